@@ -1,0 +1,41 @@
+"""The `verify` command."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from verify.errors import VerifyError
+
+COMMANDS = {
+    "prove": "decide an inequality or identity",
+    "sharpen": "enclose the best constant of an inequality",
+    "simulate": "run an online learner on your losses",
+    "new": "start a folder for checking your own paper",
+    "report": "check papers and write their report",
+}
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the module of `verify.commands` that the first argument names; no other is imported."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    parser = argparse.ArgumentParser(
+        prog="verify", description="Check the mathematics of learning-theory papers."
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        if name in arguments[:1]:
+            module = import_module(f"verify.commands.{name}")
+            module.configure(command)
+            command.set_defaults(run=module.run)
+    options = parser.parse_args(arguments)
+    try:
+        return int(options.run(options))
+    except (VerifyError, OSError) as error:
+        print(f"verify {arguments[0]}: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
