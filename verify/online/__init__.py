@@ -1,0 +1,28 @@
+"""Online combinatorial learning: decision sets with exact oracles, learners, and their simulation."""
+
+from verify.online.graphs import Graph
+from verify.online.ksets import KSets, LowerBoundSet
+from verify.online.leaders import FTPL, FollowTheLeader, Hedge, NeuBartok
+from verify.online.learner import Learner
+from verify.online.noise import Noise
+from verify.online.paths import Paths
+from verify.online.sets import DecisionSet, Explicit, Oracle
+from verify.online.simulation import Simulation, simulate
+
+__all__ = [
+    "FTPL",
+    "DecisionSet",
+    "Explicit",
+    "FollowTheLeader",
+    "Graph",
+    "Hedge",
+    "KSets",
+    "Learner",
+    "LowerBoundSet",
+    "NeuBartok",
+    "Noise",
+    "Oracle",
+    "Paths",
+    "Simulation",
+    "simulate",
+]

@@ -1,0 +1,73 @@
+"""Graphs whose edges are the coordinates of a decision."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from difflib import get_close_matches
+
+import numpy as np
+
+from verify.errors import VerifyError
+
+
+class Graph:
+    """Edge i, in the order given, is coordinate i. Parallel edges and loops are allowed.
+
+    An edge of an undirected graph is one coordinate, whichever way it is crossed. `labels` gives nodes a
+    second name, and `edge_ids` gives edges one (None where an edge has none).
+    """
+
+    def __init__(
+        self,
+        edges: Iterable[Sequence[Hashable]],
+        *,
+        directed: bool = True,
+        nodes: Iterable[Hashable] = (),
+        labels: Mapping[Hashable, str] | None = None,
+        edge_ids: Sequence[str | None] | None = None,
+    ) -> None:
+        self.edges = [_ends(edge) for edge in edges]
+        if not self.edges:
+            raise VerifyError("the graph has no edges")
+        self.directed = directed
+        self.nodes = list(dict.fromkeys([*nodes, *(end for edge in self.edges for end in edge)]))
+        self.labels = dict(labels or {})
+        self.edge_ids = list(edge_ids or [None] * len(self.edges))
+        self._index = {node: index for index, node in enumerate(self.nodes)}
+        self.tails, self.heads = np.array(
+            [[self._index[end] for end in edge] for edge in self.edges]
+        ).T.copy()
+
+    def index(self, name: Hashable) -> int:
+        """The position in `nodes` of the node with this id or, if there is none, with this label."""
+        if name in self._index:
+            return self._index[name]
+        labelled = [node for node, label in self.labels.items() if label == name]
+        if len(labelled) > 1:
+            ids = ", ".join(map(str, labelled[:10]))
+            raise VerifyError(f"{len(labelled)} nodes have the label {name!r}: give one of their ids ({ids})")
+        if labelled:
+            return self._index[labelled[0]]
+        names = {str(known).casefold(): known for known in [*self.nodes, *self.labels.values()]}
+        if close := get_close_matches(str(name).casefold(), names, n=1):
+            raise VerifyError(f"the graph has no node {name!r}; did you mean {names[close[0]]!r}?")
+        some = ", ".join(map(self.name, range(min(5, len(self.nodes)))))
+        raise VerifyError(f"the graph has no node {name!r}; its first nodes are {some}")
+
+    def name(self, index: int) -> str:
+        """What to call the node at this position: its label, or else its id."""
+        return self.labels.get(self.nodes[index], str(self.nodes[index]))
+
+    def edge_name(self, edge: int) -> str:
+        """What to call an edge: by its ends, as in `A->B`, or `A--B` if the graph is undirected."""
+        return f"{self.name(self.tails[edge])}{'->' if self.directed else '--'}{self.name(self.heads[edge])}"
+
+    def __repr__(self) -> str:
+        kind = "directed" if self.directed else "undirected"
+        return f"Graph(<{len(self.nodes)} nodes, {len(self.edges)} {kind} edges>)"
+
+
+def _ends(edge: Sequence[Hashable]) -> tuple[Hashable, Hashable]:
+    try:
+        tail, head = edge
+    except (TypeError, ValueError):
+        raise VerifyError(f"an edge is a pair of nodes, not {edge!r}") from None
+    return tail, head
