@@ -1,0 +1,121 @@
+"""What the engine needs to know of a law, and three smooth ones."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from verify.logconcave.quadrature import Array
+
+REACH = 48.0  # a logconcave law of unit variance has mass below e^(1 - r) farther than r from its mean
+_LADDER = np.array([-REACH, -20, -8, -3, 0, 3, 8, 20, REACH])
+
+
+class Law(ABC):
+    """A logconcave law on the line, with mean 0 and variance 1.
+
+    `density`, `cdf` and `survival` take arrays, and keep their relative accuracy in the tails.
+    """
+
+    name: str
+    mode: float = 0.0
+    support: tuple[float, float] = (-math.inf, math.inf)
+    kinks: tuple[float, ...] = ()
+    rate: float = math.inf  # E exp(c X) is finite for |c| below this
+
+    def __repr__(self) -> str:
+        return self.name
+
+    @abstractmethod
+    def log_density(self, x: Array) -> Array: ...
+
+    @abstractmethod
+    def cdf(self, x: Array) -> Array: ...
+
+    @abstractmethod
+    def survival(self, x: Array) -> Array: ...
+
+    @abstractmethod
+    def log_mgf(self, z: Array) -> Array:
+        """A logarithm of E exp(z X), for complex z."""
+
+    def log_mgf_bound(self, c: float, t: Array) -> Array:
+        """An upper bound on log |E exp((c + it) X)| that does not increase with t > 0."""
+        return np.real(self.log_mgf(c + 1j * t))
+
+    def density(self, x: Array) -> Array:
+        return np.asarray(np.exp(self.log_density(x)))
+
+    @property
+    def peak(self) -> float:
+        """The largest value of the density."""
+        return float(self.density(np.array(self.mode)))
+
+    @property
+    def landmarks(self) -> Array:
+        """Where to cut an integral over this law, so that no panel holds a kink or misses the mass."""
+        return np.concatenate([_LADDER, self.kinks])
+
+
+@dataclass(frozen=True, repr=False)
+class Gaussian(Law):
+    name = "Gaussian"
+
+    def log_density(self, x: Array) -> Array:
+        return np.asarray(-(np.square(x) + math.log(2 * math.pi)) / 2)
+
+    def cdf(self, x: Array) -> Array:
+        return np.asarray(special.ndtr(x))
+
+    def survival(self, x: Array) -> Array:
+        return self.cdf(np.negative(x))
+
+    def log_mgf(self, z: Array) -> Array:
+        return np.asarray(z * z / 2)
+
+
+@dataclass(frozen=True, repr=False)
+class Logistic(Law):
+    name = "logistic"
+    rate = math.pi / math.sqrt(3)
+
+    def log_density(self, x: Array) -> Array:
+        y = -self.rate * np.abs(x)
+        return np.asarray(math.log(self.rate) + y - 2 * np.log1p(np.exp(y)))
+
+    def cdf(self, x: Array) -> Array:
+        return np.asarray(special.expit(np.multiply(self.rate, x)))
+
+    def survival(self, x: Array) -> Array:
+        return self.cdf(np.negative(x))
+
+    def log_mgf(self, z: Array) -> Array:
+        return np.asarray(special.loggamma(1 + z / self.rate) + special.loggamma(1 - z / self.rate))
+
+
+@dataclass(frozen=True, repr=False)
+class Gumbel(Law):
+    """The law of maxima: its long tail is on the right."""
+
+    name = "Gumbel"
+    rate = math.pi / math.sqrt(6)
+    mode = -np.euler_gamma / rate
+
+    def _exponent(self, x: Array) -> Array:
+        # Beyond the cap the density and the cdf are 0 to any precision.
+        return np.asarray(np.minimum(self.rate * np.subtract(self.mode, x), 700))
+
+    def log_density(self, x: Array) -> Array:
+        y = self._exponent(x)
+        return np.asarray(math.log(self.rate) + y - np.exp(y))
+
+    def cdf(self, x: Array) -> Array:
+        return np.asarray(np.exp(-np.exp(self._exponent(x))))
+
+    def survival(self, x: Array) -> Array:
+        return np.asarray(-np.expm1(-np.exp(self._exponent(x))))
+
+    def log_mgf(self, z: Array) -> Array:
+        return np.asarray(special.loggamma(1 - z / self.rate) + self.mode * z)

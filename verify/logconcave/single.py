@@ -1,0 +1,51 @@
+"""Integrals over one draw: expectations, and the distance between a law and its shift."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from verify.logconcave.arguments import finite, require_law
+from verify.logconcave.laws import REACH, Law
+from verify.logconcave.quadrature import EPSILON, Approximation, Array, integrate
+
+
+def expectation(
+    law: Law, function: Callable[[Array], Array], *, kinks: Iterable[float] = (), fine: bool = False
+) -> Approximation:
+    """E function(X), for a vectorised function that is smooth between `kinks` and grows polynomially."""
+    require_law(law)
+    edges = np.concatenate([law.landmarks, [-16 * REACH, -2 * REACH, 2 * REACH, 16 * REACH], list(kinks)])
+    edges = np.clip(np.clip(edges, -16 * REACH, 16 * REACH), *law.support)
+    return integrate(lambda x: law.density(x) * function(x), edges, fine=fine, noise=64 * EPSILON)
+
+
+def shift_distance(law: Law, shift: float, *, fine: bool = False) -> Approximation:
+    """The total variation distance between the law and its shift, to relative accuracy.
+
+    The two densities cross once, so it is the largest mass of a window as long as the shift.
+    """
+    require_law(law)
+    length = abs(finite("the shift", shift))
+    lower, upper = law.support
+    if length >= min(upper - lower, 2 * REACH):
+        return Approximation(1.0, 8 * EPSILON)
+    start = _best_start(law, length)
+    # Integrating over the offset keeps the digits of a window that is short beside its position.
+    value, error = integrate(
+        lambda offset: law.density(np.clip(start + offset, lower, upper)),
+        np.clip(np.concatenate([[0, length], law.landmarks - start]), 0, length),
+        fine=fine,
+    )
+    return Approximation(value, error + 16 * EPSILON * (1 + length) * value)
+
+
+def _best_start(law: Law, length: float) -> float:
+    """Where the density is as high as it is `length` further on, or else as near as the support allows."""
+    lower, upper = law.support
+    low, high = max(law.mode - length, lower), min(law.mode, upper - length)
+    for _ in range(10):  # each round gains six bits
+        starts = np.linspace(low, high, 65)
+        inner = np.clip(starts[1:-1], lower, upper)
+        rising = np.count_nonzero(law.log_density(inner) < law.log_density(np.minimum(inner + length, upper)))
+        low, high = starts[rising], starts[rising + 1]
+    return float(low)
