@@ -1,0 +1,391 @@
+"""Everything compiled: Newton's method on a barrier, projection, and a round of FKM or SCRiBLe.
+
+It is one file because Numba's cache does not notice a change to a helper in another.
+"""
+
+import math
+from typing import NamedTuple, cast
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from verify.online.arrays import Floats, Function
+
+DECREMENT = 1e-8
+"""Every minimiser of a barrier is computed to this Newton decrement, measured with its own Hessian."""
+
+_MOST_STEPS = 5000
+_ROUNDING = 2.0**-50
+
+
+def kernel(function: Function) -> Function:
+    """Unlike the full-information kernels, these may reorder sums, which lets dot products use SIMD."""
+    compiler = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
+    return cast(Function, compiler(function))
+
+
+class Shape(NamedTuple):
+    """A body in coordinates z, whose origin is its centre.
+
+    If `block` is 0 it is {z : z @ normals <= 1}, and z stands for the point centre + z @ frame. Otherwise
+    each `block` coordinates lie in a ball of `radii`, and z stands for centre + z * frame[0].
+    """
+
+    block: int
+    radii: Floats
+    normals: Floats
+    centre: Floats
+    frame: Floats
+
+
+class Network(NamedTuple):
+    """A DAG from node 0 to its last node. Node v's arcs are those from `first[v]` to `first[v + 1]`."""
+
+    first: NDArray[np.int64]
+    edges: NDArray[np.int64]
+    heads: NDArray[np.int64]
+
+
+class State(NamedTuple):
+    """A row for each replica."""
+
+    points: Floats  # x_t
+    sums: Floats  # SCRiBLe: eta times the sum of the estimates
+    factors: Floats  # SCRiBLe on a polytope: as in `Newton`
+    directions: Floats  # the estimate is the loss times this
+    plays: Floats
+
+
+class Newton(NamedTuple):
+    """The factor of the barrier's Hessian at the current point, and room to compute the next."""
+
+    factor: Floats  # upper triangular, and factor.T @ factor is the Hessian
+    scaled: Floats
+    weights: Floats
+    step: Floats
+
+    @classmethod
+    def empty(cls, dimension: int, constraints: int) -> "Newton":
+        square, oblong = np.zeros((dimension, dimension)), np.zeros((dimension, constraints))
+        return cls(square, oblong, np.zeros(constraints), np.zeros(dimension))
+
+
+class ActiveSet(NamedTuple):
+    """Room for a projection: the constraints that are tight, their multipliers, and a QR factorisation."""
+
+    members: NDArray[np.int64]
+    multipliers: Floats
+    basis: Floats
+    triangle: Floats
+    shares: Floats
+    heights: Floats
+    lengths: Floats
+
+    @classmethod
+    def empty(cls, normals: Floats) -> "ActiveSet":
+        n, m = normals.shape
+        room = n + 1
+        return cls(
+            np.zeros(room, np.int64),
+            np.zeros(room),
+            np.zeros((room, n)),
+            np.zeros((room, room)),
+            np.zeros(room),
+            np.zeros(m),
+            np.linalg.norm(normals, axis=0),
+        )
+
+
+@kernel
+def dot(a: Floats, b: Floats) -> float:
+    total = 0.0
+    for i in range(a.size):
+        total += a[i] * b[i]
+    return total
+
+
+@kernel
+def add(total: Floats, weight: float, term: Floats) -> None:
+    for i in range(total.size):
+        total[i] += weight * term[i]
+
+
+@kernel
+def scale(vector: Floats, by: float) -> None:
+    for i in range(vector.size):
+        vector[i] *= by
+
+
+@kernel
+def combine(weights: Floats, rows: Floats, out: Floats) -> None:
+    """out = weights @ rows."""
+    for i in range(out.size):
+        out[i] = 0.0
+    for j in range(weights.size):
+        add(out, weights[j], rows[j])
+
+
+@kernel
+def back_substitute(triangle: Floats, vector: Floats, size: int) -> None:
+    for j in range(size - 1, -1, -1):
+        vector[j] = (vector[j] - dot(triangle[j, j + 1 : size], vector[j + 1 : size])) / triangle[j, j]
+
+
+@kernel
+def factorise(normals: Floats, z: Floats, newton: Newton) -> None:
+    """Gram-Schmidt on the normals over their slacks. Cholesky's method would square their condition number."""
+    factor, scaled, weights, _ = newton
+    n, m = normals.shape
+    combine(z, normals, weights)
+    for i in range(m):
+        weights[i] = 1.0 / (1.0 - weights[i])
+    for j in range(n):
+        for i in range(m):
+            scaled[j, i] = normals[j, i] * weights[i]
+    for j in range(n):
+        factor[j, j] = math.sqrt(dot(scaled[j], scaled[j]))
+        scale(scaled[j], 1.0 / factor[j, j])
+        for k in range(j + 1, n):
+            factor[j, k] = dot(scaled[j], scaled[k])
+            add(scaled[k], -factor[j, k], scaled[j])
+
+
+@kernel
+def _newton_step(normals: Floats, slope: Floats, z: Floats, newton: Newton) -> float:
+    """Leave the step that the stored factor suggests in `newton.step`, and return its decrement."""
+    factor, _, weights, step = newton
+    combine(z, normals, weights)
+    for i in range(weights.size):
+        weights[i] = 1.0 / (1.0 - weights[i])
+    for j in range(z.size):
+        step[j] = slope[j] + dot(normals[j], weights)
+    for j in range(z.size):
+        step[j] /= factor[j, j]
+        add(step[j + 1 :], -step[j], factor[j, j + 1 :])
+    decrement = math.sqrt(dot(step, step))
+    back_substitute(factor, step, z.size)
+    return decrement
+
+
+@kernel
+def recentre(normals: Floats, slope: Floats, z: Floats, newton: Newton) -> bool:
+    """Move z to the minimiser of slope @ z + barrier(z), unless rounding prevents it.
+
+    `newton` holds the factor at z before and after. In between, an old factor serves while its decrement
+    is under 1/4 and falls fourfold a step: such steps sum to 1/3, so they stay in its Dikin ellipsoid.
+    """
+    fresh, allowed = True, 0.0
+    for _ in range(_MOST_STEPS):
+        decrement = _newton_step(normals, slope, z, newton)
+        if fresh and not decrement > DECREMENT:
+            return decrement <= DECREMENT
+        if fresh or DECREMENT / 2 < decrement <= allowed:
+            damped = decrement > 0.25
+            add(z, -1.0 / (1.0 + decrement) if damped else -1.0, newton.step)
+            fresh, allowed = False, 0.0 if damped else decrement / 4
+        else:
+            factorise(normals, z, newton)
+            fresh = True
+    return False
+
+
+@kernel
+def _orthogonalise(normals: Floats, active: ActiveSet, k: int) -> float:
+    """Extend the factorisation of the first k members by the next; return the length of its new part."""
+    basis, triangle = active.basis, active.triangle
+    for j in range(normals.shape[0]):
+        basis[k, j] = normals[j, active.members[k]]
+    for j in range(k):
+        triangle[j, k] = 0.0
+    for _ in range(2):  # once leaves nearly parallel normals far from orthogonal
+        for j in range(k):
+            overlap = dot(basis[j], basis[k])
+            triangle[j, k] += overlap
+            add(basis[k], -overlap, basis[j])
+    length = math.sqrt(dot(basis[k], basis[k]))
+    if k == normals.shape[0] or length < 1e-11 * active.lengths[active.members[k]]:
+        length = 0.0
+    triangle[k, k] = length
+    scale(basis[k], 1.0 / length if length else 0.0)
+    return length
+
+
+@kernel
+def _tighten(normals: Floats, z: Floats, active: ActiveSet, k: int, excess: float) -> int:
+    """Make the violated constraint members[k] tight, releasing others as needed; return how many are."""
+    members, multipliers, shares = active.members, active.multipliers, active.shares
+    multipliers[k] = 0.0
+    while True:
+        length = _orthogonalise(normals, active, k)
+        for j in range(k):
+            shares[j] = active.triangle[j, k]
+        back_substitute(active.triangle, shares, k)
+        stride, released = excess / length**2 if length else math.inf, -1
+        for j in range(k):
+            if shares[j] > 0.0 and multipliers[j] < stride * shares[j]:
+                stride, released = multipliers[j] / shares[j], j
+        if stride == math.inf:
+            return -1
+        add(z, -stride * length, active.basis[k])
+        add(multipliers[:k], -stride, shares)
+        multipliers[k] += stride
+        if released < 0:
+            return k + 1
+        excess -= stride * length**2
+        k -= 1
+        for j in range(released, k + 1):
+            members[j], multipliers[j] = members[j + 1], multipliers[j + 1]
+        for j in range(released, k):
+            _orthogonalise(normals, active, j)
+
+
+@kernel
+def project(normals: Floats, z: Floats, active: ActiveSet) -> bool:
+    """Move z to the nearest point of the polytope: Goldfarb and Idnani's finite dual method."""
+    heights, lengths = active.heights, active.lengths
+    noise, k = _ROUNDING * z.size * math.sqrt(dot(z, z)), 0
+    for _ in range(_MOST_STEPS + 10 * heights.size):
+        combine(z, normals, heights)
+        gauge = 1.0
+        for i in range(heights.size):
+            gauge = max(gauge, heights[i])
+        for j in range(k):
+            heights[active.members[j]] = 1.0
+        worst, distance = -1, noise
+        for i in range(heights.size):
+            if heights[i] - 1.0 > distance * lengths[i]:
+                worst, distance = i, (heights[i] - 1.0) / lengths[i]
+        if worst < 0:
+            scale(z, 1.0 / gauge)  # what rounding left outside
+            return True
+        active.members[k] = worst
+        k = _tighten(normals, z, active, k, heights[worst] - 1.0)
+        if k < 0:
+            break
+    return False
+
+
+@kernel
+def _explore_ball(shape: Shape, sums: Floats, u: Floats, z: Floats, y: Floats, direction: Floats) -> None:
+    """SCRiBLe on unit balls, where the argmin and the square root of the Hessian have closed forms.
+
+    With q = sqrt(1 + |sums|^2), the Hessian is q(1 + q) along `sums` and 1 + q across it.
+    """
+    for first in range(0, z.size, shape.block):
+        square, overlap = 1.0, 0.0
+        for j in range(first, first + shape.block):
+            square += sums[j] * sums[j]
+            overlap += sums[j] * u[j]
+        q = math.sqrt(square)
+        root, across = math.sqrt(q), math.sqrt(1.0 + q)
+        along = overlap / ((root + 1.0) * (q + 1.0))
+        for j in range(first, first + shape.block):
+            z[j] = -sums[j] / (1.0 + q)
+            y[j] = z[j] + (u[j] - along / root * sums[j]) / across
+            direction[j] = z.size * across * (u[j] + along * sums[j])
+
+
+@kernel
+def _explore_polytope(factor: Floats, u: Floats, z: Floats, y: Floats, direction: Floats) -> None:
+    """A triangular root of the Hessian differs from the symmetric one by a rotation, which u's law ignores."""
+    for j in range(z.size):
+        y[j] = u[j]
+    back_substitute(factor, y, z.size)
+    add(y, 1.0, z)
+    combine(u, factor, direction)
+    scale(direction, float(z.size))
+
+
+@kernel
+def _project_on_balls(shape: Shape, z: Floats) -> None:
+    for ball in range(shape.radii.size):
+        part = z[ball * shape.block : (ball + 1) * shape.block]
+        square = dot(part, part)
+        if square > shape.radii[ball] ** 2:
+            scale(part, shape.radii[ball] / math.sqrt(square))
+
+
+@kernel
+def _walk(network: Network, noise: Floats, flow: Floats) -> None:
+    """Replace a flow by a path that leaves each node along an edge drawn in proportion to its flow."""
+    first, edges, heads = network
+    current, steps = 0, 0
+    for node in range(first.size - 1):
+        chosen = -1
+        if node == current:
+            total = 0.0
+            for arc in range(first[node], first[node + 1]):
+                total += flow[edges[arc]]
+            rest, chosen = total * math.erfc(noise[steps] * math.sqrt(0.5)) / 2, first[node]
+            while chosen + 1 < first[node + 1] and rest > flow[edges[chosen]]:
+                rest -= flow[edges[chosen]]
+                chosen += 1
+            current, steps = heads[chosen], steps + 1
+        for arc in range(first[node], first[node + 1]):
+            flow[edges[arc]] = 1.0 if arc == chosen else 0.0
+
+
+@kernel
+def advance(
+    shape: Shape,
+    network: Network,
+    eta: float,
+    delta: float,
+    state: State,
+    work: tuple[Floats, Newton, ActiveSet],
+    noise: Floats,
+    losses: Floats,
+    suffered: Floats,
+    limit: float,
+) -> tuple[int, int]:
+    """Rounds of FKM or, if delta is 0, of SCRiBLe. Returns the replica and round that failed, or -1, -1.
+
+    A round plays if there is `noise`, is charged if there are `losses`, and learns from `suffered` unless
+    `limit`, the largest loss allowed, is 0. So stepping by hand runs the same code as a simulation.
+    """
+    y, room, active = work
+    n, normals = y.size, shape.normals
+    for replica in range(len(suffered)):
+        z, sums, play = state.points[replica], state.sums[replica], state.plays[replica]
+        direction = state.directions[replica]
+        newton = Newton(state.factors[replica], room.scaled, room.weights, room.step)
+        for t in range(suffered.shape[1]):
+            if noise.size:
+                u = noise[replica, t, :n]
+                u[0] += 1e-100  # a vector of zeros has no direction
+                scale(u, 1.0 / math.sqrt(dot(u, u)))
+                if delta:
+                    for j in range(n):
+                        y[j], direction[j] = z[j] + delta * u[j], n / delta * u[j]
+                elif shape.block:
+                    _explore_ball(shape, sums, u, z, y, direction)
+                else:
+                    _explore_polytope(newton.factor, u, z, y, direction)
+                if shape.block:
+                    for j in range(n):
+                        play[j] = shape.centre[j] + y[j] * shape.frame[0, j]
+                else:
+                    combine(y, shape.frame, play)
+                    add(play, 1.0, shape.centre)
+                if network.edges.size:
+                    _walk(network, noise[replica, t, n:], play)
+            if losses.size:
+                suffered[replica, t] = dot(losses[t], play)
+            if not limit:
+                continue
+            loss, solved = suffered[replica, t], True
+            if abs(loss) > limit:
+                return replica, t
+            if not delta:
+                add(sums, eta * loss, direction)
+                solved = shape.block > 0 or recentre(normals, sums, z, newton)
+            else:
+                add(z, -eta * loss, direction)
+                if shape.block:
+                    _project_on_balls(shape, z)
+                else:
+                    solved = project(normals, z, active)
+            if not solved:
+                return replica, t
+    return -1, -1
