@@ -1,16 +1,20 @@
 """Online combinatorial learning: decision sets with exact oracles, learners, and their simulation."""
 
+from verify.online.component_hedge import ComponentHedge
 from verify.online.graphs import Graph
 from verify.online.ksets import KSets, LowerBoundSet
 from verify.online.leaders import FTPL, FollowTheLeader, Hedge, NeuBartok
 from verify.online.learner import Learner
 from verify.online.noise import Noise
 from verify.online.paths import Paths
+from verify.online.permutations import Permutations
 from verify.online.sets import DecisionSet, Explicit, Oracle
 from verify.online.simulation import Simulation, simulate
+from verify.online.trees import SpanningTrees
 
 __all__ = [
     "FTPL",
+    "ComponentHedge",
     "DecisionSet",
     "Explicit",
     "FollowTheLeader",
@@ -23,6 +27,8 @@ __all__ = [
     "Noise",
     "Oracle",
     "Paths",
+    "Permutations",
     "Simulation",
+    "SpanningTrees",
     "simulate",
 ]

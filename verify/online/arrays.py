@@ -13,7 +13,7 @@ from verify.errors import VerifyError
 
 Floats = NDArray[np.float64]
 Bits = NDArray[np.uint8]
-Ints = NDArray[np.signedinteger[Any]]
+Ints = NDArray[np.integer[Any]]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 LARGEST = 1e150  # sums and products of two such numbers stay finite, which the kernels rely on

@@ -72,10 +72,9 @@ class _Sums(Replicas):
         self.total += feedback
 
     def play(self, losses: Floats) -> Floats:
-        totals, suffered = np.empty_like(losses), np.empty((len(self.streams), len(losses)))
+        totals = np.empty_like(losses)
         _accumulate(self.total[0], losses, totals)
-        _charge(self.learner.decide(totals, self.streams), losses, suffered)
-        return suffered
+        return charge(self.learner.decide(totals, self.streams), losses)
 
 
 class FTPL(Leader):
@@ -163,6 +162,13 @@ class Hedge(Leader):
     def decide(self, totals: Floats, streams: Streams) -> Bits:
         uniforms = streams.uniform(len(totals), self.decisions.k)
         return self.decisions.diagram.sample(-self.eta * totals, uniforms)
+
+
+def charge(decisions: Bits, losses: Floats) -> Floats:
+    """The loss of each (replica, round). Unlike a matrix product, it rounds alike for every shape."""
+    suffered = np.empty(decisions.shape[:2])
+    _charge(decisions, losses, suffered)
+    return suffered
 
 
 @kernel
