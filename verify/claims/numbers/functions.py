@@ -1,0 +1,139 @@
+"""Entrywise functions and reductions that keep track of error, in either arithmetic."""
+
+import math
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from flint import arb
+
+from verify.claims.numbers.comparison import Comparison
+from verify.claims.numbers.real import Constant, Real, arithmetic, arrange, exact, real
+from verify.claims.numbers.trial import trial
+
+pi = Constant(math.pi, arb.pi)
+e = Constant(math.e, arb.const_e)
+
+
+def _elementary(name: str, above: int | None = None) -> Callable[[Any], Real]:
+    def function(x: Any) -> Real:
+        x = real(x)
+        result = Real(x.data.apply(name))
+        if above is None:
+            return result
+        high = (x - above if above else x).data.bounds()[1]
+        outside = high < 0 if name == "sqrt" else high <= 0
+        if not outside.any():
+            return result
+        trial().undefined = f"{name} outside its domain"
+        return where(outside, Real(arithmetic().around(np.nan, np.nan)), result)
+
+    function.__name__ = name
+    return function
+
+
+exp, expm1, sinh, tanh = map(_elementary, ["exp", "expm1", "sinh", "tanh"])
+sin, cos, atan, erf, erfc = map(_elementary, ["sin", "cos", "atan", "erf", "erfc"])
+log, sqrt, loggamma = (_elementary(name, above=0) for name in ["log", "sqrt", "loggamma"])
+log1p = _elementary("log1p", above=-1)
+
+
+def cosh(x: Any) -> Real:
+    return (exp(x) + exp(-real(x))) / 2
+
+
+def tan(x: Any) -> Real:
+    return sin(x) / cos(x)
+
+
+def normal_cdf(x: Any) -> Real:
+    return erfc(-real(x) / sqrt(2)) / 2
+
+
+def _is_zero(x: Real) -> Any:
+    low, high = x.data.bounds()
+    return (low == 0) & (high == 0)
+
+
+def xlogy(x: Any, y: Any) -> Real:
+    """x log y as entropies need it: 0 where x = 0, and infinite where only y = 0."""
+    x, y = real(x), real(y)
+    absent, impossible = _is_zero(x), _is_zero(y)
+    logarithm = where(impossible & ~absent, -np.inf, log(where(absent | impossible, 1, y)))
+    return real(x * logarithm)
+
+
+def power(base: Any, exponent: Any) -> Real:
+    base = real(base)
+    if isinstance(exponent, int | np.integer) or (isinstance(exponent, float) and exponent.is_integer()):
+        return _whole_power(base, int(exponent))
+    if isinstance(exponent, np.ndarray) and exponent.dtype.kind in "iu":
+        sign = where((base.data.bounds()[1] < 0) & (exponent % 2 == 1), -1, 1)
+        return where(exponent == 0, 1, sign * power(abs(base), real(exponent)))
+    exponent = real(exponent)
+    vanishes = _is_zero(base) & (exponent.data.bounds()[0] > 0)
+    one = _is_zero(base) & _is_zero(exponent)
+    return where(vanishes, 0, exp(exponent * log(where(vanishes | one, 1, base))))
+
+
+def _whole_power(base: Real, exponent: int) -> Real:
+    if exponent < 0:
+        return 1 / _whole_power(base, -exponent)
+    if exponent < 2:
+        return base if exponent else 0 * base + 1
+    half = _whole_power(base * base, exponent // 2)
+    return half * base if exponent % 2 else half
+
+
+def where(condition: Any, yes: Any, no: Any) -> Real:
+    mask = condition.mask() if isinstance(condition, Comparison) else condition
+    return arrange(lambda first, second: np.where(mask, first, second), yes, no)
+
+
+def maximum(x: Any, y: Any) -> Real:
+    return arrange(lambda *pair: np.stack(np.broadcast_arrays(*pair)), x, y).max(0)
+
+
+def minimum(x: Any, y: Any) -> Real:
+    return -maximum(-real(x), -real(y))
+
+
+def stack(rows: Any, axis: int = 0) -> Real:
+    return arrange(lambda *parts: np.stack(parts, axis), *rows)
+
+
+def concatenate(rows: Any, axis: int = 0) -> Real:
+    return arrange(lambda *parts: np.concatenate(parts, axis), *rows)
+
+
+def sum(terms: Any, axis: int | None = None) -> Real:
+    """Of an array, a list or a generator."""
+    return real(list(terms) if isinstance(terms, Iterator) else terms).sum(axis)
+
+
+def cumsum(terms: Any, axis: int | None = None) -> Real:
+    return real(terms).cumsum(axis)
+
+
+def prod(factors: Any) -> Real:
+    """Along the first axis."""
+    return math.prod(map(real, factors), start=exact(1))
+
+
+def norm(x: Any, ord: float = 2, axis: int | None = None) -> Real:
+    """The l_p norm of the entries, for p = `ord` >= 1."""
+    size = abs(real(x))
+    if ord == np.inf:
+        return size.max(axis)
+    if ord == 2:
+        return sqrt((size * size).sum(axis))
+    return size.sum(axis) if ord == 1 else (size**ord).sum(axis) ** (1 / real(ord))
+
+
+def at_most(left: Any, right: Any) -> Comparison:
+    """`left <= right` for plain floats, which can earn `checked` but never `refuted`."""
+    for side in (left, right):
+        if not isinstance(side, Real | int | Fraction):
+            trial().untracked = "at_most() was given plain floats"
+    return real(left) <= real(right)

@@ -1,0 +1,50 @@
+"""One evaluation of a check: which arithmetic it runs in, and what happened on the way."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+import numpy as np
+from flint import ctx
+
+
+class Unsettled(Exception):
+    """A check branched on a comparison that its errors leave open."""
+
+
+@dataclass
+class Trial:
+    bits: int = 0
+    """Arb's precision, or 0 for floats."""
+    estimated: bool = False
+    """Some number came with an error of its own, which more bits would not shrink."""
+    untracked: str = ""
+    """How a number of unknown error got in. Such a trial cannot refute."""
+    undefined: str = ""
+    """The operation, if any, that was applied outside its domain."""
+    operands: int = 0
+    """A measure of the work done that, unlike the clock, is the same on every machine."""
+
+
+_current: ContextVar[Trial] = ContextVar("trial")
+_OUTSIDE = Trial()
+
+
+def trial() -> Trial:
+    return _current.get(_OUTSIDE)
+
+
+@contextmanager
+def running(bits: int = 0) -> Iterator[Trial]:
+    token = _current.set(Trial(bits))
+    try:
+        with np.errstate(all="ignore"), ctx.workprec(bits or ctx.prec):
+            yield trial()
+    finally:
+        _current.reset(token)
+
+
+def confirming() -> bool:
+    """Whether the check is being repeated in Arb: the moment to ask an engine for its finer grid."""
+    return trial().bits > 0

@@ -1,0 +1,200 @@
+"""Statistical checks: expectations and probabilities of a simulation, as intervals."""
+
+import inspect
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from itertools import count, product
+from typing import Any
+
+import numpy as np
+
+from verify.claims.domain import Domain, Inputs, label
+from verify.claims.intervals import mean_interval, probability_interval
+from verify.claims.judge import Broken, Excluded, comparison_from, storable
+from verify.claims.numbers.comparison import Comparison
+from verify.claims.numbers.real import Real, estimate
+from verify.claims.numbers.trial import Unsettled, running
+from verify.claims.settings import by_effort, current, random_stream
+from verify.errors import VerifyError
+from verify.verdicts import Case, Evidence, Table, Verdict
+
+FALSE_ALARM = 1e-9
+Interval = Callable[[Any, float], tuple[float, float]]
+
+
+@dataclass
+class _Pass:
+    """One evaluation of a statistical check."""
+
+    serial: Iterator[int]
+    extremes: tuple[int, ...] = ()
+    """If given, nothing is simulated: interval i sees only samples at this end of their range."""
+    drawn: dict[int, int] = field(default_factory=dict)
+    """The sample size of each interval, by its serial number."""
+
+
+_pass: ContextVar[_Pass] = ContextVar("pass")
+
+
+def _interval(
+    simulate: Callable[..., Any], low: float, high: float, samples: int, interval: Interval
+) -> Real:
+    state = _pass.get(None)
+    if state is None:
+        raise VerifyError("expectation() and probability() belong in a check made with .sample()")
+    if not (-np.inf < low < high < np.inf and samples >= 1):
+        raise VerifyError("a simulation needs at least one sample and a finite range (low, high)")
+    samples *= by_effort(1, 1, 10)
+    number = next(state.serial)
+    if state.extremes:
+        shares = np.full(samples, float(state.extremes[len(state.drawn) % len(state.extremes)]))
+    else:
+        shares = (_draw(simulate, random_stream(f"sample {number}"), samples, low, high) - low) / (high - low)
+    state.drawn[number] = samples
+    # The levels 1/(j(j+1)) of all the intervals of one check sum to at most 1.
+    start, stop = interval(shares, FALSE_ALARM / (number * (number + 1)))
+    return estimate(low + (high - low) * (start + stop) / 2, (high - low) * (stop - start) / 2)
+
+
+def _draw(
+    simulate: Callable[..., Any], rng: np.random.Generator, samples: int, low: float, high: float
+) -> Any:
+    parameters = inspect.signature(simulate).parameters.values()
+    at_once = sum(parameter.default is parameter.empty for parameter in parameters) == 2
+    values = np.asarray(
+        simulate(rng, samples) if at_once else [simulate(rng) for _ in range(samples)], dtype=float
+    )
+    if values.shape != (samples,):
+        raise VerifyError(f"the simulation should give {samples} numbers, not shape {values.shape}")
+    outside = ~((low <= values) & (values <= high))
+    if outside.any():
+        raise VerifyError(f"the simulation gave {values[outside][0]}, outside [{low:g}, {high:g}]")
+    return values
+
+
+def expectation(simulate: Callable[..., Any], *, within: tuple[float, float], samples: int = 2000) -> Real:
+    """The mean of `simulate(rng)`, or of the n independent runs that `simulate(rng, n)` returns.
+
+    `within` must contain every value that a run can give, however unlikely.
+    """
+    return _interval(simulate, float(within[0]), float(within[1]), samples, mean_interval)
+
+
+def probability(event: Callable[..., Any], *, samples: int = 20_000) -> Real:
+    """The chance that `event(rng)` is true; `event(rng, n)` may return n independent outcomes."""
+
+    def interval(outcomes: Any, level: float) -> tuple[float, float]:
+        if np.any(outcomes % 1):
+            raise VerifyError("an event must be true or false; use expectation() for numbers")
+        return probability_interval(outcomes, level)
+
+    return _interval(event, 0, 1, samples, interval)
+
+
+def _evaluate(domain: Domain, inputs: Inputs, state: _Pass) -> Comparison:
+    token = _pass.set(state)
+    try:
+        with running():
+            comparison = comparison_from(domain, inputs, plain=True)
+    except Unsettled:
+        raise Broken("the check branches on an interval; join comparisons with & instead", inputs) from None
+    finally:
+        _pass.reset(token)
+    if not state.drawn:
+        raise Broken("the check calls neither expectation() nor probability(); use .check()", inputs)
+    return comparison
+
+
+def _rejects(comparison: Comparison) -> bool:
+    return any(relation.certain()[1].any() for relation in comparison.relations)
+
+
+def _could_reject(domain: Domain, inputs: Inputs, first: int) -> bool:
+    """Whether the most extreme samples of the same size would have rejected the claim."""
+    patterns = product((1, 0), repeat=3)
+    return any(_rejects(_evaluate(domain, inputs, _Pass(count(first), ends))) for ends in patterns)
+
+
+def _shown(side: Any) -> str:
+    if side.error <= 1e-9 * abs(side.value):
+        return f"{side.value:.6g}"
+    places = 2 - int(np.floor(np.log10(side.error)))
+    return "[{:.12g}, {:.12g}]".format(*(round(float(end), places) + 0.0 for end in side.bounds()))
+
+
+@dataclass(frozen=True)
+class _Reading:
+    """What the sample of one case shows, at the entry that comes closest to a violation."""
+
+    case: Case
+    runs: int
+    width: float
+    rejected: bool
+    clear: bool
+    """The intervals lie wholly on the claimed side."""
+    powerless: bool
+
+    def row(self) -> list[Any]:
+        if self.powerless:
+            words = "no sample of this size could have detected a violation"
+        else:
+            words = "clear of the bound" if self.clear else "a smaller violation could have gone unnoticed"
+        sides = f"{self.case.left} {self.case.relation} {self.case.right}"
+        return [label(self.case.inputs)[1:-1], self.runs, sides, f"{self.width:.2g}", words]
+
+
+def _read(domain: Domain, inputs: Inputs, serial: Iterator[int]) -> _Reading:
+    state = _Pass(serial)
+    comparison = _evaluate(domain, inputs, state)
+    if _rejects(comparison):
+        comparison = _evaluate(domain, inputs, _Pass(serial))
+    with running():
+        outcome = comparison.judge()
+    if outcome is None or outcome.undefined:
+        raise Broken("a side is not a number", inputs)
+    left, right = outcome.sides
+    clear = not (outcome.uninformative or outcome.equal)
+    return _Reading(
+        Case(
+            storable(inputs), _shown(left), outcome.relation, _shown(right), outcome.ratio if clear else None
+        ),
+        runs=max(state.drawn.values()),
+        width=float(2 * (left.error + right.error)),
+        rejected=_rejects(comparison),
+        clear=clear,
+        powerless=not _could_reject(domain, inputs, min(state.drawn)),
+    )
+
+
+def sample(domain: Domain) -> Evidence:
+    serial = count(1)
+    readings: list[_Reading] = []
+    for inputs in domain.listed():
+        with suppress(Excluded):
+            readings.append(last := _read(domain, inputs, serial))
+            current().progress(len(readings))
+            if last.rejected:
+                summary = (
+                    f"Rejected twice, on independent streams of {last.runs:,} runs (false-alarm rate 1e-9)."
+                )
+                return Evidence(Verdict.REFUTED, summary, witness=last.case)
+    if not readings:
+        return Evidence(Verdict.UNDECIDED, "No instance was tried.", broken=True)
+    columns = ["Case", "Runs", "Sides", "Detectable violation", "Reading"]
+    tables = [Table("Confidence intervals", columns, [reading.row() for reading in readings])]
+    telling = [reading for reading in readings if not reading.powerless]
+    if not telling:
+        summary = (
+            "No sample of this size could have detected a violation: "
+            "the bound is too near, or beyond, the end of the simulation's range."
+        )
+        return Evidence(Verdict.UNDECIDED, summary, exhibits=tables)
+    tightest = max(telling, key=lambda reading: (not reading.clear, reading.case.ratio or 0, reading.width))
+    summary = f"Not rejected in {len(telling)} case{'s' * (len(telling) > 1)} (false-alarm rate 1e-9). "
+    if tightest.clear:
+        summary += f"Every interval is clear of the bound; the tightest is {tightest.width:.2g} wide."
+    else:
+        summary += f"The sample could not have detected a violation much smaller than {tightest.width:.2g}."
+    return Evidence(Verdict.SAMPLED, summary, tightest=tightest.case, exhibits=tables)

@@ -1,0 +1,23 @@
+"""Looking for a counterexample: enumerate or draw, polish, grow, and shrink whatever refutes."""
+
+from verify.claims.domain import Domain, Point
+from verify.claims.search.draw import explore
+from verify.claims.search.polish import climb
+from verify.claims.search.shrink import smallest
+from verify.claims.search.tally import Refuted, Tally
+from verify.claims.settings import scaled
+from verify.verdicts import Evidence
+
+
+def search(domain: Domain, examples: int, polish: int) -> Evidence:
+    tally = Tally(domain)
+    try:
+        if domain.searched:
+            explore(tally, scaled(examples))
+            climb(tally, scaled(polish))
+        else:
+            for inputs in domain.listed():
+                tally.visit(Point(inputs))
+    except Refuted as refuted:
+        return tally.refutation(smallest(domain, refuted, scaled(polish)))
+    return tally.evidence()

@@ -1,0 +1,114 @@
+"""The optimiser phase: make the tightest cases tighter, then try them again at larger sizes."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from scipy.optimize import minimize
+
+from verify.claims.domain import Domain, Point
+from verify.claims.judge import evaluate
+from verify.claims.search.tally import Tally
+from verify.claims.settings import random_stream
+
+KNOTS = 8
+FREE = 40
+"""Past this many coordinates, the optimiser moves a few knots of each long axis."""
+
+
+class _Stop(Exception):
+    pass
+
+
+def _stretch(z: Any, shape: tuple[int, ...]) -> Any:
+    """Interpolate coordinates to another shape."""
+    for axis, length in enumerate(shape):
+        if z.shape[axis] != length:
+            if not z.size or not length:
+                return np.zeros(shape)
+            place = np.linspace(0, z.shape[axis] - 1, length)
+            below, above = np.take(z, place.astype(int), axis), np.take(z, np.ceil(place).astype(int), axis)
+            z = below + (above - below) * (place % 1).reshape(-1, *[1] * (z.ndim - axis - 1))
+    return z
+
+
+def resized(domain: Domain, point: Point, name: str, size: int) -> Point:
+    fixed = point.fixed | {name: size}
+    return Point(fixed, {key: _stretch(z, domain.shape(key, fixed)) for key, z in point.coordinates.items()})
+
+
+def polished(domain: Domain, start: Point, budget: float, enough: float = 0) -> Point:
+    """The tightest point near `start`, or the first whose violation in floats scores `enough`."""
+    count = sum(z.size for z in start.coordinates.values())
+    left = budget
+    if not count or not budget:
+        return start
+    longest = KNOTS if count > FREE else FREE
+    shapes = {name: tuple(min(n, longest) for n in z.shape) for name, z in start.coordinates.items()}
+    cuts = np.cumsum([int(np.prod(shape)) for shape in shapes.values()])
+    best, best_move, best_score = start, np.zeros(cuts[-1]), -np.inf
+
+    def slack(move: Any) -> float:
+        nonlocal left, best, best_move, best_score
+        pieces = zip(start.coordinates.items(), np.split(move, cuts[:-1]), strict=True)
+        point = Point(
+            start.fixed,
+            {name: np.clip(z + _stretch(m.reshape(shapes[name]), z.shape), -1, 1) for (name, z), m in pieces},
+        )
+        finding = evaluate(domain, domain.decode(point))
+        found = finding.violated and finding.score >= enough
+        if found or finding.score > best_score:
+            best, best_move, best_score = point, move.copy(), finding.score
+        left -= 1 + finding.trial.operands / 100
+        if found or left <= reserve:
+            raise _Stop
+        return -finding.score
+
+    origin = np.concatenate([_stretch(z, shapes[name]).ravel() for name, z in start.coordinates.items()])
+    reserve = budget / 3
+    with suppress(_Stop):
+        bounds = np.column_stack([-1 - origin, 1 - origin]) if count <= FREE else None
+        options = {"eps": 1e-7, "ftol": 1e-11, "gtol": 1e-9}
+        minimize(slack, best_move, method="L-BFGS-B", bounds=bounds, options=options)
+    # Kinks and plateaus stall the gradient, so finish with random moves of every scale.
+    reserve = 0
+    with suppress(_Stop):
+        rng = random_stream(f"polish {count} {best_score}")
+        for _ in range(0 if best_score > enough else 20 + 8 * len(origin)):
+            moved = rng.random(len(origin)) < rng.choice([1, 2 / len(origin)])
+            slack(best_move + moved * rng.normal(size=len(origin)) * 10 ** rng.uniform(-2.5, 0))
+    return best
+
+
+def _ladder(values: range) -> Iterator[int]:
+    """The first sizes, then ever larger steps up to the last."""
+    rungs = np.geomspace(1, len(values), min(len(values), 9)).round().astype(int)
+    yield from (values[index - 1] for index in np.unique(rungs))
+
+
+def climb(tally: Tally, budget: int) -> None:
+    domain = tally.domain
+    if not tally.leaders or not budget:
+        return
+    # Fresh starts guard against a trivial equality that has drawn every leader to itself.
+    rng = random_stream("starts")
+    leaders = [point for _, point in tally.leaders]
+    fresh = [_scattered(point, rng) for point in leaders[1::5]]
+    for start in [*leaders[::8], *fresh] if domain.spaces else []:
+        tally.visit(polished(domain, start, budget // 5))
+    for name, sizes in domain.sizes.items():
+        point = tally.leaders[0][1]
+        for size in _ladder(sizes.values):
+            grown = resized(domain, point, name, size)
+            rivals = [
+                polished(domain, grown, budget // 5),
+                polished(domain, _scattered(grown, rng), budget // 10),
+            ]
+            point = max(rivals, key=lambda rival: tally.visit(rival).score)
+
+
+def _scattered(point: Point, rng: np.random.Generator) -> Point:
+    return Point(
+        point.fixed, {name: rng.uniform(-0.6, 0.6, z.shape) for name, z in point.coordinates.items()}
+    )

@@ -1,0 +1,61 @@
+"""How hard a run searches, and from which seed."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import TypeVar
+
+import numpy as np
+
+from verify.errors import VerifyError
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Settings:
+    effort: str = "default"
+    seed: int = 0
+    check: str = ""
+    progress: Callable[[int], None] = lambda cases: None
+
+    def __post_init__(self) -> None:
+        if self.effort not in ("quick", "default", "deep"):
+            raise VerifyError(f"effort must be quick, default or deep, not {self.effort!r}")
+
+
+_current: ContextVar[Settings] = ContextVar("settings")
+
+
+def current() -> Settings:
+    return _current.get(Settings())
+
+
+@contextmanager
+def using(settings: Settings) -> Iterator[None]:
+    token = _current.set(settings)
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
+def by_effort(quick: T, default: T, deep: T) -> T:
+    """The argument that goes with the run's `--verify-effort`."""
+    return {"quick": quick, "default": default, "deep": deep}[current().effort]
+
+
+def scaled(budget: int) -> int:
+    return int(np.ceil(budget * by_effort(0.25, 1, 20)))
+
+
+def derived_seed(label: str = "") -> int:
+    """Depends on the run's seed and the check's name, never on which other checks ran."""
+    return int.from_bytes(sha256(f"{current().seed}/{current().check}/{label}".encode()).digest()[:8])
+
+
+def random_stream(label: str = "") -> np.random.Generator:
+    """A new generator that the run's seed, the running check and `label` determine."""
+    return np.random.default_rng(derived_seed(label))

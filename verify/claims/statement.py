@@ -1,0 +1,282 @@
+"""What a verifier module is written with: a statement, the claims that hang from it, and their checks."""
+
+import copy
+import inspect
+import re
+import sys
+import textwrap
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, Self, TypeVar, get_args
+
+from verify.claims import proofs
+from verify.claims.domain import Domain
+from verify.claims.proofs import Goal
+from verify.claims.sampling import sample
+from verify.claims.search import search
+from verify.claims.settings import Settings
+from verify.claims.task import Task
+from verify.errors import VerifyError
+from verify.verdicts import (
+    Check,
+    Erratum,
+    ErratumKind,
+    Evidence,
+    Figure,
+    Note,
+    NoteKind,
+    Result,
+    Role,
+    Table,
+    Verdict,
+)
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Texts = str | Sequence[str]
+REGISTRY = "__statements__"
+
+
+def slug(title: str) -> str:
+    return re.sub(r"[^\w./]+|_", "-", title.lower()).strip("-.")
+
+
+def _texts(texts: Any) -> list[Any]:
+    return list(texts) if isinstance(texts, list | tuple) else [texts]
+
+
+def _source(function: Callable[..., Any]) -> str:
+    """The function's code without its decorators, if Python still has it."""
+    with suppress(OSError, TypeError):
+        code = textwrap.dedent(inspect.getsource(function))
+        return code[match.start() :] if (match := re.search(r"^def ", code, re.MULTILINE)) else code
+    return ""
+
+
+def _choice(kind: str, kinds: Any) -> None:
+    if kind not in get_args(kinds):
+        raise VerifyError(f"the kind must be one of {', '.join(map(repr, get_args(kinds)))}, not {kind!r}")
+
+
+class Claim:
+    """Something with a verdict of its own: a statement, or a step, variant, control or repair of one."""
+
+    def __init__(self, statement: "Statement", result: Result) -> None:
+        self._statement = statement
+        self._result = result
+
+    def step(self, title: str, latex: str = "", *, assuming: Texts = ()) -> "Claim":
+        """A step of the proof, or a special case. It does not count towards this claim's verdict."""
+        return self._part("step", title, latex, assuming)
+
+    def variant(self, title: str, latex: str = "", *, assuming: Texts = ()) -> "Claim":
+        """A claim that is not in the source, such as a sharper bound. The report marks it as ours."""
+        return self._part("variant", title, latex, assuming)
+
+    def false_variant(self, title: str, latex: str = "", *, assuming: Texts = ()) -> "Claim":
+        """A control: false on purpose, so each of its checks must refute it."""
+        return self._part("control", title, latex, assuming)
+
+    def erratum(self, kind: ErratumKind, summary: str, *, repair: str, assuming: Texts = ()) -> "Claim":
+        """Mark this claim as wrong in print, so each of its checks must refute it. Returns the repair."""
+        _choice(kind, ErratumKind)
+        if self._result.erratum:
+            raise VerifyError(f"{self._result.title} has an erratum already; put the next on a step")
+        self._result.erratum = Erratum(kind, summary)
+        return self._part("repair", "Repair", repair, assuming)
+
+    def note(self, kind: NoteKind, text: str) -> Self:
+        """Something for the reader that has no verdict."""
+        _choice(kind, NoteKind)
+        self._result.notes.append(Note(kind, text))
+        return self
+
+    def cite(self, source: str) -> Self:
+        """Take the claim from elsewhere, unchecked."""
+        self._result.cited = source
+        return self
+
+    def undecided(self, reason: str) -> Self:
+        """Let `undecided` pass the run. A refutation still fails it."""
+        self._result.known_undecided = reason
+        return self
+
+    def check(
+        self, cases: Any = None, /, *, examples: int = 200, polish: int = 2000, **inputs: Any
+    ) -> Callable[[Function], Function]:
+        """Decorate a function that returns a comparison. Lists are enumerated, and spaces searched."""
+
+        def register(function: Function) -> Function:
+            domain = Domain(function, cases, inputs)
+            method = "search" if domain.searched else "enumeration"
+            check = Check(function.__name__, method, _source(function), domain.describe())
+            self._add(check, lambda: search(domain, examples, polish))
+            return function
+
+        return _with_brackets(cases, register)
+
+    def control(self, cases: Any = None, /, **options: Any) -> Callable[[Function], Function]:
+        """`check` on a new false variant, named after the function."""
+
+        def register(function: Function) -> Function:
+            title = inspect.getdoc(function) or function.__name__.replace("_", " ")
+            return self.false_variant(title).check(cases, **options)(function)
+
+        return _with_brackets(cases, register)
+
+    def sample(self, cases: Any = None, /, **inputs: Any) -> Callable[[Function], Function]:
+        """Decorate a function that compares an `expectation` or `probability`. Its inputs stay plain."""
+
+        def register(function: Function) -> Function:
+            domain = Domain(function, cases, inputs)
+            if domain.searched:
+                raise VerifyError("a simulation is not searched: give each input as a value or a list")
+            check = Check(function.__name__, "simulation", _source(function), domain.describe())
+            self._add(check, lambda: sample(domain))
+            return function
+
+        return _with_brackets(cases, register)
+
+    def prove(self, claim: Any, where: Any = (), *, integer: Texts = ()) -> Self:
+        """Hand a formula to the prover: text, a SymPy relation, or a function that derives one."""
+        derived = inspect.isfunction(claim)
+        conditions, whole = _texts(where), _texts(integer)
+
+        def work() -> Evidence:
+            return Goal(claim() if derived else claim, conditions, whole).decide()
+
+        return self._formal("proof", _source(claim) if derived else str(claim), conditions, whole, work)
+
+    def sharpen(self, claim: str, constant: str, where: Texts = (), *, integer: Texts = ()) -> Self:
+        """Enclose the best value of a constant. It is `proved` once both ends are certified."""
+        goal = Goal(claim, _texts(where), _texts(integer))
+        source = f"the best {constant} in {claim}"
+        return self._formal(
+            "best constant", source, goal.where, goal.integer, lambda: proofs.best_constant(goal, constant)
+        )
+
+    def termwise(self, claim: str, where: Texts = ()) -> Self:
+        """Prove a relation between two sums of any length, from the same relation between their terms."""
+        goal = Goal(claim, _texts(where))
+        return self._formal("term by term", f"both sides summed: {claim}", goal.where, (), goal.decide)
+
+    def summation(
+        self, term: str, relation: str, total: str, *, sums: Mapping[str, str], where: Texts = ()
+    ) -> Self:
+        """Prove `sum of term_t  relation  total_T` for every T. `sums` maps names to their increments."""
+        running = [f"{name} is the sum of {increment} up to the round" for name, increment in sums.items()]
+        facts = [*_texts(where), *running, "whatever else the right side names is constant"]
+        return self._formal(
+            "summation",
+            f"the sum over rounds of {term} {relation} {total} at the last round",
+            facts,
+            (),
+            lambda: proofs.summation(term, relation, total, sums, _texts(where)),
+        )
+
+    def induction(
+        self,
+        claim: str,
+        *,
+        initial: Texts,
+        step: Texts,
+        where: Texts = (),
+        index: str = "t",
+        start: int = 1,
+        integer: Texts = (),
+    ) -> Self:
+        """Prove a claim at every index from `start`. In `step`, `a_next` is `a` at the next index."""
+        goal = Goal(claim, _texts(where), _texts(integer))
+        facts = [*goal.where, *(f"at {index} = {start}: {text}" for text in _texts(initial)), *_texts(step)]
+        return self._formal(
+            "induction",
+            f"{claim} for every {index} >= {start}",
+            [*facts, f"whatever the claim names, but for {index}, is constant unless it has a next value"],
+            goal.integer,
+            lambda: proofs.induction(goal, index, start, _texts(initial), _texts(step)),
+        )
+
+    def exhibit(self, function: Function) -> Function:
+        """Decorate a function that returns a `Figure`, a `Table` or a list of them, for the report."""
+
+        def work() -> Evidence:
+            exhibits = _texts(function())
+            if not all(isinstance(exhibit, Figure | Table) for exhibit in exhibits):
+                raise VerifyError("an exhibit must return a Figure, a Table or a list of them")
+            return Evidence(Verdict.UNDECIDED, "", exhibits=exhibits)
+
+        self._add(Check(function.__name__, "exhibit"), work)
+        return function
+
+    def _part(self, role: Role, title: str, latex: str, assuming: Texts) -> "Claim":
+        self._result.parts.append(Result(title, latex, _texts(assuming), role))
+        return Claim(self._statement, self._result.parts[-1])
+
+    def _formal(
+        self,
+        method: str,
+        source: str,
+        where: Sequence[Any],
+        integer: Sequence[str],
+        work: Callable[[], Evidence],
+    ) -> Self:
+        domain = [*map(str, where), *(f"{name} is an integer" for name in integer)]
+        self._add(Check(_name(self._result), method, source, domain), work)
+        return self
+
+    def _add(self, check: Check, work: Callable[[], Evidence]) -> None:
+        tasks = self._statement._tasks
+        taken, stem = {task.check.name for task in tasks}, check.name
+        names = (stem if number == 1 else f"{stem}_{number}" for number in range(1, len(tasks) + 2))
+        check.name = next(name for name in names if name not in taken)
+        (self._result.exhibits if check.method == "exhibit" else self._result.checks).append(check)
+        tasks.append(Task(self._statement.id, self._result, check, work))
+
+
+def _name(claim: Result) -> str:
+    return "_".join(re.findall(r"[^\W_]+", claim.title.lower())[:8]) or "claim"
+
+
+def _with_brackets(cases: Any, register: Callable[[Function], Function]) -> Callable[[Function], Function]:
+    if inspect.isfunction(cases):
+        raise VerifyError(f"the decorator of {cases.__name__}() needs brackets, as in @lemma.check()")
+    return register
+
+
+class Statement(Claim):
+    """A theorem or lemma. Its id is `id`, or else its title in lower case with hyphens."""
+
+    def __init__(
+        self, title: str, latex: str = "", *, assuming: Texts = (), uses: Texts = (), id: str = ""
+    ) -> None:
+        super().__init__(self, Result(title, latex, _texts(assuming)))
+        self.id = slug(id or title)
+        self.uses = [slug(name) for name in _texts(uses)]
+        self._tasks: list[Task] = []
+        # The module being imported owns the statement, even if a helper or a loop makes it.
+        frame = sys._getframe()
+        while frame.f_back and frame.f_code.co_name != "<module>":
+            frame = frame.f_back
+        frame.f_globals.setdefault(REGISTRY, []).append(self)
+
+    def plan(self) -> tuple[Result, list[Task]]:
+        """The empty result, and the tasks that fill it in. A claim with no check gets one that says so."""
+        for claim in self._result.walk():
+            if not claim.checks:
+                excuse = f"Cited, not checked: {claim.cited}" if claim.cited else claim.known_undecided
+                summary = excuse or "It has no check. Add one, or call .cite(source) or .undecided(reason)."
+                evidence = Evidence(Verdict.UNDECIDED, summary)
+                check = Check(_name(claim), "citation" if claim.cited else "none")
+                Claim(self, claim)._add(check, lambda evidence=evidence: evidence)  # type: ignore[misc]
+        return self._result, self._tasks
+
+    def run(self, *only: str, effort: str = "default", seed: int = 0) -> Result:
+        """Run the checks named, or all, without pytest."""
+        outline, tasks = self.plan()
+        if unknown := set(only) - {task.check.name for task in tasks}:
+            raise VerifyError(f"{outline.title} has no check named {min(unknown)}")
+        found = {
+            t.check.name: t.run(Settings(effort, seed)) for t in tasks if not only or t.check.name in only
+        }
+        result = copy.deepcopy(outline)
+        result.fill(found)
+        return result

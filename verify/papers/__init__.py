@@ -1,0 +1,1 @@
+"""The bundled sources: a folder each, with a verifier module per result."""

@@ -1,0 +1,1 @@
+"""Cohen and Hazan, Following the Perturbed Leader for Online Structured Learning."""

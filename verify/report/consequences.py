@@ -1,0 +1,29 @@
+"""What each result rests on, derived from the `uses` of the statements."""
+
+from verify.verdicts import Entry, Run
+
+
+def index(run: Run) -> dict[str, Entry]:
+    return {entry.id: entry for paper in run.papers for entry in paper.entries}
+
+
+def ancestors(entry: Entry, entries: dict[str, Entry]) -> list[str]:
+    """The ids of all that the entry uses, directly or not, nearest first."""
+    found = list(dict.fromkeys(entry.uses))
+    for used in found:
+        found += [id for id in (entries[used].uses if used in entries else ()) if id not in found]
+    return found
+
+
+def faults_in_uses(run: Run) -> list[str]:
+    entries = index(run)
+    unknown = [
+        f"FAILED: {entry.id} uses {used}, which is not a statement of this report."
+        for entry in entries.values()
+        for used in entry.uses
+        if used not in entries
+    ]
+    circular = [
+        f"FAILED: {id} rests on itself." for id, entry in entries.items() if id in ancestors(entry, entries)
+    ]
+    return unknown + circular

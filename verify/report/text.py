@@ -1,0 +1,75 @@
+"""Verdicts in plain text, for the terminal and for the other renderers to build on."""
+
+import shlex
+from typing import Any
+
+from verify.verdicts import Case, Check, Result, Run, Verdict
+
+
+def status(claim: Result) -> str:
+    """The verdict, or the plainer word for why there is none."""
+    if claim.verdict is not Verdict.UNDECIDED:
+        return claim.verdict
+    if not all(check.evidence for check in claim.checks):
+        return "not run"
+    return "cited" if [check.method for check in claim.checks] == ["citation"] else claim.verdict
+
+
+def tightness(claim: Result) -> str:
+    """The largest ratio of the two sides of an inequality that its checks met."""
+    cases = [evidence.tightest for evidence in claim.evidence if evidence.tightest and evidence.verdict.holds]
+    ratios = [case.ratio for case in cases if case.ratio is not None and case.relation != "=="]
+    return f"{max(ratios):.4g}" if ratios else ""
+
+
+def remark(claim: Result) -> str:
+    failed = [f"FAILED ({len(claim.failures)})"] * bool(claim.failures)
+    errata = [
+        f"{printed.erratum.kind}{'' if printed is claim else ' in a step'}, repair {status(printed.repair)}"
+        for printed in claim.errata
+        if printed.erratum and printed.repair
+    ]
+    return "; ".join([*failed, *dict.fromkeys(errata)])
+
+
+def _value(value: Any, brief: bool) -> str:
+    if isinstance(value, list):
+        cut = brief and len(value) > 10
+        entries = [_value(entry, brief) for entry in (value[:6] if cut else value)]
+        return "[" + ", ".join(entries + [f"… {len(value)} in all"] * cut) + "]"
+    if isinstance(value, float):
+        return f"{value:.6g}" if brief else repr(value)
+    return f"{value[:120]}…" if brief and len(str(value)) > 120 and isinstance(value, str) else str(value)
+
+
+def inputs(case: Case, *, brief: bool = False) -> str:
+    """In full, the text is Python's keyword arguments for the same case."""
+    return ", ".join(f"{name} = {_value(value, brief)}" for name, value in case.inputs.items())
+
+
+def sides(case: Case) -> str:
+    return f"left side {case.left}, right side {case.right}" if case.left else ""
+
+
+def options(effort: str, seed: int) -> str:
+    return f" --verify-effort {effort}" * (effort != "default") + f" --verify-seed {seed}" * bool(seed)
+
+
+def failure(claim: Result, check: Check, target: str, effort: str, seed: int) -> str:
+    evidence = check.evidence
+    assert evidence
+    lines = [f"{claim.title}: {claim.objection(check)}. {evidence.summary}", *evidence.details]
+    if case := evidence.witness or evidence.tightest:
+        lines += [f"{'Witness' if evidence.witness else 'At'}: {inputs(case) or 'no inputs'}", sides(case)]
+    lines.append(f"Replay: pytest {shlex.quote(target)}{options(effort, seed)}")
+    return "\n".join(filter(None, lines))
+
+
+def verdict_table(run: Run) -> list[str]:
+    rows = [("result", "verdict", "ratio", "")] + [
+        (entry.id, status(entry.result), tightness(entry.result), remark(entry.result))
+        for paper in run.papers
+        for entry in paper.entries
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
