@@ -1,6 +1,8 @@
 """Online combinatorial learning: decision sets with exact oracles, learners, and their simulation."""
 
 from verify.online.component_hedge import ComponentHedge
+from verify.online.files.losses import read_losses
+from verify.online.files.networks import read_graph
 from verify.online.graphs import Graph
 from verify.online.ksets import KSets, LowerBoundSet
 from verify.online.leaders import FTPL, FollowTheLeader, Hedge, NeuBartok
@@ -30,5 +32,7 @@ __all__ = [
     "Permutations",
     "Simulation",
     "SpanningTrees",
+    "read_graph",
+    "read_losses",
     "simulate",
 ]

@@ -81,7 +81,7 @@ class ComponentHedge(FullInformation):
     @property
     def weights(self) -> Floats:
         """The weight on each coordinate in this round, when stepping by hand."""
-        return np.bincount(self.polytope.coordinates, np.exp(self._state.logs), self.d)
+        return np.bincount(self.polytope.coordinates, np.exp(self._state.logs), self.d).astype(float)
 
     @property
     def newton_steps(self) -> int:

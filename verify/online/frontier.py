@@ -27,7 +27,8 @@ def simple_paths(arcs: Ints, source: int, target: int, directed: bool) -> Diagra
     steps, width = _assign_slots(edges, source, target)
     states = np.zeros((1, width), np.int8)
     states[0, :2] = END + 1, -END if directed else END
-    levels, total = [], 0
+    levels: list[Ints] = []
+    total = 0
     for tail, head, leaving in steps:
         total += len(states)
         if len(states) > MAX_LEVEL or total > MAX_NODES:

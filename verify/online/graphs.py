@@ -1,5 +1,6 @@
 """Graphs whose edges are the coordinates of a decision."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 
@@ -37,20 +38,25 @@ class Graph:
         ).T.copy()
 
     def index(self, name: Hashable) -> int:
-        """The position in `nodes` of the node with this id or, if there is none, with this label."""
-        if name in self._index:
-            return self._index[name]
-        labelled = [node for node, label in self.labels.items() if label == name]
-        if len(labelled) > 1:
-            ids = ", ".join(map(str, labelled[:10]))
-            raise VerifyError(f"{len(labelled)} nodes have the label {name!r}: give one of their ids ({ids})")
-        if labelled:
-            return self._index[labelled[0]]
+        """The position in `nodes` of the node with this id or label; `id:X` and `label:X` say which."""
+        found = self._called(name, name)
+        if not found and isinstance(name, str):
+            kind, _, rest = name.partition(":")
+            found = self._called(rest if kind == "id" else None, rest if kind == "label" else None)
+        if len(found) > 1:
+            choices = ", ".join(f"'id:{node}' (label {self.labels.get(node)!r})" for node in found[:5])
+            raise VerifyError(f"{name!r} names {len(found)} nodes: write one of {choices}")
+        if found:
+            return self._index[found[0]]
         names = {str(known).casefold(): known for known in [*self.nodes, *self.labels.values()]}
         if close := get_close_matches(str(name).casefold(), names, n=1):
             raise VerifyError(f"the graph has no node {name!r}; did you mean {names[close[0]]!r}?")
         some = ", ".join(map(self.name, range(min(5, len(self.nodes)))))
         raise VerifyError(f"the graph has no node {name!r}; its first nodes are {some}")
+
+    def _called(self, node_id: Hashable, label: Hashable) -> list[Hashable]:
+        labelled = [node for node, text in self.labels.items() if text == label]
+        return list(dict.fromkeys([node_id] * (node_id in self._index) + labelled))
 
     def name(self, index: int) -> str:
         """What to call the node at this position: its label, or else its id."""
@@ -59,6 +65,15 @@ class Graph:
     def edge_name(self, edge: int) -> str:
         """What to call an edge: by its ends, as in `A->B`, or `A--B` if the graph is undirected."""
         return f"{self.name(self.tails[edge])}{'->' if self.directed else '--'}{self.name(self.heads[edge])}"
+
+    def edge_names(self) -> list[str]:
+        """A different name for each edge: parallel edges end in `#1`, `#2` and so on."""
+        ends = [edge if self.directed else frozenset(edge) for edge in self.edges]
+        counts, seen, names = Counter(ends), Counter[Hashable](), []
+        for edge, pair in enumerate(ends):
+            seen[pair] += 1
+            names.append(self.edge_name(edge) + (f"#{seen[pair]}" if counts[pair] > 1 else ""))
+        return names
 
     def __repr__(self) -> str:
         kind = "directed" if self.directed else "undirected"

@@ -40,7 +40,7 @@ class KSets(DecisionSet):
         columns = self.d - self.k + 1
         if self.k * columns > MAX_NODES:
             raise VerifyError(f"the decision diagram of {self!r} has over {MAX_NODES:,} nodes")
-        node = np.arange(self.k * columns) + 2
+        node = np.arange(self.k * columns, dtype=np.int32) + 2
         more_ones, zeros = np.divmod(node - 2, columns)
         skip, take = np.where(zeros, node - 1, REJECT), np.where(more_ones, node - columns, ACCEPT)
         return Diagram.of_nodes(self.d - 1 - more_ones - zeros, skip, take, node[-1])

@@ -5,13 +5,17 @@ exponentially with it, so orders are compared by the sum of GROWTH ** (size of t
 """
 
 from heapq import nsmallest
+from typing import Any
 
 import networkx as nx
 import numpy as np
 
 GROWTH = 3
 BEAM_STEPS = 300_000  # a budget of steps, not of time, so that the order is the same on every machine
+HOPELESS_WIDTH = 40
 MAX_SPECTRAL_NODES = 1500
+# Its cost, its nodes, its frontier, the nodes that may come next, and its order as nested pairs.
+Prefix = tuple[int, int, int, int, tuple[Any, ...]]
 
 
 def narrow_order(graph: nx.Graph, source: int, target: int) -> list[int]:
@@ -44,11 +48,10 @@ def _beam_search(graph: nx.Graph, ends: list[int]) -> list[int]:
     around = {bit[node]: sum(bit[other] for other in graph[node]) for node in nodes}
     breadth = max(1, min(100, BEAM_STEPS // (30 * len(nodes))))
     far = [list(nx.single_source_shortest_path_length(graph, end))[-1] for end in ends]
-    # A prefix: its cost, its nodes, its frontier, the nodes that may come next, its order as nested pairs.
-    beam = [(0, 0, 0, sum({bit[node] for node in ends + far}), ())]
+    beam: list[Prefix] = [(0, 0, 0, sum({bit[node] for node in ends + far}), ())]
     steps = 0
     for _ in nodes:
-        grown: dict[int, tuple[int, int, int, int, tuple[object, ...]]] = {}
+        grown: dict[int, Prefix] = {}
         for cost, placed, frontier, choices, order in beam:
             for node in _bits(choices):
                 now, wider = placed | node, frontier | node
@@ -60,7 +63,7 @@ def _beam_search(graph: nx.Graph, ends: list[int]) -> list[int]:
                     onward = ((choices if placed else 0) | around[node]) & ~now
                     grown[now] = total, now, wider, onward, (order, node)
             steps += choices.bit_count()
-        if steps > BEAM_STEPS:
+        if steps > BEAM_STEPS or beam[0][2].bit_count() > HOPELESS_WIDTH:
             return []
         # The nodes that may come next foretell the frontier, so they count too.
         beam = nsmallest(breadth, grown.values(), key=lambda p: p[0] + GROWTH ** p[3].bit_count())

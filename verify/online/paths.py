@@ -91,7 +91,7 @@ def _useful_arcs(graph: Graph, source: int, target: int) -> Ints:
             f"{graph.name(source)!r}, which reaches {some or 'no other node'}"
             + (" (the edges are directed)" if graph.directed else "")
         )
-    return arcs[np.isin(tails, reached) & np.isin(heads, reachable(target, heads, tails))]
+    return arcs.compress(np.isin(tails, reached) & np.isin(heads, reachable(target, heads, tails)), axis=0)
 
 
 def reachable(start: int, tails: Ints, heads: Ints) -> list[int]:

@@ -21,9 +21,8 @@ class SpanningTrees(DecisionSet):
         self.d, self.k = len(graph.edges), len(graph.nodes) - 1
         self._tails, self._heads = np.append(graph.tails, graph.heads), np.append(graph.heads, graph.tails)
         if apart := set(range(len(graph.nodes))).difference(reachable(0, self._tails, self._heads)):
-            raise VerifyError(
-                f"the graph has no spanning tree: nothing joins {graph.name(0)!r} to {graph.name(min(apart))!r}"
-            )
+            first, other = graph.name(0), graph.name(min(apart))
+            raise VerifyError(f"the graph has no spanning tree: nothing joins {first!r} to {other!r}")
 
     @cached_property
     def size(self) -> int:
