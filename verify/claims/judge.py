@@ -109,7 +109,8 @@ def comparison_from(domain: Domain, inputs: Inputs, *, plain: bool = False) -> C
 def evaluate(domain: Domain, inputs: Inputs, bits: int = 0) -> Finding:
     with running(bits) as trial:
         try:
-            return Finding(inputs, trial, comparison_from(domain, inputs).judge())
+            outcome = comparison_from(domain, inputs).judge()
+            return Finding(inputs, trial, outcome, excluded=outcome is None)
         except Unsettled:
             return Finding(inputs, trial)
         except (Excluded, UnsatisfiedAssumption):

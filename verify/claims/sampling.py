@@ -107,14 +107,10 @@ def _evaluate(domain: Domain, inputs: Inputs, state: _Pass) -> Comparison:
     return comparison
 
 
-def _rejects(comparison: Comparison) -> bool:
-    return any(relation.certain()[1].any() for relation in comparison.relations)
-
-
 def _could_reject(domain: Domain, inputs: Inputs, first: int) -> bool:
     """Whether the most extreme samples of the same size would have rejected the claim."""
     patterns = product((1, 0), repeat=3)
-    return any(_rejects(_evaluate(domain, inputs, _Pass(count(first), ends))) for ends in patterns)
+    return any(_evaluate(domain, inputs, _Pass(count(first), ends)).violated for ends in patterns)
 
 
 def _shown(side: Any) -> str:
@@ -148,7 +144,7 @@ class _Reading:
 def _read(domain: Domain, inputs: Inputs, serial: Iterator[int]) -> _Reading:
     state = _Pass(serial)
     comparison = _evaluate(domain, inputs, state)
-    if _rejects(comparison):
+    if comparison.violated:
         comparison = _evaluate(domain, inputs, _Pass(serial))
     with running():
         outcome = comparison.judge()
@@ -162,7 +158,7 @@ def _read(domain: Domain, inputs: Inputs, serial: Iterator[int]) -> _Reading:
         ),
         runs=max(state.drawn.values()),
         width=float(2 * (left.error + right.error)),
-        rejected=_rejects(comparison),
+        rejected=comparison.violated,
         clear=clear,
         powerless=not _could_reject(domain, inputs, min(state.drawn)),
     )

@@ -69,18 +69,17 @@ class Balls:
         """Two arrays with the signs of the lower and upper ends, or NaN."""
         return self._floats(lambda b: _sign(b.lower())), self._floats(lambda b: _sign(b.upper()))
 
-    def beside(self, other: Self) -> tuple[Any, Any, Any, Any]:
-        """Both values, their difference and its error, as shares of the larger magnitude."""
+    def shares(self, left: Self, right: Self) -> tuple[Any, ...]:
+        """Two values, this difference of theirs and its error, as shares of the larger magnitude."""
 
-        def shares(left: arb, right: arb) -> tuple[float, ...]:
-            scale, gap = abs(left.mid()).max(abs(right.mid())).mid(), left - right
+        def divided(gap: arb, first: arb, second: arb) -> tuple[float, ...]:
+            scale = abs(first.mid()).max(abs(second.mid())).mid()
             if scale == 0:
                 return 0.0, 0.0, 0.0, 0.0 if gap == 0 else np.inf
-            return tuple(float(part / scale) for part in (left.mid(), right.mid(), gap.mid(), gap.rad()))
+            return tuple(float(part / scale) for part in (first.mid(), second.mid(), gap.mid(), gap.rad()))
 
-        columns = np.frompyfunc(shares, 2, 4)(self.balls, other.balls)
-        left, right, gap, error = (np.asarray(column, dtype=float) for column in columns)
-        return left, right, gap, error
+        columns = np.frompyfunc(divided, 3, 4)(self.balls, left.balls, right.balls)
+        return tuple(np.asarray(column, dtype=float)[()] for column in columns)
 
     def __neg__(self) -> Self:
         return type(self)(-self.balls)
@@ -106,6 +105,9 @@ class Balls:
     def accumulate(self, total: Callable[..., Any], axis: int | None) -> Self:
         """`total` is `np.sum` or `np.cumsum`."""
         return type(self)(_each(arb, total(self.balls, axis)))
+
+    def maximum(self, other: Self) -> Self:
+        return type(self)(_each(arb.max, self.balls, other.balls))
 
     def max(self, axis: int | None) -> Self:
         balls = self.balls.ravel() if axis is None else self.balls

@@ -1,6 +1,6 @@
 """Two sides and a relation, judged by their errors alone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -23,70 +23,73 @@ class Outcome:
     uninformative: int
     strict_ties: int
     tie_error: float
+    undefined: bool
     score: float
     ratio: float | None
-    relation: str
-    sides: tuple[Any, Any]
-    undefined: bool
+    closest: "Relation"
+    entry: int
 
     @property
     def settled(self) -> bool:
         return not (self.violated or self.uninformative or self.strict_ties)
 
+    @property
+    def relation(self) -> str:
+        return self.closest.relation
 
-@dataclass(frozen=True, eq=False)
+    @property
+    def sides(self) -> list[Any]:
+        shape = self.closest.excess.shape
+        return [
+            side.arrange(lambda array: np.broadcast_to(array, shape).flat[self.entry], [side])
+            for side in (self.closest.left, self.closest.right)
+        ]
+
+
 class Relation:
-    left: Any
-    relation: str
-    right: Any
+    def __init__(self, left: Any, relation: str, right: Any) -> None:
+        self.left, self.relation, self.right = left, relation, right
+        self.small, self.large = (right, left) if ">" in relation else (left, right)
+        self.excess = self.small - self.large
+        low, high = self.excess.bounds()
+        # Where the relation is certainly true, and where it is certainly false.
+        if relation == "==":
+            self.true, self.false = (low == 0) & (high == 0), (low > 0) | (high < 0)
+        elif "=" in relation:
+            self.true, self.false = high <= 0, low > 0
+        else:
+            self.true, self.false = high < 0, low >= 0
 
-    def _ordered(self) -> tuple[Any, Any]:
-        return (self.right, self.left) if ">" in self.relation else (self.left, self.right)
-
-    def certain(self) -> tuple[Any, Any]:
-        """Where the relation is certainly true, and where it is certainly false."""
-        small, large = self._ordered()
-        low, high = (small - large).bounds()
-        if self.relation == "==":
-            return (low == 0) & (high == 0), (low > 0) | (high < 0)
-        return (high <= 0, low > 0) if "=" in self.relation else (high < 0, low >= 0)
-
-    def judge(self) -> Outcome | None:
-        true, false = (np.ravel(mask) for mask in self.certain())
-        if not true.size:
-            return None
-        small, large = self._ordered()
-        low, high, gap, error = (np.ravel(share) for share in small.beside(large))
+    def judge(self) -> Outcome:
+        true, false = self.true, self.false
+        low, high, gap, error = self.excess.shares(self.small, self.large)
         held = true & (gap != 0)
         equal = ~held & ~false & (error <= RESOLUTION)
         # The margin less its error, so that the search does not chase rounding noise.
         score = (abs(gap) if self.relation == "==" else gap) - error
-        vanishing = (low == 0) | (high == 0)
-        if vanishing.any():
+        vanishing = ((low == 0) | (high == 0)) & ~false
+        if np.count_nonzero(vanishing):
             # Against 0 there is no ratio. Follow the distance, but rank it below every real ratio.
-            distance = np.arctan(abs(np.ravel((small - large).value)))
-            score = np.where(vanishing & ~false, np.where(gap == 0, DULL, -1 - distance), score)
-        score = np.where(np.isfinite(score) & (held | equal | false), score, DULL)
-        worst = int(np.argmax(score + 10 * false + 5 * (held | equal)))
-        ratio = low[worst] / high[worst] if low[worst] >= 0 else high[worst] / low[worst]
-        counts = held.sum(), equal.sum(), false.sum()
-        shape = np.broadcast_shapes(small.shape, large.shape)
-        left, right = (
-            side.arrange(lambda array: np.broadcast_to(array, shape).flat[worst], [side])
-            for side in (self.left, self.right)
-        )
+            score = np.where(
+                vanishing, np.where(gap == 0, DULL, -1 - np.arctan(abs(self.excess.value))), score
+            )
+        score = np.where((held | equal | false) & (abs(score) < np.inf), score, DULL)
+        worst = int((score + 10 * false + 5 * (held | equal)).argmax())
+        low, high = float(low.flat[worst]), float(high.flat[worst])
+        counts = [int(np.count_nonzero(mask)) for mask in (held, equal, false)]
+        uninformative = score.size - sum(counts)
         return Outcome(
-            held=int(counts[0]),
-            equal=int(counts[1]),
-            violated=int(counts[2]),
-            uninformative=int(true.size - sum(counts)),
-            strict_ties=0 if "=" in self.relation else int(counts[1]),
-            tie_error=float(error.max(where=equal, initial=0)),
-            score=float(score[worst]),
-            ratio=float(ratio) if low[worst] * high[worst] > 0 else None,
-            relation=self.relation,
-            sides=(left, right),
-            undefined=bool(np.any(np.isnan(error) & ~true & ~false)),
+            held=counts[0],
+            equal=counts[1],
+            violated=counts[2],
+            uninformative=uninformative,
+            strict_ties=0 if "=" in self.relation else counts[1],
+            tie_error=float(np.max(error, where=equal, initial=0)) if counts[1] else 0.0,
+            undefined=bool(uninformative and np.any(np.isnan(error) & ~true & ~false)),
+            score=float(score.flat[worst]),
+            ratio=(low / high if low > 0 else high / low) if low * high > 1e-300 else None,
+            closest=self,
+            entry=worst,
         )
 
 
@@ -103,41 +106,39 @@ class Comparison:
     def __and__(self, other: Self) -> Self:
         return type(self)(self.relations + other.relations)
 
+    @property
+    def violated(self) -> bool:
+        return any(np.count_nonzero(relation.false) for relation in self.relations)
+
     def mask(self) -> Any:
         """The truth of each entry. The case is retried in Arb, or dropped, if an error leaves one open."""
         true, false = np.True_, np.False_
         for relation in self.relations:
-            holds, fails = relation.certain()
-            true, false = true & holds, false | fails
+            true, false = true & relation.true, false | relation.false
         if not np.all(true | false):
             raise Unsettled("the two sides are equal within their error")
         return true
 
     def __bool__(self) -> bool:
-        certain = [relation.certain() for relation in self.relations]
-        if any(np.any(false) for _, false in certain):
+        if self.violated:
             return False
-        if all(np.all(true) for true, _ in certain):
-            return True
-        raise Unsettled("the two sides are equal within their error")
+        if any(np.count_nonzero(~relation.true) for relation in self.relations):
+            raise Unsettled("the two sides are equal within their error")
+        return True
 
     def judge(self) -> Outcome | None:
         """None if there is nothing to compare, as between empty arrays."""
-        outcomes = [outcome for relation in self.relations if (outcome := relation.judge())]
-        if not outcomes:
-            return None
-        worst = max(outcomes, key=lambda o: (o.violated > 0, o.held + o.equal > 0, o.score))
-        return Outcome(
+        outcomes = [relation.judge() for relation in self.relations if relation.true.size]
+        if len(outcomes) < 2:
+            return next(iter(outcomes), None)
+        return replace(
+            max(outcomes, key=lambda o: (o.violated > 0, o.held + o.equal > 0, o.score)),
             held=sum(o.held for o in outcomes),
             equal=sum(o.equal for o in outcomes),
             violated=sum(o.violated for o in outcomes),
             uninformative=sum(o.uninformative for o in outcomes),
             strict_ties=sum(o.strict_ties for o in outcomes),
             tie_error=max(o.tie_error for o in outcomes),
-            score=worst.score,
-            ratio=worst.ratio,
-            relation=worst.relation,
-            sides=worst.sides,
             undefined=any(o.undefined for o in outcomes),
         )
 

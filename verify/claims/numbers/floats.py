@@ -55,12 +55,10 @@ class Floats:
         """Two arrays with the signs of the lower and upper ends, or NaN."""
         return self.value - self.error, self.value + self.error
 
-    def beside(self, other: Self) -> tuple[Any, Any, Any, Any]:
-        """Both values, their difference and its error, as shares of the larger magnitude."""
-        gap = self - other
-        scale = np.maximum(abs(self.value), abs(other.value))
-        scale = np.where(scale > 0, scale, TINY)
-        return self.value / scale, other.value / scale, gap.value / scale, gap.error / scale
+    def shares(self, left: Self, right: Self) -> tuple[Any, Any, Any, Any]:
+        """Two values, this difference of theirs and its error, as shares of the larger magnitude."""
+        scale = np.maximum(abs(left.value), abs(right.value)) + 5e-324
+        return left.value / scale, right.value / scale, self.value / scale, self.error / scale
 
     def __neg__(self) -> Self:
         return type(self)(-self.value, self.error)
@@ -100,6 +98,11 @@ class Floats:
         rounding = np.size(self.value, axis) * EPS
         error = total(self.error + rounding * abs(self.value), axis) * (1 + rounding)
         return type(self)(total(self.value, axis), error)
+
+    def maximum(self, other: Self) -> Self:
+        value = np.maximum(self.value, other.value)
+        error = np.maximum(self.value - value + self.error, other.value - value + other.error)
+        return type(self)(value, error * GROW)
 
     def max(self, axis: int | None) -> Self:
         value = np.max(self.value, axis, keepdims=True)

@@ -24,7 +24,7 @@ def _elementary(name: str, above: int | None = None) -> Callable[[Any], Real]:
             return result
         high = (x - above if above else x).data.bounds()[1]
         outside = high < 0 if name == "sqrt" else high <= 0
-        if not outside.any():
+        if not np.count_nonzero(outside):
             return result
         trial().undefined = f"{name} outside its domain"
         return where(outside, Real(arithmetic().around(np.nan, np.nan)), result)
@@ -60,6 +60,8 @@ def xlogy(x: Any, y: Any) -> Real:
     """x log y as entropies need it: 0 where x = 0, and infinite where only y = 0."""
     x, y = real(x), real(y)
     absent, impossible = _is_zero(x), _is_zero(y)
+    if not np.count_nonzero(absent | impossible):
+        return real(x * log(y))
     logarithm = where(impossible & ~absent, -np.inf, log(where(absent | impossible, 1, y)))
     return real(x * logarithm)
 
@@ -72,6 +74,8 @@ def power(base: Any, exponent: Any) -> Real:
         sign = where((base.data.bounds()[1] < 0) & (exponent % 2 == 1), -1, 1)
         return where(exponent == 0, 1, sign * power(abs(base), real(exponent)))
     exponent = real(exponent)
+    if not np.count_nonzero(_is_zero(base)):
+        return exp(exponent * log(base))
     vanishes = _is_zero(base) & (exponent.data.bounds()[0] > 0)
     one = _is_zero(base) & _is_zero(exponent)
     return where(vanishes, 0, exp(exponent * log(where(vanishes | one, 1, base))))
@@ -92,7 +96,7 @@ def where(condition: Any, yes: Any, no: Any) -> Real:
 
 
 def maximum(x: Any, y: Any) -> Real:
-    return arrange(lambda *pair: np.stack(np.broadcast_arrays(*pair)), x, y).max(0)
+    return Real(real(x).data.maximum(real(y).data))
 
 
 def minimum(x: Any, y: Any) -> Real:

@@ -64,7 +64,7 @@ def loewner(small: Any, large: Any) -> Comparison:
     """
     small, large = _square(small), _square(large)
     for matrix in (small, large):
-        if (matrix == matrix.T).relations[0].certain()[1].any():
+        if (matrix == matrix.T).violated:
             raise VerifyError("the Loewner order compares symmetric matrices")
     gap = (large - small).value
     if not np.isfinite(gap).all():

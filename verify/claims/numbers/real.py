@@ -275,7 +275,19 @@ def real(thing: Any) -> Real:
                 trial().untracked = f"{stranger!r} was computed in plain floats"
         return rounded(array)
 
-    return thing if isinstance(thing, Real) else _lift(thing, vet)
+    if isinstance(thing, Real):
+        return thing
+    return (
+        _typed(thing)
+        if type(thing) in (int, float) and not trial().bits and thing == thing
+        else _lift(thing, vet)
+    )
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _typed(number: float) -> Real:
+    """The search meets the same few constants again and again."""
+    return rounded(number)
 
 
 def exact(number: Any) -> Real:

@@ -85,7 +85,9 @@ class Tally:
                 f"In all {self.counts['uninformative']:,} cases the error swamps both sides. "
                 "If one side is 0, move some terms over to it."
             )
-        return "No instance was tried" + (": assume() rejected them all." if self.counts["excluded"] else ".")
+        return "No instance was tried" + (
+            ": assume() rejected them all, or they compared nothing." if self.counts["excluded"] else "."
+        )
 
     def _summary(self) -> str:
         counts = self.counts

@@ -1,0 +1,55 @@
+"""Arguments for every length: a gap in one must not become a verdict."""
+
+import pytest
+
+from verify import Statement
+
+
+def verdict(method, *arguments, **options):
+    lemma = Statement("Lemma")
+    getattr(lemma, method)(*arguments, **options)
+    found = lemma.run().evidence[0]
+    return "broken" if found.broken else found.verdict
+
+
+@pytest.mark.parametrize(
+    ("claim", "options", "expected"),
+    [
+        ("a <= t", {"initial": "a <= 1", "step": "a_next <= a + 1"}, "proved"),
+        ("a <= t", {"initial": "a <= 0", "step": "a_next <= a + x", "where": "x <= 1", "start": 0}, "proved"),
+        ("a <= t", {"initial": "a <= 2", "step": "a_next <= a + 1"}, "refuted"),
+        # False from t = 2, and true but not inductive: the step fails in both.
+        ("a <= t", {"initial": "a <= 1", "step": "a_next <= a + 2"}, "undecided"),
+        ("a <= 5", {"initial": "a == 0", "step": "a_next == 2*a"}, "undecided"),
+        # x_t <= a_t says nothing of a_(t+1).
+        ("a >= 0", {"initial": "a >= 0", "step": "a_next <= a", "where": "x <= a"}, "undecided"),
+        ("a >= 0", {"initial": "a >= 0", "step": ["a_next <= a", "x >= 0"], "where": "x <= a"}, "undecided"),
+        # The first case fails only for a C that the step rules out.
+        ("a <= C", {"initial": "a <= 1", "step": ["a_next <= a", "C >= 1"]}, "undecided"),
+        ("a <= 1", {"initial": "a <= 1", "step": "b <= a"}, "broken"),
+        ("a <= 1", {"initial": "a_next <= 1", "step": "a_next <= a"}, "broken"),
+    ],
+)
+def test_induction(claim, options, expected):
+    assert verdict("induction", claim, **options) == expected
+
+
+@pytest.mark.parametrize(
+    ("arguments", "sums", "where", "expected"),
+    [
+        (("1/sqrt(t)", "<=", "2*sqrt(t)"), {"t": "1"}, [], "proved"),
+        (("2*t - 1", "==", "t^2"), {"t": "1"}, [], "proved"),
+        (("a/(1 + S)", "<=", "log(1 + S)"), {"S": "a"}, ["a >= 0"], "proved"),
+        (("a^2", "<=", "S^2"), {"S": "a"}, ["a >= 0"], "proved"),
+        (("a^2", "<=", "S^2"), {"S": "a"}, [], "undecided"),
+        (("1/sqrt(t)", "<=", "1.9*sqrt(t)"), {"t": "1"}, [], "undecided"),
+        (("a", "<=", "S/2"), {"S": "a"}, ["a > 0"], "refuted"),
+        (("a", "<=", "S"), {"S": "a"}, ["S > 0"], "broken"),
+    ],
+)
+def test_summation(arguments, sums, where, expected):
+    assert verdict("summation", *arguments, sums=sums, where=where) == expected
+
+
+def test_a_formula_that_does_not_parse_breaks_its_check():
+    assert verdict("prove", "x <= (") == "broken"
