@@ -87,7 +87,7 @@ def run(options: Namespace) -> int:
         "best_decision": [losses.names[i] for i in chosen],
         "best_coordinates": chosen,
         "rescaled": rescaled,
-        "round_column": losses.table.round_column,
+        "left_out": losses.table.left_out,
     }
     if isinstance(decisions, Paths):
         summary["best_path"] = [decisions.graph.name(node) for node in decisions.route(result.best_decision)]
@@ -185,12 +185,13 @@ def _text(summary: dict[str, Any]) -> str:
     if "best_path" in summary:
         lines["best path"] = (" -> " if summary["directed"] else " -- ").join(summary["best_path"])
     if rescaled := summary["rescaled"]:
+        low, scale = rescaled["offset"], rescaled["scale"]
         lines["rescaled"] = (
-            f"the file's {rescaled['offset']:.6g} is 0 and its {rescaled['offset'] + rescaled['scale']:.6g} is 1; "
-            + f"in its units the mean regret is {summary['mean_regret'] * rescaled['scale']:.6g}"
+            f"{low:.6g} became 0 and {low + scale:.6g} became 1; "
+            f"in the file's units the mean regret is {summary['mean_regret'] * scale:.6g}"
         )
-    if summary["round_column"] is not None:
-        lines["left out"] = f"the first column ({summary['round_column']!r}), which labels the rounds"
+    if summary["left_out"]:
+        lines["not losses"] = ", ".join(summary["left_out"])
     # A name from a file must not move the cursor.
     clean = {key: "".join(c if c.isprintable() else " " for c in text) for key, text in lines.items()}
     return "\n".join(f"{key:<14} {text}" for key, text in clean.items())

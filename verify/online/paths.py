@@ -91,7 +91,8 @@ def _useful_arcs(graph: Graph, source: int, target: int) -> Ints:
             f"{graph.name(source)!r}, which reaches {some or 'no other node'}"
             + (" (the edges are directed)" if graph.directed else "")
         )
-    return arcs.compress(np.isin(tails, reached) & np.isin(heads, reachable(target, heads, tails)), axis=0)
+    useful: Ints = arcs[np.isin(tails, reached) & np.isin(heads, reachable(target, heads, tails))]
+    return useful
 
 
 def reachable(start: int, tails: Ints, heads: Ints) -> list[int]:

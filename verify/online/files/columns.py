@@ -6,7 +6,6 @@ from collections.abc import Callable
 
 from verify.errors import VerifyError
 from verify.online.files.tables import Table
-from verify.online.files.text import shown
 from verify.online.graphs import Graph
 
 # What tells parallel edges apart: `A-B#2`, pandas' `A-B.1`, NetworkX's `(A, B, 0)`.
@@ -71,7 +70,7 @@ def _match(table: Table, names: list[str], graph: Graph, reading: list[tuple[lis
     # Ids come first; parallel edges that are left take their columns in the order of the suffixes.
     for column in sorted(range(len(names)), key=lambda i: (len(reading[i][0]), reading[i][1])):
         edges = reading[column][0]
-        place = f"{table.path}, column {table.first_column + column + 1} ({shown(names[column])})"
+        place = f"{table.path}, {table.column(column)}"
         if not edges:
             raise VerifyError(
                 f"{place} names no edge; write names like {graph.edge_name(0)!r}, "
@@ -82,7 +81,7 @@ def _match(table: Table, names: list[str], graph: Graph, reading: list[tuple[lis
             raise VerifyError(f"{place} could be several edges; name it by its nodes' ids, as in 'A->B'")
         if (edge := next((edge for edge in edges if edge not in columns), None)) is None:
             raise VerifyError(
-                f"{place} names the same edge as column {table.first_column + columns[edges[-1]] + 1}"
+                f"{place} names the same edge as {table.column(columns[edges[-1]])}"
                 + ("" if graph.directed else "; in an undirected graph an edge has one loss for both ways")
             )
         columns[edge] = column

@@ -8,6 +8,7 @@ from pathlib import Path
 from verify.errors import VerifyError
 
 SAMPLE = 100  # the layout of a file is read from this many lines
+SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!")
 Row = tuple[int, list[str]]  # a line's number, and its cells
 
 
@@ -44,9 +45,6 @@ def rows(path: Path, text: Iterable[str]) -> Iterator[Row]:
 def is_comment(text: str) -> bool:
     """Whether a line or a first cell starts a comment. A spreadsheet's `#N/A` or `#DIV/0!` does not."""
     return text.lstrip().startswith(("#", "%")) and not text.lstrip().startswith(SPREADSHEET_ERRORS)
-
-
-SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!")
 
 
 def shown(cell: str) -> str:

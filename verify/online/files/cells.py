@@ -1,0 +1,42 @@
+"""What one cell of a table says."""
+
+import re
+from collections.abc import Callable, Sequence
+from math import nan
+
+from verify.online.files.text import SPREADSHEET_ERRORS
+
+MISSING = ["", "na", "n/a", "null", "none", "-", "?", *map(str.lower, SPREADSHEET_ERRORS)]
+WORDS = {"true": 1.0, "false": 0.0} | dict.fromkeys(MISSING, nan)
+WORD_OR_DATE = re.compile(r"[^\W\d_]|\d+[-/.]\w+[-/.]\d|\d+:\d\d|\d{4}-\w|\d+ [^\W\d]+ \d")
+
+
+def with_comma(cell: str) -> float:
+    """A number with a decimal comma. A point would mark thousands, and is refused."""
+    return float(cell.replace(".", "?").replace(",", "."))
+
+
+def spelled(cell: str, number: Callable[[str], float]) -> float | None:
+    """A cell's value, also as a percentage or a word; NaN if it is missing, None if it is no number."""
+    cell = cell.strip().lower().replace("−", "-")
+    try:
+        return WORDS[cell] if cell in WORDS else number(cell[:-1]) / 100 if cell[-1] == "%" else number(cell)
+    except ValueError:
+        return None
+
+
+def value(cell: str) -> float | None:
+    """The same with either decimal sign, for telling numbers from names. `1_2` names an edge."""
+    return None if "_" in cell else spelled(cell.replace(",", "."), float)
+
+
+def is_text(cells: Sequence[str]) -> bool:
+    """Whether a column holds words or dates, as opposed to numbers that are written badly."""
+    filled = [cell.strip() for cell in cells if cell.strip()]
+    return bool(filled) and all(value(cell) is None and WORD_OR_DATE.match(cell) for cell in filled)
+
+
+def counts(cells: Sequence[str]) -> bool:
+    """Whether these are whole numbers that count up from 0 or 1."""
+    written = [cell.strip() for cell in cells]
+    return any(written == [str(i + start) for i in range(len(cells))] for start in (0, 1))
