@@ -1,0 +1,200 @@
+"""From a claim to a verdict: the search proposes, and the kernel confirms."""
+
+import itertools
+from collections.abc import Iterable
+from typing import Any
+
+from verify.errors import VerifyError
+from verify.prover.explaining import explanation, outline, shortened, stated
+from verify.prover.kernel.algebra import EMPTY
+from verify.prover.kernel.problems import Failure, Obligation, Problem
+from verify.prover.kernel.rules import Goal, Proof, check
+from verify.prover.kernel.terms import ONE, Rejected, Undefined
+from verify.prover.posing import pose
+from verify.prover.printing import written
+from verify.prover.results import Result, decimals, exported, located
+from verify.prover.search.planner import Planner
+from verify.prover.search.sampling import chart
+from verify.prover.search.witnesses import Point, inhabitants, simplified, suspects
+from verify.prover.syntax import Node
+from verify.prover.work import Exhausted, allowance, budget, unmetered
+
+DEEPEST = 14
+FIRST_SHARE = 300_000
+EMPTY_DOMAIN = "the domain is empty: no point satisfies all the conditions"
+
+
+def prove(
+    claim: Any, where: Any = (), *, integer: Any = (), timeout: float | None = 10, steps: int | None = None
+) -> Result:
+    """Decide whether `claim` holds at every real point that satisfies all of `where`.
+
+    Formulas are text or SymPy; `integer` names the variables that are whole numbers. The work ends after
+    `timeout` seconds or `steps` steps. With `timeout=None` the answer does not depend on the machine.
+    Raises VerifyError for bad input and for an empty domain.
+    """
+    with budget(timeout, steps):
+        inquiry = Inquiry(pose(claim, where, integer))
+        try:
+            return inquiry.run()
+        except Exhausted:
+            with unmetered():
+                return inquiry.conclusion("the time ran out" if steps is None else "the budget ran out")
+
+
+class Inquiry:
+    """The work on one problem. It alternates between refuting and proving, with growing effort."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.planner = problem, Planner()
+        self.names = frozenset(problem.variables)
+        self.proofs: dict[Obligation, Proof] = {}
+        self.open: list[Obligation] = []
+        self.inhabited = False
+        self.witness: tuple[Point, Failure] | None = None
+        self.gap: tuple[Point, Node] | None = None  # a point of the domain at which a node has no value
+
+    def obligations(self) -> list[Obligation]:
+        try:
+            return list(dict.fromkeys(self.problem.obligations))
+        except Undefined as error:
+            part = written(error.args[0]) if isinstance(error.args[0], Node) else error.args[0]
+            raise VerifyError(f"{shortened(part, 80)} is undefined everywhere") from None
+        except Rejected as error:
+            raise VerifyError(str(error)) from None
+
+    def run(self) -> Result:
+        self.open = self.obligations()
+        everything, domain = list(self.open), self.open[-1].goal.domain
+        if domain == EMPTY and len(self.open) == 1:
+            raise VerifyError(EMPTY_DOMAIN)
+        emptiness = Goal(-ONE, False, domain)
+        for effort in itertools.count():
+            share = FIRST_SHARE * 2 ** min(effort, 3)
+            self._prove_open(share // 10, 0)
+            with allowance(share):
+                self.hunt(effort)
+            if self.witness or (self.gap and effort):
+                return self.conclusion("")
+            if not self.gap:
+                self._prove_open(2 * share, DEEPEST)
+            with allowance(share):
+                self._find_inhabitant()
+            if not self.inhabited and all(o.node is None for o in self.open):
+                with allowance(share):
+                    if proof := self.planner.prove(emptiness, DEEPEST):
+                        check(emptiness, proof)
+                        raise VerifyError(EMPTY_DOMAIN)
+            if self.inhabited and not self.open:
+                return self._proved(everything)
+            if effort >= 4 and all(self.planner.depths.get(o.goal, 0) > DEEPEST for o in self.open):
+                break
+        return self.conclusion("no method applies")
+
+    def _prove_open(self, share: int, deepest: int) -> None:
+        for obligation in list(self.open):
+            with allowance(share):
+                if proof := self.planner.prove(obligation.goal, deepest):
+                    self.proofs[obligation] = proof
+                    self.open.remove(obligation)
+
+    def _proved(self, obligations: list[Obligation]) -> Result:
+        proofs = [(o.goal, self.proofs[o]) for o in obligations]
+        for goal, proof in proofs:
+            check(goal, proof)
+
+        def explain() -> list[str]:
+            with budget(None, 10**12):
+                return explanation(proofs)
+
+        with unmetered():
+            main = [(o.goal, self.proofs[o]) for o in obligations if o.node is None]
+            return Result("proved", outline=outline(main), explain=explain)
+
+    def _find_inhabitant(self) -> None:
+        domain = self.problem.obligations[-1].goal.domain
+        try:
+            for point in () if self.inhabited or domain == EMPTY else inhabitants(chart(domain, self.names)):
+                self.examine(point)
+                if self.inhabited:
+                    return
+        except Rejected:
+            return
+
+    def hunt(self, effort: int) -> None:
+        for obligation in self.open:
+            try:
+                self.examine_all(suspects(obligation.goal, self.names, effort), obligation.node is not None)
+            except Rejected:
+                continue
+            if self.witness:
+                return
+
+    def examine_all(self, points: Iterable[Point], gap_suffices: bool) -> None:
+        for point in itertools.islice(points, 60):
+            self.examine(point)
+            if self.witness or (gap_suffices and self.gap):
+                return
+
+    def examine(self, point: Point) -> Failure | None:
+        """Test a point exactly, and keep it if the claim fails there."""
+        point = {x: point[x] for x in self.problem.variables}
+        try:
+            if not self.problem.contains(point):
+                return None
+            self.inhabited = True
+            failure = self.problem.failure(point)
+        except Rejected:
+            return None
+        if failure and failure.node:
+            self.gap = point, failure.node
+        elif failure:
+            self.witness = point, failure
+        return failure
+
+    def conclusion(self, cause: str) -> Result:
+        if self.witness or self.gap:
+            self._simplify()
+        with unmetered():
+            if self.witness:
+                point, failure = self.witness
+                assert failure.comparison
+                left, relation, right = failure.comparison
+                sides = decimals(left, right)
+                lines = [located(point), f"{sides[0]} {relation} {sides[1]} is false"]
+                return Result("refuted", exported(point), sides, lines)
+            if self.gap:
+                point, node = self.gap
+                reason = f"{shortened(written(node), 80)} is undefined {located(point)}"
+                return Result("undecided", reason=reason, undefined_at=exported(point))
+            return Result("undecided", reason=f"{cause}: {self._obstacle()}")
+
+    def _simplify(self) -> None:
+        refuted = self.witness is not None
+
+        def fails(point: Point) -> bool:
+            gap, failure = self.gap, self.examine(point)
+            if failure and failure.node and refuted:
+                self.gap = gap
+            return failure is not None and (failure.node is None) == refuted
+
+        try:
+            with allowance(FIRST_SHARE):
+                for _ in simplified((self.witness or self.gap or ({},))[0], fails):
+                    pass
+        except Exhausted:
+            return
+
+    def _obstacle(self) -> str:
+        if not self.open:
+            return (
+                "no point of the domain was found"
+                if self.proofs and not self.inhabited
+                else "nothing was settled"
+            )
+        goal, node = self.open[0]
+        if node:
+            return f"could not show that {shortened(written(node), 80)} is defined, as {shortened(stated(goal), 120)}"
+        return (
+            f"found no counterexample, and no proof of {shortened(stated(self.planner.obstacle(goal)), 240)}"
+        )

@@ -1,0 +1,133 @@
+"""Terms evaluated in Arb, on balls or on truncated power series."""
+
+import math
+from typing import Any
+
+from flint import acb, arb, arb_series, ctx, fmpq
+
+from verify.prover.kernel.terms import Rejected, Term, variable
+from verify.prover.work import precision, spend
+
+Values = dict[Term, Any]
+_COSTS = {"erfc": 25, "psi": 25, "sum": 3, "product": 3}
+
+
+class Singular(Rejected):
+    """Arb could not show that a term is finite on a ball."""
+
+
+def value(term: Term, known: Values) -> Any:
+    """An enclosure of the term. `known` holds the variables' values, and gathers those of subterms."""
+    result = known.get(term)
+    if result is None:
+        args = [value(arg, known) for arg in term.args]
+        spend((_COSTS.get(term.op, 4) + len(args)) * (1 + ctx.prec**2 // 400_000))
+        result = _apply(term, args)
+        # Checked at every node, since Arb gives sin(nan) a finite enclosure.
+        parts = result.coeffs() if isinstance(result, arb_series) else (result,)
+        for part in parts:
+            if not part.is_finite():
+                raise Singular
+        known[term] = result
+    return result
+
+
+def _apply(term: Term, args: list[Any]) -> Any:
+    match term.op:
+        case "sum":
+            result = args[0] * arb(term.weights[0])
+            for arg, weight in zip(args[1:], term.weights[1:], strict=True):
+                result = result + arg * arb(weight)
+            return result
+        case "product":
+            result = _power(args[0], term.weights[0])
+            for arg, weight in zip(args[1:], term.weights[1:], strict=True):
+                result = result * _power(arg, weight)
+            return result
+        case "number":
+            return arb(term.weights[0])
+        case "pi":
+            return arb.pi()
+        case "max":
+            return args[0].max(args[1])
+        case "pow":
+            if args[0] == 0 and (args[1] > 0 or args[1] == 0):
+                return arb(int(args[1] == 0))
+            return (args[1] * args[0].log()).exp()
+        case "psi":
+            return polygamma(int(term.weights[0].p), args[0])
+    if term.op == "log" and not _head(args[0]) > 0:
+        raise Singular
+    return getattr(args[0], term.op)()
+
+
+def _head(x: Any) -> Any:
+    return x[0] if isinstance(x, arb_series) else x
+
+
+def _power(x: Any, exponent: fmpq) -> Any:
+    if exponent == 1:
+        return x
+    if exponent.q != 1:
+        if isinstance(x, arb) and x == 0 and exponent > 0:
+            return x
+        if not _head(x) > 0:
+            raise Singular
+        return _power(x.sqrt(), 2 * exponent) if exponent.q in (2, 4) else (x.log() * arb(exponent)).exp()
+    if exponent < 0:
+        if not (_head(x) > 0 or _head(x) < 0):
+            raise Singular
+        return _power(1 / x, -exponent)
+    result = x  # by squaring, since ** gives nan on a ball that contains 0
+    for bit in bin(int(exponent.p))[3:]:
+        result = result * result * x if bit == "1" else result * result
+    return result
+
+
+def polygamma(order: int, x: Any) -> Any:
+    if not _head(x) > 0:
+        raise Singular
+    if isinstance(x, arb_series):
+        offset, result = arb_series([0, *x.coeffs()[1:]], prec=x.prec), arb_series([], prec=x.prec)
+        for k in reversed(range(x.prec)):
+            result = result * offset + polygamma(order + k, x[0]) / math.factorial(k)
+        return result
+    if order < 1:
+        return x.lgamma() if order < 0 else x.digamma()
+    spend(100 * (1 + ctx.prec**2 // 100_000))
+    # Monotone, and far tighter from its ends than on a wide ball.
+    ends = [acb(end).polygamma(order).real for end in ((x,) if x.is_exact() else (x.lower(), x.upper()))]
+    return ends[0].union(ends[-1])
+
+
+def taylor(term: Term, x: str, centre: arb, length: int) -> list[arb]:
+    """The first Taylor coefficients of a term in x alone, enclosed for every centre in the ball."""
+    if length < 2:
+        raise Rejected
+    spend(12 * min(term.size, 500))
+    with precision(ctx.prec, length):
+        series = value(term, {variable(x): arb_series([centre, 1], prec=length)})
+        if series.prec < length:
+            raise Singular
+        return [series[k] for k in range(length)]
+
+
+def constant_sign(term: Term) -> int | None:
+    """The sign of a term without variables, if some precision shows it."""
+    for bits in (128, 1024, 8192):
+        with precision(bits):
+            try:
+                ball = value(term, {})
+            except Singular:
+                continue
+        if ball > 0 or ball < 0 or ball == 0:
+            return int(ball > 0) - int(ball < 0)
+    return None
+
+
+def exact(point: arb) -> fmpq:
+    """The midpoint of a ball."""
+    mantissa, exponent = point.mid().man_exp()
+    if abs(exponent) > 20_000:
+        raise Rejected("a number is too large")
+    return fmpq(mantissa) * fmpq(2) ** int(exponent)

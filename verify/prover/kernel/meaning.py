@@ -1,0 +1,252 @@
+"""What a formula means: its value as a term, and the conditions under which it has one."""
+
+import functools
+import math
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from flint import fmpq
+
+from verify.errors import VerifyError
+from verify.prover.kernel.algebra import angles_expanded, normal
+from verify.prover.kernel.balls import constant_sign
+from verify.prover.kernel.domains import Domain, Fact
+from verify.prover.kernel.functions import atan, cos, erfc, exp, log, maximum, power, psi, sin
+from verify.prover.kernel.terms import (
+    HALF,
+    ONE,
+    PI,
+    UNIT,
+    ZERO,
+    Rejected,
+    Term,
+    Undefined,
+    add,
+    lift,
+    multiply,
+    variable,
+)
+from verify.prover.syntax import Node
+
+Point = Mapping[str, Term]
+
+
+class Condition(NamedTuple):
+    """A fact that is necessary for `node` to have a value, or only sufficient, or that defines a floor."""
+
+    fact: Fact
+    node: Node
+    role: Literal["necessary", "sufficient", "definition"]
+    given: tuple[Fact, ...] = ()  # the fact is needed only where these hold
+
+
+def exact_sign(term: Term) -> int:
+    """The sign of a constant, from Arb or from exact algebra."""
+    if (value := term.rational) is not None:
+        return int(value > 0) - int(value < 0)
+    side = constant_sign(term)
+    if side is None and normal(angles_expanded(normal(term, Domain())), Domain()) is not ZERO:
+        raise Rejected("a number could not be told from zero")
+    return side or 0
+
+
+class Reading:
+    """Translates trees, and gathers their conditions, inner ones first.
+
+    At a `point`, every condition is decided on the spot: Undefined means that the formula has no value there.
+    """
+
+    def __init__(self, point: Point | None = None, floors: dict[Term, str] | None = None) -> None:
+        self.point = point
+        self.conditions: list[Condition] = []
+        self.floors = {} if floors is None else floors  # the integer variable that stands for each floor
+
+    def comparisons(self, node: Node) -> list[tuple[Term, str, Term]]:
+        if node.kind == "all":
+            return [found for arg in node.args for found in self.comparisons(arg)]
+        if node.kind != "relation":
+            raise VerifyError("a claim or a condition needs a comparison, such as <=, > or ==")
+        sides = [_infinity(arg) or self.term(arg) for arg in node.args]
+        found = []
+        for a, sign, b in zip(sides, node.signs, sides[1:], strict=False):
+            if isinstance(a, Term) and isinstance(b, Term):
+                found.append((a, sign, b))
+            elif not (sign[0] == "<" and (a == -1) != (b == 1)) and not (
+                sign[0] == ">" and (a == 1) != (b == -1)
+            ):
+                raise VerifyError("infinity may only be the open end of a range, as in 0 < x < inf")
+        return found
+
+    def need(self, term: Term, strict: bool, node: Node, necessary: bool = True) -> None:
+        if not term.variables and (self.point is not None or constant_sign(term) is not None):
+            if exact_sign(term) < int(strict):
+                raise Undefined(node)
+        else:
+            self.conditions.append(
+                Condition(Fact(term, strict), node, "necessary" if necessary else "sufficient")
+            )
+
+    def term(self, node: Node) -> Term:
+        args = [self.term(arg) for arg in node.args]
+        match node.kind:
+            case "number":
+                return lift(fmpq(*Fraction(node.text).as_integer_ratio()))
+            case "variable":
+                return variable(node.text) if self.point is None else self.point[node.text]
+            case "constant" if node.text != "inf":
+                return PI if node.text == "pi" else exp(ONE)
+            case "sum":
+                return add((a, UNIT if s == "+" else -UNIT) for s, a in zip(node.signs, args, strict=True))
+            case "product":
+                pairs = zip(node.signs, args, strict=True)
+                return multiply([(a if s == "*" else self.inverse(a, node), UNIT) for s, a in pairs])
+            case "power":
+                return self.power(args[0], args[1], node)
+            case "call":
+                return self.call(node, *args)
+        raise VerifyError("infinity or a comparison is used as a number")
+
+    def inverse(self, u: Term, node: Node) -> Term:
+        self.need(u**2, True, node)
+        return 1 / u
+
+    def root(self, u: Term, node: Node) -> Term:
+        self.need(u, False, node)
+        return u**HALF
+
+    def log(self, u: Term, node: Node) -> Term:
+        self.need(u, True, node)
+        return log(u)
+
+    def power(self, base: Term, exponent: Term, node: Node) -> Term:
+        """A negative base needs an integer exponent, and 0^0 is 1."""
+        value = exponent.rational
+        if value is None and not exponent.variables and not base.variables and exact_sign(base) < 0:
+            value = _as_integer(exponent)
+        if value is not None:
+            if value.q != 1 or value < 0:
+                self.need(base if value.q != 1 else base**2, bool(value < 0), node)
+            if self.point is None or value.height_bits() <= 10:
+                return base**value
+        if self.point is None:
+            self.conditions.append(Condition(Fact(base, False), node, "sufficient"))
+            self.conditions.append(
+                Condition(Fact(exponent, False), node, "sufficient", (Fact(-base, False),))
+            )
+            return power(base, exponent)
+        side = exact_sign(base)
+        if side == 0:
+            self.need(exponent, False, node)
+            return ZERO if exact_sign(exponent) else ONE
+        if side < 0 and (value is None or value.q != 1):
+            raise Undefined(node)
+        return exp(exponent * log(base * side)) * (side if value is not None and value.p % 2 else 1)
+
+    def gamma(self, u: Term, node: Node) -> Term:
+        if not u.variables and exact_sign(u) <= 0:
+            return PI * self.inverse(sin(PI * u) * self.gamma(1 - u, node), node)
+        if (value := u.rational) is not None and value.q == 1 and value <= 1000:
+            return lift(math.factorial(int(value.p) - 1))
+        self.need(u, True, node, necessary=False)
+        return exp(psi(-1, u))
+
+    def binomial(self, n: Term, k: Term, node: Node) -> Term:
+        count, top = (None if u.variables else _as_integer(u) for u in (k, n))
+        if count is not None and (count < 0 or (top is not None and 0 <= top < count)):
+            return ZERO
+        if count is not None and count <= (30 if n.variables else 1000):
+            return multiply([((n - j) / (j + 1), UNIT) for j in range(int(count.p))])
+        if count is not None and top is not None and top < 0:
+            return self.binomial(k - n - 1, k, node) * (-1) ** int(count.p % 2)
+        gap = None if (n - k).variables else _as_integer(n - k)
+        if gap is not None and gap < 0 and not n.variables:
+            return self.gamma(n + 1, node) * 0
+        return self.gamma(n + 1, node) / (self.gamma(k + 1, node) * self.gamma(n - k + 1, node))
+
+    def floor(self, u: Term, node: Node) -> Term:
+        if u.variables:
+            n = variable(self.floors.setdefault(u, f"floor#{len(self.floors) + 1}"))
+            self.conditions += [
+                Condition(f, node, "definition") for f in (Fact(u - n, False), Fact(n + 1 - u, True))
+            ]
+            return n
+        nearest = _nearest_integer(u)
+        return lift(nearest - int(exact_sign(u - nearest) < 0))
+
+    def call(self, node: Node, u: Term, *others: Term) -> Term:
+        def over(top: Term, bottom: Term) -> Term:
+            return top * self.inverse(bottom, node)
+
+        def ln(v: Term) -> Term:
+            return self.log(v, node)
+
+        def positive(v: Term) -> Term:
+            if not v.variables and exact_sign(v) < 0 and _as_integer(v) is None:
+                raise Rejected(f"{node.text} is handled for positive arguments only")
+            self.need(v, True, node, necessary=False)
+            return v
+
+        def asin() -> Term:
+            return 2 * atan(u / (1 + self.root(1 - u**2, node)))
+
+        meanings: dict[str, Callable[[], Term]] = {
+            "exp": lambda: exp(u),
+            "expm1": lambda: exp(u) - 1,
+            "log": lambda: over(ln(u), ln(others[0])) if others else ln(u),
+            "log1p": lambda: ln(1 + u),
+            "log2": lambda: ln(u) / log(lift(2)),
+            "log10": lambda: ln(u) / log(lift(10)),
+            "sqrt": lambda: self.root(u, node),
+            "abs": lambda: maximum(u, -u),
+            "max": lambda: functools.reduce(maximum, others, u),
+            "min": lambda: -functools.reduce(maximum, [-v for v in others], -u),
+            "floor": lambda: self.floor(u, node),
+            "ceil": lambda: -self.floor(-u, node),
+            "erf": lambda: 1 - erfc(u),
+            "erfc": lambda: erfc(u),
+            "Phi": lambda: erfc(-u / lift(2) ** HALF) / 2,
+            "sin": lambda: sin(u),
+            "cos": lambda: cos(u),
+            "tan": lambda: over(sin(u), cos(u)),
+            "cot": lambda: over(cos(u), sin(u)),
+            "sec": lambda: over(ONE, cos(u)),
+            "csc": lambda: over(ONE, sin(u)),
+            "asin": asin,
+            "acos": lambda: PI / 2 - asin(),
+            "atan": lambda: atan(u),
+            "sinh": lambda: (exp(u) - exp(-u)) / 2,
+            "cosh": lambda: (exp(u) + exp(-u)) / 2,
+            "tanh": lambda: 1 - 2 / (exp(2 * u) + 1),
+            "coth": lambda: 1 + over(lift(2), exp(2 * u) - 1),
+            "sech": lambda: 2 / (exp(u) + exp(-u)),
+            "asinh": lambda: log(u + (u**2 + 1) ** HALF),
+            "acosh": lambda: log(u + self.root(u - 1, node) * (u + 1) ** HALF),
+            "atanh": lambda: (ln(1 + u) - ln(1 - u)) / 2,
+            "gamma": lambda: self.gamma(u, node),
+            "factorial": lambda: self.gamma(u + 1, node),
+            "loggamma": lambda: psi(-1, positive(u)),
+            "digamma": lambda: psi(0, positive(u)),
+            "binomial": lambda: self.binomial(u, others[0], node),
+        }
+        return meanings[node.text]()
+
+
+def _infinity(node: Node) -> int:
+    if node.signs == ("-",):
+        return -_infinity(node.args[0])
+    return int((node.kind, node.text) == ("constant", "inf"))
+
+
+def _nearest_integer(u: Term) -> fmpq:
+    if u.rational is not None:
+        return fmpq((u.rational + HALF).floor())
+    reach = Domain().range(u)
+    if not (reach.high - reach.low < 0.25):
+        raise Rejected("a number is too large")
+    return fmpq((reach.low + 0.5).mid().floor().unique_fmpz())
+
+
+def _as_integer(u: Term) -> fmpq | None:
+    nearest = _nearest_integer(u)
+    return None if exact_sign(u - nearest) else nearest

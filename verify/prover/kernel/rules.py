@@ -1,0 +1,370 @@
+"""The rules of proof, and the checker that replays them.
+
+A goal says: at every point of the domain where the term is defined, it is >= 0 (> 0 if strict). A rule maps
+a goal to premises that together imply it, or raises Rejected. Its fields come from the search and are not
+trusted. Premises about where terms are defined come last.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from verify.prover.kernel.algebra import EMPTY, angles_expanded, domain_of, normal
+from verify.prover.kernel.domains import Bound, Domain, Fact, evident
+from verify.prover.kernel.functions import derivative, log, put, replace
+from verify.prover.kernel.series import Expander, limit
+from verify.prover.kernel.subdivision import subdivide
+from verify.prover.kernel.terms import ZERO, Rejected, Term, Undefined, factors, subterms, variable
+
+
+class Goal(NamedTuple):
+    term: Term
+    strict: bool
+    domain: Domain
+
+    def given(self, *facts: Fact) -> Goal:
+        return self._replace(domain=domain_of([*self.domain.facts, *facts], self.domain.integers))
+
+    def replaced(self, replacements: dict[Term, Term], *facts: Fact) -> Goal:
+        """The goal with subterms replaced, in its domain too. Replaced variables need not be integers."""
+        try:
+            moved = [Fact(replace(f.term, replacements), f.strict) for f in self.domain.facts]
+            domain = domain_of([*moved, *facts], self.domain.integers - {t.name for t in replacements})
+            return Goal(replace(self.term, replacements), self.strict, domain)
+        except Undefined:
+            return Goal(ZERO, False, EMPTY)
+
+
+def require(condition: object) -> None:
+    if not condition:
+        raise Rejected
+
+
+def conditions(term: Term, smooth_in: str | None = None) -> list[Fact]:
+    """Facts that make a term defined; or, if it is defined for one x, smooth in x."""
+    facts = []
+    for node in subterms(term):
+        if smooth_in is not None and smooth_in not in node.variables:
+            continue
+        require(smooth_in is None or node.op not in ("max", "pow"))
+        if node.op in ("log", "psi", "pow"):
+            facts.append(Fact(node.args[0], True))
+        for base, power in zip(node.args, node.weights, strict=True) if node.op == "product" else ():
+            if smooth_in is not None and smooth_in not in base.variables:
+                continue
+            if power.q != 1:
+                facts.append(Fact(base, power < 0 or smooth_in is not None))
+            elif power < 0:
+                facts.append(Fact(base**2, True))
+    return list(dict.fromkeys(facts))
+
+
+def defined(goal: Goal, *terms: Term) -> list[Goal]:
+    """Premises that make new terms defined wherever the goal says anything."""
+    sources = [goal.term, *[fact.term for fact in goal.domain.facts]]
+    if all(any(term in subterms(source) for source in sources) for term in terms):
+        return []
+    # The condition on a power is stronger than its being defined, so it cannot be taken as known.
+    known = {f for s in sources if all(node.op != "pow" for node in subterms(s)) for f in conditions(s)}
+    return [Goal(*fact, goal.domain) for term in terms for fact in conditions(term) if fact not in known]
+
+
+class Rule:
+    def premises(self, goal: Goal) -> list[Goal]:
+        raise Rejected
+
+
+@dataclass(frozen=True)
+class Evident(Rule):
+    def premises(self, goal: Goal) -> list[Goal]:
+        require(goal.domain == EMPTY or evident(*goal))
+        return []
+
+
+@dataclass(frozen=True)
+class Subdivide(Rule):
+    most: int
+
+    def premises(self, goal: Goal) -> list[Goal]:
+        require(subdivide(Fact(goal.term, goal.strict), goal.domain, self.most).stuck is None)
+        return []
+
+
+@dataclass(frozen=True)
+class Expand(Rule):
+    """Near the open end of x's range (infinite if None), the leading term outweighs all the others."""
+
+    x: str
+    end: Bound | None
+    side: int
+    length: int
+
+    def premises(self, goal: Goal) -> list[Goal]:
+        x, domain = variable(self.x), goal.domain
+        _require_end(goal, self.x, self.end, self.side)
+        require(self.end is None or self.end.fact.strict)
+        t = domain.range((x - self.end.end) * self.side if self.end else -self.side / x)
+        require(t.high < 1 and (self.end or domain.range(-x * self.side).positive()))
+        expander = Expander(self.x, self.end and self.end.end, self.side, domain, self.length, t.high)
+        require(expander.positive(expander.expand(goal.term)))
+        return [Goal(*fact, domain) for fact in dict.fromkeys(expander.needs)]
+
+
+@dataclass(frozen=True)
+class Simplify(Rule):
+    angles: bool = False
+
+    def premises(self, goal: Goal) -> list[Goal]:
+        return [
+            goal._replace(term=normal(angles_expanded(goal.term) if self.angles else goal.term, goal.domain))
+        ]
+
+
+@dataclass(frozen=True)
+class Factor(Rule):
+    """A product has the sign of its factors. Sign 0 stands for an even power of a factor of either sign."""
+
+    signs: tuple[int, ...]
+
+    def premises(self, goal: Goal) -> list[Goal]:
+        scale, parts = factors(goal.term)
+        require(len(parts) == len(self.signs))
+        premises = []
+        for (base, power), side in zip(parts, self.signs, strict=True):
+            even, strict = power.q != 1 or power.p % 2 == 0, goal.strict and power > 0
+            require(side in (1, -1) or (even and not strict))
+            scale *= 1 if even else side
+            if strict or not even:
+                premises.append(Goal(base * side, strict, goal.domain))
+        require(scale > 0)
+        return premises
+
+
+@dataclass(frozen=True)
+class Divide(Rule):
+    divisor: Term
+
+    def premises(self, goal: Goal) -> list[Goal]:
+        positive = Goal(self.divisor, True, goal.domain)
+        return [goal._replace(term=goal.term / self.divisor), positive, *defined(goal, self.divisor)]
+
+
+@dataclass(frozen=True)
+class Between(Rule):
+    """term >= middle >= 0."""
+
+    middle: Term
+
+    def premises(self, goal: Goal) -> list[Goal]:
+        gap = Goal(goal.term - self.middle, False, goal.domain)
+        return [goal._replace(term=self.middle), gap, *defined(goal, self.middle)]
+
+
+@dataclass(frozen=True)
+class Compare(Rule):
+    """Write the term as larger - smaller, and compare their logarithms (power 0) or their powers."""
+
+    larger: Term
+    power: int
+
+    def premises(self, goal: Goal) -> list[Goal]:
+        a, b = self.larger, self.larger - goal.term
+        require(self.power >= 0)
+        if self.power:
+            gap, signs = a**self.power - b**self.power, [Goal(a, False, goal.domain)]
+        else:
+            gap, signs = log(a) - log(b), [Goal(a, True, goal.domain), Goal(b, True, goal.domain)]
+        return [goal._replace(term=gap), *signs, *defined(goal, a)]
+
+
+@dataclass(frozen=True)
+class Cases(Rule):
+    fact: Fact
+
+    def premises(self, goal: Goal) -> list[Goal]:
+        return [goal.given(self.fact), goal.given(self.fact.opposite()), *defined(goal, self.fact.term)]
+
+
+@dataclass(frozen=True)
+class Split(Rule):
+    """x is above, below or at a point."""
+
+    x: str
+    point: Term
+
+    def premises(self, goal: Goal) -> list[Goal]:
+        require(self.x not in self.point.variables)
+        gap, at = variable(self.x) - self.point, goal.replaced({variable(self.x): self.point})
+        return [goal.given(Fact(gap, True)), goal.given(Fact(-gap, True)), at, *defined(goal, self.point)]
+
+
+@dataclass(frozen=True)
+class Branch(Rule):
+    """A maximum is one of its arguments. Unless `informed`, the premises do not record which is larger."""
+
+    node: Term
+    informed: bool
+
+    def premises(self, goal: Goal) -> list[Goal]:
+        require(self.node.op == "max")
+        a, b = self.node.args
+        cases = ((a, Fact(a - b, False)), (b, Fact(b - a, True)))
+        premises = [goal.replaced({self.node: arg}, *[fact] * self.informed) for arg, fact in cases]
+        return [*premises, *defined(goal, self.node)]
+
+
+@dataclass(frozen=True)
+class Contradict(Rule):
+    """The other facts rule this one out, so the domain is empty."""
+
+    fact: Fact
+
+    def premises(self, goal: Goal) -> list[Goal]:
+        require(self.fact in goal.domain.facts)
+        return Forget((self.fact,)).premises(Goal(*self.fact.opposite(), goal.domain))
+
+
+@dataclass(frozen=True)
+class Forget(Rule):
+    facts: tuple[Fact, ...]
+    integers: frozenset[str] = frozenset()
+
+    def premises(self, goal: Goal) -> list[Goal]:
+        kept = [fact for fact in goal.domain.facts if fact not in self.facts]
+        return [goal._replace(domain=domain_of(kept, goal.domain.integers - self.integers))]
+
+
+@dataclass(frozen=True)
+class Substitute(Rule):
+    """A change of variable: the old x is `forward` of the new, and the new is `backward` of the old."""
+
+    x: str
+    forward: Term
+    backward: Term
+
+    def premises(self, goal: Goal) -> list[Goal]:
+        x, domain = variable(self.x), goal.domain
+        require(normal(put(self.forward, self.x, self.backward) - x, domain) is ZERO)
+        signs = [Fact(x, strict) for strict in (True, False) if evident(self.backward, strict, domain)]
+        pulled = [
+            Goal(put(f.term, self.x, self.backward), f.strict, domain) for f in conditions(self.forward)
+        ]
+        return [goal.replaced({x: self.forward}, *signs), *pulled, *defined(goal, self.backward)]
+
+
+@dataclass(frozen=True)
+class Generalise(Rule):
+    """Treat a subterm as a new variable, of which only some facts are known."""
+
+    subterm: Term
+    x: str
+    facts: tuple[Fact, ...]
+
+    def premises(self, goal: Goal) -> list[Goal]:
+        require(self.x not in {*goal.term.variables, *goal.domain.variables, *goal.domain.integers})
+        require(self.x not in self.subterm.variables and not any(conditions(f.term) for f in self.facts))
+        known = [Goal(put(f.term, self.x, self.subterm), f.strict, goal.domain) for f in self.facts]
+        return [
+            goal.replaced({self.subterm: variable(self.x)}, *self.facts),
+            *known,
+            *defined(goal, self.subterm),
+        ]
+
+
+@dataclass(frozen=True)
+class Monotone(Rule):
+    """The term grows as x moves away from one end (infinite if None), and its limit there is >= 0.
+
+    For a strict goal either the slope is strict, if `steep`, or the limit is.
+    """
+
+    x: str
+    end: Bound | None
+    side: int
+    steep: bool = False
+
+    def premises(self, goal: Goal) -> list[Goal]:
+        _require_end(goal, self.x, self.end, self.side)
+        # Moving towards the end keeps every bound on the far side.
+        far = [bound for bound in goal.domain.bounds(self.x) if bound.side != self.side]
+        path, smooth = _path(goal, self.x, [*far, *filter(None, [self.end and _opened(self.end, self.x)])])
+        slope = Goal(derivative(goal.term, self.x) * self.side, goal.strict and self.steep, path)
+        return [
+            slope,
+            *_at_end(goal, self.x, self.end, self.side, far, goal.strict and not self.steep),
+            *smooth,
+        ]
+
+
+@dataclass(frozen=True)
+class Concave(Rule):
+    """A term that is concave in x is no lower than at both ends of a finite range."""
+
+    x: str
+    low: Bound
+    high: Bound
+
+    def premises(self, goal: Goal) -> list[Goal]:
+        ends = []
+        for end, side, other in ((self.low, 1, self.high), (self.high, -1, self.low)):
+            _require_end(goal, self.x, end, side)
+            ends += _at_end(goal, self.x, end, side, [other], goal.strict)
+        path, smooth = _path(goal, self.x, [_opened(self.low, self.x), _opened(self.high, self.x)])
+        return [Goal(-derivative(derivative(goal.term, self.x), self.x), False, path), *ends, *smooth]
+
+
+def _require_end(goal: Goal, x: str, end: Bound | None, side: int) -> None:
+    require(side in (1, -1) and (end is None or (end in goal.domain.bounds(x) and end.side == side)))
+
+
+def _opened(bound: Bound, x: str) -> Bound:
+    return bound._replace(fact=Fact((variable(x) - bound.end) * bound.side, True))
+
+
+def _without(goal: Goal, x: str, facts: Iterable[Fact]) -> Domain:
+    others = [fact for fact in goal.domain.facts if x not in fact.term.variables]
+    return domain_of([*others, *facts], goal.domain.integers - {x})
+
+
+def _path(goal: Goal, x: str, bounds: list[Bound]) -> tuple[Domain, list[Goal]]:
+    """The points passed as x alone moves within the bounds, and premises that make the term smooth there."""
+    path = _without(goal, x, [bound.fact for bound in bounds])
+    return path, [Goal(*fact, path) for fact in conditions(goal.term, x)]
+
+
+def _at_end(goal: Goal, x: str, end: Bound | None, side: int, far: list[Bound], strict: bool) -> list[Goal]:
+    """Premises for the limit at an end, and for the end itself if the domain includes it."""
+    domain = _without(goal, x, [Fact((bound.end - end.end) * side, True) for bound in far] if end else [])
+    face = [goal.replaced({variable(x): end.end})] if end and not end.fact.strict else []
+    if domain == EMPTY:
+        return face
+    height, infinite, needs = limit(goal.term, x, end and end.end, side, domain)
+    return [
+        Goal(height, strict or infinite, domain),
+        *face,
+        *[Goal(*f, domain) for f in dict.fromkeys(needs)],
+    ]
+
+
+@dataclass(frozen=True, eq=False)
+class Proof:
+    rule: Rule
+    parts: tuple[Proof, ...] = field(default=())
+
+
+RULES = frozenset(Rule.__subclasses__())
+
+
+def check(goal: Goal, proof: Proof) -> None:
+    """Replay a proof from its goal alone. Returns only if the goal is true."""
+    pending, seen = [(goal, proof)], set()
+    while pending:
+        step = pending.pop()
+        if step not in seen:
+            seen.add(step)
+            require(type(step[1].rule) in RULES)
+            premises = step[1].rule.premises(step[0])
+            require(len(premises) == len(step[1].parts))
+            pending += zip(premises, step[1].parts, strict=True)

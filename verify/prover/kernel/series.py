@@ -1,0 +1,332 @@
+"""Asymptotic expansions as t falls to 0, with exact coefficients and an enclosed remainder.
+
+A monomial is exp(sum of c * b), kept as pairs (b, c) with the fastest b first. Each b grows without bound:
+it is either an integer k, for the k-fold logarithm of 1/t, or itself a monomial. So t is ((1, -1),).
+"""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from flint import arb, fmpq
+
+from verify.prover.kernel.algebra import normal
+from verify.prover.kernel.domains import Domain, Fact, sign
+from verify.prover.kernel.functions import derivative, exp, log, psi, psi_step, put, rebuild
+from verify.prover.kernel.intervals import INF, LINE, NOUGHT, POSITIVE, Interval, enclose
+from verify.prover.kernel.terms import HALF, ONE, PI, ZERO, Rejected, Term, lift, total, variable
+from verify.prover.work import spend
+
+Monomial = tuple[tuple[Any, Term], ...]
+CONSTANT: Monomial = ()
+Z = variable("#")
+UNITY = Interval(arb(1), arb(1))
+
+
+class Series(NamedTuple):
+    """The sum of `terms`, largest first, and of a monomial times some number in an interval."""
+
+    terms: tuple[tuple[Monomial, Term], ...]
+    rest: tuple[Monomial, Interval] | None = None
+
+
+def constant(term: Term) -> Series:
+    return Series(() if term is ZERO else ((CONSTANT, term),))
+
+
+class Expander:
+    """Expands terms as x = end + side*t, or as x = -side/t if there is no end.
+
+    The other variables lie in `domain`. With a `reach`, the remainder's interval holds for all
+    0 < t <= reach. Without one, the remainder is only known to be of its monomial's order at each point.
+    Either way the expansion is valid only where the facts in `needs` hold.
+    """
+
+    def __init__(
+        self, x: str, end: Term | None, side: int, domain: Domain, length: int, reach: arb | None = None
+    ) -> None:
+        self.x, self.domain, self.length, self.reach = x, domain, length, reach
+        self.needs: list[Fact] = []
+        self.compare = functools.cache(self._compare)
+        self.product = functools.cache(self._product)
+        self.height = functools.cache(self._height)
+        step = Series(((((1, -ONE if end else ONE),), lift(side if end else -side)),))
+        self.known = {variable(x): self.add(constant(end or ZERO), step)}
+
+    # Monomials
+
+    def _compare_bases(self, a: Any, b: Any) -> int:
+        if isinstance(a, int) and isinstance(b, int):
+            return (a < b) - (a > b)
+        return self.compare(_as_monomial(a), _as_monomial(b))
+
+    def _product(self, a: Monomial, b: Monomial, power: int = 1) -> Monomial:
+        merged = dict(a)
+        for base, c in b:
+            merged[base] = self.tidy(merged.get(base, ZERO) + c * power)
+        order = sorted(merged, key=functools.cmp_to_key(self._compare_bases), reverse=True)
+        return tuple((base, merged[base]) for base in order if merged[base] is not ZERO)
+
+    def _compare(self, a: Monomial, b: Monomial) -> int:
+        ratio = self.product(a, b, -1)
+        if ratio and not sign(ratio[0][1], self.domain):
+            raise Rejected("two rates of growth cannot be ordered")
+        return sign(ratio[0][1], self.domain) if ratio else 0
+
+    def _floor(self, base: Any) -> arb:
+        """A positive lower bound on a base."""
+        if isinstance(base, int):
+            least = (1 / self.reach if base == 1 else self._floor(base - 1)).log()
+        else:
+            least = 1 / self.height(self.product(CONSTANT, base, -1)).high
+        if not least > 0:
+            raise Rejected("the neighbourhood is too wide")
+        return least.lower()
+
+    def _height(self, monomial: Monomial) -> Interval:
+        """The range of a monomial that does not grow."""
+        if not monomial or self.reach is None:
+            return POSITIVE if monomial else UNITY
+        (lead, c), *others = monomial
+        least, rate = self._floor(lead), self.domain.range(c)
+        for base, c in others:
+            self._floor(base)
+            if isinstance(lead, int) and isinstance(base, int):
+                peak = least.max(arb(1).exp()).lower()  # log(y)/y falls from y = e on
+                ratio = Interval(NOUGHT, (peak.log() / peak if least > 3 else 1 / arb(1).exp()).upper())
+            else:
+                ratio = self.height(self.product(_as_monomial(base), _as_monomial(lead), -1))
+            rate = rate.plus(self.domain.range(c).times(ratio))
+        return Interval(NOUGHT, (least * rate.high).exp().upper() if rate.high <= 0 else INF, True)
+
+    # Arithmetic
+
+    def tidy(self, c: Term) -> Term:
+        """A coefficient, simplified if it might be zero."""
+        if c.op == "number" or (not c.variables and self.domain.range(c).absolute().positive()):
+            return c
+        return normal(c, self.domain)
+
+    def relative(self, series: Series, scale: Monomial) -> Interval:
+        """The range of a series over a monomial that is at least as large as its terms."""
+        return self._fold(series.terms, [series.rest] if series.rest else [], scale)
+
+    def _fold(
+        self, terms: Iterable[tuple[Monomial, Term]], rests: list[tuple[Monomial, Interval]], scale: Monomial
+    ) -> Interval:
+        if self.reach is None:
+            return LINE
+        result = Interval(NOUGHT, NOUGHT)
+        for monomial, size in [*[(m, self.domain.range(c)) for m, c in terms], *rests]:
+            spend(25)
+            result = result.plus(size.times(self.height(self.product(monomial, scale, -1))))
+        return result
+
+    def _gather(
+        self, terms: Iterable[tuple[Monomial, Term]], rests: list[tuple[Monomial, Interval]]
+    ) -> Series:
+        groups: dict[Monomial, list[Term]] = {}
+        for monomial, c in terms:
+            groups.setdefault(monomial, []).append(c)
+        by_size = functools.cmp_to_key(self.compare)
+        scale = max((monomial for monomial, _ in rests), key=by_size, default=None)
+        kept: list[tuple[Monomial, Term]] = []
+        dropped = []
+        for monomial in sorted(groups, key=by_size, reverse=True):
+            c = total(groups[monomial])
+            if scale is not None and self.compare(monomial, scale) <= 0:
+                dropped.append((monomial, c))
+            elif (c := self.tidy(c)) is not ZERO:
+                if len(kept) < self.length:
+                    kept.append((monomial, c))
+                else:
+                    scale = monomial
+                    dropped.append((monomial, c))
+        return Series(tuple(kept), None if scale is None else (scale, self._fold(dropped, rests, scale)))
+
+    def add(self, *parts: Series) -> Series:
+        return self._gather([term for s in parts for term in s.terms], [s.rest for s in parts if s.rest])
+
+    def multiply(self, a: Series, b: Series) -> Series:
+        rests = []
+        for rest, other in ((a.rest, b), (b.rest, Series(a.terms))):
+            if rest and (lead := _lead(other)) is not None:
+                rests.append((self.product(rest[0], lead), rest[1].times(self.relative(other, lead))))
+        return self._gather([(self.product(m, n), c * d) for m, c in a.terms for n, d in b.terms], rests)
+
+    def scale(self, series: Series, c: Term, monomial: Monomial = CONSTANT) -> Series:
+        return self.multiply(series, Series(((monomial, c),)))
+
+    def _polynomial(self, coefficients: list[Term], last: Interval, u: Series) -> Series:
+        """sum of coefficients[k] * u^k, and one more power of u times a number in `last`."""
+        result = Series((), (CONSTANT, last))
+        for c in reversed(coefficients):
+            result = self.add(constant(c), self.multiply(result, u))
+        return result
+
+    def _taylor(self, f: Term, centre: Term, u: Series, entire: bool) -> Series:
+        """f(centre + u) for small u, with Lagrange's remainder. f is entire, or analytic for z > 0."""
+        coefficients = []
+        for k in range(self.length + 1):
+            coefficients.append(put(f, Z.name, centre))
+            f = derivative(f, Z.name) / (k + 1)
+        shift = self.relative(u, CONSTANT)
+        span = self.domain.range(centre).plus(Interval(min(shift.low, NOUGHT), max(shift.high, NOUGHT)))
+        return self._polynomial(coefficients, enclose(f, {Z: span}) if entire or span.low > 0 else LINE, u)
+
+    # Functions
+
+    def expand(self, term: Term) -> Series:
+        if self.x not in term.variables:
+            return constant(term)
+        if term not in self.known:
+            self.known[term] = self._apply(term, [self.expand(arg) for arg in term.args])
+        return self.known[term]
+
+    def _apply(self, term: Term, args: list[Series]) -> Series:
+        pairs, u = zip(args, term.weights, strict=False), args[0]
+        match term.op:
+            case "sum":
+                return self.add(*[self.scale(arg, lift(weight)) for arg, weight in pairs])
+            case "product":
+                return functools.reduce(self.multiply, [self.power(arg, weight) for arg, weight in pairs])
+            case "log":
+                return self.log(u)
+            case "exp":
+                return self.exp(u)
+            case "max":
+                gap = self.add(u, self.scale(args[1], -ONE))
+                side = sign(self._leading(gap)[1], self.domain)
+                if not side or (self.reach is not None and not self.positive(self.scale(gap, lift(side)))):
+                    raise Rejected("the larger argument is not known")
+                return u if side > 0 else args[1]
+            case "pow":
+                raise Rejected("a power's base may be 0")
+        lead = _lead(u)
+        if lead is not None and self.compare(lead, CONSTANT) > 0:
+            return self._at_infinity(term, u)
+        _, centre, small = self._parts(u)
+        if term.op == "psi":
+            order = int(term.weights[0].p)
+            if centre is ZERO:
+                step = (
+                    self.log(u)
+                    if order < 0
+                    else self.scale(self.power(u, -fmpq(order + 1)), psi_step(order, ONE))
+                )
+                return self.add(self._taylor(psi(order, Z), ONE, small, False), self.scale(step, -ONE))
+            self.needs.append(Fact(centre, True))
+        return self._taylor(rebuild(term, [Z]), centre, small, term.op != "psi")
+
+    def positive(self, series: Series) -> bool:
+        """Whether the series is positive all the way to `reach`."""
+        lead = _lead(series)
+        return lead is not None and self.relative(series, lead).positive()
+
+    def _leading(self, u: Series) -> tuple[Monomial, Term]:
+        if not u.terms:
+            raise Rejected("every known term cancels")
+        return u.terms[0]
+
+    def _parts(self, u: Series) -> tuple[Series, Term, Series]:
+        """The growing terms, the constant, and what tends to 0."""
+        if u.rest and self.compare(u.rest[0], CONSTANT) >= 0:
+            raise Rejected("the remainder is not small")
+        large, small = (tuple(t for t in u.terms if self.compare(t[0], CONSTANT) == side) for side in (1, -1))
+        return Series(large), dict(u.terms).get(CONSTANT, ZERO), Series(small, u.rest)
+
+    def _factor(self, u: Series, signed: bool) -> tuple[Monomial, Term, Series]:
+        """u as monomial * c * (1 + small), where c is positive if `signed` and otherwise not 0."""
+        monomial, c = self._leading(u)
+        self.needs.append(Fact(c if signed else c**2, True))
+        return (
+            monomial,
+            c,
+            self.scale(Series(u.terms[1:], u.rest), 1 / c, self.product(CONSTANT, monomial, -1)),
+        )
+
+    def power(self, u: Series, exponent: fmpq) -> Series:
+        if exponent.q == 1 and 0 < exponent <= 8:
+            return functools.reduce(self.multiply, [u] * int(exponent.p))
+        monomial, c, small = self._factor(u, exponent.q != 1)
+        raised = tuple((base, weight * exponent) for base, weight in monomial)
+        return self.scale(self._taylor(Z**exponent, ONE, small, False), c**exponent, raised)
+
+    def log(self, u: Series) -> Series:
+        monomial, c, small = self._factor(u, True)
+        large = Series(tuple((_as_monomial(base), weight) for base, weight in monomial))
+        return self.add(large, constant(log(c)), self._taylor(log(Z), ONE, small, False))
+
+    def exp(self, u: Series) -> Series:
+        large, centre, small = self._parts(u)
+        monomial = tuple((_as_base(m), c) for m, c in large.terms)
+        return self.scale(self._taylor(exp(Z), ZERO, small, True), exp(centre), monomial)
+
+    def _at_infinity(self, term: Term, u: Series) -> Series:
+        """For real arguments, each classical series below errs by a fraction of its first omitted term."""
+        if term.op in ("sin", "cos"):
+            return Series((), (CONSTANT, Interval(arb(-1), arb(1))))
+        side = sign(self._leading(u)[1], self.domain)
+        u = self.scale(u, lift(side))
+        if not side or (side < 0 and term.op == "psi") or (self.reach is not None and not self.positive(u)):
+            raise Rejected("the sign of a large argument is not known")
+        inverse, count = self.power(u, fmpq(-1)), self.length // 2 + 1
+
+        def enveloped(coefficients: list[fmpq], power: int) -> Series:
+            omitted = Interval.around(arb(coefficients[-1])).times(Interval(NOUGHT, arb(1)))
+            body = self._polynomial(
+                [lift(c) for c in coefficients[:-1]], omitted, self.power(inverse, fmpq(2))
+            )
+            return self.multiply(body, self.power(inverse, fmpq(power)))
+
+        if term.op == "atan":
+            tail = enveloped([fmpq((-1) ** (k + 1), 2 * k + 1) for k in range(count + 1)], 1)
+            return self.scale(self.add(constant(PI / 2), tail), lift(side))
+        if term.op == "erfc":
+            ratio = enveloped([fmpq(math.prod(range(1, 2 * k, 2)), (-2) ** k) for k in range(count + 1)], 1)
+            tail = self.multiply(self.exp(self.scale(self.multiply(u, u), -ONE)), ratio)
+            return self.add(constant(lift(1 - side)), self.scale(tail, side / PI**HALF))
+        # Stirling's series, differentiated term by term.
+        order, main = int(term.weights[0].p), (Z - HALF) * log(Z) - Z + log(2 * PI) / 2
+        for _ in range(order + 1):
+            main = derivative(main, Z.name)
+        corrections = [
+            fmpq.bernoulli(k) * fmpq((-1) ** (order + 1) * math.factorial(k + order - 1), math.factorial(k))
+            for k in range(2, 2 * count + 3, 2)
+        ]
+        return self.add(self._compose(main, u), enveloped(corrections, order + 2))
+
+    def _compose(self, f: Term, u: Series) -> Series:
+        if f is Z or not f.variables:
+            return u if f is Z else constant(f)
+        return self._apply(f, [self._compose(arg, u) for arg in f.args])
+
+
+def _lead(series: Series) -> Monomial | None:
+    return series.terms[0][0] if series.terms else series.rest[0] if series.rest else None
+
+
+def _as_monomial(base: Any) -> Monomial:
+    return ((base + 1, ONE),) if isinstance(base, int) else base
+
+
+def _as_base(monomial: Monomial) -> Any:
+    (base, c), *others = monomial
+    return base - 1 if not others and c is ONE and isinstance(base, int) and base > 1 else monomial
+
+
+def limit(term: Term, x: str, end: Term | None, side: int, domain: Domain) -> tuple[Term, bool, list[Fact]]:
+    """(c, infinite, needs): where the needs hold, the limit is c; or, if infinite and c > 0, it is +inf."""
+    for length in (2, 4, 7):
+        expander = Expander(x, end, side, domain, length)
+        try:
+            series = expander.expand(term)
+            if series.terms and expander.compare(series.terms[0][0], CONSTANT) > 0:
+                return series.terms[0][1], True, expander.needs
+            return expander._parts(series)[1], False, expander.needs
+        except Rejected:
+            continue
+    raise Rejected("the limit was not found")

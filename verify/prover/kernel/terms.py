@@ -1,0 +1,218 @@
+"""Real expressions with exact coefficients. Equal terms are one object, so `is` compares them."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Iterable, Mapping
+from weakref import WeakValueDictionary
+
+from flint import fmpq, fmpz
+
+from verify.prover.work import cached, spend
+
+MAX_BITS = 100_000
+UNIT = fmpq(1)
+
+
+class Rejected(Exception):
+    """A step does not apply, or is too large to carry out."""
+
+
+class Undefined(Rejected):
+    """A term has no value at any point."""
+
+
+class Term:
+    """`op` is number, variable, pi, sum, product, exp, log, sin, cos, atan, erfc, psi, max or pow.
+
+    `weights` are a sum's coefficients, a product's exponents, a number's value, or the order of psi
+    (the polygamma function, with order -1 for log gamma).
+    """
+
+    __slots__ = ("__weakref__", "args", "key", "name", "op", "size", "variables", "weights")
+
+    def __init__(
+        self, op: str, args: tuple[Term, ...], weights: tuple[fmpq, ...], name: str, digits: tuple[int, ...]
+    ) -> None:
+        self.op, self.args, self.weights, self.name = op, args, weights, name
+        self.size: int = 1 + sum(a.size for a in args)
+        self.variables: frozenset[str] = frozenset([name] if name else []).union(*[a.variables for a in args])
+        # An order that is the same in every process.
+        label = zlib.crc32((op + name).encode())
+        self.key: tuple[int, int] = (self.size, hash((label, digits, *[a.key for a in args])))
+
+    def __add__(self, other: Operand) -> Term:
+        return add([(self, UNIT), (lift(other), UNIT)])
+
+    def __sub__(self, other: Operand) -> Term:
+        return add([(self, UNIT), (lift(other), -UNIT)])
+
+    def __rsub__(self, other: Operand) -> Term:
+        return lift(other) - self
+
+    def __neg__(self) -> Term:
+        return add([(self, -UNIT)])
+
+    def __mul__(self, other: Operand) -> Term:
+        if not isinstance(other, Term):
+            return add([(self, fmpq(other))])
+        return multiply([(self, UNIT), (other, UNIT)])
+
+    def __truediv__(self, other: Operand) -> Term:
+        return multiply([(self, UNIT), (lift(other), -UNIT)])
+
+    def __rtruediv__(self, other: Operand) -> Term:
+        return lift(other) / self
+
+    def __pow__(self, exponent: int | fmpq) -> Term:
+        return multiply([(self, fmpq(exponent))])
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    @property
+    def rational(self) -> fmpq | None:
+        return self.weights[0] if self.op == "number" else None
+
+
+Operand = Term | int | fmpq
+Pairs = list[tuple[Term, fmpq]]
+_terms: WeakValueDictionary[object, Term] = WeakValueDictionary()
+
+
+def make(op: str, args: tuple[Term, ...] = (), weights: tuple[fmpq, ...] = (), name: str = "") -> Term:
+    spend(9 + 4 * len(args))
+    digits = tuple([2 * int(n) for w in weights for n in (w.p, w.q)])  # doubled as hash(-1) == hash(-2)
+    term = _terms.get((op, args, digits, name))
+    if term is None:
+        if any(n.bit_length() > MAX_BITS for n in digits):
+            raise Rejected("a number is too large")
+        term = _terms[op, args, digits, name] = Term(op, args, weights, name, digits)
+    return term
+
+
+def lift(value: Operand) -> Term:
+    return value if isinstance(value, Term) else make("number", weights=(fmpq(value),))
+
+
+def variable(name: str) -> Term:
+    return make("variable", name=name)
+
+
+ZERO, ONE, PI = lift(0), lift(1), make("pi")
+HALF = fmpq(1, 2)
+
+
+def summands(term: Term) -> Pairs:
+    if term.op == "number":
+        return [] if term is ZERO else [(ONE, term.weights[0])]
+    return list(zip(term.args, term.weights, strict=True)) if term.op == "sum" else [(term, UNIT)]
+
+
+def factors(term: Term) -> tuple[fmpq, Pairs]:
+    """The rational coefficient, and the other factors with their exponents."""
+    if term.op == "number":
+        return term.weights[0], []
+    if term.op == "sum" and len(term.args) == 1:
+        return term.weights[0], factors(term.args[0])[1]
+    return UNIT, list(zip(term.args, term.weights, strict=True)) if term.op == "product" else [(term, UNIT)]
+
+
+def _gather(op: str, weights: Mapping[Term, fmpq], neutral: Term) -> Term:
+    args = tuple(sorted([t for t, w in weights.items() if w], key=lambda t: t.key))
+    if not args:
+        return neutral
+    if len(args) == 1 and weights[args[0]] == 1:
+        return args[0]
+    return lift(weights[ONE]) if args == (ONE,) else make(op, args, tuple([weights[t] for t in args]))
+
+
+def add(pairs: Iterable[tuple[Term, fmpq]]) -> Term:
+    weights: dict[Term, fmpq] = {}
+    for term, weight in pairs:
+        for part, coefficient in summands(term):
+            weights[part] = weights.get(part, 0) + weight * coefficient
+    return _gather("sum", weights, ZERO)
+
+
+def total(terms: Iterable[Term]) -> Term:
+    return add((term, UNIT) for term in terms)
+
+
+def multiply(pairs: Iterable[tuple[Term, fmpq]]) -> Term:
+    """A product of powers. A fractional power is defined only where its base is at least 0."""
+    coefficient, pending = UNIT, list(pairs)
+    powers: dict[Term, fmpq] = {}
+    exponents: Pairs = []
+    while pending:
+        base, power = pending.pop()
+        scale, parts = factors(base)
+        if base.op == "number" and power.q == 1:
+            coefficient *= _rational_power(scale, power)
+        elif base.op == "number":
+            if scale < 0 or (scale == 0 and power < 0):
+                raise Undefined("a root of a negative number")
+            if scale == 0:
+                coefficient = scale
+            for prime, count in primes(scale):
+                powers[prime] = powers.get(prime, 0) + count * power
+        elif base.op == "exp":
+            exponents.append((base.args[0], power))
+        elif power.q == 1 and parts != [(base, UNIT)]:
+            pending += [(lift(scale), power), *[(b, p * power) for b, p in parts]]
+        else:
+            power += powers.pop(base, 0)
+            if power.q == 1 and parts != [(base, UNIT)]:
+                pending.append((base, power))
+            else:
+                powers[base] = power
+    for base, power in powers.items():
+        if base.op == "number":
+            coefficient *= _rational_power(base.weights[0], fmpq(power.floor()))
+            powers[base] = power - power.floor()
+    if (exponent := add(exponents)) is not ZERO:
+        powers[make("exp", (exponent,))] = UNIT
+    product = _gather("product", powers, ONE)
+    return product if coefficient == 1 else add([(product, coefficient)])
+
+
+def _rational_power(base: fmpq, power: fmpq) -> fmpq:
+    if base == 0 and power < 0:
+        raise Undefined("a division by zero")
+    if base in (0, 1, -1) and power:
+        return base ** (2 - int(power.p) % 2)
+    if base.height_bits() * abs(power) > MAX_BITS:
+        raise Rejected("a number is too large")
+    return base ** int(power.p)
+
+
+def primes(value: fmpq) -> Pairs:
+    """A positive rational as a product of powers of integers, which are prime if they are small."""
+    pairs = []
+    for integer, sign in ((value.p, 1), (value.q, -1)):
+        if integer > 1:
+            spend(20 + integer.bit_length())
+            found = fmpz(integer).factor_smooth(12, 0) if integer.bit_length() < 1200 else [(integer, 1)]
+            pairs += [(lift(fmpq(prime)), fmpq(sign * count)) for prime, count in found]
+    return pairs
+
+
+@cached
+def subterms(term: Term) -> tuple[Term, ...]:
+    """Each subterm once, inner ones first."""
+    found = dict.fromkeys(inner for arg in term.args for inner in subterms(arg))
+    spend(2 + len(found) // 4)
+    return (*found, term)
+
+
+def linear(term: Term, x: str) -> tuple[Term, Term] | None:
+    """(a, b), both free of x, if the term is visibly a*x + b."""
+    slope, rest = [], []
+    for part, weight in summands(term):
+        if x not in part.variables:
+            rest.append((part, weight))
+        elif x in (quotient := part / variable(x)).variables:
+            return None
+        else:
+            slope.append((quotient, weight))
+    return add(slope), add(rest)

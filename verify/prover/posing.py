@@ -1,0 +1,72 @@
+"""A caller's arguments, checked and gathered into a problem."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from verify.errors import VerifyError
+from verify.prover.kernel.problems import Problem
+from verify.prover.printing import GREEK, written
+from verify.prover.symbolic import assumptions, is_symbolic, read
+from verify.prover.syntax import Node, parse
+
+MAX_VARIABLES = 16
+MAX_CONDITIONS = 64
+
+
+def _listed(items: Any) -> list[Any]:
+    if items is None:
+        return []
+    return list(items) if isinstance(items, Iterable) and not isinstance(items, str | bytes) else [items]
+
+
+def names_in(items: Any) -> list[str]:
+    """Variables given as names, as one text with commas, or as SymPy symbols."""
+    names = []
+    for item in _listed(items):
+        for node in map(parse, item.replace(",", " ").split()) if isinstance(item, str) else [read(item)]:
+            if node.kind != "variable":
+                raise VerifyError(f"{written(node)} is not a variable")
+            names.append(node.text)
+    return names
+
+
+def pose(claim: Any, where: Any, integer: Any) -> Problem:
+    where = _listed(where)
+    declared, integers = assumptions([claim, *where])
+    hypotheses = []
+    for formula in where:
+        for node in _conjuncts(read(formula)):
+            if not is_symbolic(formula):
+                _refuse_constant_as_variable(node)
+            hypotheses.append(node)
+    problem = Problem(read(claim), (*hypotheses, *declared), frozenset(integers.union(names_in(integer))))
+    for node in (*_conjuncts(problem.claim), *hypotheses):
+        if node.kind != "relation":
+            raise VerifyError(f"{written(node)[:80]} needs a comparison, such as <=, > or ==")
+    names = problem.variables
+    for count, most, what in (
+        (names, MAX_VARIABLES, "variables"),
+        (hypotheses, MAX_CONDITIONS, "conditions"),
+    ):
+        if len(count) > most:
+            raise VerifyError(f"there are {len(count)} {what}, and the limit is {most}")
+    for name in sorted(problem.integers.difference(names)):
+        raise VerifyError(f"{name} is declared an integer but does not occur")
+    for name in names:
+        if GREEK.get(name) in names:
+            raise VerifyError(f"both {name} and {GREEK[name]} occur: use one spelling")
+    return problem
+
+
+def _conjuncts(node: Node) -> list[Node]:
+    return [part for arg in node.args for part in _conjuncts(arg)] if node.kind == "all" else [node]
+
+
+def _refuse_constant_as_variable(node: Node) -> None:
+    for a, b in zip(node.args, node.args[1:], strict=False) if node.kind == "relation" else ():
+        for constant, other in ((a, b), (b, a)):
+            if constant.kind == "constant" and constant.text != "inf" and not other.variables():
+                name = "e and E stand" if constant.text == "e" else "pi stands"
+                raise VerifyError(
+                    f"in {written(node)}, {name} for the constant: give the variable another name"
+                )

@@ -1,0 +1,492 @@
+"""The steps worth trying on a goal, cheapest first."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from verify.prover.kernel.algebra import angles_expanded, normal, rewritten
+from verify.prover.kernel.domains import Fact, evident, sign
+from verify.prover.kernel.functions import derivative, put, replace
+from verify.prover.kernel.polynomials import expanded
+from verify.prover.kernel.rules import (
+    Between,
+    Branch,
+    Cases,
+    Compare,
+    Concave,
+    Contradict,
+    Divide,
+    Factor,
+    Forget,
+    Goal,
+    Monotone,
+    Simplify,
+    Split,
+    Subdivide,
+)
+from verify.prover.kernel.terms import (
+    HALF,
+    ONE,
+    ZERO,
+    Rejected,
+    Term,
+    add,
+    factors,
+    lift,
+    subterms,
+    summands,
+    total,
+    variable,
+)
+from verify.prover.search.curves import curve_moves
+from verify.prover.search.plans import Move, chain
+from verify.prover.search.sampling import guess_sign, plausible, samples, values
+from verify.prover.search.solving import collected, roots, solved
+from verify.prover.search.variables import abstractions, generalised, renamings, straightenings, symmetries
+
+Tactic = Callable[[Goal], Iterable[Move]]
+FUNCTIONS = ("exp", "log", "sin", "cos", "atan", "erfc", "psi")
+
+
+def moves(goal: Goal) -> Iterator[Move]:
+    for tactic in (_equations, _unrelated):
+        for move in _safely(tactic, goal):
+            yield move
+            return
+    if not samples(goal.domain, goal.term.variables.union(goal.domain.variables)):
+        yield from _safely(_emptiness, goal)
+    simple = normal(goal.term, goal.domain)
+    if simple is not goal.term:
+        if evident(simple, goal.strict, goal.domain) or len(goal.term.variables) > 1:
+            yield Move(Simplify())
+        # The form in which a claim was written often encloses better than its normal form.
+        yield from _safely(_as_written, goal)
+        yield Move(Simplify())
+        return
+    if len(summands(simple)) == 1 and [p for _, p in factors(simple)[1]] not in ([], [1]):
+        yield from _safely(_signs, goal)
+        return
+    if any(node.op in ("max", "pow") and node.variables for node in subterms(simple)):
+        tiers = [[_numerically, _pieces], [_constraints, _integers]]
+    else:
+        tiers = [
+            [_angles, _constraints, _numerically, _symmetry, abstractions, _squares],
+            [
+                _integers,
+                _monotone,
+                _contacts,
+                _comparisons,
+                _isolations,
+                straightenings,
+                _faces,
+                _boxes,
+                _renamings,
+            ],
+            [_tangents, _hypotheses],
+        ]
+    later: list[Move] = []
+    for cost, tactics in enumerate(tiers):
+        yield Move(None, cost)
+        yield from [move for move in later if move.cost == cost]
+        for tactic in tactics:
+            for move in _safely(tactic, goal):
+                if move.cost <= cost:
+                    yield move._replace(cost=cost)
+                else:
+                    later.append(move)
+    yield from sorted((move for move in later if move.cost >= len(tiers)), key=lambda move: move.cost)
+
+
+def _safely(tactic: Tactic, goal: Goal) -> Iterator[Move]:
+    try:
+        yield from tactic(goal)
+    except Rejected:
+        return
+
+
+def _ties(goal: Goal) -> list[Fact]:
+    return [fact for fact in goal.domain.facts if len(fact.term.variables) > 1]
+
+
+def _equations(goal: Goal) -> Iterator[Move]:
+    for fact in goal.domain.facts:
+        if Fact(-fact.term, False) in goal.domain.facts:
+            bounds = [
+                (x, b) for x in sorted(fact.term.variables) for b in goal.domain.bounds(x) if b.fact == fact
+            ]
+            bounds.sort(key=lambda pair: (pair[0] in goal.domain.integers, -len(pair[0])))
+            for x, bound in bounds:
+                yield Move(Split(x, bound.end))
+        elif fact.strict and [power for _, power in factors(fact.term)[1]] == [2]:
+            yield Move(Cases(Fact(factors(fact.term)[1][0][0], False)))
+
+
+def _unrelated(goal: Goal) -> Iterator[Move]:
+    """Drop the facts that no chain of shared variables links to the term."""
+    linked = set(goal.term.variables)
+    for _ in goal.domain.facts:
+        linked.update(*[f.term.variables for f in goal.domain.facts if f.term.variables & linked])
+    idle = tuple(f for f in goal.domain.facts if not f.term.variables & linked)
+    if idle or goal.domain.integers - linked:
+        move = Forget(idle, goal.domain.integers - linked)
+        if samples(goal.domain, goal.term.variables.union(goal.domain.variables)):
+            yield Move(move)
+
+
+def _emptiness(goal: Goal) -> Iterator[Move]:
+    for fact in reversed(goal.domain.facts):
+        if fact.term.op != "variable" and goal.term is not -fact.term:
+            yield Move(Contradict(fact))
+
+
+def _as_written(goal: Goal) -> Iterator[Move]:
+    if any(node.op == "max" for node in subterms(goal.term)):
+        yield from _pieces(goal)
+    elif all(node.op != "pow" for node in subterms(goal.term)):
+        yield from _numerically(goal)
+        if len(goal.term.variables) > 1:
+            yield from abstractions(goal)
+            yield from (move._replace(cost=max(move.cost, 1)) for move in _comparisons(goal))
+            yield from (move._replace(cost=2) for move in _monotone(goal))
+
+
+def _signs(goal: Goal) -> Iterator[Move]:
+    signs = []
+    scale, parts = factors(goal.term)
+    for base, power in parts:
+        if (power.q != 1 or power.p % 2 == 0) and not (goal.strict and power > 0):
+            signs.append(0)
+            continue
+        side = sign(base, goal.domain, False) or guess_sign(base, goal.domain)
+        if side is None:
+            yield from _at_roots(goal, base, 0)
+            yield Move(Cases(Fact(base, False)), 0)
+            return
+        signs.append(side or 1)
+        scale *= signs[-1] if power.q == 1 and power.p % 2 else 1
+    if scale < 0:  # a factor that is zero throughout can take either sign
+        index = next((i for i, (base, _) in enumerate(parts) if guess_sign(base, goal.domain) == 0), 0)
+        signs[index] *= -1
+    yield Move(Factor(tuple(signs)))
+
+
+def _at_roots(goal: Goal, term: Term, cost: int) -> Iterator[Move]:
+    """Split the domain where a term changes sign."""
+    found = [(x, root) for x in sorted(term.variables) for root in roots(term, x, goal.domain)]
+    found = [(x, root) for x, root in found if guess_sign(variable(x) - root, goal.domain) is None]
+    for x, root in sorted(found, key=lambda pair: pair[1].size)[:1]:
+        yield Move(Split(x, root), cost)
+
+
+def _pieces(goal: Goal) -> Iterator[Move]:
+    """Take apart the outermost maximum, or set apart the points where a power's base is 0."""
+    nodes = [node for node in subterms(goal.term) if node.op in ("max", "pow") and node.variables]
+    for node in nodes:
+        if node.op == "pow":
+            for x in sorted(node.args[0].variables):
+                yield from (Move(Split(x, root)) for root in roots(node.args[0], x, goal.domain))
+            for x in sorted(node.args[1].variables):
+                yield from (Move(Split(x, root), 1) for root in roots(node.args[1], x, goal.domain))
+            return
+    options = []
+    for node in reversed(nodes):
+        sides = [replace(goal.term, {node: arg}) for arg in node.args]
+        holds = [plausible(side, goal.strict, goal.domain) for side in sides]
+        rising = [plausible(goal.term - side, False, goal.domain) for side in sides]
+        if all(holds):
+            yield Move(Branch(node, False))
+        for side, true, below in zip(sides, holds, rising, strict=True):
+            if true and below:
+                yield Move(Between(side), 0, (None, Move(Branch(node, True))))
+        gap = node.args[0] - node.args[1]
+        options.append((_difficulty(gap), Move(Branch(node, True))))
+        if all(rising):
+            # It is enough that one argument works: assume that the simpler one does not.
+            easy, hard = sorted(sides, key=_difficulty)
+            first, second = (
+                Move(Between(side), 0, (None, Move(Branch(node, True)))) for side in (easy, hard)
+            )
+            options.append((_difficulty(easy) + 1, Move(Cases(Fact(easy, goal.strict)), 0, (first, second))))
+    options.sort(key=lambda option: option[0])
+    yield from (move._replace(cost=min(rank, 2)) for rank, (_, move) in enumerate(options))
+
+
+def _difficulty(term: Term) -> int:
+    nodes = [node for node in subterms(term) if node.variables]
+    return (
+        len(term.variables)
+        + 4 * sum(n.op in FUNCTIONS for n in nodes)
+        + 20 * sum(n.op == "max" for n in nodes)
+    )
+
+
+def _angles(goal: Goal) -> Iterator[Move]:
+    waves = {node.args[0] for node in subterms(goal.term) if node.op in ("sin", "cos")}
+    if len(waves) > 1 and angles_expanded(goal.term) is not goal.term:
+        yield Move(Simplify(angles=True), 0 if guess_sign(goal.term, goal.domain) == 0 else 1)
+
+
+def _constraints(goal: Goal) -> Iterator[Move]:
+    """Drop the constraints that are not needed, and turn the others into bounds on a variable."""
+    domain = goal.domain
+    linear = [bound.fact for x in domain.variables for bound in domain.bounds(x)]
+    awkward = [f for f in domain.facts if f not in linear or len(f.term.variables) > 1]
+    loose = tuple(f for f in awkward if f not in linear or not f.term.variables <= goal.term.variables)
+    for facts in dict.fromkeys((tuple(awkward), loose)):
+        if facts and plausible(*Forget(facts).premises(goal)[0]):
+            yield Move(Forget(facts), 0 if facts == loose else 1)
+            return
+    for fact in awkward:
+        if any(node.op == "max" for node in subterms(fact.term)):
+            yield Move(Branch(next(n for n in reversed(subterms(fact.term)) if n.op == "max"), True))
+            return
+        if fact in linear:
+            continue
+        bounds = [(x, bound) for x in sorted(fact.term.variables) if (bound := solved(fact, x, domain))]
+        for rank, (x, bound) in enumerate(sorted(bounds, key=lambda pair: pair[1].end.size)):
+            new = Fact((variable(x) - bound.end) * bound.side, fact.strict)
+            yield Move(Cases(new), min(rank, 1), (Move(Forget((fact,))), Move(Contradict(fact))))
+        if not bounds:
+            for base, _ in factors(fact.term)[1]:
+                yield from _at_roots(goal, base, 1)
+                if base is not fact.term and guess_sign(base, domain) is None:
+                    yield Move(Cases(Fact(base, False)), 1)
+
+
+def _numerically(goal: Goal) -> Iterator[Move]:
+    names = goal.term.variables.union(goal.domain.variables)
+    if len(names) == 1 and goal.term.variables and guess_sign(goal.term, goal.domain) != 0:
+        relaxed = Forget((), names).premises(goal)[0]
+        if relaxed == goal:
+            yield from curve_moves(goal, *names)
+        elif plausible(*relaxed):
+            yield Move(Forget((), names))
+    elif names and _compact(goal):
+        yield Move(Subdivide(150))
+
+
+def _compact(goal: Goal) -> bool:
+    reaches = [goal.domain.range(variable(x)) for x in goal.term.variables]
+    if not all(reach.low.is_finite() and reach.high.is_finite() for reach in reaches):
+        return False
+    return all(ball > 1e-9 for ball in values(goal.term, goal.domain))
+
+
+def _boxes(goal: Goal) -> Iterator[Move]:
+    if len(goal.term.variables) > 1 and _compact(goal):
+        yield Move(Subdivide(1500), 1)
+        yield Move(Subdivide(20_000), 4)
+    elif len(goal.term.variables) > 1 and all(ball > 1e-4 for ball in values(goal.term, goal.domain)):
+        yield Move(Subdivide(600), 2)
+
+
+def _symmetry(goal: Goal) -> Iterable[Move]:
+    return symmetries(goal) if len(goal.term.variables) > 1 else ()
+
+
+def _squares(goal: Goal) -> Iterator[Move]:
+    """Complete the square in a variable."""
+    for x in sorted(goal.term.variables) if len(goal.term.variables) > 1 else ():
+        groups, v = collected(goal.term, x), variable(x)
+        if set(groups) <= {ONE, v, v**2} and v**2 in groups and v in groups:
+            a, b, c = groups[v**2], groups[v], groups.get(ONE, ZERO)
+            if plausible(a, True, goal.domain) and plausible(4 * a * c - b**2, goal.strict, goal.domain):
+                yield Move(Between(c - b**2 / (4 * a)), int(not evident(a, True, goal.domain)))
+                return
+
+
+def _integers(goal: Goal) -> Iterator[Move]:
+    names = goal.domain.integers
+    if not names:
+        return
+    if plausible(*Forget((), names).premises(goal)[0]):
+        yield Move(Forget((), names), 0)
+    for x in sorted(names):
+        reach = goal.domain.range(variable(x))
+        for side, end in ((1, reach.low), (-1, -reach.high)):
+            if end.is_finite() and abs(end) < 1e30:
+                yield Move(Split(x, lift(int(end.ceil().unique_fmpz()) * side)), 1)
+                break
+        else:
+            yield Move(Split(x, ZERO), 1)
+
+
+def _monotone(goal: Goal, only: list[str] | None = None) -> Iterator[Move]:
+    """Move a variable to an end of its range, by the sign of the first or second derivative."""
+    names = goal.term.variables.union(*[f.term.variables for f in _ties(goal)])
+    options = []
+    for x in only or sorted(names):
+        slope, bounds = derivative(goal.term, x), goal.domain.bounds(x)
+        side = guess_sign(slope, goal.domain)
+        for way in () if side is None else (side,) if side else (1, -1):
+            ends = [bound for bound in bounds if bound.side == way]
+            if len(ends) > 1 and guess_sign(ends[0].end - ends[1].end, goal.domain) is None:
+                options.append((slope.size, Move(Cases(Fact(ends[0].end - ends[1].end, False)), 1)))
+            for end in ends or [None]:
+                for steep in (False, True) if goal.strict else (False,):
+                    options.append((slope.size, Move(Monotone(x, end, way, steep), 1)))
+        lows, highs = ([b for b in bounds if b.side == way] for way in (1, -1))
+        if side is None and lows and highs and plausible(-derivative(slope, x), False, goal.domain):
+            options += [(slope.size, Move(Concave(x, low, high), 1)) for low in lows for high in highs]
+    yield from (move for _, move in sorted(options, key=lambda option: option[0]))
+
+
+def _contacts(goal: Goal, only: list[str] | None = None) -> Iterator[Move]:
+    """Split the range of a variable where the term is stationary in it."""
+    names = sorted(goal.term.variables)
+    for x in only or names:
+        slope = derivative(goal.term, x)
+        if guess_sign(slope, goal.domain) is not None:
+            continue
+        others = [variable(y) * side for side in (1, -1) for y in names if y != x]
+        found = 0
+        for point in dict.fromkeys([*others, ZERO, ONE, lift(HALF), *roots(slope, x, goal.domain)]):
+            try:
+                flat = any(_vanishes(put(term, x, point), goal) for term in (slope, goal.term))
+            except Rejected:
+                continue
+            if flat and guess_sign(variable(x) - point, goal.domain) is None:
+                yield Move(Split(x, point), 1 if not found else 2)
+                found += 1
+        if not found:
+            yield from _at_roots(goal, derivative(slope, x), 2)
+    for x in names:
+        if guess_sign(variable(x), goal.domain) is None:
+            yield Move(Split(x, ZERO), 2)
+    for x, y in ((x, y) for x in names for y in names if x < y):
+        mirrored = replace(goal.term, {variable(x): variable(y), variable(y): variable(x)})
+        if mirrored is goal.term and guess_sign(variable(x) - variable(y), goal.domain) is None:
+            yield Move(Cases(Fact(variable(x) - variable(y), False)), 1)
+            return
+
+
+def _vanishes(term: Term, goal: Goal) -> bool:
+    balls = [ball for _, ball in zip(range(5), values(term, goal.domain, goal.term.variables), strict=False)]
+    return bool(balls) and all(abs(ball) < 1e-40 for ball in balls)
+
+
+def _comparisons(goal: Goal) -> Iterator[Move]:
+    """Take logarithms to bring down exponents, or powers to clear a root."""
+    pairs = summands(goal.term)
+    if len(pairs) < 2:
+        return
+    groups: dict[Term, list[Term]] = {}
+    for part, weight in pairs:
+        for base, power in factors(part)[1]:
+            if base.variables and (base.op == "exp" or (power.q != 1 and base.op != "variable")):
+                groups.setdefault(base if base.op == "exp" else base ** (power - power.floor()), []).append(
+                    part * weight
+                )
+    for key in sorted(groups, key=lambda key: -key.size)[:3]:
+        part = total(groups[key])
+        side, power = guess_sign(part, goal.domain), 0 if key.op == "exp" else int(key.weights[0].q)
+        other = guess_sign(goal.term - part, goal.domain)
+        if side is None:
+            yield from _at_roots(goal, part, 1)
+        elif side > 0 and other is None:
+            yield Move(Cases(Fact(part - goal.term, True)), 2)
+        elif side * (other or 0) < 0:
+            yield Move(Compare(part if side > 0 else goal.term - part, power if power <= 6 else 0), 1)
+    larger = add((part, weight) for part, weight in pairs if weight > 0)
+    if groups and larger is not ZERO and larger is not goal.term:
+        yield Move(Compare(larger, 0), 1 if len(pairs) <= 3 else 2)
+
+
+def _isolations(goal: Goal) -> Iterator[Move]:
+    """Divide by the coefficient of a function, so that one derivative removes the function."""
+    terms = summands(goal.term)
+    seen = set()
+    for x in sorted(goal.term.variables):
+        for atom in reversed(subterms(goal.term)):
+            if atom.op in FUNCTIONS and x in atom.variables:
+                inside = [part * weight / atom for part, weight in terms if (atom, 1) in factors(part)[1]]
+                coefficient = normal(total(inside), goal.domain)
+                divisor = coefficient * atom if atom.op == "exp" else coefficient
+                if x not in divisor.variables or (x, divisor) in seen:
+                    continue
+                seen.add((x, divisor))
+                side = guess_sign(divisor, goal.domain)
+                if side is None or not plausible(divisor * side, True, goal.domain):
+                    yield from _at_roots(goal, coefficient, 2)
+                    continue
+                scaled = Divide(divisor * side).premises(goal)[0]
+                for move in _along(scaled, x):
+                    yield Move(Divide(divisor * side), 1 if move.cost == 1 else 2, (move,))
+
+
+def _along(goal: Goal, x: str) -> Iterator[Move]:
+    """Moves that differentiate in x before the goal is simplified again."""
+    for move in _monotone(goal, [x]):
+        yield move
+    for move in _contacts(goal, [x]):
+        if isinstance(move.rule, Split) and move.rule.x == x:
+            halves = move.rule.premises(goal)[:2]
+            follows = [
+                next((m for m in _monotone(half, [x]) if isinstance(m.rule, Monotone)), None)
+                for half in halves
+            ]
+            if all(follows):
+                yield Move(move.rule, 2, tuple(follows))
+
+
+def _faces(goal: Goal) -> Iterator[Move]:
+    """Set apart a closed end, where a factor or a root may vanish."""
+    for x in sorted(goal.term.variables):
+        for bound in goal.domain.bounds(x):
+            if not bound.fact.strict and (goal.strict or bound.end is ZERO):
+                yield Move(Split(x, bound.end), 2)
+                return
+
+
+def _renamings(goal: Goal) -> Iterator[Move]:
+    def measure(term: Term) -> tuple[int, int, int]:
+        nodes = [node for node in subterms(term) if node.variables]
+        inner = [node.args[0] for node in nodes if node.op in FUNCTIONS]
+        inner += [
+            b for node in nodes if node.op == "product" for b, p in factors(node)[1] if p.q != 1 and b.args
+        ]
+        return len(term.variables), len(set(inner)), sum(u.size for u in set(inner))
+
+    for _, move in renamings(goal):
+        try:
+            assert move.rule
+            after = move.rule.premises(goal)[0]
+            core = max(
+                factors(normal(after.term, after.domain))[1] or [(ZERO, 1)], key=lambda pair: pair[0].size
+            )[0]
+        except Rejected:
+            continue
+        if measure(core) < measure(goal.term):
+            yield move._replace(cost=1 if measure(core)[:2] < measure(goal.term)[:2] else 2)
+
+
+def _tangents(goal: Goal) -> Iterator[Move]:
+    """Replace a function by a Taylor polynomial, where that only lowers the term."""
+    z = variable("#")
+    for atom in reversed(subterms(goal.term)):
+        if atom.op not in FUNCTIONS[:-1] or not atom.variables:
+            continue
+        u, centre = atom.args[0], ONE if atom.op == "log" else ZERO
+        f, polynomial = replace(atom, {u: z}), ZERO
+        for order in range(4):
+            polynomial += put(f, z.name, centre) * (u - centre) ** order
+            f = derivative(f, z.name) / (order + 1)
+            middle = replace(goal.term, {atom: polynomial})
+            if plausible(middle, goal.strict, goal.domain) and plausible(
+                goal.term - middle, False, goal.domain
+            ):
+                yield Move(Between(middle), 2)
+                break
+
+
+def _hypotheses(goal: Goal) -> Iterator[Move]:
+    """Subtract the multiple of a constraint that cancels one summand."""
+    for fact in _ties(goal):
+        for part, weight in summands(fact.term):
+            for own, coefficient in summands(goal.term):
+                ratio = own * coefficient / (part * weight)
+                if part.variables and ratio.size <= own.size and evident(ratio, False, goal.domain):
+                    middle = goal.term - ratio * fact.term
+                    if (
+                        plausible(middle, goal.strict, goal.domain)
+                        and normal(middle, goal.domain).size < goal.term.size
+                    ):
+                        yield Move(Between(middle), 2)

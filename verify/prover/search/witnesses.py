@@ -1,0 +1,216 @@
+"""The hunt for a point at which a goal fails, and for the simplest such point."""
+
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+
+from flint import arb, fmpq
+
+from verify.prover.kernel.algebra import EMPTY, normal
+from verify.prover.kernel.balls import exact, value
+from verify.prover.kernel.functions import derivative, replace
+from verify.prover.kernel.rules import Goal
+from verify.prover.kernel.subdivision import subdivide
+from verify.prover.kernel.domains import Fact
+from verify.prover.kernel.terms import Rejected, Term, factors, lift, subterms, variable
+from verify.prover.search.sampling import Chart, Coordinates, chart
+from verify.prover.search.solving import recognised, roots, simplest
+from verify.prover.work import precision
+
+Point = dict[str, Term]
+
+
+def suspects(
+    goal: Goal, names: frozenset[str], effort: int, hints: Sequence[Coordinates] = ()
+) -> Iterator[Point]:
+    """Points at which the goal seems to fail. Effort 0 is a glance; each higher one looks at new points."""
+    if goal.domain == EMPTY:
+        return
+    atlas, ties = chart(goal.domain, names | goal.term.variables), 0
+    for coordinates, margin in _visits(goal, atlas, effort, hints):
+        if margin < 0 or (goal.strict and margin == 0 and (ties := ties + 1) < 8):
+            try:
+                yield atlas.point(coordinates)
+            except Rejected:
+                continue
+    if goal.strict and effort < 2:
+        yield from _zeros(goal, atlas)
+    if effort == 1 and 0 < len(goal.term.variables) <= 4:
+        stuck = subdivide(Fact(goal.term, goal.strict), goal.domain, 600).stuck
+        for base in itertools.islice(inhabitants(atlas), 1) if stuck else ():
+            guesses = [[*recognised(r, 12)[:2], lift(exact(r))] for r in (stuck or {}).values()]
+            for choice in itertools.product(*guesses):
+                yield base | dict(zip(stuck or {}, choice, strict=True))
+
+
+def inhabitants(atlas: Chart) -> Iterator[Point]:
+    """Points that seem to be in the domain."""
+    for coordinates in itertools.chain(_corners(atlas), _scattered(atlas, 0, (0, 4, 17), 150)):
+        if atlas.place(coordinates) is not None:
+            try:
+                yield atlas.point(coordinates)
+            except Rejected:
+                continue
+
+
+def _corners(atlas: Chart) -> Iterator[Coordinates]:
+    return itertools.islice(itertools.product(*[axis.anchors for axis in atlas.axes]), 64)
+
+
+def _scattered(atlas: Chart, seed: int, levels: Sequence[int], count: int) -> Iterator[Coordinates]:
+    for wildness in levels if atlas.axes else ():
+        yield from itertools.islice(atlas.scatter(100 * seed + wildness, wildness), count)
+
+
+def _visits(
+    goal: Goal, atlas: Chart, effort: int, hints: Sequence[Coordinates]
+) -> Iterator[tuple[Coordinates, arb]]:
+    line = len(atlas.axes) == 1 and effort < 2
+    if line:
+        points: Iterator[Coordinates] = ((r,) for r in atlas.axes[0].grid(effort > 0))
+    else:
+        scattered = _scattered(atlas, effort, (0, 3, 8, 17), 120 if effort else 20)
+        points = itertools.chain(_corners(atlas) if effort == 0 else (), scattered)
+    seen = []
+    for coordinates in itertools.chain(hints, points):
+        margin = atlas.margin(goal.term, coordinates, 4000 if effort else 1000)
+        if margin is not None:
+            seen.append((coordinates, margin))
+            yield seen[-1]
+    if line:  # every dip between neighbours
+        seen = sorted((pair for pair in seen if pair[1] != 0), key=lambda pair: pair[0])
+        dips = [
+            (b, c[0][0] - a[0][0])
+            for a, b, c in zip(seen, seen[1:], seen[2:], strict=False)
+            if a[1] > b[1] < c[1]
+        ]
+        starts = [
+            (point, [width / 4]) for (point, _), width in sorted(dips, key=lambda d: d[0][0][0].height_bits())
+        ]
+    else:
+        tame = [pair for pair in seen if pair[1] != 0 and all(r.height_bits() < 40 for r in pair[0])]
+        ordinary = sorted(tame[: len(tame) // 3], key=lambda pair: pair[1])
+        best = [
+            *[(h, arb(0)) for h in hints],
+            *itertools.chain(*zip(ordinary, sorted(tame, key=lambda pair: pair[1]), strict=False)),
+        ]
+        starts = [(point, _strides(atlas, point)) for point, _ in best]
+    for point, strides in starts[: 6 if effort else int(line)]:
+        yield descend(lambda c: atlas.margin(goal.term, c), atlas, point, strides, 70 if effort else 30)
+
+
+def _strides(atlas: Chart, point: Coordinates) -> list[fmpq]:
+    gaps = [[abs(r - a) for a in axis.anchors if a != r] for axis, r in zip(atlas.axes, point, strict=True)]
+    return [
+        max(min(gap, default=fmpq(1)) / 4, fmpq(axis.integer and axis.scale.rational == 1))
+        for gap, axis in zip(gaps, atlas.axes, strict=True)
+    ]
+
+
+def descend(
+    height: Callable[[Coordinates], arb | None],
+    atlas: Chart,
+    point: Coordinates,
+    strides: list[fmpq],
+    rounds: int,
+) -> tuple[Coordinates, arb]:
+    """Lower the height by parabolic steps along each axis and along each round's net move, until it is negative."""
+    best = height(point)
+    if best is None:
+        return point, arb(1)
+
+    def attempt(trial: Sequence[fmpq]) -> arb | None:
+        nonlocal point, best
+        trial = tuple(axis.clamp(r) for axis, r in zip(atlas.axes, trial, strict=True))
+        found = best if trial == point else height(trial)
+        if found is not None and found < best:
+            point, best = trial, found
+        return found
+
+    for _ in range(rounds):
+        start, before = point, best
+        for i, stride in enumerate(strides):
+            origin, middle = point, best
+            up, down = (
+                attempt([r + stride * side * (j == i) for j, r in enumerate(origin)]) for side in (1, -1)
+            )
+            shift = fmpq(int(point != origin))
+            if up is not None and down is not None and up + down > 2 * middle:
+                vertex = float((down - up) / (2 * (up + down - 2 * middle)))
+                shift = fmpq(round(max(-8.0, min(8.0, vertex)) * 1024), 1024) if vertex == vertex else shift
+                attempt([r + stride * shift * (j == i) for j, r in enumerate(origin)])
+            strides[i] *= (
+                4 if point != origin and abs(shift) >= 1 else fmpq(1, 16 if abs(shift) < fmpq(1, 16) else 2)
+            )
+        while (
+            len(point) > 1 and point != start and not best < 0 and max(r.height_bits() for r in point) < 1100
+        ):
+            reached = point
+            attempt([2 * r - s for r, s in zip(point, start, strict=True)])
+            if point == reached:
+                break
+        settled = 0 < before - best < best * 1e-6
+        if best <= 0 or settled or max((r.height_bits() for r in point), default=0) > 1100:
+            break
+    return point, best
+
+
+def _zeros(goal: Goal, atlas: Chart) -> Iterator[Point]:
+    """Exact points at which the term may vanish, found by solving for one variable at a time."""
+    for base in itertools.islice(inhabitants(atlas), 0, 6, 2):
+        for x in sorted(goal.term.variables):
+            try:
+                term = replace(goal.term, {variable(y): v for y, v in base.items() if y != x})
+                domain = goal.domain if len(base) == 1 else type(goal.domain)()
+                candidates = list(roots(term, x, domain))
+                if all(node.op not in ("max", "pow") for node in subterms(term)):
+                    for factor, _ in factors(normal(term, domain))[1]:
+                        candidates += roots(derivative(factor, x), x, domain)
+            except Rejected:
+                continue
+            yield from (base | {x: root} for root in candidates)
+
+
+def simplified(point: Point, fails: Callable[[Point], bool]) -> Iterator[Point]:
+    """Ever simpler points that still fail."""
+    for _ in range(2):
+        start = point
+        for x in sorted(point):
+            for option in _simpler(point[x]):
+                if fails(point | {x: lift(option)}):
+                    yield (point := point | {x: lift(option)})
+                    break
+        if point == start or len(point) == 1:
+            return
+
+
+def _simpler(term: Term) -> list[fmpq]:
+    try:
+        with precision(2048):
+            target = exact(value(term, {})) if term.rational is None else term.rational
+    except Rejected:
+        return []
+    options = [fmpq(n) for n in (0, 1, -1, 2, -2, 3)] + [fmpq(1, 2), fmpq(-1, 2)]
+    for anchor in (0, 1, -1, fmpq(1, 2), int(target.floor()) if abs(target) < 1000 else 0):
+        if gap := target - anchor:
+            scale = len(str(abs(gap.p))) - len(str(gap.q))
+            if anchor == 0 or scale < -2:
+                exponents = {
+                    e if scale > 0 else -e
+                    for e in (*range(1, 13), 15, 20, 30, 50, 100, 200)
+                    if e < abs(scale)
+                }
+                options += [
+                    anchor + fmpq(10) ** e * (1 if gap > 0 else -1) for e in (*sorted(exponents), scale)
+                ]
+                for digits in (*range(13), 15, 18, 22, 27, 33, 40, 60):
+                    unit = fmpq(10) ** (scale - digits)
+                    options += [anchor + unit * n for n in ((gap / unit).floor(), (gap / unit).ceil())]
+                    options.append(simplest(target - unit, target + unit))
+    ranked = sorted({(_length(q), int(q.p) < 0, abs(q), q) for q in options if q.height_bits() < 3000})
+    return [q for length, *_, q in ranked if term.rational is None or length < _length(target)]
+
+
+def _length(q: fmpq) -> float:
+    """How hard a number is to read: its digits, where a run of zeros counts for little."""
+    top, bottom = str(abs(q.p)), str(q.q)
+    return len(top.rstrip("0")) + len(bottom.rstrip("0")) + (abs(q.p) * q.q).bit_length() / 16 + (q.q > 1) / 2

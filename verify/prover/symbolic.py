@@ -1,0 +1,80 @@
+"""SymPy objects as syntax trees. SymPy is imported only if the caller has already used it."""
+
+import sys
+from fractions import Fraction
+from typing import Any
+
+from verify.errors import VerifyError
+from verify.prover.syntax import ALIASES, FUNCTIONS, MAX_DEPTH, MAX_DIGITS, Node, number, parse
+
+_ASSUMPTIONS = {"positive": ">", "nonnegative": ">=", "negative": "<", "nonpositive": "<=", "nonzero": "!="}
+
+
+def read(formula: Any) -> Node:
+    """The tree of a formula that is text or SymPy."""
+    if isinstance(formula, str):
+        return parse(formula)
+    if isinstance(formula, bool):
+        raise VerifyError(
+            f"Python has already reduced a comparison to {formula}: use text, or sympy.Eq for =="
+        )
+    if not is_symbolic(formula):
+        raise VerifyError(f"expected text or a SymPy expression, not {type(formula).__name__}")
+    return _tree(formula, 0)
+
+
+def is_symbolic(formula: object) -> bool:
+    return "sympy" in sys.modules and isinstance(formula, sys.modules["sympy"].Basic)
+
+
+def assumptions(formulas: list[Any]) -> tuple[list[Node], set[str]]:
+    """What the symbols were declared to be: conditions on their signs, and the names of the integers."""
+    symbols = {s for formula in formulas if is_symbolic(formula) for s in formula.free_symbols}
+    if len({s.name for s in symbols}) < len(symbols):
+        raise VerifyError("two different SymPy symbols have the same name")
+    conditions = []
+    for symbol in sorted(symbols, key=str):
+        for kind in ("even", "odd", "prime", "composite", "noninteger", "irrational", "imaginary", "zero"):
+            if getattr(symbol, f"is_{kind}"):
+                raise VerifyError(f"the assumption that {symbol.name} is {kind} is not supported")
+        signs = [sign for kind, sign in _ASSUMPTIONS.items() if getattr(symbol, f"is_{kind}")]
+        conditions += [
+            Node("relation", "", (Node("variable", symbol.name), number(0)), (s,)) for s in signs[:1]
+        ]
+    return conditions, {s.name for s in symbols if s.is_integer}
+
+
+def _tree(e: Any, depth: int) -> Node:
+    import sympy
+
+    if depth > MAX_DEPTH:
+        raise VerifyError(f"the expression is nested more than {MAX_DEPTH} deep")
+    if e is sympy.true or e is sympy.false:
+        return Node("relation", "", (number(0), number(0)), ("<=" if e else "<",))
+    if e in (sympy.pi, sympy.E, sympy.oo):
+        return Node("constant", "pi" if e is sympy.pi else "e" if e is sympy.E else "inf")
+    if e is -sympy.oo:
+        return Node("sum", "", (Node("constant", "inf"),), ("-",))
+    if e.is_Symbol:
+        return Node("variable", e.name)
+    if e.is_Float:  # the decimal that SymPy shows, as text would be read
+        return parse(repr(float(e)) if e._prec <= 53 and 1e-300 < abs(e) < 1e300 else str(e))
+    if e.is_Rational:
+        if max(abs(e.p), e.q) >= 10**MAX_DIGITS:
+            raise VerifyError(f"a number may have at most {MAX_DIGITS:,} digits")
+        return number(Fraction(e.p, e.q))
+    args = tuple(_tree(arg, depth + 1) for arg in e.args)
+    if isinstance(e, sympy.And):
+        return Node("all", args=args)
+    if e.is_Relational:
+        return Node("relation", args=args, signs=(e.rel_op,))
+    if e.is_Add or e.is_Mul:
+        return Node(
+            "sum" if e.is_Add else "product", args=args, signs=("+" if e.is_Add else "*",) * len(args)
+        )
+    if e.is_Pow:
+        return Node("power", args=args)
+    name = ALIASES.get(type(e).__name__, type(e).__name__.lower())
+    if name in FUNCTIONS and type(e) is getattr(sympy, type(e).__name__, None):
+        return Node("call", name, args)
+    raise VerifyError(f"{type(e).__name__} is not supported")
