@@ -80,6 +80,9 @@ def test_shift_distance_has_relative_accuracy(shift, fine):
         "exponential": -mp.expm1(-h),
         "logistic": mp.tanh(h * mp.pi / mp.sqrt(48)),
     }
+    if 0 < h < 100:  # F(x + h) - F(x) at its maximum, which a change of variable makes elementary
+        k = mp.exp(-h * mp.pi / mp.sqrt(6))
+        truths["gumbel"] = k ** (k / (1 - k)) * (1 - k) if k < 1 else h * mp.pi / mp.sqrt(6) / mp.e
     for name, truth in truths.items():
         agrees(shift_distance(LAWS[name], shift, fine=fine), truth, 1e-12 * truth + 1e-280)
 

@@ -5,7 +5,7 @@ from verify.logconcave.named import LAWS
 from verify.logconcave.piecewise import piecewise
 from verify.logconcave.quadrature import Approximation
 from verify.logconcave.selection import selection_probability, selection_total
-from verify.logconcave.single import expectation, shift_distance
+from verify.logconcave.single import expectation, largest_density, shift_distance
 from verify.logconcave.sums import difference_density, difference_tail
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "difference_density",
     "difference_tail",
     "expectation",
+    "largest_density",
     "piecewise",
     "selection_probability",
     "selection_total",

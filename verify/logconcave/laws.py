@@ -45,13 +45,12 @@ class Law(ABC):
         """An upper bound on log |E exp((c + it) X)| that does not increase with t > 0."""
         return np.real(self.log_mgf(c + 1j * t))
 
+    def heaviest_window(self, length: float) -> float:
+        """Where the interval of this length with the most mass starts. A skewed law must say."""
+        return -length / 2
+
     def density(self, x: Array) -> Array:
         return np.asarray(np.exp(self.log_density(x)))
-
-    @property
-    def peak(self) -> float:
-        """The largest value of the density."""
-        return float(self.density(np.array(self.mode)))
 
     @property
     def landmarks(self) -> Array:
@@ -119,3 +118,6 @@ class Gumbel(Law):
 
     def log_mgf(self, z: Array) -> Array:
         return np.asarray(special.loggamma(1 - z / self.rate) + self.mode * z)
+
+    def heaviest_window(self, length: float) -> float:
+        return self.mode + math.log(special.exprel(-self.rate * length)) / self.rate

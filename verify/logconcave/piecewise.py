@@ -60,7 +60,7 @@ class Piecewise(Law):
 
     def log_density(self, x: Array) -> Array:
         # A concave function is the least of its linear pieces.
-        inside = np.clip(x, *self.support)
+        inside = np.minimum(np.maximum(x, self.support[0]), self.support[1])
         lines = np.minimum.reduce([p.height + p.slope * (inside - p.top) for p in self.pieces])
         return np.where(inside == x, lines, -np.inf)
 
@@ -69,6 +69,15 @@ class Piecewise(Law):
 
     def survival(self, x: Array) -> Array:
         return np.asarray(sum(piece.mass(x, math.inf) for piece in self.pieces))
+
+    def heaviest_window(self, length: float) -> float:
+        # The density is level across the window, unless the window has met an end of the support.
+        lower, upper = self.support
+        low, high = max(self.mode - length, lower), min(self.mode, upper - length)
+        corners = (x for kink in self.kinks for x in (kink, kink - length) if low < x < high)
+        starts = np.array(sorted([low, high, *corners]))
+        near, far = self.log_density(np.array([starts, starts + length]).clip(lower, upper))
+        return float(np.interp(0, np.maximum.accumulate(near - far), starts))
 
     def log_mgf(self, z: Array) -> Array:
         # Integrate each piece from the end that is higher after the tilt, so that nothing overflows.

@@ -51,7 +51,7 @@ def fit(
     nodes, to_series = _rule(38 if fine else 24)
     relative = 1e-15 if fine else 2e-14
     edges = np.sort(edges, axis=1)
-    owner, column = np.nonzero(np.diff(edges, axis=1) > 0)
+    owner, column = np.nonzero(edges[:, 1:] > edges[:, :-1])
     left, right = edges[owner, column], edges[owner, column + 1]
     settled, parts = np.zeros(len(edges)), []
     for depth in range(_MOST_HALVINGS + 1):
@@ -61,8 +61,8 @@ def fit(
         series = values @ to_series
         # The factor covers coefficients that fall only as 1/k², as they do across an unlisted kink.
         error = 8 * np.abs(series[:, -4:]).sum(axis=1)
-        floor = noise * np.abs(values).max(axis=1)
-        mass = width * np.abs(values).mean(axis=1)
+        sizes = np.abs(values)
+        floor, mass = noise * sizes.max(axis=1), width / len(nodes) * sizes.sum(axis=1)
         total = settled + np.bincount(owner, mass, len(edges))
         rough = (error * width > absolute + UNDERFLOW + relative * total[owner]) & (error > floor)
         if depth == _MOST_HALVINGS or rough.sum() > _MOST_PANELS * len(edges):

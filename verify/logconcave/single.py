@@ -19,6 +19,13 @@ def expectation(
     return integrate(lambda x: law.density(x) * function(x), edges, fine=fine, noise=64 * EPSILON)
 
 
+def largest_density(law: Law) -> Approximation:
+    """The density at the mode, which is also the least L with `shift_distance(law, h) <= L |h|` for all h."""
+    require_law(law)
+    peak = float(law.density(np.array(law.mode)))
+    return Approximation(peak, 32 * EPSILON * peak)
+
+
 def shift_distance(law: Law, shift: float, *, fine: bool = False) -> Approximation:
     """The total variation distance between the law and its shift, to relative accuracy.
 
@@ -29,23 +36,11 @@ def shift_distance(law: Law, shift: float, *, fine: bool = False) -> Approximati
     lower, upper = law.support
     if length >= min(upper - lower, 2 * REACH):
         return Approximation(1.0, 8 * EPSILON)
-    start = _best_start(law, length)
+    start = law.heaviest_window(length)
     # Integrating over the offset keeps the digits of a window that is short beside its position.
     value, error = integrate(
-        lambda offset: law.density(np.clip(start + offset, lower, upper)),
-        np.clip(np.concatenate([[0, length], law.landmarks - start]), 0, length),
+        lambda offset: law.density((start + offset).clip(lower, upper)),
+        np.concatenate([[0, length], law.landmarks - start]).clip(0, length),
         fine=fine,
     )
     return Approximation(value, error + 16 * EPSILON * (1 + length) * value)
-
-
-def _best_start(law: Law, length: float) -> float:
-    """Where the density is as high as it is `length` further on, or else as near as the support allows."""
-    lower, upper = law.support
-    low, high = max(law.mode - length, lower), min(law.mode, upper - length)
-    for _ in range(10):  # each round gains six bits
-        starts = np.linspace(low, high, 65)
-        inner = np.clip(starts[1:-1], lower, upper)
-        rising = np.count_nonzero(law.log_density(inner) < law.log_density(np.minimum(inner + length, upper)))
-        low, high = starts[rising], starts[rising + 1]
-    return float(low)

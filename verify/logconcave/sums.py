@@ -15,6 +15,7 @@ from verify.logconcave.quadrature import EPSILON, UNDERFLOW, Approximation, Arra
 
 MOST_PAIRS = 10**6
 _FARTHEST = 1e4  # no tail or density is above UNDERFLOW here
+_STOPS = np.unique(np.ceil(np.geomspace(1, 1e15, 160)))  # numbers of terms at which a sum may end
 _TILTS = np.concatenate([[0], np.geomspace(0.05, 1e12, 600)])
 
 
@@ -84,17 +85,16 @@ def _invert(
     """Bromwich's integral along Re z = tilt by the trapezoid rule, in units of exp(exponent)."""
     root = math.sqrt(2 * pairs)
     # Stop where a decreasing bound on the integrand leaves little, or at the budget.
-    stops = np.unique(np.ceil(np.geomspace(1, 1e15, 160)))
-    heights = step * stops
+    heights = step * _STOPS
     envelope = law.log_mgf_bound(tilt / root, heights / root) + law.log_mgf_bound(
         -tilt / root, heights / root
     )
     envelope = np.exp(pairs * envelope - tilt * s - exponent) / (np.hypot(tilt, heights) if tail else 1)
     beyond = np.cumsum((envelope[:-1] * np.diff(heights))[::-1])[::-1]
     share, budget = (1e-15, 2**17) if fine else (2e-14, 2**13)
-    last = int(np.argmax((beyond <= share * beyond[0]) | (stops[:-1] >= budget)))
+    last = int(np.argmax((beyond <= share * beyond[0]) | (_STOPS[:-1] >= budget)))
 
-    z = tilt + 1j * step * np.arange(stops[last] + 1)
+    z = tilt + 1j * step * np.arange(_STOPS[last] + 1)
     with np.errstate(invalid="ignore"):  # at a zero of the transform
         terms = np.nan_to_num(np.exp(_cumulant(law, z, pairs) - z * s - exponent)) / (z if tail else 1)
     terms[0] /= 2
