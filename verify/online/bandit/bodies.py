@@ -99,12 +99,17 @@ class Body(ABC):
     def _oracle(self, rows: Floats) -> NDArray[Any]: ...
 
 
+def shape_of(values: ArrayLike) -> tuple[int, ...]:
+    """As far as the rows have equal lengths."""
+    return (values if isinstance(values, np.ndarray) else np.array(values, dtype=object)).shape
+
+
 def vector(values: ArrayLike, name: str) -> Floats:
     """`values` as a vector of one or more finite numbers."""
-    length = len(values) if hasattr(values, "__len__") and getattr(values, "ndim", 1) else 0
-    if not length:
-        raise VerifyError(f"{name} must be a list of one or more numbers, not {values!r}")
-    return numbers(values, name, length, ndim=(1,)).astype(float)
+    shape = shape_of(values)
+    if len(shape) != 1 or not shape[0]:
+        raise VerifyError(f"{name} must be a list of one or more numbers, not of shape {shape}")
+    return numbers(values, name, shape[0], ndim=(1,)).astype(float)
 
 
 def _balls(centre: Floats, radii: Floats, rounded: bool) -> Shape:

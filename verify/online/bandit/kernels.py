@@ -38,6 +38,9 @@ class Shape(NamedTuple):
     centre: Floats
     frame: Floats
 
+    def points(self, z: Floats) -> Floats:
+        return self.centre + (z * self.frame[0] if self.block else z @ self.frame)
+
 
 class Network(NamedTuple):
     """A DAG from node 0 to its last node. Node v's arcs are those from `first[v]` to `first[v + 1]`."""
@@ -52,23 +55,24 @@ class State(NamedTuple):
 
     points: Floats  # x_t
     sums: Floats  # SCRiBLe: eta times the sum of the estimates
-    factors: Floats  # SCRiBLe on a polytope: as in `Newton`
     directions: Floats  # the estimate is the loss times this
     plays: Floats
 
 
 class Newton(NamedTuple):
-    """The factor of the barrier's Hessian at the current point, and room to compute the next."""
+    """The normals over their slacks at the current point, as factor.T @ basis, and room for a step."""
 
     factor: Floats  # upper triangular, and factor.T @ factor is the Hessian
-    scaled: Floats
-    weights: Floats
-    step: Floats
+    basis: Floats  # its rows are orthonormal
+    weights: Floats  # the inverse slacks
+    vectors: Floats
 
     @classmethod
-    def empty(cls, dimension: int, constraints: int) -> "Newton":
-        square, oblong = np.zeros((dimension, dimension)), np.zeros((dimension, constraints))
-        return cls(square, oblong, np.zeros(constraints), np.zeros(dimension))
+    def at_origin(cls, normals: Floats) -> "Newton":
+        n, m = normals.shape
+        newton = cls(np.zeros((n, n)), np.zeros((n, m)), np.zeros(m), np.zeros((3, n)))
+        factorise(normals, np.zeros(n), newton)
+        return newton
 
 
 class ActiveSet(NamedTuple):
@@ -119,11 +123,36 @@ def scale(vector: Floats, by: float) -> None:
 
 @kernel
 def combine(weights: Floats, rows: Floats, out: Floats) -> None:
-    """out = weights @ rows."""
+    """out = weights @ rows, four rows to a pass: starting a short loop costs as much as running it."""
     for i in range(out.size):
         out[i] = 0.0
-    for j in range(weights.size):
+    rest = weights.size - weights.size % 4
+    for j in range(0, rest, 4):
+        a, b, c, d = weights[j], weights[j + 1], weights[j + 2], weights[j + 3]
+        p, q, r, s = rows[j], rows[j + 1], rows[j + 2], rows[j + 3]
+        for i in range(out.size):
+            out[i] += a * p[i] + b * q[i] + c * r[i] + d * s[i]
+    for j in range(rest, weights.size):
         add(out, weights[j], rows[j])
+
+
+@kernel
+def products(rows: Floats, vector: Floats, out: Floats) -> None:
+    """out = rows @ vector, four rows to a pass."""
+    rest = out.size - out.size % 4
+    for j in range(0, rest, 4):
+        a = b = c = d = 0.0
+        p, q, r, s = rows[j], rows[j + 1], rows[j + 2], rows[j + 3]
+        for i in range(vector.size):
+            a, b, c, d = (
+                a + p[i] * vector[i],
+                b + q[i] * vector[i],
+                c + r[i] * vector[i],
+                d + s[i] * vector[i],
+            )
+        out[j], out[j + 1], out[j + 2], out[j + 3] = a, b, c, d
+    for j in range(rest, out.size):
+        out[j] = dot(rows[j], vector)
 
 
 @kernel
@@ -134,59 +163,69 @@ def back_substitute(triangle: Floats, vector: Floats, size: int) -> None:
 
 @kernel
 def factorise(normals: Floats, z: Floats, newton: Newton) -> None:
-    """Gram-Schmidt on the normals over their slacks. Cholesky's method would square their condition number."""
-    factor, scaled, weights, _ = newton
+    """Gram-Schmidt on the normals over their slacks. Cholesky would square their condition number."""
+    factor, basis, weights, _ = newton
     n, m = normals.shape
     combine(z, normals, weights)
     for i in range(m):
         weights[i] = 1.0 / (1.0 - weights[i])
     for j in range(n):
         for i in range(m):
-            scaled[j, i] = normals[j, i] * weights[i]
+            basis[j, i] = normals[j, i] * weights[i]
     for j in range(n):
-        factor[j, j] = math.sqrt(dot(scaled[j], scaled[j]))
-        scale(scaled[j], 1.0 / factor[j, j])
+        row = basis[j]
+        factor[j, j] = math.sqrt(dot(row, row))
+        scale(row, 1.0 / factor[j, j])
+        products(basis[j + 1 :], row, factor[j, j + 1 :])
         for k in range(j + 1, n):
-            factor[j, k] = dot(scaled[j], scaled[k])
-            add(scaled[k], -factor[j, k], scaled[j])
+            add(basis[k], -factor[j, k], row)
 
 
 @kernel
-def _newton_step(normals: Floats, slope: Floats, z: Floats, newton: Newton) -> float:
-    """Leave the step that the stored factor suggests in `newton.step`, and return its decrement."""
-    factor, _, weights, step = newton
-    combine(z, normals, weights)
-    for i in range(weights.size):
-        weights[i] = 1.0 / (1.0 - weights[i])
-    for j in range(z.size):
-        step[j] = slope[j] + dot(normals[j], weights)
-    for j in range(z.size):
-        step[j] /= factor[j, j]
-        add(step[j + 1 :], -step[j], factor[j, j + 1 :])
-    decrement = math.sqrt(dot(step, step))
-    back_substitute(factor, step, z.size)
-    return decrement
+def _refine(newton: Newton, length: float) -> None:
+    """Correct a full step with the old Hessian, which is the identity in the coordinates of `basis`.
+
+    Each correction is at most a quarter of the last, so the step stays in the Dikin ellipsoid.
+    """
+    _, basis, shares, vectors = newton
+    gradient, step, residual = vectors[0], vectors[1], vectors[2]
+    while length > DECREMENT:
+        combine(step, basis, shares)
+        for i in range(shares.size):
+            shares[i] /= 1.0 - shares[i]
+        products(basis, shares, residual)
+        add(residual, 1.0, gradient)
+        allowed, length = length / 4, math.sqrt(dot(residual, residual))
+        if not length <= allowed:
+            return
+        add(step, -1.0, residual)
 
 
 @kernel
 def recentre(normals: Floats, slope: Floats, z: Floats, newton: Newton) -> bool:
     """Move z to the minimiser of slope @ z + barrier(z), unless rounding prevents it.
 
-    `newton` holds the factor at z before and after. In between, an old factor serves while its decrement
-    is under 1/4 and falls fourfold a step: such steps sum to 1/3, so they stay in its Dikin ellipsoid.
+    `newton` is the factorisation at z, before and after.
     """
-    fresh, allowed = True, 0.0
+    factor, gradient, step = newton.factor, newton.vectors[0], newton.vectors[1]
     for _ in range(_MOST_STEPS):
-        decrement = _newton_step(normals, slope, z, newton)
-        if fresh and not decrement > DECREMENT:
+        products(normals, newton.weights, gradient)
+        add(gradient, 1.0, slope)
+        for j in range(z.size):
+            gradient[j] /= factor[j, j]
+            add(gradient[j + 1 :], -gradient[j], factor[j, j + 1 :])
+        decrement = math.sqrt(dot(gradient, gradient))
+        if not decrement > DECREMENT:
             return decrement <= DECREMENT
-        if fresh or DECREMENT / 2 < decrement <= allowed:
-            damped = decrement > 0.25
-            add(z, -1.0 / (1.0 + decrement) if damped else -1.0, newton.step)
-            fresh, allowed = False, 0.0 if damped else decrement / 4
+        for j in range(z.size):
+            step[j] = -gradient[j]
+        if decrement > 0.5:
+            scale(step, 1.0 / (1.0 + decrement))
         else:
-            factorise(normals, z, newton)
-            fresh = True
+            _refine(newton, decrement)
+        back_substitute(factor, step, z.size)
+        add(z, 1.0, step)
+        factorise(normals, z, newton)
     return False
 
 
@@ -288,7 +327,7 @@ def _explore_ball(shape: Shape, sums: Floats, u: Floats, z: Floats, y: Floats, d
 
 @kernel
 def _explore_polytope(factor: Floats, u: Floats, z: Floats, y: Floats, direction: Floats) -> None:
-    """A triangular root of the Hessian differs from the symmetric one by a rotation, which u's law ignores."""
+    """The triangular root of the Hessian is the symmetric one times a rotation, which u's law ignores."""
     for j in range(z.size):
         y[j] = u[j]
     back_substitute(factor, y, z.size)
@@ -298,12 +337,27 @@ def _explore_polytope(factor: Floats, u: Floats, z: Floats, y: Floats, direction
 
 
 @kernel
-def _project_on_balls(shape: Shape, z: Floats) -> None:
+def _project_on(shape: Shape, z: Floats, active: ActiveSet) -> bool:
+    if not shape.block:
+        return project(shape.normals, z, active)
     for ball in range(shape.radii.size):
         part = z[ball * shape.block : (ball + 1) * shape.block]
         square = dot(part, part)
         if square > shape.radii[ball] ** 2:
             scale(part, shape.radii[ball] / math.sqrt(square))
+    return True
+
+
+@kernel
+def descend(shape: Shape, active: ActiveSet, z: Floats, steps: Floats, visited: Floats) -> bool:
+    """Projected steps from z, noting the point before each."""
+    for t in range(len(steps)):
+        for j in range(z.size):
+            visited[t, j] = z[j]
+        add(z, 1.0, steps[t])
+        if not _project_on(shape, z, active):
+            return False
+    return True
 
 
 @kernel
@@ -344,12 +398,13 @@ def advance(
     A round plays if there is `noise`, is charged if there are `losses`, and learns from `suffered` unless
     `limit`, the largest loss allowed, is 0. So stepping by hand runs the same code as a simulation.
     """
-    y, room, active = work
+    y, newton, active = work
     n, normals = y.size, shape.normals
     for replica in range(len(suffered)):
         z, sums, play = state.points[replica], state.sums[replica], state.plays[replica]
         direction = state.directions[replica]
-        newton = Newton(state.factors[replica], room.scaled, room.weights, room.step)
+        if len(suffered) > 1 and newton.factor.size:  # the replicas take turns with one factorisation
+            factorise(normals, z, newton)
         for t in range(suffered.shape[1]):
             if noise.size:
                 u = noise[replica, t, :n]
@@ -374,18 +429,15 @@ def advance(
                 suffered[replica, t] = dot(losses[t], play)
             if not limit:
                 continue
-            loss, solved = suffered[replica, t], True
+            loss = suffered[replica, t]
             if abs(loss) > limit:
                 return replica, t
             if not delta:
                 add(sums, eta * loss, direction)
-                solved = shape.block > 0 or recentre(normals, sums, z, newton)
+                solved = dot(sums, sums) < 1e200 if shape.block else recentre(normals, sums, z, newton)
             else:
                 add(z, -eta * loss, direction)
-                if shape.block:
-                    _project_on_balls(shape, z)
-                else:
-                    solved = project(normals, z, active)
+                solved = _project_on(shape, z, active)
             if not solved:
                 return replica, t
     return -1, -1

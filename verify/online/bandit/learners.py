@@ -21,6 +21,7 @@ from verify.online.streams import Streams
 
 _NO_NETWORK = Network(*np.zeros((3, 0), np.int64))
 _NO_NOISE, _NO_LOSSES = np.zeros((0, 0, 0)), np.zeros((0, 0))
+_TOO_FAR = "the learner's step is beyond the precision of floats: use an eta below {:.3g}"
 
 
 class OnBody(Learner):
@@ -79,20 +80,22 @@ class _Descent(Replicas):
     """Nothing is random, so one point serves every replica."""
 
     def __init__(self, learner: GradientDescent, replicas: int) -> None:
-        self.learner, self.replicas, self.point = learner, replicas, learner.body.centre
+        self.body, self.eta, self.replicas = learner.body, learner.eta, replicas
+        self.shape, self.z = self.body.shape(rounded=False), np.zeros(self.body.dimension)
+        self.active = ActiveSet.empty(self.shape.normals)
 
     def predict(self) -> Floats:
-        return np.tile(self.point, (self.replicas, 1))
+        return np.tile(self.body.project(self.shape.points(self.z)), (self.replicas, 1))
 
     def update(self, feedback: Floats) -> None:
         self.play(feedback[None])
 
     def play(self, losses: Floats) -> Floats:
-        suffered = np.empty(len(losses))
-        for t, gradient in enumerate(losses):
-            suffered[t] = gradient @ self.point
-            self.point = self.learner.body.project(self.point - self.learner.eta * gradient)
-        return np.tile(suffered, (self.replicas, 1))
+        steps = -self.eta * (losses if self.shape.block else losses @ self.shape.frame.T)
+        visited = np.empty_like(steps)
+        if not kernels.descend(self.shape, self.active, self.z, steps, visited):
+            raise VerifyError(_TOO_FAR.format(self.eta))
+        return np.tile((losses * self.shape.points(visited)).sum(axis=1), (self.replicas, 1))
 
 
 class Round(NamedTuple):
@@ -136,7 +139,7 @@ class Bandit(OnBody):
         players = self.start(Streams.from_seed(self.seed, replicas))
         for t in range(whole(count, "count")):
             plays = players.predict()
-            points = players.embed(players.state.points)
+            points = players.shape.points(players.state.points)
             losses = numbers(loss(t, plays.copy()), "the losses", replicas, ndim=(1,)).astype(float)
             players.update(losses)
             yield Round(points, plays, losses, losses[:, None] * players.gradient(players.state.directions))
@@ -222,12 +225,9 @@ class _Bandits(Replicas):
         self.shape = shape._replace(frame=shape.frame * (1 - body.margin))
         self.network = body.network if isinstance(body, FlowPolytope) else _NO_NETWORK
         self.draws = body.dimension + learner.longest
-        newton = Newton.empty(*((0, 0) if learner.delta else shape.normals.shape))
-        if newton.factor.size:
-            kernels.factorise(shape.normals, np.zeros(body.dimension), newton)
+        newton = Newton.at_origin(np.zeros((0, 0)) if learner.delta else shape.normals)
         points, sums, directions = np.zeros((3, len(streams), body.dimension))
-        factors = np.tile(newton.factor, (len(streams), 1, 1))
-        self.state = State(points, sums, factors, directions, np.zeros((len(streams), body.d)))
+        self.state = State(points, sums, directions, np.zeros((len(streams), body.d)))
         self.work = np.zeros(body.dimension), newton, ActiveSet.empty(shape.normals)
 
     def predict(self) -> NDArray[Any]:
@@ -241,9 +241,6 @@ class _Bandits(Replicas):
         suffered = np.empty((len(self.streams), len(losses)))
         self._advance(self.streams.normal(len(losses), self.draws), losses, suffered, True)
         return suffered
-
-    def embed(self, z: Floats) -> Floats:
-        return self.shape.centre + (z * self.shape.frame if self.shape.block else z @ self.shape.frame)
 
     def gradient(self, in_z: Floats) -> Floats:
         return in_z / self.shape.frame if self.shape.block else in_z @ self._inverse_frame
@@ -261,11 +258,8 @@ class _Bandits(Replicas):
             self.played += suffered.shape[1] * learn
         elif abs(loss := suffered[replica, t]) > limit:
             raise VerifyError(
-                f"the loss in round {self.played + t + 1} is {loss:.6g}, but the learner was tuned for losses "
+                f"the loss in round {self.played + t + 1} is {loss:.6g}, but the learner expects losses "
                 f"of size at most {learner.loss_bound:g}: give a larger loss_bound"
             )
         else:
-            raise VerifyError(
-                f"in round {self.played + t + 1} the learner's step is beyond the precision of floats: "
-                f"use an eta below {learner.eta:.3g}"
-            )
+            raise VerifyError(f"in round {self.played + t + 1} {_TOO_FAR.format(learner.eta)}")

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from verify.errors import VerifyError
 from verify.online.arrays import Floats, numbers
 from verify.online.bandit import kernels
-from verify.online.bandit.bodies import EPS, FLAT, Barrier, Body, vector
+from verify.online.bandit.bodies import EPS, FLAT, Barrier, Body, shape_of, vector
 from verify.online.bandit.kernels import ActiveSet, Network, Newton, Shape
 from verify.online.paths import Paths
 
@@ -22,10 +22,10 @@ class Polytope(Body):
 
     def __init__(self, A: ArrayLike, b: ArrayLike) -> None:
         offsets = vector(b, "b")
-        columns = np.asarray(A, dtype=object).shape[1:2] if not isinstance(A, np.ndarray) else A.shape[1:2]
-        if not any(columns):
+        shape = shape_of(A)
+        if len(shape) != 2 or not shape[1]:
             raise VerifyError("A must be a matrix, with rows of equal length and a row for each inequality")
-        rows = numbers(A, "A", columns[0], ndim=(2,)).astype(float)
+        rows = numbers(A, "A", shape[1], ndim=(2,)).astype(float)
         if len(rows) != len(offsets):
             raise VerifyError(f"A has {len(rows)} rows, but b has {len(offsets)} entries")
         _check_size(*rows.shape)
@@ -40,17 +40,16 @@ class Polytope(Body):
     def _settle(self, inside: Floats, basis: Floats) -> None:
         """Find the centre from an interior point. The rows of `basis` are orthonormal and span the body."""
         self.nu, (self.dimension, self.d), self._basis = len(self.b), basis.shape, basis
-        z, newton = np.zeros(self.dimension), Newton.empty(self.dimension, self.nu)
         normals = self._normals(basis, inside)
-        kernels.factorise(normals, z, newton)
+        z, newton = np.zeros(self.dimension), Newton.at_origin(normals)
         if not kernels.recentre(normals, np.zeros(self.dimension), z, newton):
             raise VerifyError(f"the polytope {FLAT}")
         self.centre = inside + z @ basis
         self.inradius = 1 / float(np.linalg.norm(self._normals(basis, self.centre), axis=0).max())
         # The Dikin ellipsoid at the centre is the unit ball of this frame, and nu times it holds the body.
-        self._frame = np.linalg.solve(newton.factor.T, basis)
+        self._frame = np.linalg.solve(newton.factor.T, basis).astype(float, order="C")
         extent = np.abs(self.centre) + self.nu * np.linalg.norm(self._frame, axis=0)
-        self._set_margin(float(np.abs(np.abs(self.A) @ extent / self._slacks(self.centre)).max()))
+        self._set_margin(float((np.abs(self.A) @ extent / np.abs(self._slacks(self.centre))).max()))
 
     def _normals(self, frame: Floats, origin: Floats) -> Floats:
         return np.ascontiguousarray(frame @ self.A.T / self._slacks(origin))
@@ -63,11 +62,11 @@ class Polytope(Body):
         return float(min(np.linalg.norm(corner), self.nu * np.linalg.norm(self._frame, 2)))
 
     def shape(self, rounded: bool) -> Shape:
-        frame = np.ascontiguousarray(self._frame if rounded else self._basis)
+        frame = self._frame if rounded else self._basis
         return Shape(0, np.zeros(0), self._normals(frame, self.centre), self.centre, frame)
 
     def _slacks(self, points: Floats) -> Floats:
-        return self.b - points @ self.A.T
+        return np.asarray(self.b - points @ self.A.T)
 
     def _project(self, point: Floats) -> Floats:
         normals, z = self._normals(self._basis, self.centre), self._basis @ (point - self.centre)
@@ -92,7 +91,7 @@ class Polytope(Body):
             served = np.abs(tight @ multipliers.clip(0) + costs[left].T).max(axis=0) < 1e-12
             served[0] = True
             best[left[served]], left = solution.x, left[~served]
-        return self.centre + best @ self._frame
+        return np.asarray(self.centre + best @ self._frame)
 
     def __repr__(self) -> str:
         if self.A.size > 256:
