@@ -24,12 +24,12 @@ class CappedSimplex:
         self.coordinates = np.arange(ksets.d)
 
     def project(self, logs: Floats) -> int:
-        """Cap the fewest of the largest weights at 1, and scale the others to make up the sum."""
+        """Cap the largest weights at 1, scale the others to make up the sum, and return the work."""
         rising = np.sort(logs)
         shifts = np.log(np.arange(1, self.k + 1)) - np.logaddexp.accumulate(rising)[-self.k :]
         # Whatever number is capped, the true sum is at most k at its shift; so the largest shift is right.
         np.minimum(logs + shifts.max(), 0, out=logs)
-        return 1
+        return len(logs)
 
     def pick(self, weights: Floats, uniforms: Floats) -> Bits:
         """Lay the weights end to end, and take those under the points u, u + 1, ..., u + k - 1."""
@@ -84,9 +84,9 @@ class ComponentHedge(FullInformation):
         return np.bincount(self.polytope.coordinates, np.exp(self._state.logs), self.d).astype(float)
 
     @property
-    def newton_steps(self) -> int:
-        """The steps that the projections have taken so far, when stepping by hand."""
-        return self._state.steps
+    def work(self) -> int:
+        """The exponentials and multiplications of the projections so far, when stepping by hand."""
+        return self._state.work
 
     def decomposition(self) -> tuple[Floats, Ints]:
         """The probabilities and the decisions that this round's play is drawn from, when stepping by hand."""
@@ -105,7 +105,7 @@ class _Weights(Replicas):
     def __init__(self, learner: ComponentHedge, streams: Streams) -> None:
         self.learner, self.polytope, self.streams = learner, learner.polytope, streams
         self.logs = learner.prior.copy()  # logarithms, so that a weight can recover from any depth
-        self.steps = self.polytope.project(self.logs)
+        self.work = self.polytope.project(self.logs)
 
     def pick(self, uniforms: Floats) -> Bits:
         return self.polytope.pick(np.exp(self.logs), uniforms)
@@ -115,7 +115,7 @@ class _Weights(Replicas):
 
     def update(self, feedback: Floats) -> None:
         self.logs -= self.learner.eta * feedback[self.polytope.coordinates]
-        self.steps += self.polytope.project(self.logs)
+        self.work += self.polytope.project(self.logs)
 
     def play(self, losses: Floats) -> Floats:
         decisions = np.empty((len(self.streams), *losses.shape), np.uint8)

@@ -1,6 +1,6 @@
 """Unit flows from a source to a target: the relative-entropy projection, and the split into paths."""
 
-from math import exp, expm1
+from math import comb, exp, expm1
 
 import numpy as np
 
@@ -39,12 +39,13 @@ class Flows:
             raise VerifyError("the graph is too large for Component Hedge's projection: use FTPL")
 
     def project(self, logs: Floats) -> int:
-        """Replace log-weights by those of the nearest unit flow, and return the number of Newton steps."""
+        """Replace log-weights by those of the nearest unit flow, and return the work that it took."""
         scratch = np.empty(self.band), np.empty((2, self.band[0])), np.empty(len(logs))
         steps = _project(self.tails, self.heads, self.source, self.target, logs, *scratch)
         if steps == MAX_NEWTON_STEPS:
             raise VerifyError("Component Hedge's projection did not converge: eta times a loss is too large")
-        return steps
+        # A step takes two exponentials an arc, and eliminates along the band.
+        return steps * (2 * len(logs) + self.band[0] * comb(self.band[1] + 1, 2))
 
     def pick(self, weights: Floats, uniforms: Floats) -> Bits:
         """Split the flow into paths, lay their shares end to end, and take the path under each number."""

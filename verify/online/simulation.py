@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from itertools import pairwise
 from math import ceil, sqrt
 from threading import Event
 from typing import Any
@@ -85,8 +86,9 @@ def simulate(
 
     kept = min(len(rows), MAX_CHECKPOINTS, MAX_REPLICAS // replicas, ceil(8 * BLOCK_ENTRIES / learner.d))
     checkpoints = np.arange(1, kept + 1) * len(rows) // kept
-    pieces = zip(np.append(0, checkpoints[:-1]), checkpoints, strict=True)
-    totals = np.cumsum([rows[start:end].sum(axis=0, dtype=float) for start, end in pieces], axis=0)
+    pieces = pairwise([0, *checkpoints])
+    sums = rows if kept == len(rows) else [rows[start:end].sum(axis=0, dtype=float) for start, end in pieces]
+    totals = np.cumsum(sums, axis=0, dtype=float)
     best = learner.best(totals)
     best_losses = (best * totals).sum(axis=1)
 
@@ -105,6 +107,7 @@ def _play(
     """The loss of each replica up to each checkpoint. Groups of replicas are the threads' tasks."""
     suffered = np.empty((len(streams), len(checkpoints)))
     played = np.zeros(len(streams), int)
+    threads = min(threads, ceil(16 * len(streams) * rows.size / BLOCK_ENTRIES))
     size = min(ceil(len(streams) / threads), ceil(BLOCK_ENTRIES / learner.d))
     block = ceil(BLOCK_ENTRIES / (size * learner.d))
     groups = [slice(first, first + size) for first in range(0, len(streams), size)]
@@ -122,6 +125,10 @@ def _play(
             inside = slice(*checkpoints.searchsorted([start, end], side="right"))
             suffered[group, inside] = sums[:, checkpoints[inside] - start - 1]
 
+    if len(groups) == 1 and len(rows) <= block:  # starting a thread would take longer
+        play_group(groups[0])
+        progress(1.0)
+        return suffered
     with ThreadPoolExecutor(threads) as pool:
         try:
             running = {pool.submit(play_group, group) for group in groups}
