@@ -1,0 +1,72 @@
+"""Means of a loss over a sphere and over a ball, by quadrature."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.integrate import quad
+
+from verify.math import Real, estimate, exact, norm
+from verify.online.bandit import strategies
+
+Profile = Callable[[Any], Any]
+
+
+@dataclass(frozen=True)
+class Ridge:
+    """The convex loss y -> profile(y_1), which is smooth except perhaps at y_1 = 0."""
+
+    name: str
+    profile: Profile
+    slope: Profile
+
+    def __str__(self) -> str:
+        return self.name
+
+
+RIDGES = [
+    Ridge("|y_1|", abs, lambda s: math.copysign(1, s)),
+    Ridge("max(y_1, 0)^2", lambda s: max(s, 0) ** 2, lambda s: 2 * max(s, 0)),
+    Ridge("exp(3 y_1)", lambda s: np.exp(3 * s), lambda s: 3 * math.exp(3 * s)),
+]
+
+
+def _slices(function: Profile, x: Real, delta: Real, sines: int, moment: int = 0) -> Real:
+    """The mean of function(x + delta s) s^moment, for s = cos(angle) and the density sin(angle)^sines."""
+    centre, radius = float(x.value), float(delta.value)
+    kink = [math.acos(-centre / radius)] if abs(centre) < radius else None
+
+    def integral(of: Profile) -> Real:
+        value, error = quad(lambda a: of(math.cos(a)) * math.sin(a) ** sines, 0, math.pi, points=kink)
+        return estimate(value, error)
+
+    return integral(lambda s: function(centre + radius * s) * s**moment) / integral(lambda _: 1)
+
+
+def ball_mean(function: Profile, n: int, x: Real, delta: Real) -> Real:
+    """E function(x + delta v_1), for v uniform in the unit ball of R^n."""
+    return _slices(function, x, delta, n)
+
+
+def mean_estimate(function: Profile, n: int, x: Real, delta: Real) -> Real:
+    """E (n / delta) function(x + delta u_1) u_1, for u uniform on the sphere of R^n, n > 1."""
+    return n / delta * _slices(function, x, delta, n - 2, moment=1)
+
+
+def lipschitz(f: strategies.ConvexLoss) -> Real:
+    return norm(exact(f.slopes), axis=1).max()
+
+
+def plane_means(f: strategies.ConvexLoss, x: Real, delta: Real) -> tuple[Real, Real]:
+    """The means over the circle and over the disc, by the midpoint rule with its Lipschitz error."""
+    rays, rings = 256, 64
+    angles, radii = (np.arange(rays) + 0.5) * 2 * np.pi / rays, (np.arange(rings) + 0.5) / rings
+    circle = delta.value * np.column_stack([np.cos(angles), np.sin(angles)])
+    inside, edge = f(x.value + radii[:, None, None] * circle), f(x.value + circle)
+    reach, rounding = (lipschitz(f) * delta).value, rays * np.spacing(np.abs(edge).max())
+    return (
+        estimate(edge.mean(), reach * np.pi / (2 * rays) + rounding),
+        estimate(inside.mean(1) @ radii * 2 / rings, reach * (np.pi / rays + 1 / rings) / 2 + rounding),
+    )
