@@ -18,12 +18,12 @@ from verify.claims.numbers.functions import (
     loggamma,
     maximum,
     minimum,
-    norm,
     normal_cdf,
     pi,
     prod,
     sin,
     sinh,
+    sort,
     sqrt,
     stack,
     sum,
@@ -32,7 +32,19 @@ from verify.claims.numbers.functions import (
     where,
     xlogy,
 )
-from verify.claims.numbers.linear import diag, dot, eye, inv, loewner, logdet, outer, solve, trace
+from verify.claims.numbers.linear import (
+    diag,
+    dot,
+    eigvalsh,
+    eye,
+    inv,
+    loewner,
+    logdet,
+    norm,
+    outer,
+    solve,
+    trace,
+)
 from verify.claims.numbers.real import Real, estimate, exact
 from verify.claims.numbers.trial import confirming
 
@@ -49,6 +61,7 @@ __all__ = [
     "diag",
     "dot",
     "e",
+    "eigvalsh",
     "erf",
     "erfc",
     "estimate",
@@ -72,6 +85,7 @@ __all__ = [
     "sin",
     "sinh",
     "solve",
+    "sort",
     "sqrt",
     "stack",
     "sum",

@@ -41,8 +41,9 @@ def timed(command, folder, cache, repeats):
 def main():
     print("## Commands\n")
     print(
-        "Wall-clock seconds of a whole process. Cold is the first run, with no compiled Numba code; warm is the "
-        "best of up to three more. `verify report` checks the bundled papers, as the README's first command does.\n"
+        "Wall-clock seconds of a whole process. Cold is the first run, with no compiled Numba code; "
+        "warm is the best of up to three more. `verify report` checks the bundled papers, as the README's "
+        "first command does.\n"
     )
     rows = []
     with tempfile.TemporaryDirectory() as name:

@@ -129,3 +129,25 @@ def test_entropy_conventions():
         assert -vm.xlogy(0.5, 0) > 10**400
         assert vm.exact(0) ** 0.5 == 0
         assert vm.exact(0) ** vm.exact(0) == 1
+
+
+@pytest.mark.parametrize("bits", BITS)
+def test_eigenvalues_and_matrix_norms_are_enclosed(bits):
+    matrix = np.random.default_rng(4).normal(size=(4, 4))
+    with running(bits):
+        spectrum = vm.eigvalsh(vm.exact(matrix + matrix.T))
+        assert all(map(covers, spectrum, mpmath.eigsy(mpmath.matrix((matrix + matrix.T).tolist()))[0]))
+        assert spectrum.error.max() < 1e-13
+        for order in (None, 1, 2, np.inf):
+            assert vm.norm(vm.exact(matrix), order).value == pytest.approx(np.linalg.norm(matrix, order))
+
+
+def test_order_that_floats_cannot_see():
+    with running(256):
+        x = vm.stack([1 + vm.exact("1e-30"), vm.exact(1), vm.exact(0)])
+        assert not (vm.sort(x) == x[::-1]).violated
+        assert (x[:2].argmin(), x.argmax(), vm.exact([2, 1, 1]).argmin()) == (1, 0, 1)
+
+
+def test_sum_adds_the_terms_of_a_generator():
+    assert vm.sum(vm.eye(2) for _ in range(3)).value.tolist() == [[3, 0], [0, 3]]

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from verify.claims.statement import slug
 from verify.errors import VerifyError
 from verify.plugin import folders
 from verify.report import write
@@ -89,7 +90,7 @@ class Ledger:
 
     def _paper(self, folder: Path, target: Path) -> Paper:
         settings = folders.settings(folder)
-        name = folder.name.replace("_", "-")
+        name = slug(folder.name)
         entries = []
         for path in sorted(path for path in self.entries if path.parent == folder):
             for entry in self.entries[path]:

@@ -8,19 +8,12 @@ import numpy as np
 
 from verify.claims.numbers import functions, linear
 from verify.claims.numbers.real import COUNTERPARTS, Real, arrange, real
-from verify.errors import VerifyError
 
 NAMESAKES = (
     "exp expm1 log log1p sqrt sin cos tan sinh cosh tanh power where maximum minimum stack concatenate "
-    "sum cumsum"
+    "sum cumsum sort"
 )
 LAYOUTS = "transpose reshape ravel flip diag roll repeat diagonal tril triu broadcast_to expand_dims delete"
-
-
-def _norm(x: Real, ord: Any = None, axis: int | None = None) -> Real:
-    if x.ndim > 1 and axis is None and ord is not None:
-        raise VerifyError("matrix norms carry no error bound here; bound them with loewner()")
-    return functions.norm(x, 2 if ord is None else ord, axis)
 
 
 def _dot(x: Real, y: Any) -> Real:
@@ -57,7 +50,10 @@ ON_REALS: dict[Any, Callable[..., Any]] = {
     np.trace: linear.trace,
     np.linalg.solve: linear.solve,
     np.linalg.inv: linear.inv,
-    np.linalg.norm: _norm,
+    np.linalg.norm: linear.norm,
+    np.linalg.eigvalsh: linear.eigvalsh,
+    np.argmax: Real.argmax,
+    np.argmin: Real.argmin,
 }
 
 

@@ -111,9 +111,11 @@ def concatenate(rows: Any, axis: int = 0) -> Real:
     return arrange(lambda *parts: np.concatenate(parts, axis), *rows)
 
 
-def sum(terms: Any, axis: int | None = None) -> Real:
-    """Of an array, a list or a generator."""
-    return real(list(terms) if isinstance(terms, Iterator) else terms).sum(axis)
+def sum(terms: Any, axis: int | None = None, *, keepdims: bool = False) -> Real:
+    """NumPy's sum for an array; Python's, term by term, for a list or generator."""
+    if isinstance(terms, Iterator | list | tuple):
+        return real(list(terms)).sum(axis or 0, keepdims=keepdims)
+    return real(terms).sum(axis, keepdims=keepdims)
 
 
 def cumsum(terms: Any, axis: int | None = None) -> Real:
@@ -125,14 +127,16 @@ def prod(factors: Any) -> Real:
     return math.prod(map(real, factors), start=exact(1))
 
 
-def norm(x: Any, ord: float = 2, axis: int | None = None) -> Real:
-    """The l_p norm of the entries, for p = `ord` >= 1."""
-    size = abs(real(x))
-    if ord == np.inf:
-        return size.max(axis)
-    if ord == 2:
-        return sqrt((size * size).sum(axis))
-    return size.sum(axis) if ord == 1 else (size**ord).sum(axis) ** (1 / real(ord))
+def give_or_take(x: Real, reach: Real) -> Real:
+    return x + reach * Real(arithmetic().around(0, 1))
+
+
+def sort(x: Any) -> Real:
+    """Ascending, along the last axis."""
+    order = np.argsort(real(x).value, axis=-1, kind="stable")
+    rows = arrange(lambda array: np.take_along_axis(array, order, -1), x)
+    # Errors may hide inversions, and no entry is further from its place than their total.
+    return give_or_take(rows, maximum(rows[..., :-1] - rows[..., 1:], 0).sum(-1, keepdims=True))
 
 
 def at_most(left: Any, right: Any) -> Comparison:

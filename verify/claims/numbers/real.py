@@ -12,7 +12,7 @@ from flint import arb
 from verify.claims.numbers.balls import Balls
 from verify.claims.numbers.comparison import Comparison
 from verify.claims.numbers.floats import EPS, TINY, Floats
-from verify.claims.numbers.trial import trial
+from verify.claims.numbers.trial import Unsettled, trial
 from verify.errors import VerifyError
 
 # NumPy's functions that have a counterpart which keeps the error; `counterparts` fills it.
@@ -77,6 +77,9 @@ class Real:
         chosen = index.mask() if isinstance(index, Comparison) else index
         return arrange(lambda array: np.asarray(array)[chosen], self)
 
+    def __setitem__(self, index: Any, value: Any) -> None:
+        raise VerifyError("these arrays cannot be changed; build a new one with where() or stack()")
+
     def __len__(self) -> int:
         if not self.shape:
             raise TypeError("a scalar has no length")
@@ -85,20 +88,35 @@ class Real:
     def __iter__(self) -> Iterator["Real"]:
         return (self[index] for index in range(len(self)))
 
-    def sum(self, axis: int | None = None) -> "Real":
-        return Real(self.data.accumulate(np.sum, axis))
+    def sum(self, axis: int | None = None, *, keepdims: bool = False) -> "Real":
+        return self._reduced(self.data.accumulate(np.sum, axis), axis, keepdims)
 
     def cumsum(self, axis: int | None = None) -> "Real":
         return Real(self.data.accumulate(np.cumsum, axis))
 
-    def mean(self, axis: int | None = None) -> "Real":
-        return self.sum(axis) / (self.size if axis is None else self.shape[axis])
+    def mean(self, axis: int | None = None, *, keepdims: bool = False) -> "Real":
+        return self.sum(axis, keepdims=keepdims) / (self.size if axis is None else self.shape[axis])
 
-    def max(self, axis: int | None = None) -> "Real":
-        return Real(self.data.max(axis))
+    def max(self, axis: int | None = None, *, keepdims: bool = False) -> "Real":
+        return self._reduced(self.data.max(axis), axis, keepdims)
 
-    def min(self, axis: int | None = None) -> "Real":
-        return -(-self).max(axis)
+    def min(self, axis: int | None = None, *, keepdims: bool = False) -> "Real":
+        return -(-self).max(axis, keepdims=keepdims)
+
+    def _reduced(self, data: Any, axis: int | None, keepdims: bool) -> "Real":
+        axes = tuple(range(self.ndim)) if axis is None else axis
+        return arrange(lambda array: np.expand_dims(array, axes), Real(data)) if keepdims else Real(data)
+
+    def argmax(self) -> int:
+        """The first largest entry of the flattened array. A near tie is handled as in an `if`."""
+        entries = self.reshape(-1)
+        for index in np.argsort(-entries.value, kind="stable").tolist():
+            if (entries[:index] < entries[index]) & (entries[index + 1 :] <= entries[index]):
+                return int(index)
+        raise Unsettled("no entry is certainly the largest")
+
+    def argmin(self) -> int:
+        return (-self).argmax()
 
     def __add__(self, other: Any) -> "Real":
         return Real(self.data + real(other).data)

@@ -1,6 +1,5 @@
 """The optimiser phase: make the tightest cases tighter, then try them again at larger sizes."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -33,8 +32,8 @@ def _stretch(z: Any, shape: tuple[int, ...]) -> Any:
     return z
 
 
-def resized(domain: Domain, point: Point, name: str, size: int) -> Point:
-    fixed = point.fixed | {name: size}
+def resized(domain: Domain, point: Point, sizes: dict[str, int]) -> Point:
+    fixed = point.fixed | sizes
     return Point(fixed, {key: _stretch(z, domain.shape(key, fixed)) for key, z in point.coordinates.items()})
 
 
@@ -81,10 +80,13 @@ def polished(domain: Domain, start: Point, budget: float, enough: float = 0) -> 
     return best
 
 
-def _ladder(values: range) -> Iterator[int]:
+def _ladder(domain: Domain, names: list[str]) -> list[dict[str, int]]:
     """The first sizes, then ever larger steps up to the last."""
-    rungs = np.geomspace(1, len(values), min(len(values), 9)).round().astype(int)
-    yield from (values[index - 1] for index in np.unique(rungs))
+    ranges = {name: domain.sizes[name].values for name in names}
+    rungs = [
+        {n: r[round(len(r) ** height) - 1] for n, r in ranges.items()} for height in np.linspace(0, 1, 9)
+    ]
+    return [rung for index, rung in enumerate(rungs) if rung not in rungs[:index]]
 
 
 def climb(tally: Tally, budget: int) -> None:
@@ -97,14 +99,12 @@ def climb(tally: Tally, budget: int) -> None:
     fresh = [_scattered(point, rng) for point in leaders[1::5]]
     for start in [*leaders[::8], *fresh] if domain.spaces else []:
         tally.visit(polished(domain, start, budget // 5))
-    for name, sizes in domain.sizes.items():
-        point = tally.leaders[0][1]
-        for size in _ladder(sizes.values):
-            grown = resized(domain, point, name, size)
-            rivals = [
-                polished(domain, grown, budget // 5),
-                polished(domain, _scattered(grown, rng), budget // 10),
-            ]
+    groups = [[name] for name in domain.sizes] + [list(domain.sizes)] * (len(domain.sizes) > 1)
+    for names in groups:
+        point, share = tally.leaders[0][1], budget / 5 / len(groups)
+        for sizes in _ladder(domain, names):
+            grown = resized(domain, point, sizes)
+            rivals = [polished(domain, grown, share), polished(domain, _scattered(grown, rng), share / 2)]
             point = max(rivals, key=lambda rival: tally.visit(rival).score)
 
 

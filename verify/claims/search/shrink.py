@@ -23,7 +23,7 @@ def _refuting(domain: Domain, inputs: Inputs, score: float = -np.inf) -> Finding
 
 def _shortened(domain: Domain, point: Point, name: str, size: int, budget: int) -> Refuted | None:
     with suppress(Broken):
-        smaller = polished(domain, resized(domain, point, name, size), budget)
+        smaller = polished(domain, resized(domain, point, {name: size}), budget)
         if finding := _refuting(domain, domain.decode(smaller)):
             return Refuted(smaller, finding)
     return None
