@@ -38,6 +38,10 @@ def regret(X: DecisionSet, T: int, eta: Any, losses: Real | None = None) -> Real
     return estimate(found.value, found.error + T * X.d * rescaling_error(X.d, scale))
 
 
+def worst_losses(X: DecisionSet, T: int, eta: Any) -> Real:
+    return exact(evaluated(X, T, float(exact(eta).value), confirming()).losses)
+
+
 def at_origin(X: DecisionSet) -> Smoothed:
     """For its w, B and k."""
     return Smoothed(X, np.zeros(X.d), 1)

@@ -14,6 +14,7 @@ from verify.papers.cohen_hazan._regret import OBLIVIOUS, REGRET, at_origin, atta
 from verify.papers.cohen_hazan._smoothed import WIDTH
 
 GAMES: dict[str, Any] = {"X": [KSets(d, k) for d in (2, 3, 4) for k in range(1, d)], "T": [1, 2, 5, 12]}
+LONG_GAMES: dict[str, Any] = {"X": KSets(2, 1), "T": [100, 1000]}
 GENERATED_SETS = st.sampled_from([KSets(d, k) for d in range(2, 7) for k in range(1, d)])
 LARGE_GAMES = [{"X": KSets(40, 4), "root": 4}, {"X": KSets(200, 100), "root": 2}]
 
@@ -38,6 +39,7 @@ def bound(X: KSets, T: int) -> Real:
 
 
 @result.false_variant("A quarter of the bound").check(**GAMES, share=0.25)
+@result.check(**LONG_GAMES)
 @attacked(result, GAMES, X=GENERATED_SETS)
 def regret_is_bounded(X: KSets, T: int, losses: Real | None = None, share: Real | int = 1) -> Comparison:
     return regret(X, T, sqrt(T), losses) <= share * bound(X, T)
@@ -76,6 +78,7 @@ sharper.step(
 ).prove("sqrt(T)/2*w + T/2*w/(2*(sqrt(T)/2)) == w*sqrt(T)", where=["T >= 1", "w >= 0"])
 
 
+@sharper.check(**LONG_GAMES)
 @attacked(sharper, GAMES, X=GENERATED_SETS)
 def sharper_bound(X: KSets, T: int, losses: Real | None = None) -> Comparison:
     return regret(X, T, sqrt(T) / 2, losses) <= at_origin(X).w * sqrt(T)

@@ -6,15 +6,12 @@ from verify import Statement
 from verify.math import Comparison, Real, exact
 from verify.papers.cohen_hazan._smoothed import (
     HESSIAN,
-    LISTED_BUNDLES,
     LISTED_SETS,
     MOMENT,
     PROBES,
     SETTING,
-    Bundle,
     Sets,
     Smoothed,
-    corners,
     on_all_sets,
 )
 
@@ -45,12 +42,10 @@ def split_by_sign(X: Sets, Theta: Real, eta: Real) -> Comparison:
     return eta * abs(at.H).sum(1) == signed_moments(at)
 
 
-@lemma.step(
-    "A signed sum of coordinates", r"|\langle \sigma, x \rangle| \le k", assuming=r"\sigma \in \{-1, 1\}^d"
-).check(X=LISTED_BUNDLES)
-def signed_sum_is_small(X: Bundle) -> Comparison:
-    x = np.array([member.vectors for member in X.members])
-    return exact(abs(x @ (1 - 2 * corners(X.d)).T).max(axis=(1, 2))) <= exact([one.k for one in X.members])
+# Of the ones in x, `plus` meet a positive sign and `minus` a negative one.
+lemma.step("A signed sum of coordinates", r"|\langle \sigma, x \rangle| \le k", assuming=SIGNS).prove(
+    "abs(plus - minus) <= k", where=["plus >= 0", "minus >= 0", "plus + minus <= k"]
+)
 
 
 @on_all_sets(lemma.step("The triangle inequality", rf"{SIGNED} \le k \sum_x |{MOMENT}|", assuming=SIGNS))

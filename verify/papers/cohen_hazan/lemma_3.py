@@ -43,8 +43,8 @@ lemma.note(
     "remark",
     r"Up to $d = 7$ the Hessian comes from the face lattice, and every corner $\theta$ is tried. Up "
     r"to $d = 200$ it comes from an integral in one variable, at $\Theta_i = \text{slope} \cdot i$; there "
-    r"the bound on the absolute entries covers every $\theta$. That formula takes the zero row sums as given, "
-    "so those are checked on the lattice alone.",
+    r"the bound on the absolute entries covers every $\theta$. That formula takes the zero row sums as "
+    "given, so those are checked on the lattice alone.",
 )
 
 

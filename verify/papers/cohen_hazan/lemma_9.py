@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from verify import Figure, Series, Statement, Table
+from verify import Statement, Table, assume
 from verify.gaussian import expected_maximum
 from verify.math import Comparison, Real, confirming, estimate, exact, exp, log, pi, sqrt
 from verify.online import DecisionSet
@@ -55,6 +55,7 @@ def experts(n: int, share: Real) -> Comparison:
     assuming=[WIDTH, "s > 0"],
 ).check(X=decision_sets(max_dim=5, max_size=8), s=reals(0.01, 6), examples=60, polish=60)
 def exponential_moment(X: DecisionSet, s: Real) -> Comparison:
+    assume(X.size > 1)  # One point makes all three sides equal, and would draw the search to itself.
     # Weighting by exp(s <x, gamma>) shifts the noise by s x, so each x needs its chance to lead at -s x.
     at, rows = Smoothed(X, -s * X.vectors, 1), np.arange(X.size)
     terms = exp(s * s * X.vectors.sum(axis=1) / 2)
@@ -118,14 +119,6 @@ def share_of_bound(n: int) -> Real:
 
 
 @lemma.exhibit
-def how_tight() -> list[Figure | Table]:
-    counts = np.unique(np.geomspace(2, 10**6, 40).round().astype(int))
-    series = [
-        Series("n experts", counts, [share_of_bound(n).value for n in counts]),
-        Series("the bound", counts, np.ones(len(counts)), "dashed"),
-    ]
+def how_tight() -> Table:
     rows = [[n, width_of_experts(n).value, share_of_bound(n).value] for n in (2, 4, 10, 10**3, 10**6)]
-    return [
-        Figure("The width of n experts, as a share of the bound", series, "n", "share", log_x=True),
-        Table("The width of n experts", ["n", "Width", "Share of the bound"], rows),
-    ]
+    return Table("The width of n experts", ["n", "Width", "Share of the bound"], rows)

@@ -48,6 +48,11 @@ conjecture.note(
     "Theorem 5 is the matching lower bound.",
 )
 conjecture.note("not checked", "The rate for noise that is not Gaussian: the argument rests on equation 4.")
+conjecture.note(
+    "not checked",
+    "Section 6 also remarks that the lower bound survives without logconcavity as $d$ grows at fixed $T$. "
+    "It gives no statement or proof.",
+)
 
 
 def regret_and_bound(X: DecisionSet, T: int, losses: Real | None = None) -> tuple[Real, Real]:

@@ -14,6 +14,7 @@ from verify.papers.cohen_hazan._regret import (
     attacked,
     reach,
     regret,
+    worst_losses,
 )
 from verify.papers.cohen_hazan._smoothed import SETTING, WIDTH, corners, diagonal, sparsity
 from verify.strategies import reals
@@ -56,6 +57,14 @@ def tuned_bound(X: DecisionSet, T: int) -> Real:
 @attacked(theorem)
 def tuned(X: DecisionSet, T: int, losses: Real | None = None, share: Real | int = 1) -> Comparison:
     return regret(X, T, sqrt(sparsity(X) * T), losses) <= share * tuned_bound(X, T)
+
+
+@theorem.step(
+    "The worst sequence, replayed",
+    r"\text{the value of the dynamic programme} = " + REGRET + r" \text{ against the losses that it returns}",
+).check(X=SMALL_SETS, T=8, eta=3)
+def worst_sequence_is_replayed(X: DecisionSet, T: int, eta: int) -> Comparison:
+    return regret(X, T, eta) == regret(X, T, eta, worst_losses(X, T, eta))
 
 
 theorem.step(
