@@ -14,7 +14,7 @@ from verify.gaussian.lattice import CACHE_BYTES, LatticeCache
 
 TARGET = 200
 SETS = 3
-PEER_SECONDS = 5.0  # For one set
+PEER_SECONDS = {(4, 6): 3.0, (6, 16): 2.0, (8, 16): 9.0}  # For one set of each shape
 
 
 def from_new(X, theta):
@@ -31,13 +31,13 @@ def peer_row(X, theta, row):
 
 def peer(X, theta):
     """SciPy's leader probabilities, for as many rows as it finishes in time, and how long it ran."""
-    found, spent = [], 0
+    found, spent, allowed = [], 0, PEER_SECONDS[X.shape[::-1]]
     with multiprocessing.get_context("fork").Pool(1) as worker:
         for row in range(len(X)):
             try:
-                probability, taken = worker.apply_async(peer_row, (X, theta, row)).get(PEER_SECONDS - spent)
+                probability, taken = worker.apply_async(peer_row, (X, theta, row)).get(allowed - spent)
             except multiprocessing.TimeoutError:
-                return np.array(found), PEER_SECONDS
+                return np.array(found), allowed
             found.append(probability)
             spent += taken
     return np.array(found), spent
@@ -90,7 +90,8 @@ def main():
     print(
         f"Times are sums over {SETS} random sets. Ours is for the value, gradient, Hessian and probabilities "
         "from a new set. SciPy's is for `multivariate_normal.cdf` on the leader probabilities alone. It is "
-        f"stopped after {PEER_SECONDS:.0f} s on a set, and then the ratio is a lower bound.\n"
+        f"stopped after at most {max(PEER_SECONDS.values()):.0f} s on a set, and then the ratio is a "
+        "lower bound.\n"
     )
     print_table(
         [
@@ -104,7 +105,7 @@ def main():
             "Finer run",
             "SciPy's error",
         ],
-        [beside_scipy(*shape) for shape in [(4, 6), (6, 16), (8, 16)]],
+        [beside_scipy(*shape) for shape in PEER_SECONDS],
     )
     print_table(
         ["(d, rows)", "New set", "Another point", "`.error`", "Peak memory"],

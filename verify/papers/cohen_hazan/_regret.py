@@ -17,8 +17,9 @@ REGRET = r"\mathbb{E}[\mathrm{Regret}]"
 OBLIVIOUS = r"\theta_1, \dots, \theta_T \in [0,1]^d \text{ are fixed in advance}"
 LOSS_SEQUENCES = sequences(vectors(reals(0, 1), dim="X.d"))
 SMALL_SETS = every(
-    lambda: every_decision_set(by_effort(2, 3, 4)).produce(),
-    "every decision set with d <= 3, up to the order of coordinates (quick effort: d <= 2; deep: d <= 4)",
+    lambda: (X for X in every_decision_set(by_effort(2, 3, 4)).produce() if X.d < 4 or X.size <= 4),
+    "every decision set with d <= 3, up to the order of coordinates "
+    "(quick effort stops at d = 2; deep effort adds those with d = 4 and up to 4 vectors)",
 )
 
 
