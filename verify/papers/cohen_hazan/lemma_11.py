@@ -142,10 +142,10 @@ lemma.false_variant(r"The printed form up to $T = 1.895\sqrt d$").prove(
 )
 
 
-@lemma.control(d=4, T=[20, 10**6], eta=ETAS, examples=40, polish=200)
-def too_large_a_constant(d: int, T: int, eta: Real) -> Comparison:
+@lemma.control(d=4, T=[20, 10**6])
+def too_large_a_constant(d: int, T: int) -> Comparison:
     """The repair with 0.028 for 0.02"""
-    return maximum(*bounds(d, T, eta)) >= target(d, T, ("0.05", "0.028"))
+    return least(d, T) >= target(d, T, ("0.05", "0.028"))
 
 
 @lemma.exhibit

@@ -80,7 +80,8 @@ def divergence_in_sympy() -> str:
     x, delta = sympy.symbols("x delta", real=True)
     density = sympy.exp(-(x**2) / 2) / sympy.sqrt(2 * sympy.pi)
     log_ratio = sympy.Poly((x - delta) ** 2 / 2 - x**2 / 2, x)
-    each = sum(c * sympy.integrate(x**k * density, (x, -sympy.oo, sympy.oo)) for (k,), c in log_ratio.terms())
+    line = (x, -sympy.oo, sympy.oo)
+    each = sympy.Add(*(c * sympy.integrate(x**k * density, line) for (k,), c in log_ratio.terms()))
     return f"({each}) + ({each.subs(delta, -delta)}) == delta^2"
 
 

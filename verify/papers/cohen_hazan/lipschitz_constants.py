@@ -144,7 +144,7 @@ def peak_is_at_most_one(law: Law) -> Comparison:
     return peak(law) <= 1
 
 
-@claim.control(h=SHIFTS, examples=20, polish=25)
+@claim.control(h=SHIFTS)
 def half_for_laplace(h: Real) -> Comparison:
     """$L = 1/2$ for Laplace noise"""
     return distance(LAPLACE, h) <= h / 2

@@ -148,13 +148,13 @@ def sharper_tail(law: Law, d: int, s: Real) -> Comparison:
     return cdf(law, d, s) <= exp(s / sqrt(3)) / 2
 
 
-@claim.control(law=NAMED, d=[4], s=FAR, examples=36, polish=25)
+@claim.control(law=NAMED, d=[4], s=FAR, polish=100)
 def gaussian_tails(law: Law, d: int, s: Real) -> Comparison:
     """Every law has Gaussian tails, $F(s) \\le e^{-s^2/2}$"""
     return cdf(law, d, s) <= exp(-s * s / 2)
 
 
-@claim.control(law=NAMED, d=[4], s=FAR, examples=36, polish=25)
+@claim.control(law=NAMED, d=[4], s=FAR, polish=100)
 def rate_one(law: Law, d: int, s: Real) -> Comparison:
     """The rate 1 for $1/4$"""
     return cdf(law, d, s) <= exp(s) / 2

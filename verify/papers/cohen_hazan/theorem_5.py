@@ -112,7 +112,7 @@ mended = display.erratum(
 )
 
 
-@display.check(d=4, T=20, eta=ETAS, examples=40, polish=50)
+@display.check(d=4, T=20, eta=[k / 2 for k in range(1, 17)])
 def display_as_printed(d: int, T: int, eta: Real) -> Comparison:
     return maximum(*gaussian_regrets(d, T, eta)) >= minimum(0.02 * exact(T * d), 0.05 * rate(d, T))
 
