@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import json
 import sys
-import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from importlib import import_module
 from io import BytesIO
 from pathlib import Path
+from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 from verify.errors import VerifyError
@@ -153,11 +153,11 @@ def _learner(options: Namespace, decisions: DecisionSet, rounds: int) -> Any:
 
 def _progress() -> Callable[[float], None]:
     """A counter on standard error, once a run has proved long: in place on a terminal, by lines elsewhere."""
-    start = last = time.monotonic()
+    start = last = monotonic()
 
     def show(done: float) -> None:
         nonlocal last
-        now, terminal = time.monotonic(), sys.stderr.isatty()
+        now, terminal = monotonic(), sys.stderr.isatty()
         if now - start > QUIET_SECONDS and (terminal or now - last > QUIET_SECONDS + (last - start) / 5):
             last = now
             left = f", about {(now - start) * (1 - done) / done:.0f} s left" if 0 < done < 1 else ""
