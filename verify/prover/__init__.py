@@ -1,8 +1,10 @@
 """Decide real inequalities and identities. A proof is replayed by a small checker; a witness is exact."""
 
+from verify.prover.constants import Sharpened
 from verify.prover.deciding import prove
 from verify.prover.printing import latex, substitute, variables
 from verify.prover.results import Result
+from verify.prover.sharpening import sharpen
 from verify.prover.work import DEFAULT_STEPS
 
-__all__ = ["DEFAULT_STEPS", "Result", "latex", "prove", "substitute", "variables"]
+__all__ = ["DEFAULT_STEPS", "Result", "Sharpened", "latex", "prove", "sharpen", "substitute", "variables"]

@@ -14,7 +14,7 @@ from verify.prover.posing import pose
 from verify.prover.printing import written
 from verify.prover.results import Result, decimals, exported, located
 from verify.prover.search.planner import Planner
-from verify.prover.search.sampling import chart
+from verify.prover.search.sampling import Coordinates, chart
 from verify.prover.search.witnesses import Point, inhabitants, simplified, suspects
 from verify.prover.syntax import Node
 from verify.prover.work import Exhausted, allowance, budget, unmetered
@@ -45,7 +45,8 @@ def prove(
 class Inquiry:
     """The work on one problem. It alternates between refuting and proving, with growing effort."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, trail: list[Coordinates] | None = None) -> None:
+        self.trail = [] if trail is None else trail  # where similar problems have failed
         self.problem, self.planner = problem, Planner()
         self.names = frozenset(problem.variables)
         self.proofs: dict[Obligation, Proof] = {}
@@ -70,14 +71,14 @@ class Inquiry:
             raise VerifyError(EMPTY_DOMAIN)
         emptiness = Goal(-ONE, False, domain)
         for effort in itertools.count():
-            share = FIRST_SHARE * 2 ** min(effort, 3)
+            share = FIRST_SHARE * 2 ** min(effort, 6)
             self._prove_open(share // 10, 0)
-            with allowance(share):
+            with allowance(min(share, 4 * FIRST_SHARE)):
                 self.hunt(effort)
             if self.witness or (self.gap and effort):
                 return self.conclusion("")
             if not self.gap:
-                self._prove_open(2 * share, DEEPEST)
+                self._prove_open(4 * share, DEEPEST)
             with allowance(share):
                 self._find_inhabitant()
             if not self.inhabited and all(o.node is None for o in self.open):
@@ -124,7 +125,9 @@ class Inquiry:
     def hunt(self, effort: int) -> None:
         for obligation in self.open:
             try:
-                self.examine_all(suspects(obligation.goal, self.names, effort), obligation.node is not None)
+                self.examine_all(
+                    suspects(obligation.goal, self.names, effort, self.trail), obligation.node is not None
+                )
             except Rejected:
                 continue
             if self.witness:

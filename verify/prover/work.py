@@ -13,7 +13,7 @@ from flint import ctx
 from verify.errors import VerifyError
 
 PRECISION = 192
-DEFAULT_STEPS = 10_000_000  # a step is about a microsecond
+DEFAULT_STEPS = 15_000_000  # about ten seconds
 
 P = ParamSpec("P")
 R = TypeVar("R")

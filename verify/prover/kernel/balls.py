@@ -12,6 +12,9 @@ Values = dict[Term, Any]
 _COSTS = {"erfc": 25, "psi": 25, "sum": 3, "product": 3}
 
 
+_LONG = [3 ** max(bits - 10, 0) for bits in range(32)]  # how the cost grows with the precision
+
+
 class Singular(Rejected):
     """Arb could not show that a term is finite on a ball."""
 
@@ -21,7 +24,7 @@ def value(term: Term, known: Values) -> Any:
     result = known.get(term)
     if result is None:
         args = [value(arg, known) for arg in term.args]
-        spend((_COSTS.get(term.op, 4) + len(args)) * (1 + ctx.prec**2 // 400_000))
+        spend((_COSTS.get(term.op, 4) + len(args)) * _LONG[ctx.prec.bit_length()])
         result = _apply(term, args)
         # Checked at every node, since Arb gives sin(nan) a finite enclosure.
         parts = result.coeffs() if isinstance(result, arb_series) else (result,)
@@ -94,7 +97,7 @@ def polygamma(order: int, x: Any) -> Any:
         return result
     if order < 1:
         return x.lgamma() if order < 0 else x.digamma()
-    spend(100 * (1 + ctx.prec**2 // 100_000))
+    spend(100 * _LONG[ctx.prec.bit_length() + 1])
     # Monotone, and far tighter from its ends than on a wide ball.
     ends = [acb(end).polygamma(order).real for end in ((x,) if x.is_exact() else (x.lower(), x.upper()))]
     return ends[0].union(ends[-1])
@@ -112,9 +115,9 @@ def taylor(term: Term, x: str, centre: arb, length: int) -> list[arb]:
         return [series[k] for k in range(length)]
 
 
-def constant_sign(term: Term) -> int | None:
+def constant_sign(term: Term, precisions: tuple[int, ...] = (128, 1024)) -> int | None:
     """The sign of a term without variables, if some precision shows it."""
-    for bits in (128, 1024, 8192):
+    for bits in precisions:
         with precision(bits):
             try:
                 ball = value(term, {})

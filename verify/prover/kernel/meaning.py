@@ -25,6 +25,7 @@ from verify.prover.kernel.terms import (
     add,
     lift,
     multiply,
+    subterms,
     variable,
 )
 from verify.prover.syntax import Node
@@ -45,10 +46,13 @@ def exact_sign(term: Term) -> int:
     """The sign of a constant, from Arb or from exact algebra."""
     if (value := term.rational) is not None:
         return int(value > 0) - int(value < 0)
-    side = constant_sign(term)
-    if side is None and normal(angles_expanded(normal(term, Domain())), Domain()) is not ZERO:
+    if (side := constant_sign(term)) is not None:
+        return side
+    simple = normal(angles_expanded(normal(term, Domain())), Domain())
+    slow = any(node.op == "psi" for node in subterms(simple))
+    if (side := constant_sign(simple, (128, 8000) if slow else (128, 8000, 120_000))) is None:
         raise Rejected("a number could not be told from zero")
-    return side or 0
+    return side
 
 
 class Reading:
@@ -160,8 +164,10 @@ class Reading:
         if count is not None and top is not None and top < 0:
             return self.binomial(k - n - 1, k, node) * (-1) ** int(count.p % 2)
         gap = None if (n - k).variables else _as_integer(n - k)
-        if gap is not None and gap < 0 and not n.variables:
+        if gap is not None and gap < 0:
             return self.gamma(n + 1, node) * 0
+        if top is not None and top < 0 and k.variables:
+            raise Rejected("binomial(n, k) with a variable k is handled for n > -1 only")
         return self.gamma(n + 1, node) / (self.gamma(k + 1, node) * self.gamma(n - k + 1, node))
 
     def floor(self, u: Term, node: Node) -> Term:

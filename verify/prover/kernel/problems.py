@@ -27,7 +27,7 @@ class Failure(NamedTuple):
     node: Node | None = None
 
 
-def _facts(comparisons: list[tuple[Term, str, Term]]) -> list[Fact]:
+def facts_of(comparisons: list[tuple[Term, str, Term]]) -> list[Fact]:
     facts = []
     for left, relation, right in comparisons:
         if relation == "!=":
@@ -57,7 +57,7 @@ class Problem:
         readings = []
         for formula in (*self.hypotheses, self.claim):
             reading = Reading(floors=floors)
-            readings.append((reading, _facts(reading.comparisons(formula))))
+            readings.append((reading, facts_of(reading.comparisons(formula))))
         *hypotheses, claim = readings
         integers, obligations = self.integers | set(floors.values()), []
         facts: list[Fact] = []

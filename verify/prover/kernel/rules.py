@@ -17,6 +17,7 @@ from verify.prover.kernel.functions import derivative, log, put, replace
 from verify.prover.kernel.series import Expander, limit
 from verify.prover.kernel.subdivision import subdivide
 from verify.prover.kernel.terms import ZERO, Rejected, Term, Undefined, factors, subterms, variable
+from verify.prover.work import PRECISION
 
 
 class Goal(NamedTuple):
@@ -86,9 +87,10 @@ class Evident(Rule):
 @dataclass(frozen=True)
 class Subdivide(Rule):
     most: int
+    bits: int = PRECISION
 
     def premises(self, goal: Goal) -> list[Goal]:
-        require(subdivide(Fact(goal.term, goal.strict), goal.domain, self.most).stuck is None)
+        require(subdivide(Fact(goal.term, goal.strict), goal.domain, self.most, self.bits).stuck is None)
         return []
 
 
@@ -228,11 +230,15 @@ class Contradict(Rule):
 
 @dataclass(frozen=True)
 class Forget(Rule):
+    """Widen the domain: drop some facts and integer variables, but keep some of their consequences."""
+
     facts: tuple[Fact, ...]
     integers: frozenset[str] = frozenset()
+    kept: tuple[Fact, ...] = ()
 
     def premises(self, goal: Goal) -> list[Goal]:
-        kept = [fact for fact in goal.domain.facts if fact not in self.facts]
+        require(all(evident(*fact, goal.domain) and not conditions(fact.term) for fact in self.kept))
+        kept = [*self.kept, *[fact for fact in goal.domain.facts if fact not in self.facts]]
         return [goal._replace(domain=domain_of(kept, goal.domain.integers - self.integers))]
 
 
@@ -305,14 +311,19 @@ class Concave(Rule):
     x: str
     low: Bound
     high: Bound
+    steep: bool = False
 
     def premises(self, goal: Goal) -> list[Goal]:
         ends = []
         for end, side, other in ((self.low, 1, self.high), (self.high, -1, self.low)):
             _require_end(goal, self.x, end, side)
-            ends += _at_end(goal, self.x, end, side, [other], goal.strict)
+            ends += _at_end(goal, self.x, end, side, [other], goal.strict and not self.steep)
         path, smooth = _path(goal, self.x, [_opened(self.low, self.x), _opened(self.high, self.x)])
-        return [Goal(-derivative(derivative(goal.term, self.x), self.x), False, path), *ends, *smooth]
+        return [
+            Goal(-derivative(derivative(goal.term, self.x), self.x), goal.strict and self.steep, path),
+            *ends,
+            *smooth,
+        ]
 
 
 def _require_end(goal: Goal, x: str, end: Bound | None, side: int) -> None:

@@ -61,7 +61,9 @@ class Expander:
     def _compare_bases(self, a: Any, b: Any) -> int:
         if isinstance(a, int) and isinstance(b, int):
             return (a < b) - (a > b)
-        return self.compare(_as_monomial(a), _as_monomial(b))
+        if not (order := self.compare(_as_monomial(a), _as_monomial(b))):
+            raise Rejected("one rate of growth is written in two ways")
+        return order
 
     def _product(self, a: Monomial, b: Monomial, power: int = 1) -> Monomial:
         merged = dict(a)
@@ -130,6 +132,10 @@ class Expander:
     ) -> Series:
         groups: dict[Monomial, list[Term]] = {}
         for monomial, c in terms:
+            if monomial not in groups:  # the same monomial may be written differently
+                monomial = next(
+                    (known for known in groups if not self.product(known, monomial, -1)), monomial
+                )
             groups.setdefault(monomial, []).append(c)
         by_size = functools.cmp_to_key(self.compare)
         scale = max((monomial for monomial, _ in rests), key=by_size, default=None)

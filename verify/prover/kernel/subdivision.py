@@ -10,7 +10,7 @@ from verify.prover.kernel.domains import Domain, Fact
 from verify.prover.kernel.functions import derivative
 from verify.prover.kernel.intervals import LINE, Box, Interval, enclose
 from verify.prover.kernel.terms import Term, subterms, variable
-from verify.prover.work import cached, spend
+from verify.prover.work import PRECISION, cached, precision, spend
 
 ORDER = 8
 
@@ -21,7 +21,12 @@ class Outcome(NamedTuple):
 
 
 @cached
-def subdivide(claim: Fact, domain: Domain, most: int) -> Outcome:
+def subdivide(claim: Fact, domain: Domain, most: int, bits: int = PRECISION) -> Outcome:
+    with precision(bits):
+        return _subdivide(claim, domain, most)
+
+
+def _subdivide(claim: Fact, domain: Domain, most: int) -> Outcome:
     ties = [f for f in domain.facts if f.term.variables & claim.term.variables]
     ties = [
         f
@@ -75,7 +80,7 @@ def _probe(claim: Fact, ties: list[Fact], point: Values) -> tuple[float, bool]:
     known = dict(point)
     try:
         height = value(claim.term, known)
-        return float(height), bool(height < 0) and all(value(tie.term, known) > 0 for tie in ties)
+        return float(height), not height > 0 and all(value(tie.term, known) > 0 for tie in ties)
     except Singular:
         return 0.0, False
 
@@ -86,7 +91,7 @@ def _holds(claim: Fact, box: Box) -> tuple[bool, dict[Term, arb]]:
     xs = [x for x in box if x.name in term.variables]
     if all(box[x].low.is_finite() and box[x].high.is_finite() for x in xs) and _analytic(term):
         balls = {x: box[x].low.union(box[x].high) for x in xs}
-        centre = {x: ball.mid() for x, ball in balls.items()}
+        centre = {x: ball.mid() if box[x].low < box[x].high else ball for x, ball in balls.items()}
         try:
             # A finite enclosure on the whole ball shows that the term is smooth there.
             if value(term, balls) > 0:

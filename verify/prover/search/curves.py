@@ -7,7 +7,7 @@ from flint import arb, fmpq
 from verify.prover.kernel.algebra import normal
 from verify.prover.kernel.balls import Singular, exact, value
 from verify.prover.kernel.domains import Bound, Fact
-from verify.prover.kernel.functions import derivative, put
+from verify.prover.kernel.functions import derivative
 from verify.prover.kernel.rules import Cases, Expand, Goal, Split, Subdivide
 from verify.prover.kernel.series import Expander
 from verify.prover.kernel.subdivision import subdivide
@@ -34,6 +34,9 @@ def curve_moves(goal: Goal, x: str) -> Iterator[Move]:
         yield Move(Subdivide(PIECES))
     elif (point := _contact(goal, x, outcome.stuck[x])) is not None:
         yield Move(Split(x, point))
+    else:
+        yield Move(Subdivide(PIECES, 1200))
+        yield Move(Subdivide(20 * PIECES, 300), 3)
 
 
 def _delicate(term: Term, x: str, point: Term) -> bool:
@@ -58,7 +61,7 @@ def expansion(goal: Goal, x: str, end: Bound | None, side: int) -> Move | None:
         return None
     if not goal.domain.range(terms[0][1]).positive():
         return None
-    for shift in (2, 4, 7, 11, 16, 24, 40, 70, 120, 300, 1000):
+    for shift in (2, 3, 4, 6, 8, 11, 16, 24, 40, 70, 120, 300, 1000):
         if origin is None:
             cut = lift(-side * 2**shift)
         else:

@@ -1,29 +1,26 @@
 """The steps worth trying on a goal, cheapest first."""
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator
 
-from verify.prover.kernel.algebra import angles_expanded, normal, rewritten
+from verify.prover.kernel.algebra import angles_expanded, normal
+from verify.prover.kernel.balls import Singular, exact, value
 from verify.prover.kernel.domains import Fact, evident, sign
-from verify.prover.kernel.functions import derivative, put, replace
-from verify.prover.kernel.polynomials import expanded
+from verify.prover.kernel.functions import replace
 from verify.prover.kernel.rules import (
     Between,
     Branch,
     Cases,
     Compare,
-    Concave,
     Contradict,
-    Divide,
     Factor,
     Forget,
     Goal,
-    Monotone,
     Simplify,
     Split,
     Subdivide,
 )
 from verify.prover.kernel.terms import (
-    HALF,
     ONE,
     ZERO,
     Rejected,
@@ -36,14 +33,14 @@ from verify.prover.kernel.terms import (
     total,
     variable,
 )
+from verify.prover.search.calculus import FUNCTIONS, at_roots, calculus, tangents
 from verify.prover.search.curves import curve_moves
-from verify.prover.search.plans import Move, chain
+from verify.prover.search.plans import Move
 from verify.prover.search.sampling import guess_sign, plausible, samples, values
-from verify.prover.search.solving import collected, roots, solved
-from verify.prover.search.variables import abstractions, generalised, renamings, straightenings, symmetries
+from verify.prover.search.solving import collected, roots, simplest, solved
+from verify.prover.search.variables import abstractions, renamings, straightenings, symmetries
 
 Tactic = Callable[[Goal], Iterable[Move]]
-FUNCTIONS = ("exp", "log", "sin", "cos", "atan", "erfc", "psi")
 
 
 def moves(goal: Goal) -> Iterator[Move]:
@@ -71,16 +68,15 @@ def moves(goal: Goal) -> Iterator[Move]:
             [_angles, _constraints, _numerically, _symmetry, abstractions, _squares],
             [
                 _integers,
-                _monotone,
-                _contacts,
                 _comparisons,
-                _isolations,
+                calculus,
                 straightenings,
+                _orderings,
                 _faces,
                 _boxes,
                 _renamings,
             ],
-            [_tangents, _hypotheses],
+            [tangents, _hypotheses],
         ]
     later: list[Move] = []
     for cost, tactics in enumerate(tiers):
@@ -145,7 +141,7 @@ def _as_written(goal: Goal) -> Iterator[Move]:
         if len(goal.term.variables) > 1:
             yield from abstractions(goal)
             yield from (move._replace(cost=max(move.cost, 1)) for move in _comparisons(goal))
-            yield from (move._replace(cost=2) for move in _monotone(goal))
+            yield from (move._replace(cost=2) for move in tangents(goal))
 
 
 def _signs(goal: Goal) -> Iterator[Move]:
@@ -157,7 +153,7 @@ def _signs(goal: Goal) -> Iterator[Move]:
             continue
         side = sign(base, goal.domain, False) or guess_sign(base, goal.domain)
         if side is None:
-            yield from _at_roots(goal, base, 0)
+            yield from at_roots(goal, base, 0)
             yield Move(Cases(Fact(base, False)), 0)
             return
         signs.append(side or 1)
@@ -166,14 +162,6 @@ def _signs(goal: Goal) -> Iterator[Move]:
         index = next((i for i, (base, _) in enumerate(parts) if guess_sign(base, goal.domain) == 0), 0)
         signs[index] *= -1
     yield Move(Factor(tuple(signs)))
-
-
-def _at_roots(goal: Goal, term: Term, cost: int) -> Iterator[Move]:
-    """Split the domain where a term changes sign."""
-    found = [(x, root) for x in sorted(term.variables) for root in roots(term, x, goal.domain)]
-    found = [(x, root) for x, root in found if guess_sign(variable(x) - root, goal.domain) is None]
-    for x, root in sorted(found, key=lambda pair: pair[1].size)[:1]:
-        yield Move(Split(x, root), cost)
 
 
 def _pieces(goal: Goal) -> Iterator[Move]:
@@ -231,8 +219,8 @@ def _constraints(goal: Goal) -> Iterator[Move]:
     awkward = [f for f in domain.facts if f not in linear or len(f.term.variables) > 1]
     loose = tuple(f for f in awkward if f not in linear or not f.term.variables <= goal.term.variables)
     for facts in dict.fromkeys((tuple(awkward), loose)):
-        if facts and plausible(*Forget(facts).premises(goal)[0]):
-            yield Move(Forget(facts), 0 if facts == loose else 1)
+        if facts and plausible(*(rule := Forget(facts, kept=_hull(goal))).premises(goal)[0]):
+            yield Move(rule, 0 if facts == loose else 1)
             return
     for fact in awkward:
         if any(node.op == "max" for node in subterms(fact.term)):
@@ -246,7 +234,7 @@ def _constraints(goal: Goal) -> Iterator[Move]:
             yield Move(Cases(new), min(rank, 1), (Move(Forget((fact,))), Move(Contradict(fact))))
         if not bounds:
             for base, _ in factors(fact.term)[1]:
-                yield from _at_roots(goal, base, 1)
+                yield from at_roots(goal, base, 1)
                 if base is not fact.term and guess_sign(base, domain) is None:
                     yield Move(Cases(Fact(base, False)), 1)
 
@@ -264,10 +252,19 @@ def _numerically(goal: Goal) -> Iterator[Move]:
 
 
 def _compact(goal: Goal) -> bool:
-    reaches = [goal.domain.range(variable(x)) for x in goal.term.variables]
+    """Whether the box is bounded and the term seems to stay clear of 0 on it, corners included."""
+    xs = [variable(x) for x in sorted(goal.term.variables)]
+    reaches = [goal.domain.range(x) for x in xs]
     if not all(reach.low.is_finite() and reach.high.is_finite() for reach in reaches):
         return False
-    return all(ball > 1e-9 for ball in values(goal.term, goal.domain))
+    marks = [(reach.low, reach.high, (reach.low + reach.high) / 2) for reach in reaches]
+    for corner in itertools.islice(itertools.product(*marks), 27):
+        try:
+            if value(goal.term, dict(zip(xs, corner, strict=True))).contains(0):
+                return False
+        except Singular:
+            return False
+    return all(ball > 0 for ball in values(goal.term, goal.domain))
 
 
 def _boxes(goal: Goal) -> Iterator[Move]:
@@ -309,60 +306,6 @@ def _integers(goal: Goal) -> Iterator[Move]:
             yield Move(Split(x, ZERO), 1)
 
 
-def _monotone(goal: Goal, only: list[str] | None = None) -> Iterator[Move]:
-    """Move a variable to an end of its range, by the sign of the first or second derivative."""
-    names = goal.term.variables.union(*[f.term.variables for f in _ties(goal)])
-    options = []
-    for x in only or sorted(names):
-        slope, bounds = derivative(goal.term, x), goal.domain.bounds(x)
-        side = guess_sign(slope, goal.domain)
-        for way in () if side is None else (side,) if side else (1, -1):
-            ends = [bound for bound in bounds if bound.side == way]
-            if len(ends) > 1 and guess_sign(ends[0].end - ends[1].end, goal.domain) is None:
-                options.append((slope.size, Move(Cases(Fact(ends[0].end - ends[1].end, False)), 1)))
-            for end in ends or [None]:
-                for steep in (False, True) if goal.strict else (False,):
-                    options.append((slope.size, Move(Monotone(x, end, way, steep), 1)))
-        lows, highs = ([b for b in bounds if b.side == way] for way in (1, -1))
-        if side is None and lows and highs and plausible(-derivative(slope, x), False, goal.domain):
-            options += [(slope.size, Move(Concave(x, low, high), 1)) for low in lows for high in highs]
-    yield from (move for _, move in sorted(options, key=lambda option: option[0]))
-
-
-def _contacts(goal: Goal, only: list[str] | None = None) -> Iterator[Move]:
-    """Split the range of a variable where the term is stationary in it."""
-    names = sorted(goal.term.variables)
-    for x in only or names:
-        slope = derivative(goal.term, x)
-        if guess_sign(slope, goal.domain) is not None:
-            continue
-        others = [variable(y) * side for side in (1, -1) for y in names if y != x]
-        found = 0
-        for point in dict.fromkeys([*others, ZERO, ONE, lift(HALF), *roots(slope, x, goal.domain)]):
-            try:
-                flat = any(_vanishes(put(term, x, point), goal) for term in (slope, goal.term))
-            except Rejected:
-                continue
-            if flat and guess_sign(variable(x) - point, goal.domain) is None:
-                yield Move(Split(x, point), 1 if not found else 2)
-                found += 1
-        if not found:
-            yield from _at_roots(goal, derivative(slope, x), 2)
-    for x in names:
-        if guess_sign(variable(x), goal.domain) is None:
-            yield Move(Split(x, ZERO), 2)
-    for x, y in ((x, y) for x in names for y in names if x < y):
-        mirrored = replace(goal.term, {variable(x): variable(y), variable(y): variable(x)})
-        if mirrored is goal.term and guess_sign(variable(x) - variable(y), goal.domain) is None:
-            yield Move(Cases(Fact(variable(x) - variable(y), False)), 1)
-            return
-
-
-def _vanishes(term: Term, goal: Goal) -> bool:
-    balls = [ball for _, ball in zip(range(5), values(term, goal.domain, goal.term.variables), strict=False)]
-    return bool(balls) and all(abs(ball) < 1e-40 for ball in balls)
-
-
 def _comparisons(goal: Goal) -> Iterator[Move]:
     """Take logarithms to bring down exponents, or powers to clear a root."""
     pairs = summands(goal.term)
@@ -380,7 +323,7 @@ def _comparisons(goal: Goal) -> Iterator[Move]:
         side, power = guess_sign(part, goal.domain), 0 if key.op == "exp" else int(key.weights[0].q)
         other = guess_sign(goal.term - part, goal.domain)
         if side is None:
-            yield from _at_roots(goal, part, 1)
+            yield from at_roots(goal, part, 1)
         elif side > 0 and other is None:
             yield Move(Cases(Fact(part - goal.term, True)), 2)
         elif side * (other or 0) < 0:
@@ -388,43 +331,6 @@ def _comparisons(goal: Goal) -> Iterator[Move]:
     larger = add((part, weight) for part, weight in pairs if weight > 0)
     if groups and larger is not ZERO and larger is not goal.term:
         yield Move(Compare(larger, 0), 1 if len(pairs) <= 3 else 2)
-
-
-def _isolations(goal: Goal) -> Iterator[Move]:
-    """Divide by the coefficient of a function, so that one derivative removes the function."""
-    terms = summands(goal.term)
-    seen = set()
-    for x in sorted(goal.term.variables):
-        for atom in reversed(subterms(goal.term)):
-            if atom.op in FUNCTIONS and x in atom.variables:
-                inside = [part * weight / atom for part, weight in terms if (atom, 1) in factors(part)[1]]
-                coefficient = normal(total(inside), goal.domain)
-                divisor = coefficient * atom if atom.op == "exp" else coefficient
-                if x not in divisor.variables or (x, divisor) in seen:
-                    continue
-                seen.add((x, divisor))
-                side = guess_sign(divisor, goal.domain)
-                if side is None or not plausible(divisor * side, True, goal.domain):
-                    yield from _at_roots(goal, coefficient, 2)
-                    continue
-                scaled = Divide(divisor * side).premises(goal)[0]
-                for move in _along(scaled, x):
-                    yield Move(Divide(divisor * side), 1 if move.cost == 1 else 2, (move,))
-
-
-def _along(goal: Goal, x: str) -> Iterator[Move]:
-    """Moves that differentiate in x before the goal is simplified again."""
-    for move in _monotone(goal, [x]):
-        yield move
-    for move in _contacts(goal, [x]):
-        if isinstance(move.rule, Split) and move.rule.x == x:
-            halves = move.rule.premises(goal)[:2]
-            follows = [
-                next((m for m in _monotone(half, [x]) if isinstance(m.rule, Monotone)), None)
-                for half in halves
-            ]
-            if all(follows):
-                yield Move(move.rule, 2, tuple(follows))
 
 
 def _faces(goal: Goal) -> Iterator[Move]:
@@ -458,25 +364,6 @@ def _renamings(goal: Goal) -> Iterator[Move]:
             yield move._replace(cost=1 if measure(core)[:2] < measure(goal.term)[:2] else 2)
 
 
-def _tangents(goal: Goal) -> Iterator[Move]:
-    """Replace a function by a Taylor polynomial, where that only lowers the term."""
-    z = variable("#")
-    for atom in reversed(subterms(goal.term)):
-        if atom.op not in FUNCTIONS[:-1] or not atom.variables:
-            continue
-        u, centre = atom.args[0], ONE if atom.op == "log" else ZERO
-        f, polynomial = replace(atom, {u: z}), ZERO
-        for order in range(4):
-            polynomial += put(f, z.name, centre) * (u - centre) ** order
-            f = derivative(f, z.name) / (order + 1)
-            middle = replace(goal.term, {atom: polynomial})
-            if plausible(middle, goal.strict, goal.domain) and plausible(
-                goal.term - middle, False, goal.domain
-            ):
-                yield Move(Between(middle), 2)
-                break
-
-
 def _hypotheses(goal: Goal) -> Iterator[Move]:
     """Subtract the multiple of a constraint that cancels one summand."""
     for fact in _ties(goal):
@@ -490,3 +377,29 @@ def _hypotheses(goal: Goal) -> Iterator[Move]:
                         and normal(middle, goal.domain).size < goal.term.size
                     ):
                         yield Move(Between(middle), 2)
+
+
+def _orderings(goal: Goal) -> Iterator[Move]:
+    """Fix the sign of a variable, or the order of two that play the same part."""
+    names = [variable(x) for x in sorted(goal.term.variables)]
+    for x, y in itertools.combinations(names, 2):
+        if replace(goal.term, {x: y, y: x}) is goal.term and guess_sign(x - y, goal.domain) is None:
+            yield Move(Cases(Fact(x - y, False)), 1)
+            break
+    yield from (Move(Split(x.name, ZERO), 2) for x in names if guess_sign(x, goal.domain) is None)
+
+
+def _hull(goal: Goal) -> tuple[Fact, ...]:
+    """Constant bounds on the term's variables that the constraints imply."""
+    facts = []
+    for x in map(variable, sorted(goal.term.variables)):
+        reach = goal.domain.range(x)
+        for side, end in ((1, reach.low), (-1, -reach.high)):
+            if end.is_finite() and (end == 0 or 1e-30 < abs(end) < 1e30):
+                gap = x * side - simplest(
+                    exact(end) - abs(exact(end)) / 10**40, exact(end) + abs(exact(end)) / 10**40
+                )
+                facts += [
+                    Fact(gap, s) for s in (True, False) if gap.size < 9 and evident(gap, s, goal.domain)
+                ][:1]
+    return tuple(f for f in facts if max(w.height_bits() for _, w in summands(f.term)) < 64)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator
 
-from verify.prover.kernel.algebra import EMPTY, normal
+from verify.prover.kernel.algebra import EMPTY
 from verify.prover.kernel.domains import evident
-from verify.prover.kernel.rules import Evident, Goal, Proof, Simplify
+from verify.prover.kernel.rules import Evident, Goal, Proof
 from verify.prover.kernel.terms import Rejected
 from verify.prover.search.moves import Move, moves
 from verify.prover.search.sampling import plausible

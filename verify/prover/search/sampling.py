@@ -91,7 +91,7 @@ class Chart:
     """Maps a box of rational coordinates onto a domain, as far as its facts can be solved."""
 
     def __init__(self, domain: Domain, names: tuple[str, ...]) -> None:
-        self.domain, self.axes = domain, list[Axis]()
+        self.domain, self.axes, self.unsolved = domain, list[Axis](), list[Fact]()
         facts, left = list(domain.facts), list(names)
         while left:
             # The last variable is the one whose facts are best solved for it.
@@ -116,6 +116,7 @@ class Chart:
         if choices := self._equation(x, facts):
             return Axis(name, ZERO, ZERO, fmpq(0), fmpq(1), integer, choices)
         bounds = [bound for f in facts if (bound := solved(f, x, self.domain))]
+        self.unsolved += [f for f in facts if all(bound.fact != f for bound in bounds)]
         reach, ends = self.domain.range(name), []
         for side, hull in ((1, reach.low), (-1, reach.high)):
             options = [bound.end * side for bound in bounds if bound.side == side]

@@ -9,7 +9,7 @@ from verify.prover.kernel.balls import Singular, exact, value
 from verify.prover.kernel.domains import Fact, evident, sign
 from verify.prover.kernel.functions import derivative, put, replace
 from verify.prover.kernel.rules import Generalise, Goal, Rule, Split, Substitute
-from verify.prover.kernel.terms import ONE, ZERO, Rejected, Term, factors, lift, subterms, variable
+from verify.prover.kernel.terms import ONE, ZERO, Rejected, Term, factors, subterms, variable
 from verify.prover.search.plans import Move, chain
 from verify.prover.search.sampling import guess_sign, samples
 from verify.prover.search.solving import roots, simplest

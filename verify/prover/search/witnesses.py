@@ -7,39 +7,73 @@ from flint import arb, fmpq
 
 from verify.prover.kernel.algebra import EMPTY, normal
 from verify.prover.kernel.balls import exact, value
+from verify.prover.kernel.domains import Fact, evident
 from verify.prover.kernel.functions import derivative, replace
 from verify.prover.kernel.rules import Goal
+from verify.prover.kernel.series import Expander
 from verify.prover.kernel.subdivision import subdivide
-from verify.prover.kernel.domains import Fact
 from verify.prover.kernel.terms import Rejected, Term, factors, lift, subterms, variable
-from verify.prover.search.sampling import Chart, Coordinates, chart
+from verify.prover.search.sampling import Axis, Chart, Coordinates, chart
 from verify.prover.search.solving import recognised, roots, simplest
 from verify.prover.work import precision
 
 Point = dict[str, Term]
 
 
-def suspects(
-    goal: Goal, names: frozenset[str], effort: int, hints: Sequence[Coordinates] = ()
-) -> Iterator[Point]:
+def suspects(goal: Goal, names: frozenset[str], effort: int, trail: list[Coordinates]) -> Iterator[Point]:
     """Points at which the goal seems to fail. Effort 0 is a glance; each higher one looks at new points."""
     if goal.domain == EMPTY:
         return
     atlas, ties = chart(goal.domain, names | goal.term.variables), 0
+    hints = [tuple(map(Axis.clamp, atlas.axes, c)) for c in trail[-1:] if len(c) == len(atlas.axes)]
     for coordinates, margin in _visits(goal, atlas, effort, hints):
         if margin < 0 or (goal.strict and margin == 0 and (ties := ties + 1) < 8):
+            trail.append(coordinates)
             try:
                 yield atlas.point(coordinates)
             except Rejected:
                 continue
     if goal.strict and effort < 2:
         yield from _zeros(goal, atlas)
+    if effort == 1:
+        yield from _on_edges(goal, names, atlas)
+    if effort == 2 and len(atlas.axes) == 1:
+        yield from _in_tails(goal, atlas.axes[0].x.name)
     if effort == 1 and 0 < len(goal.term.variables) <= 4:
         stuck = subdivide(Fact(goal.term, goal.strict), goal.domain, 600).stuck
         for base in itertools.islice(inhabitants(atlas), 1) if stuck else ():
             guesses = [[*recognised(r, 12)[:2], lift(exact(r))] for r in (stuck or {}).values()]
             for choice in itertools.product(*guesses):
                 yield base | dict(zip(stuck or {}, choice, strict=True))
+
+
+def _on_edges(goal: Goal, names: frozenset[str], atlas: Chart) -> Iterator[Point]:
+    """Search along each constraint that the chart could not solve, just inside it."""
+    for fact in atlas.unsolved:
+        for inset in (0, fmpq(1, 10**15))[fact.strict :]:
+            edge = goal.given(Fact(fact.term - inset, False), Fact(inset - fact.term, False))
+            if (
+                edge.domain != EMPTY
+                and not (along := chart(edge.domain, names | goal.term.variables)).unsolved
+            ):
+                yield from (along.point(c) for c, margin in _visits(edge, along, 1, ()) if margin < 0)
+                break
+
+
+def _in_tails(goal: Goal, x: str) -> Iterator[Point]:
+    """If an expansion shows that the term ends up negative, walk out until it does."""
+    for side in (1, -1):
+        bound = goal.domain.end(x, side)
+        end = bound and bound.end
+        for length in (3, 8):
+            try:
+                terms = Expander(x, end, side, goal.domain, length).expand(goal.term).terms
+            except Rejected:
+                continue
+            if terms and evident(-terms[0][1], True, goal.domain):
+                for k in (4, 6, 8, 10, 14, 20, 40, 100, 400, 1000, 3000, 10_000):
+                    yield {x: end + fmpq(side, 2**k) if end else lift(-side * 2**k)}
+                break
 
 
 def inhabitants(atlas: Chart) -> Iterator[Point]:
@@ -64,6 +98,15 @@ def _scattered(atlas: Chart, seed: int, levels: Sequence[int], count: int) -> It
 def _visits(
     goal: Goal, atlas: Chart, effort: int, hints: Sequence[Coordinates]
 ) -> Iterator[tuple[Coordinates, arb]]:
+    for hint in hints:
+        strides = [stride / 64 for stride in _strides(atlas, hint)]
+        yield descend(lambda c: atlas.margin(goal.term, c), atlas, hint, strides, 40)
+        # A descent stalls on a ridge, which often ends at a bound.
+        for i, axis in enumerate(atlas.axes if len(hint) > 1 else ()):
+            for end in (r for r in (axis.low, axis.high) if r is not None and r != hint[i]):
+                moved = (*hint[:i], end, *hint[i + 1 :])
+                strides = [stride * (j != i) for j, stride in enumerate(_strides(atlas, moved))]
+                yield descend(lambda c: atlas.margin(goal.term, c), atlas, moved, strides, 40)
     line = len(atlas.axes) == 1 and effort < 2
     if line:
         points: Iterator[Coordinates] = ((r,) for r in atlas.axes[0].grid(effort > 0))
@@ -71,7 +114,7 @@ def _visits(
         scattered = _scattered(atlas, effort, (0, 3, 8, 17), 120 if effort else 20)
         points = itertools.chain(_corners(atlas) if effort == 0 else (), scattered)
     seen = []
-    for coordinates in itertools.chain(hints, points):
+    for coordinates in points:
         margin = atlas.margin(goal.term, coordinates, 4000 if effort else 1000)
         if margin is not None:
             seen.append((coordinates, margin))
@@ -89,11 +132,8 @@ def _visits(
     else:
         tame = [pair for pair in seen if pair[1] != 0 and all(r.height_bits() < 40 for r in pair[0])]
         ordinary = sorted(tame[: len(tame) // 3], key=lambda pair: pair[1])
-        best = [
-            *[(h, arb(0)) for h in hints],
-            *itertools.chain(*zip(ordinary, sorted(tame, key=lambda pair: pair[1]), strict=False)),
-        ]
-        starts = [(point, _strides(atlas, point)) for point, _ in best]
+        best = itertools.chain(*zip(ordinary, sorted(tame, key=lambda pair: pair[1]), strict=False))
+        starts = [(point, _strides(atlas, point)) for point, _ in itertools.islice(best, 6)]
     for point, strides in starts[: 6 if effort else int(line)]:
         yield descend(lambda c: atlas.margin(goal.term, c), atlas, point, strides, 70 if effort else 30)
 

@@ -1,0 +1,62 @@
+"""What is known of the best constant in a claim."""
+
+from dataclasses import dataclass
+from decimal import Context
+from fractions import Fraction
+from typing import Any
+
+
+def decimal(value: Fraction) -> str:
+    """Exactly: as a decimal if there is a short one."""
+    rounded = Context(prec=20).divide(value.numerator, value.denominator).normalize(Context(prec=20))
+    if Fraction(rounded) != value:
+        return str(value)
+    return format(rounded, "f" if -7 < rounded.adjusted() < 12 else "e")
+
+
+@dataclass(frozen=True)
+class Sharpened:
+    """The claim is proved at `holds_at` and refuted at `fails_at`; an end that is not certified is None."""
+
+    constant: str
+    holds_at: Fraction | None = None
+    fails_at: Fraction | None = None
+    larger_is_safer: bool | None = None
+    fails_beyond: str = ""  # the other values at which the claim is certified to fail, in words
+    estimate: Fraction | None = None  # the value nearest `fails_at` at which no counterexample was found
+    unbounded: str = ""  # the direction in which every constant fails
+    reason: str = ""
+
+    @property
+    def lower(self) -> Fraction | None:
+        return self.fails_at if self.larger_is_safer else self.holds_at
+
+    @property
+    def upper(self) -> Fraction | None:
+        return self.holds_at if self.larger_is_safer else self.fails_at
+
+    @property
+    def certified(self) -> tuple[str, ...]:
+        return tuple(name for name in ("lower", "upper") if getattr(self, name) is not None)
+
+    def __str__(self) -> str:
+        c = self.constant
+        if self.unbounded:
+            return f"No {self.fails_beyond} works: the claim fails {self.unbounded}."
+        proved = "" if self.holds_at is None else f"is proved at {c} = {decimal(self.holds_at)}"
+        refuted = "" if self.fails_at is None else f"fails at {c} = {decimal(self.fails_at)}"
+        refuted += f" and for every {self.fails_beyond}" * bool(self.fails_beyond)
+        if self.lower is not None and self.upper is not None:
+            subject = f"The best {c}" if self.fails_beyond else f"A threshold of {c}"
+            if self.lower == self.upper:
+                return f"{subject} is {decimal(self.lower)}: the claim {proved}, and fails for every {self.fails_beyond}."
+            return f"{subject} lies in [{decimal(self.lower)}, {decimal(self.upper)}]: the claim {proved}, and {refuted}."
+        if not self.certified:
+            return f"Nothing is certified about {c}: {self.reason}."
+        return f"Only one end is certified: the claim {proved or refuted}; {self.reason}."
+
+    def as_json(self) -> dict[str, Any]:
+        numbers = {key: getattr(self, key) for key in ("lower", "upper", "holds_at", "fails_at", "estimate")}
+        exact = {key: None if value is None else str(value) for key, value in numbers.items()}
+        rest = {"certified": self.certified, "unbounded": self.unbounded or None, "summary": str(self)}
+        return {"constant": self.constant, **exact, **rest}

@@ -1,0 +1,114 @@
+"""A picture of a claim: its sides and their difference, along each variable."""
+
+import itertools
+import math
+from pathlib import Path
+from typing import Any
+
+from flint import arb
+from matplotlib.figure import Figure
+
+from verify.errors import VerifyError
+from verify.prover.explaining import shortened
+from verify.prover.kernel.balls import exact, value
+from verify.prover.kernel.domains import Domain
+from verify.prover.kernel.meaning import Reading
+from verify.prover.kernel.problems import Problem
+from verify.prover.kernel.terms import Rejected, Term, lift, variable
+from verify.prover.posing import pose
+from verify.prover.printing import written
+from verify.prover.results import Result, located
+from verify.prover.search.sampling import chart
+from verify.prover.search.witnesses import Point, inhabitants
+from verify.prover.syntax import parse
+from verify.prover.work import allowance, budget, precision
+
+POINTS = 240
+MOST_PANELS = 4
+
+
+def check_destination(path: Path) -> None:
+    if path.suffix[1:].lower() not in ("png", "pdf", "svg"):
+        raise VerifyError(f"the plot's file name must end in .png, .pdf or .svg, unlike {path.name}")
+    if not path.parent.is_dir():
+        raise VerifyError(f"there is no folder {path.parent}")
+
+
+def plot(claim: Any, where: Any, integer: Any, result: Result, path: Path) -> None:
+    """Draw slices through the witness, or through an ordinary point if there is none."""
+    with budget(None, 10**9):
+        problem = pose(claim, where, integer)
+        if not problem.variables:
+            raise VerifyError("there is nothing to plot, as the claim has no variables")
+        domain, marked = problem.obligations[-1].goal.domain, result.witness or result.undefined_at
+        centre = {x: Reading({}).term(parse(str(v))) for x, v in (marked or {}).items()} or _ordinary(
+            problem, domain
+        )
+        names = (sorted(problem.claim.variables()) or problem.variables)[:MOST_PANELS]
+        figure = Figure(figsize=(max(6.4, 3.6 * len(names)), 5.6), layout="constrained")
+        figure.suptitle(
+            f"{shortened(written(problem.claim), 70)}: {result.verdict}", parse_math=False, fontsize=11
+        )
+        for x, (top, bottom) in zip(
+            names, figure.subplots(2, len(names), sharex="col", squeeze=False).T, strict=True
+        ):
+            rows, logarithmic = [], False
+            with allowance(3_000_000):
+                places, logarithmic = _places(domain, x, centre[x], x in problem.integers)
+                for place in places:
+                    rows.append((float(place), *_heights(problem, centre | {x: lift(exact(place))})))
+            xs, *curves = zip(*rows or [(math.nan,) * 4], strict=True)
+            dots = {"marker": ".", "linestyle": "none"} if x in problem.integers else {}
+            top.plot(xs, curves[0], label="left side", **dots)
+            top.plot(xs, curves[1], label="right side", **{"linestyle": "--"} | dots)
+            bottom.axhline(0, color="0.6", linewidth=0.8)
+            bottom.plot(xs, curves[2], color="black", **dots)
+            if marked:
+                label = "witness" if result.witness else "undefined here"
+                for axes in (top, bottom):
+                    axes.axvline(float(value(centre[x], {})), color="tab:red", linewidth=1, label=label)
+            others = {y: v for y, v in centre.items() if y != x}
+            bottom.set_xlabel(x + f" ({shortened(located(others), 36)})" * bool(others), parse_math=False)
+            bottom.set_xscale("log" if logarithmic else "linear")
+            if x == names[0]:
+                top.legend()
+                bottom.set_ylabel("left − right")
+    figure.savefig(path, dpi=130)
+
+
+def _ordinary(problem: Problem, domain: Domain) -> Point:
+    atlas = chart(domain, frozenset(problem.variables))
+    inner = (atlas.point(c) for c in itertools.islice(atlas.scatter(0, 0), 50) if atlas.place(c) is not None)
+    for point in itertools.chain(inner, inhabitants(atlas)):
+        return {x: point[x] for x in problem.variables}
+    raise VerifyError("there is nothing to plot, as no point of the domain was found")
+
+
+def _places(domain: Domain, x: str, centre: Term, whole: bool) -> tuple[list[arb], bool]:
+    """Values of x around the centre, and whether they are spread on a logarithmic scale."""
+    reach, middle = domain.range(variable(x)), value(centre, {}).mid()
+    logarithmic = bool(middle > 1000 or (reach.low >= 0 and 0 < middle < 0.001))
+    if logarithmic:
+        low, high = (max(reach.low, (middle.min(1) / 10).mid()), min(reach.high, (middle.max(1) * 10).mid()))
+        places = [low * (high / low) ** (arb(k) / POINTS) for k in range(POINTS + 1)]
+    else:
+        span = 2 * abs(middle) + (20 if whole else 3)
+        low, high = (
+            end if end.is_finite() else middle + span * s for end, s in ((reach.low, -1), (reach.high, 1))
+        )
+        places = [low + (high - low) * k / POINTS for k in range(POINTS + 1)]
+    return [place.mid().floor() if whole else place.mid() for place in places], logarithmic
+
+
+def _heights(problem: Problem, point: Point) -> tuple[float, float, float]:
+    """The sides of the first comparison, or of the one that fails, and their difference."""
+    try:
+        if problem.contains(point):
+            failure = problem.failure(point)
+            left, _, right = (failure and failure.comparison) or Reading(point).comparisons(problem.claim)[0]
+            with precision(1200):
+                a, b = value(left, {}), value(right, {})
+                return (float(a), float(b), float(a - b)) if abs(a) + abs(b) < 1e300 else (math.nan,) * 3
+    except Rejected:
+        pass
+    return math.nan, math.nan, math.nan

@@ -1,0 +1,293 @@
+"""The best constant: bisect with the refuter, then prove the claim just on the safe side."""
+
+import contextlib
+import itertools
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from flint import fmpq
+
+from verify.errors import VerifyError
+from verify.prover.constants import Sharpened, decimal
+from verify.prover.deciding import Inquiry
+from verify.prover.kernel.algebra import EMPTY, domain_of
+from verify.prover.kernel.asymptotes import fails_in_the_limit
+from verify.prover.kernel.domains import Domain, Fact
+from verify.prover.kernel.problems import Problem
+from verify.prover.kernel.terms import Rejected, Term, lift, variable
+from verify.prover.posing import names_in, pose
+from verify.prover.printing import shown, substituted
+from verify.prover.results import located
+from verify.prover.search.sampling import Coordinates, chart
+from verify.prover.search.solving import simplest
+from verify.prover.search.witnesses import Point, inhabitants
+from verify.prover.syntax import Node, number, parse
+from verify.prover.work import Exhausted, allowance, budget
+
+TOLERANCE = Fraction(1, 10**9)
+_SCALES = [Fraction(10) ** (e * side) for e in (1, 2, 4, 8, 16, 40) for side in (1, -1)]
+_PROBES = [Fraction(1), Fraction(2), Fraction(1, 2), *_SCALES]
+_NEGATIONS = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
+
+
+def sharpen(
+    claim: Any,
+    constant: Any,
+    where: Any = (),
+    *,
+    integer: Any = (),
+    timeout: float | None = 30,
+    steps: int | None = None,
+) -> Sharpened:
+    """Enclose the value of `constant` at which the claim turns from true to false.
+
+    The constant may occur in the claim or in `where`. The other arguments are those of `prove`.
+    """
+    with budget(timeout, steps):
+        problem, names = pose(claim, where, integer), names_in(constant)
+        if len(names) != 1 or names[0] not in problem.variables:
+            raise VerifyError(f"the constant must be one of the variables: {', '.join(problem.variables)}")
+        hunt = _Hunt(problem, names[0])
+        with contextlib.suppress(Exhausted):
+            hunt.run()
+        return hunt.answer()
+
+
+def _fixed(problem: Problem, values: Mapping[str, Node]) -> Problem:
+    hypotheses = tuple(substituted(h, values) for h in problem.hypotheses)
+    return Problem(substituted(problem.claim, values), hypotheses, problem.integers.difference(values))
+
+
+def _trees(point: Point) -> dict[str, Node]:
+    return {x: parse(shown(value)) for x, value in point.items()}
+
+
+def _between(a: Fraction, b: Fraction) -> Fraction:
+    """A short decimal near the middle, on a logarithmic scale if the two are far apart."""
+    low, high = sorted((a, b))
+    if low < 0:
+        return Fraction(0) if high > 0 else -_between(-high, -low)
+    if low == 0:
+        return high / 1000
+    if high > 100 * low:
+        return low * 10 ** max(1, (len(str(high // low)) - 1) // 2)
+    unit = Fraction(10) ** len(str(high // 1))
+    while unit > (high - low) / 3:
+        unit /= 10
+    return round((low + high) / 2 / unit) * unit
+
+
+class _Hunt:
+    def __init__(self, problem: Problem, c: str) -> None:
+        own = tuple(h for h in problem.hypotheses if h.variables() == {c})
+        self.c, self.whole = c, c in problem.integers
+        self.range = Problem(parse("0 <= 0"), own, problem.integers & {c})
+        self.problem = replace(problem, hypotheses=tuple(h for h in problem.hypotheses if h not in own))
+        self.bad: Fraction | None = None  # refuted, at `witness`
+        self.good: Fraction | None = None  # not refuted
+        self.witness: Point = {}
+        self.trail: list[Coordinates] = []
+        self.result = Sharpened(c, reason="the budget ran out")
+
+    def at(self, value: Fraction) -> Inquiry:
+        return Inquiry(_fixed(self.problem, {self.c: number(value)}), self.trail)
+
+    def allowed(self, value: Fraction) -> bool:
+        return self.range.contains({self.c: lift(fmpq(value.numerator, value.denominator))})
+
+    def refuted(self, value: Fraction, effort: int) -> bool | None:
+        """None if the claim makes no sense at this value."""
+        inquiry = self.at(value)
+        try:
+            inquiry.open = inquiry.obligations()
+        except VerifyError:
+            return None
+        if self.bad is not None:
+            inquiry.examine(self.witness)
+        for level in range(effort + 1):
+            if not (inquiry.witness or inquiry.gap):
+                with allowance(1_500_000):
+                    inquiry.hunt(level)
+        return self.record(value, inquiry)
+
+    def record(self, value: Fraction, inquiry: Inquiry) -> bool:
+        if found := inquiry.witness or inquiry.gap:
+            self.bad, self.witness = value, found[0]
+            self.result = replace(self.result, fails_at=value, fails_beyond="")
+        return bool(found)
+
+    def run(self) -> None:
+        whole = Inquiry(replace(self.problem, hypotheses=self.problem.hypotheses + self.range.hypotheses))
+        domain = whole.obligations()[-1].goal.domain
+        if domain == EMPTY:
+            whole.run()
+        escape = ""
+        with allowance(1_000_000):
+            escape = self.escape(domain, 1)
+            if escape and (not self.allowed(Fraction(0)) or self.escape(domain, 0)):
+                everywhere = not self.range.hypotheses and self.escape(domain, -1)
+                if everywhere or not self.holds(Fraction(0), 500_000):
+                    words = f"finite {self.c}" if everywhere else f"{self.c} > 0"
+                    self.result = Sharpened(self.c, unbounded=escape, fails_beyond=words)
+                    return
+        if escape:
+            zero = Fraction(0)
+            if self.allowed(zero) and self.holds(zero, 3_000_000):
+                self.result = Sharpened(self.c, zero, zero, False, f"{self.c} > 0")
+                return
+        safe = self.bracket(positive=not escape)
+        if escape and not safe:
+            self.result = Sharpened(self.c, unbounded=escape, fails_beyond=f"{self.c} > 0")
+        elif safe and self.bad is None:
+            self.result = replace(self.result, reason=f"no {self.c} that was tried makes it fail")
+            self.holds(safe[0], 5_000_000)
+        elif not safe:
+            self.result = replace(self.result, reason=f"every {self.c} that was tried makes it fail")
+        else:
+            self.enclose(safe)
+
+    def bracket(self, positive: bool) -> list[Fraction]:
+        """Try values until one fails and one does not. Returns those that did not."""
+        ends = [b.end.rational for b in self.range.obligations[-1].goal.domain.bounds(self.c)]
+        marks = [Fraction(int(q.p), int(q.q)) for q in ends if q is not None]
+        marks += [_between(*marks)] if len(marks) == 2 and marks[0] != marks[1] else []
+        safe: list[Fraction] = []
+        for value in dict.fromkeys([*_PROBES * positive, *marks, Fraction(0), *[-p for p in _PROBES]]):
+            if self.allowed(value) and self.refuted(value, 0) is False and self.refuted(value, 1) is False:
+                safe.append(value)
+            if safe and self.bad is not None:
+                break
+        return safe
+
+    def enclose(self, safe: list[Fraction]) -> None:
+        assert self.bad is not None
+        first = self.bad
+        safe = [min(safe, key=lambda value: abs(value - first))]
+        way = 1 if safe[0] > first else -1
+        self.result = replace(self.result, larger_is_safer=way > 0)
+        effort = 0
+        while safe:
+            self.good = safe[-1]
+            gap = abs(self.good - self.bad)
+            if gap > (1 if self.whole else max(TOLERANCE * abs(self.good), Fraction(1, 10**40))):
+                value = _between(self.good, self.bad)
+                value = (
+                    (self.good + self.bad) // 2 * Fraction(1)
+                    if self.whole and value.denominator > 1
+                    else value
+                )
+                verdict = self.refuted(value, effort)
+                if verdict is None:
+                    verdict = self.refuted(value := value + (self.good - value) / 10**6, effort)
+                if verdict is None:
+                    break
+                safe += [value] * (not verdict)
+            elif self.refuted(self.good, 1):
+                # The quick search missed a counterexample, so go back, and search harder from here on.
+                while safe and self.refuted(safe[-1], 1):
+                    safe.pop()
+                effort = 1
+            else:
+                self.extend(way)
+                before = self.bad
+                self.certify(way)
+                if self.bad == before:
+                    return
+                safe = [value for value in safe if (value - self.bad) * way > 0]
+        self.good = None
+        self.result = replace(self.result, reason="no value was found at which it holds")
+
+    def certify(self, way: int) -> None:
+        """Prove the claim as near to the threshold as the budget allows, coarse values first."""
+        assert self.good is not None and self.bad is not None
+        good, bad = self.good, self.bad
+        low, high = sorted(fmpq(v.numerator, v.denominator) for v in (good, bad + (good - bad) / 10**6))
+        plain = simplest(low, high)
+        exact = [Fraction(int(plain.p), int(plain.q))] if plain.q <= 1000 else []
+        unit = Fraction(10) ** (len(str(abs(good.numerator))) - len(str(good.denominator)))
+        coarse = [(good * way // (step := unit / 10**digits) + 1) * step * way for digits in (6, 3, 1)]
+        values = [v for v in dict.fromkeys([*exact, good, *coarse]) if self.allowed(v)]
+        for share in (1_500_000, 6_000_000, 24_000_000):
+            for index, value in enumerate(values):
+                if self.holds(value, share):
+                    values = values[:index] if share < 6_000_000 else []
+                    break
+                if self.bad != bad:
+                    return
+
+    def holds(self, value: Fraction, share: int) -> bool:
+        inquiry = self.at(value)
+        with contextlib.suppress(VerifyError), allowance(share):
+            if inquiry.run().verdict == "proved":
+                self.result = replace(self.result, holds_at=value)
+                return True
+        if self.good is not None:
+            self.record(value, inquiry)
+        return False
+
+    def extend(self, way: int) -> None:
+        """Prove that the witness also refutes the values beyond `bad`, so that the threshold is the best."""
+        assert self.bad is not None
+        at, c = _fixed(self.problem, _trees(self.witness)), Node("variable", self.c)
+        beyond = Node("relation", "", (c, number(self.bad)), ("<=" if way > 0 else ">=",))
+        word = "smaller" if way > 0 else "larger"
+        ranges = {f"{word} {self.c}": (beyond,)}
+        if self.bad * way > 0:
+            same_sign = Node("relation", "", (c, number(0)), (">" if way > 0 else "<",))
+            ranges[f"{word} {'positive' if way > 0 else 'negative'} {self.c}"] = (beyond, same_sign)
+        for (words, values), negation in itertools.product(ranges.items(), _negations(at.claim)):
+            claim = Node("all", args=(negation, *at.hypotheses))
+            with contextlib.suppress(VerifyError), allowance(500_000):
+                if (
+                    Inquiry(Problem(claim, values + self.range.hypotheses, at.integers)).run().verdict
+                    == "proved"
+                ):
+                    self.result = replace(self.result, fails_beyond=words)
+                    return
+
+    def escape(self, domain: Domain, sign: int) -> str:
+        """A direction in which the claim fails for every constant of this sign, in words."""
+        names = [x for x in self.problem.variables if x != self.c]
+        parameters = domain_of([Fact(variable(self.c) * sign, True)] if sign else [], frozenset())
+        problem = replace(self.problem, integers=self.problem.integers - {self.c})
+        problem = problem if sign else _fixed(problem, {self.c: number(0)})
+        try:
+            points = list(
+                itertools.islice(inhabitants(chart(domain, frozenset(self.problem.variables))), 0, 40, 13)
+            )
+        except Rejected:
+            return ""
+        for x, side in itertools.product(names, (-1, 1)):
+            bound, others = domain.end(x, side), [y for y in names if y != x]
+            end: Term | None = bound and bound.end
+            paths = [
+                {y: point[y] for y in others}
+                for point in points
+                if all(problem.integers.isdisjoint([y]) or point[y].rational is not None for y in others)
+            ]
+            for path in {located(p): p for p in [*paths, dict.fromkeys(others, variable(x))]}.values():
+                line = _fixed(problem, _trees(path))
+                if any(path[y].variables for y in problem.integers.intersection(others)):
+                    line = replace(line, integers=frozenset([x]))
+                if fails_in_the_limit(line, x, end, side, parameters):
+                    limit = shown(end) if end else "-inf" if side > 0 else "inf"
+                    return f"as {x} -> {limit}" + f", {located(path)}" * bool(path)
+        return ""
+
+    def answer(self) -> Sharpened:
+        result = replace(self.result, estimate=self.good)
+        if result.holds_at is None and result.fails_at is not None and self.good is not None:
+            found = f"no counterexample was found at {self.c} = {decimal(self.good)}, but no proof either"
+            return replace(result, reason=found)
+        return result
+
+
+def _negations(claim: Node) -> Iterator[Node]:
+    """Comparisons that each contradict the claim."""
+    if claim.kind == "all":
+        for part in claim.args:
+            yield from _negations(part)
+    for index, sign in enumerate(claim.signs):
+        yield Node("relation", "", claim.args[index : index + 2], (_NEGATIONS[sign],))
