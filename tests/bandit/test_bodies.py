@@ -157,6 +157,7 @@ def test_a_distant_redundant_inequality_is_harmless():
         (lambda: Ball(1, 1e-3, [1e12]), "is flat"),
         (lambda: Ball(2).barrier([1, 0]), "strictly inside"),
         (lambda: Ball(2).project([1, 0, 0]), "shape"),
+        (lambda: random_polytope(2, 4).project([1e100, 0]), "too far"),
         (lambda: FlowPolytope(KSets(3, 1)), "built from Paths"),
         (lambda: FlowPolytope(Paths(Graph(["sa", "at", "ax"]), "s", "t")), "only one path"),
         (lambda: FlowPolytope(Paths(Graph(["sa", "ab", "ba", "bt"]), "s", "t")), "form a cycle"),

@@ -103,6 +103,19 @@ def test_no_play_leaves_in_a_million_rounds_against_the_boundary(kind, name):
     assert body.contains(players.predict()).all()
 
 
+def test_scrible_goes_on_where_floats_cannot_reach_the_decrement():
+    """A slack of 1e-11 has five digits. Long runs with the largest eta do stray so near a facet."""
+    body = random_polytope(3, 8)
+    players = SCRiBLe(body, 0.01, loss_bound=10).start(Streams.from_seed(0, 200))
+    players.state.sums[:] = -1e11 * players.shape.normals[:, 0]
+    players.play(np.zeros((1, 3)))
+    for _ in range(50):
+        plays = players.predict()
+        assert body.contains(plays).all()
+        assert (body.b[0] - plays @ body.A[0]).max() < 1e-9
+        players.update(plays[:, 0])
+
+
 @both
 def test_paths_are_real_and_drawn_in_proportion_to_the_flow(kind):
     paths = untidy_paths()

@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 from verify.online.arrays import Floats, Function
 
 DECREMENT = 1e-8
-"""Every minimiser of a barrier is computed to this Newton decrement, measured with its own Hessian."""
+"""A barrier's minimiser is computed to this Newton decrement, unless floats cannot place it so finely."""
 
+_COARSEST = 1e-3  # the local error beyond which rounding is reported and not tolerated
 _MOST_STEPS = 5000
 _ROUNDING = 2.0**-50
 
@@ -202,21 +203,23 @@ def _refine(newton: Newton, length: float) -> None:
 
 
 @kernel
-def recentre(normals: Floats, slope: Floats, z: Floats, newton: Newton) -> bool:
-    """Move z to the minimiser of slope @ z + barrier(z), unless rounding prevents it.
+def recentre(normals: Floats, slope: Floats, z: Floats, newton: Newton) -> float:
+    """Move z to the minimiser of slope @ z + barrier(z), and return the Newton decrement that is left.
 
     `newton` is the factorisation at z, before and after.
     """
     factor, gradient, step = newton.factor, newton.vectors[0], newton.vectors[1]
+    decrement = math.inf
     for _ in range(_MOST_STEPS):
         products(normals, newton.weights, gradient)
         add(gradient, 1.0, slope)
         for j in range(z.size):
             gradient[j] /= factor[j, j]
             add(gradient[j + 1 :], -gradient[j], factor[j, j + 1 :])
-        decrement = math.sqrt(dot(gradient, gradient))
-        if not decrement > DECREMENT:
-            return decrement <= DECREMENT
+        last, decrement = decrement, math.sqrt(dot(gradient, gradient))
+        # So near the minimiser a step squares the decrement. Only rounding can keep it from halving.
+        if not decrement > DECREMENT or last / 2 < decrement < _COARSEST:
+            break
         for j in range(z.size):
             step[j] = -gradient[j]
         if decrement > 0.5:
@@ -226,7 +229,10 @@ def recentre(normals: Floats, slope: Floats, z: Floats, newton: Newton) -> bool:
         back_substitute(factor, step, z.size)
         add(z, 1.0, step)
         factorise(normals, z, newton)
-    return False
+    for weight in newton.weights:
+        if not weight > 0.0:
+            return math.inf
+    return decrement
 
 
 @kernel
@@ -289,6 +295,8 @@ def project(normals: Floats, z: Floats, active: ActiveSet) -> bool:
         gauge = 1.0
         for i in range(heights.size):
             gauge = max(gauge, heights[i])
+            if noise * lengths[i] > _COARSEST:
+                return False
         for j in range(k):
             heights[active.members[j]] = 1.0
         worst, distance = -1, noise
@@ -326,14 +334,24 @@ def _explore_ball(shape: Shape, sums: Floats, u: Floats, z: Floats, y: Floats, d
 
 
 @kernel
-def _explore_polytope(factor: Floats, u: Floats, z: Floats, y: Floats, direction: Floats) -> None:
+def _explore_polytope(
+    normals: Floats, newton: Newton, u: Floats, z: Floats, y: Floats, direction: Floats
+) -> None:
     """The triangular root of the Hessian is the symmetric one times a rotation, which u's law ignores."""
     for j in range(z.size):
         y[j] = u[j]
-    back_substitute(factor, y, z.size)
+    back_substitute(newton.factor, y, z.size)
     add(y, 1.0, z)
-    combine(u, factor, direction)
+    combine(u, newton.factor, direction)
     scale(direction, float(z.size))
+    if dot(newton.weights, newton.weights) > 1e10:  # so thin an ellipsoid may be off by more than the margin
+        gauge = 1.0
+        for i in range(normals.shape[1]):
+            height = 0.0
+            for j in range(z.size):
+                height += y[j] * normals[j, i]
+            gauge = max(gauge, height)
+        scale(y, 1.0 / gauge)
 
 
 @kernel
@@ -416,7 +434,7 @@ def advance(
                 elif shape.block:
                     _explore_ball(shape, sums, u, z, y, direction)
                 else:
-                    _explore_polytope(newton.factor, u, z, y, direction)
+                    _explore_polytope(normals, newton, u, z, y, direction)
                 if shape.block:
                     for j in range(n):
                         play[j] = shape.centre[j] + y[j] * shape.frame[0, j]
@@ -434,7 +452,9 @@ def advance(
                 return replica, t
             if not delta:
                 add(sums, eta * loss, direction)
-                solved = dot(sums, sums) < 1e200 if shape.block else recentre(normals, sums, z, newton)
+                solved = (
+                    dot(sums, sums) < 1e200 if shape.block else recentre(normals, sums, z, newton) < _COARSEST
+                )
             else:
                 add(z, -eta * loss, direction)
                 solved = _project_on(shape, z, active)

@@ -14,7 +14,7 @@ from verify.online.bandit.kernels import ActiveSet, Network, Newton, Shape
 from verify.online.paths import Paths
 
 MAX_WORK = 300_000_000  # constraints times dimension squared: the cost of one factorisation
-MAX_EDGES = 3000
+MAX_EDGES = 2000
 
 
 class Polytope(Body):
@@ -42,7 +42,7 @@ class Polytope(Body):
         self.nu, (self.dimension, self.d), self._basis = len(self.b), basis.shape, basis
         normals = self._normals(basis, inside)
         z, newton = np.zeros(self.dimension), Newton.at_origin(normals)
-        if not kernels.recentre(normals, np.zeros(self.dimension), z, newton):
+        if not kernels.recentre(normals, np.zeros(self.dimension), z, newton) <= kernels.DECREMENT:
             raise VerifyError(f"the polytope {FLAT}")
         self.centre = inside + z @ basis
         self.inradius = 1 / float(np.linalg.norm(self._normals(basis, self.centre), axis=0).max())
@@ -71,7 +71,9 @@ class Polytope(Body):
     def _project(self, point: Floats) -> Floats:
         normals, z = self._normals(self._basis, self.centre), self._basis @ (point - self.centre)
         if not kernels.project(normals, z, ActiveSet.empty(normals)):
-            raise VerifyError("rounding stopped the projection: the point is too far from so thin a polytope")
+            raise VerifyError(
+                "rounding stopped the projection: the point is too far for the polytope's width"
+            )
         return self.centre + z @ self._basis
 
     def _barrier(self, point: Floats) -> Barrier:
@@ -126,10 +128,11 @@ class FlowPolytope(Polytope):
         )
         self.A, self.b = -np.eye(paths.d)[edges], np.zeros(len(edges))
         incidence = np.eye(nodes)[:, rank[tails]] - np.eye(nodes)[:, rank[heads]]
-        self._incidence = incidence @ -self.A
-        cycles = np.linalg.svd(incidence)[2][nodes - 1 :]
+        self._incidence, cycles = np.zeros((nodes, paths.d)), np.zeros((len(edges) - nodes + 1, paths.d))
+        self._incidence[:, edges] = incidence
+        cycles[:, edges] = np.linalg.qr(incidence[:-1].T, mode="complete")[0][:, nodes - 1 :].T
         # One path through each edge: their mean puts at least 1/|E| on every edge, however deep the graph.
-        self._settle(paths.oracle(self.A).mean(axis=0), cycles @ -self.A)
+        self._settle(paths.oracle(self.A).mean(axis=0), cycles)
 
     @cached_property
     def outradius(self) -> float:
@@ -161,8 +164,8 @@ def _solve(cost: Floats, rows: Floats, offsets: Floats) -> Any:
     """Minimise cost @ x where rows @ x <= offsets, for a programme that is known to have a solution."""
     from scipy.optimize import linprog
 
-    accuracy = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
-    solution = linprog(cost, rows, offsets, bounds=(None, None), method="highs-ds", options=accuracy)
+    options = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10, "presolve": False}
+    solution = linprog(cost, rows, offsets, bounds=(None, None), method="highs-ds", options=options)
     if not solution.success:
         raise VerifyError(f"the polytope is too badly scaled for linear programming: {solution.message}")
     return solution
@@ -190,7 +193,7 @@ def _interior_point(normals: Floats, offsets: Floats) -> Floats:
     # A direction along which no slack falls can be scaled until some slack grows by 1.
     both, limits = np.vstack([normals, -normals]), np.repeat([0.0, 1.0], m)
     if m <= n or np.linalg.matrix_rank(normals) < n or _solve(normals.sum(axis=0), both, limits).fun < -0.5:
-        raise VerifyError("the polytope is unbounded: some direction meets no inequality")
+        raise VerifyError("the polytope is unbounded (or over 10^9 times as long as it is wide)")
     if not depth > rounding:
         raise VerifyError(f"the polytope {FLAT}")
     return x

@@ -8,7 +8,8 @@ from verify.math import Real, exact, eye, log, outer
 from verify.online.bandit import Ball, Body, Polytope, strategies
 
 POLYTOPES = strategies.polytopes()
-BODIES = POLYTOPES | st.integers(1, 4).map(Ball)
+BALLS = st.integers(1, 4).map(Ball)
+BODIES = POLYTOPES | BALLS
 PENTAGON = Polytope([[0, -1], [2, -1], [1, 1], [-1, 2], [-1, 0]], [1, 3, 2, 2, 1.5])
 SEARCH: dict[str, Any] = {"examples": 40, "polish": 40}  # each polytope costs a few linear programmes
 

@@ -6,12 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from hypothesis import strategies as st
 
-from verify import Series, expectation, random_stream
+from verify import Series, by_effort, expectation, random_stream
 from verify.math import Real, estimate, exact, log, sqrt
 from verify.online import simulate
 from verify.online.bandit import DECREMENT, FKM, Body, SCRiBLe, strategies
+from verify.strategies import every
 
 HORIZONS = [30, 100, 300, 1000, 3000, 10_000, 30_000, 100_000]
+LONG_HORIZONS = every(lambda: [10_000, *by_effort([], [], [100_000])], "10^4, and 10^5 at deep effort")
 
 
 class Run(NamedTuple):
@@ -73,22 +75,11 @@ def tuned_regrets(kind: type[FKM] | type[SCRiBLe], K: Body, T: int, replicas: in
     return simulate(kind(K, horizon=T), first_axis(K.d, T), replicas=replicas, seed=fresh_seed()).regrets
 
 
-def first_horizon(holds: Callable[[int], Any], start: int = 1) -> int:
-    """The least T >= start from which a condition holds, if it stays true once it is."""
-    low = high = start
-    while not holds(high):
-        low, high = high + 1, 2 * high
-    while low < high:
-        middle = (low + high) // 2
-        low, high = (low, middle) if holds(middle) else (middle + 1, high)
-    return high
-
-
-def fkm_bound(n: int, T: int, C: Any = 1) -> Real:
+def fkm_bound(n: int, T: int, C: float = 1) -> Real:
     """Theorem 1.1 on the unit ball, for 1-Lipschitz losses of size at most C."""
     return 2 * sqrt(2 * n * C) * exact(T) ** 0.75
 
 
-def scrible_bound(n: int, T: int, nu: int = 1, L: Any = 1) -> Real:
-    """Theorem 2.4."""
-    return 2 * n * L * sqrt(nu * T * log(T)) + 2 * L
+def scrible_bound(n: int, T: int, nu: int = 1) -> Real:
+    """Theorem 2.4, for losses of size at most 1."""
+    return 2 * n * sqrt(nu * T * log(T)) + 2

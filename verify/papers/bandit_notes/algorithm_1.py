@@ -16,12 +16,16 @@ INTERVAL = [r"K = [-1, 1]", r"f_t(x) = x", r"x_1 = 0"]
 algorithm = Statement(
     "Algorithm 1",
     r"x_{t+1} = \Pi_{K_\delta}[x_t - \tilde\nabla_t] \text{ gives } \mathbb{E}\,\mathrm{Regret} = O(T^{3/4})",
-    assuming=[r"y_t = x_t + \delta u_t", r"\tilde\nabla_t = \frac{n}{\delta} f_t(y_t)\, u_t"],
+    assuming=[
+        r"y_t = x_t + \delta u_t",
+        r"\tilde\nabla_t = \frac{n}{\delta} f_t(y_t)\, u_t",
+        r"O(\cdot) \text{ read with the constant of Theorem 1.1}",
+    ],
     uses=["smoothing", "lemma-1.2"],
 )
 algorithm.note(
     "remark",
-    "The witness is measured against the constant of Theorem 1.1. "
+    r"The witness is $K = [-1, 1]$ with $f_t(x) = x$. "
     r"The steps show that the regret is linear in $T$, so that no other constant or $\delta$ would do.",
 )
 
@@ -117,7 +121,7 @@ inside = start.erratum(
 @inside.check(games(POLYTOPES, 100), examples=25)
 def every_play_is_feasible(K: Polytope, w: Real, seed: int) -> Comparison:
     # A long step presses the learner against the boundary at once.
-    y = run(FKM(K, K.outradius**2, delta=K.inradius / 4, seed=seed), w).y
+    y = run(FKM(K, K.outradius * K.inradius, delta=K.inradius / 4, seed=seed), w).y
     centre = slacks(K, exact(K.centre))
     return centre - slacks(K, exact(y.value)) <= centre
 

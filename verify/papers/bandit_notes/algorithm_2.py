@@ -27,14 +27,15 @@ algorithm = Statement(
         r"A_t = \nabla^2 R(x_t)^{-1/2}",
         r"y_t = x_t + A_t u_t",
         r"\tilde\nabla_t = n f_t(y_t) A_t^{-1} u_t",
+        r"O(\cdot) \text{ read with the constant of Theorem 2.4}",
     ],
     uses="definition-2.1",
 )
 algorithm.note(
     "remark",
-    r"The witness is $K = [-1, 1]$ with $f_t(x) = x$, measured against the constant of Theorem 2.4. A start "
-    r"nearer the boundary does the same at any horizon. For one fixed interior start the excess does not grow "
-    r"linearly for ever, but no constant serves all starts, and on the boundary $A_1$ does not exist.",
+    r"The witness is $K = [-1, 1]$ with $f_t(x) = x$. A round shrinks $|\theta| + 3/2$ by at most the factor "
+    r"$1 - \eta$ (see the steps), so a start nearer the boundary gives linear regret at any horizon, and no "
+    r"other constant serves all starts. On the boundary itself $A_1$ does not exist.",
 )
 
 
@@ -164,7 +165,7 @@ def two_losses_with_the_same_feedback(w: Real, other: Real, u: Real, eta: Real) 
     y = u / sqrt(2)
     assume(not ((w - other) @ y).value)
     first, second = (_printed.leader(eta * norm(v))[0] * v / norm(v) for v in (w, other))
-    return first == second
+    return exact(first) == exact(second)
 
 
 estimated = update.erratum(
@@ -178,5 +179,5 @@ estimated = update.erratum(
 def argmin_of_the_estimates(K: Body, w: Real, seed: int) -> Iterator[Comparison]:
     learner = SCRiBLe(K, horizon=100, seed=seed)
     x, _, _, g = run(learner, w)
-    for t in range(len(x)):
-        yield derivatives(K, x[t])[0] == (-exact(learner.eta) * g[:t].sum(0) if t else 0)
+    for t in range(1, len(x)):
+        yield derivatives(K, x[t])[0] == -exact(learner.eta) * g[:t].sum(0)

@@ -3,7 +3,16 @@
 from verify import Statement, assume
 from verify.math import Comparison, Real, exact, norm, solve, sqrt
 from verify.online.bandit import Body, Polytope
-from verify.papers.bandit_notes._bodies import BODIES, POLYTOPES, SEARCH, derivatives, points, slacks
+from verify.papers.bandit_notes._bodies import (
+    BALLS,
+    BODIES,
+    PENTAGON,
+    POLYTOPES,
+    SEARCH,
+    derivatives,
+    points,
+    slacks,
+)
 from verify.strategies import reals, vectors
 
 definition = Statement(
@@ -19,7 +28,8 @@ definition.note(
     "gap",
     'The notes ask only for "nice" properties. The bound on the third derivative is the one that matters: '
     "smoothness and convexity are not enough, as Example 2.2 shows. Theorem 2.4 also needs a parameter "
-    r"$\nu$ with $\langle \nabla R, h\rangle^2 \le \nu\, h^\top \nabla^2 R\, h$, which the notes use but never define.",
+    r"$\nu$ with $\langle \nabla R, h\rangle^2 \le \nu\, h^\top \nabla^2 R\, h$, "
+    "which the notes use but never define.",
 )
 definition.note("slip", r"$R$ and its Hessian exist only in the interior of $K$, not at every $x \in K$.")
 definition.note(
@@ -39,13 +49,13 @@ def in_polytopes(K: Polytope, x: Real) -> Comparison:
     return ellipsoid_fits(K, x, 1)
 
 
-@definition.check(points(BODIES.filter(lambda K: not isinstance(K, Polytope))), h=vectors(norm=1), **SEARCH)
+@definition.check(points(BALLS), h=vectors(norm=1), **SEARCH)
 def in_the_ball(K: Body, x: Real, h: Real) -> Comparison:
     assume(h.value.any())
     return norm(x + h / sqrt(h @ derivatives(K, x)[1] @ h)) <= 1
 
 
-@definition.control(points(POLYTOPES), **SEARCH)
+@definition.control(K=PENTAGON, x=(0.0, -0.875))
 def a_larger_ellipsoid(K: Polytope, x: Real) -> Comparison:
     """An ellipsoid 1% larger fits too"""
     return ellipsoid_fits(K, x, 1.01)

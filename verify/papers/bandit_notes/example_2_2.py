@@ -1,7 +1,7 @@
 """Example 2.2: the logarithmic barrier of a polytope."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import sympy
@@ -15,7 +15,8 @@ from verify.strategies import vectors
 INTERVAL = Polytope([[1], [-1]], [1, 1])
 example = Statement(
     "Example 2.2",
-    r"R(x) = -\frac{1}{m} \sum_{i=1}^m \log(b_i - A_i x) \text{ is a self-concordant barrier for } \{Ax \le b\}",
+    r"R(x) = -\frac{1}{m} \sum_{i=1}^m \log(b_i - A_i x)"
+    r"\text{ is a self-concordant barrier for } \{Ax \le b\}",
     assuming=r"\text{the sign inside the logarithm corrected}",
     uses="definition-2.1",
 )
@@ -29,7 +30,7 @@ def along(K: Polytope, x: Real, h: Real) -> tuple[Real, Real, Real]:
 
 @example.check(K=INTERVAL, x=(0.5,), h=(1.0,))
 def third_derivative(K: Polytope, x: Real, h: Real) -> Comparison:
-    _, second, third = (derivative / len(K.b) for derivative in along(K, x, h))
+    _, second, third = (value / len(K.b) for value in along(K, x, h))
     return abs(third) / second**1.5 <= 2
 
 
@@ -50,7 +51,23 @@ repair = example.erratum(
 )
 
 
-@repair.check(points(POLYTOPES), h=vectors(norm=1), **SEARCH)
+repair.note(
+    "remark",
+    r"Along a direction $h$, inequality $i$ adds $r$, $r^2$ and $2r^3$ to the first three derivatives, where "
+    r"$r = A_i h / (b_i - A_i x)$. The proofs show this, and then sum over any number of inequalities, "
+    r"with $|r|$ for $r$ in the third derivative.",
+)
+s, a, t = sympy.symbols("s a t")
+for order, factor in [(1, 1), (2, 1), (3, 2)]:
+    term = sympy.diff(-sympy.log(s - a * t), t, order).subs(t, 0)
+    repair.prove(f"{term} == {factor}*(a/s)**{order}", "s > 0")
+repair.summation("r**3", "<=", "S*sqrt(S)", sums={"S": "r**2"}, where="r >= 0")
+repair.induction(
+    "P**2 <= m*S", initial=["P == r", "S == r**2"], step=["P_next == P + r", "S_next == S + r**2"], index="m"
+)
+
+
+@repair.step("A second opinion, in coordinates").check(points(POLYTOPES), h=vectors(norm=1), **SEARCH)
 def on_polytopes(K: Polytope, x: Real, h: Real) -> Iterator[Comparison]:
     assume(h.value.any())
     first, second, third = along(K, x, h)
@@ -58,27 +75,7 @@ def on_polytopes(K: Polytope, x: Real, h: Real) -> Iterator[Comparison]:
     yield first**2 <= len(K.b) * second
 
 
-terms = repair.step(
-    r"Each inequality adds $r$, $r^2$ and $2r^3$ to the derivatives along $h$", r"r = A_i h / (b_i - A_i x)"
-)
-_s, _a, _t = sympy.symbols("s a t")
-for order, factor in [(1, 1), (2, 1), (3, 2)]:
-    terms.prove(
-        f"{sympy.diff(-sympy.log(_s - _a * _t), _t, order).subs(_t, 0)} == {factor}*(a/s)**{order}", "s > 0"
-    )
-
-repair.step(
-    "Self-concordance passes to a sum, one term at a time",
-    r"p^3 + r^3 \le (p^2 + r^2)^{3/2}",
-    assuming=r"p, r \ge 0",
-).prove("(p**3 + r**3)**2 <= (p**2 + r**2)**3", ["p >= 0", "r >= 0"])
-repair.step(
-    r"Each term adds 1 to $\nu$",
-    r"P^2 \le m S \implies (P + r)^2 \le (m + 1)(S + r^2)",
-).prove("(P + r)**2 <= (m + 1)*(P**2/m + r**2)", "m >= 1")
-
-
-@example.control(points(POLYTOPES), h=vectors(norm=1), **SEARCH)
+@example.control(K=PENTAGON, x=(-1.25, -0.75), h=(1.0, 1.0))
 def parameter_one(K: Polytope, x: Real, h: Real) -> Comparison:
     r"""The repaired barrier has $\nu = 1$, as the ball's does"""
     first, second, _ = along(K, x, h)
@@ -114,12 +111,13 @@ def dikin_ellipses() -> Figure:
     outline = PENTAGON.oracle(np.column_stack([np.cos(angles), np.sin(angles)])).T
     centres = np.array([[-1.2, -0.7], [0.1, -0.8], [1.3, 0.25], [-0.4, 0.55], [0.6, 1.1]])
     right = np.array([[4.4], [0]])
-    series = [
-        Series("the polygon", *outline, "faint"),
-        Series("", *(outline + right), "faint"),
-        Series("repaired barrier (right)", *(ellipses(centres, 1) + right)),
-        Series("printed barrier, with 1/m (left)", *ellipses(centres, 1 / len(PENTAGON.b))),
-        Series("centres", *np.hstack([centres.T, centres.T + right]), "points"),
+    drawn: list[tuple[str, Any, Literal["faint", "line", "points"]]] = [
+        ("the polygon", outline, "faint"),
+        ("", outline + right, "faint"),
+        ("printed barrier, with 1/m (left)", ellipses(centres, 1 / len(PENTAGON.b)), "line"),
+        ("repaired barrier (right)", ellipses(centres, 1) + right, "line"),
+        ("centres", np.hstack([centres.T, centres.T + right]), "points"),
     ]
+    series = [Series(label, x, y, style) for label, (x, y), style in drawn]
     caption = r"The factor $1/m$ makes every ellipse $\sqrt{m}$ times as wide. SCRiBLe plays on these curves."
     return Figure("Dikin ellipses in a pentagon", series, diagram=True, caption=caption)

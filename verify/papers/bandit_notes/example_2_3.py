@@ -14,7 +14,8 @@ example = Statement(
 example.note(
     "remark",
     r"That is, $R$ is a self-concordant barrier with $\nu = 1$. With $\|h\| = 1$, $s = 1 - \|x\|^2$ and "
-    r"$q = \langle x, h\rangle$, we have $R(x + th) = -\log(s - 2qt - t^2)$, so the proof covers every dimension.",
+    r"$q = \langle x, h\rangle$, we have $R(x + th) = -\log(s - 2qt - t^2)$, so the proof "
+    "covers every dimension.",
 )
 
 s, q, t = sympy.symbols("s q t")

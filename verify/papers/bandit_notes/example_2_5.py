@@ -17,7 +17,7 @@ from verify.strategies import simplex
 
 def dag(edges: str) -> Paths:
     """The paths from s to t. Each word is an edge between two letters."""
-    return Paths(Graph(edges.split()), "s", "t")
+    return Paths(Graph(map(tuple, edges.split())), "s", "t")
 
 
 DIAMOND, CROSSED = "sa at sb bt", "sa at sb bt ab"
@@ -28,7 +28,9 @@ GRAPHS = [DIAMOND, CROSSED, GRID, "sa ab ab ab bt at", "sa sb sc ab ac at bc bt 
 def outflows(edges: str) -> Any:
     """A row for each node, s first and t last: 1 on the edges that leave it, and -1 on those that enter."""
     nodes = ["s", *sorted(set(edges) - set("st ")), "t"]
-    return np.array([[(node == tail) - (node == head) for tail, head in edges.split()] for node in nodes])
+    return np.array(
+        [[(node == tail) - (node == head) for tail, head in map(tuple, edges.split())] for node in nodes]
+    )
 
 
 def supply(edges: str) -> Any:
@@ -104,7 +106,7 @@ def rank_of_the_paths(edges: str) -> Iterator[Comparison]:
 
 walk = repair.step(
     "A walk from $s$ that leaves each node in proportion to the flow $y$ has mean $y$",
-    r"\mathbb{E}[\text{path}] = y, \text{ so the path's cost is an unbiased stand-in for } \langle w, y\rangle",
+    r"\mathbb{E}[\text{path}] = y, \text{ so the path's expected cost is } \langle w, y\rangle",
 )
 
 
@@ -132,7 +134,7 @@ def mean_of_the_played_paths(edge: int) -> Comparison:
         learner = SCRiBLe(paths, horizon=100, seed=fresh_seed(rng))
         return next(learner.rounds(lambda _, y: y[:, 0], 1, replicas=count)).plays[:, edge]
 
-    return expectation(uses, within=(0, 1), samples=20_000) == FlowPolytope(paths).centre[edge]
+    return expectation(uses, within=(0, 1), samples=20_000) == float(FlowPolytope(paths).centre[edge])
 
 
 regret = repair.step(

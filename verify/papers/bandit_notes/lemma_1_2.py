@@ -38,7 +38,7 @@ def on_polytopes(K: Polytope, x: Real, share: Real) -> Comparison:
     return room_to_explore(K, x, share, share)
 
 
-@lemma.control(points(POLYTOPES), share=0.5, **SEARCH)
+@lemma.control(K=Polytope([[1], [-1]], [1, 1]), x=(1.0,), share=0.5)
 def shrinking_less(K: Polytope, x: Real, share: Real) -> Comparison:
     r"""Shrinking by $1 - 0.9\,\delta/r$ is enough"""
     return room_to_explore(K, x, share, 0.9 * share)

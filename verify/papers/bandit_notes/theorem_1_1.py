@@ -12,7 +12,14 @@ from verify.online.bandit import FKM, Ball, Body, GradientDescent, strategies
 from verify.papers.bandit_notes import _printed, _runs
 from verify.papers.bandit_notes._bodies import BODIES, POLYTOPES, SEARCH, points
 from verify.papers.bandit_notes._means import RIDGES, Ridge, ball_mean, lipschitz, mean_estimate, plane_means
-from verify.papers.bandit_notes._runs import HORIZONS, expected_regret, first_axis, fkm_bound, fresh_seed
+from verify.papers.bandit_notes._runs import (
+    HORIZONS,
+    LONG_HORIZONS,
+    expected_regret,
+    first_axis,
+    fkm_bound,
+    fresh_seed,
+)
 from verify.strategies import reals, vectors
 
 theorem = Statement(
@@ -39,9 +46,9 @@ theorem.note(
 theorem.note("slip", r"In our copy the first display leaves $f_t(x^*_\delta)$ outside the sum over $t$.")
 
 
-@theorem.sample([{"n": 1, "T": 10_000}, {"n": 2, "T": 10_000}, {"n": 5, "T": 10_000}, {"n": 1, "T": 50_000}])
+@theorem.sample(n=[1, 2, 5], T=LONG_HORIZONS)
 def constant_linear_loss(n: int, T: int) -> Comparison:
-    return expected_regret(FKM(Ball(n), horizon=T), first_axis(n, T), 2, samples=500) <= fkm_bound(n, T)
+    return expected_regret(FKM(Ball(n), horizon=T), first_axis(n, T), 2, samples=600) <= fkm_bound(n, T)
 
 
 @theorem.sample(T=5000)
@@ -61,11 +68,11 @@ def two_fifths(n: int, T: int) -> Comparison:
 
 # Lines 1 and 2 are checked on the unit disc, where r = rho = 1 and D = 2, in the sharper form that we use.
 PLANE: dict[str, Any] = {
-    "f": strategies.convex_losses(2, 8),
+    "f": strategies.convex_losses(2),
     "z": vectors(dim=2, norm=1),
     "delta": reals(0.01, 0.99),
     "examples": 60,
-    "polish": 40,
+    "polish": 100,
 }
 shrinking = theorem.step(
     "Line 1: move the comparator into the shrunken set",
@@ -77,7 +84,7 @@ shrinking = theorem.step(
 @shrinking.check(**PLANE)
 def comparator_moves_little(f: strategies.ConvexLoss, z: Real, delta: Real) -> Comparison:
     assume(f.slopes.any())
-    return f((1 - delta) * z) - f(z) <= delta * lipschitz(f)
+    return exact(f((1 - delta) * z) - f(z)) <= delta * lipschitz(f)
 
 
 smoothed = theorem.step(
@@ -92,7 +99,7 @@ smoothed = theorem.step(
 def smoothing_costs_little(f: strategies.ConvexLoss, x: Real, z: Real, delta: Real) -> Comparison:
     assume(f.slopes.any())
     (played, at_x), (_, at_z) = plane_means(f, x, delta), plane_means(f, z, delta)
-    return (played - at_x) + (at_z - f(z)) <= delta * lipschitz(f)
+    return (played - at_x) + (at_z - exact(f(z))) <= delta * lipschitz(f)
 
 
 linearised = theorem.step(
@@ -202,10 +209,8 @@ def regret_against_the_horizon() -> list[Figure | Table]:
         r"$K = [-1, 1]$ and $f_t(x) = x$. The printed update has $\delta = 1/4$. The repaired one is tuned "
         "for each horizon; its bars are two standard errors of 32 runs."
     )
-    bites = [
-        [n, *(_runs.first_horizon(lambda T: fkm_bound(n, T).value < most * T) for most in (2, 1))]  # noqa: B023
-        for n in (1, 2, 5, 10)
-    ]
+    # 2 sqrt(2n) T^(3/4) < cT once T > 64 n^2 / c^4.
+    bites = [[n, *(64 * n**2 // c**4 + 1 for c in (2, 1))] for n in (1, 2, 5, 10)]
     return [
         Figure("Regret of FKM", series, "T", "expected regret", log_x=True, log_y=True, caption=caption),
         Table(

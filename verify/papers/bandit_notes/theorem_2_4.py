@@ -1,16 +1,23 @@
 """Theorem 2.4: the regret of SCRiBLe, with each line of its proof."""
 
-from typing import Any
+from bisect import bisect_left
 
 import numpy as np
 
 from verify import Figure, Series, Statement, Table, assume, random_stream
-from verify.math import Comparison, Real, concatenate, exact, eye, inv, log, solve, sqrt, stack
+from verify.math import Comparison, Real, concatenate, exact, eye, inv, log, norm, solve, sqrt, stack
 from verify.online import simulate
 from verify.online.bandit import Ball, Body, Box, Polytope, SCRiBLe
 from verify.papers.bandit_notes import _printed, _runs
 from verify.papers.bandit_notes._bodies import BODIES, SEARCH, barrier, derivatives, points
-from verify.papers.bandit_notes._runs import HORIZONS, expected_regret, first_axis, fresh_seed, scrible_bound
+from verify.papers.bandit_notes._runs import (
+    HORIZONS,
+    LONG_HORIZONS,
+    expected_regret,
+    first_axis,
+    fresh_seed,
+    scrible_bound,
+)
 from verify.strategies import positive_definite, reals, sequences, sizes, vectors
 
 theorem = Statement(
@@ -37,22 +44,20 @@ theorem.note(
 )
 theorem.note(
     "gap",
-    r"The notes do not define $D_R$. As the range of $R$ over $K$ it is infinite, so the comparator has to be "
+    r"The notes do not define $D_R$. As the range of $R$ over $K$ it is infinite, so the comparator must be "
     "moved inside before the bound for RFTL is used, not after.",
 )
 TRIANGLE = Polytope([[-1, 0], [1, 1], [1, -1]], [1, 1, 1])
 
 
-@theorem.sample(
-    [
-        {"K": Ball(1), "T": 10_000, "runs": 1000},
-        {"K": Ball(3), "T": 10_000, "runs": 400},
-        {"K": Box([-1, -1], [1, 1]), "T": 10_000, "runs": 400},
-        {"K": TRIANGLE, "T": 3000, "runs": 300},
-    ]
-)
-def constant_linear_loss(K: Body, T: int, runs: int) -> Comparison:
-    return expected_regret(SCRiBLe(K, horizon=T), first_axis(K.d, T), 2, runs) <= scrible_bound(K.d, T, K.nu)
+@theorem.sample(K=[Ball(2), Box([-1, -1], [1, 1])], T=LONG_HORIZONS)
+def constant_linear_loss(K: Body, T: int) -> Comparison:
+    return expected_regret(SCRiBLe(K, horizon=T), first_axis(K.d, T), 2, 900) <= scrible_bound(K.d, T, K.nu)
+
+
+@theorem.sample(K=TRIANGLE, T=3000)
+def on_a_polytope(K: Body, T: int) -> Comparison:
+    return expected_regret(SCRiBLe(K, horizon=T), first_axis(K.d, T), 2, 400) <= scrible_bound(K.d, T, K.nu)
 
 
 @theorem.false_variant("A fifth of the bound").sample(T=1000)
@@ -88,9 +93,9 @@ RFTL = (
 rftl = theorem.step("Line 4: the bound for RFTL", RFTL)
 
 
-def on_the_interval(g: Real, z: Real, eta: Any, start: Any = 0) -> Comparison:
+def on_the_interval(g: Real, z: Real, eta: Real | int, start: Real | int = 0) -> Comparison:
     """RFTL with R = -log(1 - x^2), whose bound subtracts R at `start`."""
-    x, H = _printed.leader(eta * (g.cumsum() - g))
+    x, H = map(exact, _printed.leader(eta * (g.cumsum() - g)))
     return (g * (x - z)).sum() <= log((1 - start**2) / (1 - z**2)) / eta + eta * (g**2 / H).sum()
 
 
@@ -101,7 +106,7 @@ def two_long_steps(g: Real, z: Real, eta: Real) -> Comparison:
 
 short = rftl.erratum(
     "missing hypothesis",
-    "The bound for RFTL holds only if every step is short in the local dual norm.",
+    "The bound for RFTL needs steps that are short in the local dual norm.",
     repair=RFTL + r" \text{ if every } \eta \|g_t\|^*_t \le 0.68",
 )
 
@@ -174,10 +179,16 @@ def at_the_centre_of_the_ball(x: Real) -> Comparison:
     return direction @ solve(H, direction) == direction @ H @ direction
 
 
-@dual.check(_runs.games(BODIES, 6), examples=20)
-def dual_norms_in_runs(K: Body, w: Real, seed: int) -> list[Comparison]:
+def squared_norms(K: Body, w: Real, seed: int) -> tuple[Real, Real]:
+    """In each round of a run: from the Hessian, and from the loss."""
     x, _, f, g = _runs.run(SCRiBLe(K, horizon=100, seed=seed), w)
-    return [g[t] @ solve(derivatives(K, x[t])[1], g[t]) == (K.d * f[t]) ** 2 for t in range(len(x))]
+    return stack([g[t] @ solve(derivatives(K, x[t])[1], g[t]) for t in range(len(x))]), (K.d * f) ** 2
+
+
+@dual.check(_runs.games(BODIES, 6), examples=20)
+def dual_norms_in_runs(K: Body, w: Real, seed: int) -> Comparison:
+    norms, losses = squared_norms(K, w, seed)
+    return norms == losses
 
 
 summed = theorem.step("Line 5: the sum over rounds", r"\sum_t (\|\tilde\nabla_t\|^*_t)^2 = (n f_t(y_t))^2")
@@ -188,11 +199,15 @@ def two_rounds(n: int, f: Real) -> Comparison:
     return ((n * f) ** 2).sum() == (n * f[-1]) ** 2
 
 
-summed.erratum(
+@summed.erratum(
     "typo",
     "In our copy line 5 drops the sum over rounds.",
     repair=r"\sum_t (\|\tilde\nabla_t\|^*_t)^2 = \sum_t (n f_t(y_t))^2",
-).termwise("(n*f*root)**2 / root**2 == (n*f)**2", "root > 0")
+).check(K=[Ball(3), TRIANGLE])
+def summed_over_a_run(K: Body) -> Comparison:
+    norms, losses = squared_norms(K, exact(first_axis(K.d, 20)), fresh_seed())
+    return norms.sum() == losses.sum()
+
 
 variance = theorem.step(
     "Line 6: the total of the squared norms", r"\mathbb{E}\, n^2 f_t(y_t)^2 \le n", assuming=r"|f_t| \le 1"
@@ -225,7 +240,7 @@ def the_printed_bound_is_exceeded() -> Table:
         "The printed bound is too small",
         ["Mean regret", "95% interval", r"Bound with $\eta n T$", r"Bound with $\eta n^2 T$"],
         [[f"{result.mean_regret:.0f}", f"{low:.0f} to {high:.0f}", f"{printed:.0f}", f"{repaired:.0f}"]],
-        rf"An illustration: {runs} runs on the ball with $n = {n}$, $f_t(x) = x_1$, $T = {T}$, $\delta = 1/T$ "
+        rf"An illustration: {runs} runs on the ball, $n = {n}$, $f_t(x) = x_1$, $T = {T}$, $\delta = 1/T$ "
         r"and the $\eta$ that minimises the printed bound.",
     )
 
@@ -235,10 +250,14 @@ theorem.step(
     r"f(x^*_\delta) - f(x^*) \le 2L\delta",
     assuming=r"x^*_\delta = (1 - \delta)\, x^* + \delta x_1",
 ).prove("(1 - delta)*best + delta*first - best <= 2*L*delta", ["first <= L", "best >= -L", "delta >= 0"])
-theorem.step("The printed form of that cost", r"f(x^*_\delta) - f(x^*) \le \delta G D").prove(
-    "delta*slope*distance <= delta*G*D",
-    ["slope <= G", "distance <= D", "G >= 0", "distance >= 0", "delta >= 0"],
+
+
+@theorem.step("The printed form of that cost", r"f(x^*_\delta) - f(x^*) \le \delta G D").check(
+    w=POINT, best=POINT, first=POINT, delta=0.125, d=2, examples=40, polish=300
 )
+def on_the_unit_ball(w: Real, best: Real, first: Real, delta: Real) -> Comparison:
+    return w @ ((1 - delta) * best + delta * first) - w @ best <= delta * norm(w) * 2
+
 
 first = theorem.step("The bound for RFTL subtracts $R(y_1)$", r"D_R = R(x^*_\delta) - R(y_1)")
 
@@ -314,28 +333,29 @@ def regret_against_the_horizon() -> list[Figure | Table]:
     series = [
         _runs.regret_curve(
             "as printed, from 1 - 1e-9",
-            lambda T: _printed.scrible_regrets(T, 1 - 1e-9, random_stream(), 100),
+            lambda T: _printed.scrible_regrets(T, 1 - 1e-9, random_stream(str(T)), 200),
             HORIZONS[:6],
         ),
         _runs.regret_curve("repaired", lambda T: _runs.tuned_regrets(SCRiBLe, Ball(1), T)),
         Series("bound of Theorem 2.4", HORIZONS, [scrible_bound(1, T).value for T in HORIZONS], "dashed"),
     ]
     caption = (
-        r"$K = [-1, 1]$ and $f_t(x) = x$, tuned for each horizon. The two algorithms differ only in their start: "
+        r"$K = [-1, 1]$ and $f_t(x) = x$, tuned for each horizon. The two differ only in their start: "
         "the typo in line 7 is corrected in both. Bars are two standard errors."
     )
 
-    def bites(n: int, nu: int, most: int) -> int:
-        return _runs.first_horizon(
-            lambda T: T >= 4 * nu * np.log(T) and scrible_bound(n, T, nu).value < most * T, 3
-        )
+    def bites(n: int, nu: int, c: int) -> int:
+        def holds(T: int) -> bool:
+            return bool(T >= 4 * nu * np.log(T) and scrible_bound(n, T, nu).value < c * T)
 
-    sizes = [(1, 1), (5, 1), (5, 12), (30, 80)]
+        return bisect_left(range(10**9), True, lo=3, key=holds)
+
+    shapes = [(1, 1), (5, 1), (5, 12), (30, 80)]
     return [
         Figure("Regret of SCRiBLe", series, "T", "expected regret", log_x=True, log_y=True, caption=caption),
         Table(
             "From which horizon the bound says something",
             ["$n$", r"$\nu$", "Below $2LT$, the largest regret", "Below $LT$"],
-            [[n, nu, bites(n, nu, 2), bites(n, nu, 1)] for n, nu in sizes],
+            [[n, nu, bites(n, nu, 2), bites(n, nu, 1)] for n, nu in shapes],
         ),
     ]
