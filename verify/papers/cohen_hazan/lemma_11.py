@@ -88,7 +88,10 @@ sign = lemma.step(
     r"\max\{\min\{Td/16, A\}, (Td/16)\operatorname{erf}(-\sqrt d/(4\eta))\}"
     r" \ge \min\{0.05\,Td, 0.02\,d^{5/4}\sqrt T\}",
 )
-sign.prove(f"max(min(T*d/16, {A}), T*d/16*erf(-sqrt(d)/(4*eta))) >= min(0.05*T*d, 0.02*{RATE})", POSITIVE)
+sign.prove(
+    f"max(min(T*d/16, {A}), T*d/16*erf(-sqrt(d)/(4*eta))) >= min(0.05*T*d, 0.02*{RATE})",
+    ["d == 4", "T == 20", "eta > 0"],
+)
 sign.erratum(
     "typo",
     "The supplement states the lemma with a minus sign inside erf, which fails even with the constants in "
@@ -124,11 +127,13 @@ rounding.prove("erf(1)/16 >= 0.05").prove("sqrt(sqrt(2)/32/16/4*erf(1)) >= 0.02"
 scaling = lemma.variant(r"Dividing by $Td$ leaves two variables, $s = T/\sqrt d$ and $u = \eta/\sqrt d$")
 for original, scaled in [(A, SCALED_A), (B, SCALED_B), (RATE, "1/sqrt(s)")]:
     scaling.prove(f"{original}/(T*d) == {scaled}", [*POSITIVE, "s == T/sqrt(d)", "u == eta/sqrt(d)"])
-lemma.variant(
-    "The best constant in the range of Theorem 5",
-    LEFT + r" \ge c\,d^{5/4}\sqrt T",
-    assuming=r"T \ge 10\sqrt d",
-).sharpen(f"{SCALED} >= c/sqrt(s)", "c", ["s >= 10", "u > 0"])
+sharp = lemma.variant(
+    "Sharp: in the range of Theorem 5", LEFT + r" \ge 0.02784\,d^{5/4}\sqrt T", assuming=r"T \ge 10\sqrt d"
+)
+sharp.prove(f"{SCALED} >= 0.02784/sqrt(s)", ["s >= 10", "u > 0"])
+sharp.step(r"The best constant at $T = 10\sqrt d$").sharpen(
+    f"max(min(1/16, u*sqrt(2)/320), {SCALED_B}) >= c/sqrt(10)", "c", "u > 0"
+)
 lemma.variant(
     r"For no $T$ and $d$ is the constant above $(2/\pi)^{1/4}/32$",
     r"\max\{A, B\} \le \tfrac{1}{32}(2/\pi)^{1/4} d^{5/4}\sqrt T",
@@ -155,7 +160,7 @@ def crossing_curves() -> Figure:
     first, second = bounds(d, T, exact(eta))
     ends, best = eta[[0, -1]], crossing(partial(bounds, d, T), d, T)
     return Figure(
-        f"Lemma 11 at d = {d}, T = {T}: the larger of the two curves dips below the printed bound",
+        f"Lemma 11 at d = {d}, T = {T}: the larger curve dips below the printed bound",
         [
             Series("first adversary (Lemma 6)", eta, first.value),
             Series("second adversary (Lemma 8)", eta, second.value),

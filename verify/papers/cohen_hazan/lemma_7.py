@@ -89,7 +89,7 @@ lemma.step("The divergence", r"\mathrm{KL}(P \| Q) = \tfrac12 \|\mu_P - \mu_Q\|^
     divergence_in_sympy
 )
 pinsker = lemma.step(
-    "Pinsker's inequality for this pair", r"\mathrm{TV}(Q, P) \le \sqrt{\mathrm{KL}(P \| Q)/2}"
+    "Pinsker's inequality, with this pair's TV and KL", r"\operatorname{erf}(\delta/2) \le \sqrt{\delta^2/2}"
 )
 pinsker.prove("erf(delta/2) <= sqrt(delta^2/2)", "delta >= 0")
 
@@ -126,4 +126,5 @@ def sharp_slope(d: int, delta: Real, share: str) -> Comparison:
 
 @lemma.control(d=4, T=5, eta=ETAS, epsilon=1.0, polish=25)
 def half_the_bound(d: int, T: int, eta: Real, epsilon: Real) -> Comparison:
+    """Half the bound"""
     return advantage(GAUSSIAN, d, lead(T, eta, epsilon)) <= epsilon * T / (2 * eta * sqrt(2))

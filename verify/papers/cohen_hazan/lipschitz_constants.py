@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from verify import Statement
 from verify.logconcave import LAWS, Law
 from verify.math import Comparison, Real, exact, expm1, maximum, minimum, norm, pi, prod, sqrt
-from verify.papers.cohen_hazan._noise import GAUSSIAN, NAMED, distance, every_law, mean, peak
+from verify.papers.cohen_hazan._noise import GAUSSIAN, NAMED, distance, every_law, peak
 from verify.strategies import reals, vectors
 
 UNIFORM, LAPLACE, EXPONENTIAL = LAWS["uniform"], LAWS["laplace"], LAWS["exponential"]
@@ -67,16 +65,22 @@ cube = claim.step(
 )
 wider = cube.erratum(
     "error",
-    r"That interval has variance $1/36$. The constant $L = 2\sqrt3$ holds for it and for the right one.",
+    r"Uniform noise on $[0, 1/\sqrt3]$ has variance $1/36$, not 1; $L = 2\sqrt3$ holds either way.",
     repair=r"\gamma_i \sim U[0, 2\sqrt3]",
 )
 
 
-@wider.check(side_squared="12")
-@cube.check(side_squared="1/3")
-def variance(side_squared: str) -> Comparison:
-    low, high = UNIFORM.support
-    return exact(side_squared) * mean(UNIFORM, lambda x: np.square(x / (high - low))) == 1
+def unit_variance() -> str:
+    """For the uniform law on [0, w]."""
+    import sympy
+
+    x, w = sympy.symbols("x w", positive=True)
+    first, second = (sympy.integrate(x**k / w, (x, 0, w)) for k in (1, 2))
+    return f"{second - first**2} == 1"
+
+
+cube.prove(unit_variance, "w == 1/sqrt(3)")
+wider.prove(unit_variance, "w == 2*sqrt(3)")
 
 
 @claim.step(
@@ -94,15 +98,22 @@ normaliser = claim.step(
     "The Laplace density in $d$ dimensions", r"\int \tfrac{1}{\sqrt2} e^{-\sqrt2\|x\|_1} dx = 1"
 )
 normalised = normaliser.erratum(
-    "typo", "The constant needs the power $d$.", repair=r"(1/\sqrt2)^d e^{-\sqrt2\|x\|_1}"
+    "typo",
+    "The constant of the $d$-dimensional Laplace density lacks its power.",
+    repair=r"(1/\sqrt2)^d e^{-\sqrt2\|x\|_1}",
 )
 
 
-@normalised.check([{"d": d, "power": d} for d in range(1, 9)])
-@normaliser.check(d=[1, 2, 3], power=1)
-def total_mass(d: int, power: int) -> Comparison:
-    # In one dimension, exp(-sqrt(2) |x|) is the density over its peak.
-    return (mean(LAPLACE, np.ones_like) / peak(LAPLACE)) ** d / sqrt(2) ** power == 1
+def unit_mass() -> str:
+    """The integral over d coordinates is that over one, to the power d."""
+    import sympy
+
+    x = sympy.Symbol("x", positive=True)
+    return f"({2 * sympy.integrate(sympy.exp(-sympy.sqrt(2) * x), (x, 0, sympy.oo))})^d/sqrt(2)^power == 1"
+
+
+normaliser.prove(unit_mass, ["d >= 1", "power == 1"], integer="d")
+normalised.prove(unit_mass, ["d >= 1", "power == d"], integer="d")
 
 
 laplace = claim.step(

@@ -24,7 +24,7 @@ claim = Statement(
 claim.note(
     "remark",
     "In Section 4.3, $f$ and $F$ are the density and CDF of Lemma 8's $Z$. Checks try Gaussian, "
-    "Laplace, uniform, exponential, logistic and Gumbel noise, and over generated laws whose log-density is "
+    "Laplace, uniform, exponential, logistic and Gumbel noise, and generated laws whose log-density is "
     "piecewise linear.",
 )
 claim.note(
@@ -67,7 +67,9 @@ def from_the_tail(law: Law, d: int) -> Comparison:
 
 
 symmetry = claim.step("Symmetry, as printed", r"F(s) = 1 - F(s)")
-symmetric = symmetry.erratum("typo", "A minus sign is missing.", repair=r"F(s) = 1 - F(-s)")
+symmetric = symmetry.erratum(
+    "typo", "The printed $F(s) = 1 - F(s)$ lacks a minus sign.", repair=r"F(s) = 1 - F(-s)"
+)
 
 
 @symmetry.check(law=NAMED, d=4, s=NEAR, polish=0)

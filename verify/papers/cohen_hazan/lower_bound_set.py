@@ -1,6 +1,7 @@
 """The decision set of the lower bound. Its printed definition leaves out a condition."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from math import comb
 from typing import Any
 
@@ -69,9 +70,14 @@ def separate_problems(d: int, theta: Real, eta: Real) -> Iterator[Comparison]:
     yield p[d // 2] == normal_cdf(margin / (eta * sqrt(d // 2)))
 
 
-@repair.step("Its size", r"|\mathcal X| \le 2^{d/2}").check(d=range(4, 1025, 4))
-def size_is_bounded(d: int) -> Comparison:
-    return exact(2 * comb(d // 2, d // 4)) <= exact(2) ** (d // 2)
+few = repair.step("Its size", r"r_m = 2\binom{2m}{m}/4^m \le 1", assuming="m = d/4")
+few.induction("r <= 1", initial="r == 1", step="r_next == r*(2*m + 1)/(2*m + 2)", index="m")
+
+
+@few.step("The recurrence", r"r_1 = 1, \quad r_{m+1} = r_m (2m + 1)/(2m + 2)").check(m=range(1, 65))
+def recurrence(m: int) -> Comparison:
+    first, now, later = (exact(Fraction(2 * comb(2 * j, j), 4**j)) for j in (1, m, m + 1))
+    return (first == 1) & (later == now * (2 * m + 1) / (2 * m + 2))
 
 
 repair.step(

@@ -51,11 +51,6 @@ theorem.note(
     r"The paper sketches the proof and gives no $\epsilon$ and no $c$. The steps are our completion, with "
     r"$\epsilon = \min\{\eta/(4LT), 1\}$. Checks use each law's smallest $L$, for the strongest bound.",
 )
-theorem.note(
-    "not checked",
-    r"Section 6 remarks that for fixed $T$ and growing $d$ the bound needs no logconcavity. "
-    "It gives no proof or constants, and the laws here are all logconcave.",
-)
 
 
 def regrets(law: Law, d: int, T: int, eta: Real) -> tuple[Real, Real]:
@@ -121,10 +116,24 @@ theorem.step(
     f"max(min(T*d/16, d*eta/(64*L)), T*d/16*(1 - exp(-sqrt(2*d)/(16*eta)))) >= {C}*d^(5/4)*sqrt(T/L)",
     [*POSITIVE, "T >= sqrt(d)/L"],
 )
-# Dividing by T d leaves s = T L/sqrt(d) and u = eta/sqrt(d).
-theorem.variant("The best constant by this route", BOUNDS + r" \ge c\,d^{5/4}\sqrt{T/L}").sharpen(
-    "max(min(1/16, u/(64*s)), (1 - exp(-sqrt(2)/(16*u)))/16) >= c/sqrt(s)", "c", ["s >= 1", "u > 0"]
+
+
+def scaled(s: str) -> str:
+    return f"max(min(1/16, u/(64*{s})), (1 - exp(-sqrt(2)/(16*u)))/16)"
+
+
+sharp = theorem.variant(
+    "Sharp, for this route", BOUNDS + r" \ge 0.00894\,d^{5/4}\sqrt{T/L}", assuming=r"T \ge \sqrt d/L"
 )
+sharp.prove(f"{scaled('s')} >= 0.00894/sqrt(s)", ["s >= 1", "u > 0"])
+scaling = sharp.step(r"Dividing by $Td$ leaves two variables, $s = TL/\sqrt d$ and $u = \eta/\sqrt d$")
+for identity in [
+    "d*eta/(64*L)/(T*d) == u/(64*s)",
+    "sqrt(2*d)/eta == sqrt(2)/u",
+    "d^(5/4)*sqrt(T/L)/(T*d) == 1/sqrt(s)",
+]:
+    scaling.prove(identity, [*POSITIVE, "s == T*L/sqrt(d)", "u == eta/sqrt(d)"])
+sharp.step(r"The best constant at $T = \sqrt d/L$").sharpen(f"{scaled('1')} >= c", "c", "u > 0")
 
 
 @theorem.step("Both exact regrets agree with simulated play").sample(
@@ -144,6 +153,7 @@ def simulated(noise: str, adversary: int, d: int, T: int, eta: int) -> Compariso
 
 @theorem.control(law=NAMED, d=4, T=LONGEST)
 def ten_times_the_constant(law: Law, d: int, T: int) -> Comparison:
+    """These adversaries force ten times the constant"""
     return at_the_best_eta(law, d, T) >= 10 * exact(C) * rate(d, T) / sqrt(peak(law))
 
 
