@@ -69,7 +69,7 @@ def test_a_full_run_writes_the_same_report_with_and_without_xdist(pytester, pape
     assert found["my-paper/folklore"]["verdict"] == "undecided"
     page = report(paper)
     (standing,) = (line for line in page.splitlines() if line.startswith("- [Theorem 3]"))
-    for words in ["stands** with the repairs", "Lemma 2", "false as printed", "repair is checked", "cited"]:
+    for words in ["stands** with the repairs", "Lemma 2", "false as printed", "repair checked", "cited"]:
         assert words in standing
     (paper / "reports" / "verification.md").unlink()
     pytester.runpytest_subprocess("my_paper", "-n", "2").assert_outcomes(passed=7)

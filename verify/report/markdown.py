@@ -14,6 +14,7 @@ LEGEND = (
     "**sampled**: not rejected by simulation. **refuted**: false, with a confirmed witness. "
     "**undecided**: neither. A ratio is the smaller side over the larger in the tightest case, so 1 is tight."
 )
+ROLES = ["step", "repair", "variant", "control"]
 HEADINGS = {
     "step": "Step",
     "variant": "Variant (ours, not the source's)",
@@ -73,8 +74,9 @@ class Page:
             used = (
                 overview.link(self.entries[id]) if id in self.entries else escape(id) for id in entry.uses
             )
-            yield f"Uses {', '.join(used)}. This result {overview.standing(entry, self.entries)}"
-        yield markup.bullets(self._finding(result, check) for check in result.checks)
+            standing = f" This result {overview.standing(entry, self.entries)}" * result.verdict.holds
+            yield f"Uses {', '.join(used)}.{standing}"
+        yield self._findings(result)
         for printed in result.errata:
             yield from self._erratum(printed, inside=printed is not result)
         rows = list(self._rows(result))
@@ -102,19 +104,32 @@ class Page:
         place = f" in “{prose(printed.title)}”" * inside
         yield f"**{printed.erratum.kind.capitalize()}{place}.** {prose(printed.erratum.summary)}"
         if inside:
-            yield markup.bullets(self._finding(printed, check) for check in printed.checks)
+            yield self._findings(printed)
         yield f"Repair ({text.status(printed.repair)}):"
         yield from self._statement(printed.repair)
-        yield markup.bullets(self._finding(printed.repair, check) for check in printed.repair.checks)
+        yield self._findings(printed.repair)
 
     def _rows(self, claim: Result, within: str = "") -> Iterator[list[str]]:
-        for part in claim.parts:
+        for part in sorted(claim.parts, key=lambda part: ROLES.index(part.role)):
             if part.role != "repair":
                 formula = f": {inline_math(part.latex)}" if part.latex else ""
+                formula += f", given {overview.conditions(part)}" * bool(part.assuming)
+                formula += "".join(
+                    f". {escape(check.evidence.summary)}"
+                    for check in part.checks
+                    if check.evidence and check.method == "best constant"
+                )
                 failed = ", **FAILED**" * any(owner is part for owner, _ in part.failures)
                 kind = {"variant": "ours"}.get(part.role, part.role) + within
                 yield [kind, prose(part.title) + formula, text.status(part) + failed, text.tightness(part)]
             yield from self._rows(part, " of the repair" if part.role == "repair" else within)
+
+    def _findings(self, claim: Result) -> str:
+        several = len(claim.checks) > 1
+        return markup.bullets(
+            f"*{escape(check.name.replace('_', ' ').strip())}:* " * several + self._finding(claim, check)
+            for check in claim.checks
+        )
 
     def _finding(self, claim: Result, check: Check) -> str:
         evidence = check.evidence

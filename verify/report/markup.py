@@ -6,14 +6,8 @@ from collections.abc import Iterable, Sequence
 _MATH = re.compile(r"(?<![\\\w])\$(?!\s)([^$]+?)(?<!\s)\$(?!\d)")
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|#$~&!]|^[-+=]|(?:(?<=^\d)|(?<=^\d\d))[.)](?= )")
 # Tables split at |, and GitHub mangles < and > in mathematics and forbids \operatorname.
-_SAFE_LATEX = {
-    r"\|": r"\Vert ",
-    "|": r"\vert ",
-    "<": r"\lt ",
-    ">": r"\gt ",
-    "`": "'",
-    r"\operatorname": r"\mathrm",
-}
+_SAFE_LATEX = {r"\|": r"\Vert ", "|": r"\vert ", "<": r"\lt ", ">": r"\gt ", "`": "'"}
+_OPERATOR = re.compile(r"\\operatorname\*?\s*\{([^{}]*)\}")
 
 
 def _one_line(text: object) -> str:
@@ -27,7 +21,7 @@ def escape(text: object) -> str:
 def _latex(latex: str) -> str:
     for unsafe, safe in _SAFE_LATEX.items():
         latex = latex.replace(unsafe, safe)
-    return _one_line(latex)
+    return _one_line(_OPERATOR.sub(r"\\mathop{\\mathrm{\1}}\\nolimits", latex))
 
 
 def inline_math(latex: str) -> str:

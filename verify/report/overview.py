@@ -31,46 +31,51 @@ def _flaws(claim: Result) -> list[Result]:
     return [claim] * (claim.verdict is Verdict.REFUTED) + below
 
 
-def _mended(flaws: list[Result]) -> str:
-    if not all(flaw.repair and flaw.repair.verdict.holds for flaw in flaws):
-        return "with no repair that is shown to hold"
-    weakest = max((flaw.repair.verdict for flaw in flaws if flaw.repair), key=list(Verdict).index)
-    return f"and its repair is {weakest}" if len(flaws) == 1 else f"and its repairs are {weakest} or better"
+def _mended(flaws: list[Result]) -> bool:
+    return all(flaw.repair and flaw.repair.verdict.holds for flaw in flaws)
 
 
-def _weakness(entry: Entry) -> str:
-    """Why a result is not plain support for what uses it; empty if it is."""
-    result, flaws = entry.result, _flaws(entry.result)
-    if result.verdict is Verdict.REFUTED:
-        return f"{link(entry)}, which is false as printed, {_mended(flaws[:1])}"
-    if not result.verdict.holds:
-        return f"{link(entry)}, which is {status(result)}" + ", not checked" * (status(result) == "cited")
-    return ""
+def _repairs(flaws: list[Result]) -> str:
+    if not _mended(flaws):
+        return "no repair is shown to hold"
+    verdicts = sorted({flaw.repair.verdict for flaw in flaws if flaw.repair}, key=list(Verdict).index)
+    return f"repair{'s' * (len(flaws) > 1)} {' or '.join(verdicts)}"
+
+
+def _listed(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
 def standing(entry: Entry, entries: dict[str, Entry]) -> str:
     """Whether a result survives what is wrong in it and under it."""
     result = entry.result
     used = [entries[id] for id in ancestors(entry, entries) if id in entries and id != entry.id]
+    false = [other for other in used if other.result.verdict is Verdict.REFUTED]
     own = [flaw for flaw in _flaws(result) if flaw is not result]
-    open_steps = [part for part in result.parts if part.role == "step" and part.verdict is Verdict.UNDECIDED]
-    weak = list(filter(None, map(_weakness, used)))
+    flaws = own + [other.result for other in false]
     if result.verdict is Verdict.REFUTED:
-        sentences = [f"is **false as printed**, {_mended([result])}."]
+        sentences = [f"is **false as printed** ({_repairs([result])})."]
     elif result.verdict.holds:
-        flaws = own + [other.result for other in used if other.result.verdict is Verdict.REFUTED]
-        mended = all(flaw.repair and flaw.repair.verdict.holds for flaw in flaws)
         word = "**is not rejected**" if result.verdict is Verdict.SAMPLED else "**stands**"
-        sentences = [f"{word}{' with the repairs' * bool(flaws and mended)} ({result.verdict})."]
+        sentences = [f"{word}{' with the repairs' * bool(flaws and _mended(flaws))} ({result.verdict})."]
     else:
         sentences = [f"is **{status(result)}**."]
+    if false:
+        names = [f"{link(other)} ({_repairs([other.result])})" for other in false]
+        sentences.append(f"It uses {_listed(names)}, false as printed.")
     if own:
-        sentences.append(f"Its proof has {len(own)} false step{'s' * (len(own) > 1)}, {_mended(own)}.")
-    if open_steps:
-        steps = "; ".join(f"{prose(step.title)} ({status(step)})" for step in open_steps)
-        sentences.append(f"Steps taken on trust: {steps}.")
-    if weak:
-        sentences.append(f"It uses {'; '.join(weak)}.")
+        sentences.append(f"Its proof has {len(own)} false step{'s' * (len(own) > 1)} ({_repairs(own)}).")
+    trusted = [
+        f"{link(other)} ({status(other.result)})"
+        for other in used
+        if other.result.verdict is Verdict.UNDECIDED
+    ] + [
+        f"{prose(part.title)} ({status(part)})"
+        for part in result.parts
+        if part.role == "step" and part.verdict is Verdict.UNDECIDED
+    ]
+    if trusted:
+        sentences.append(f"It takes on trust {_listed(trusted)}.")
     return " ".join(sentences)
 
 
@@ -83,7 +88,11 @@ def findings(paper: Paper, entries: dict[str, Entry]) -> list[str]:
     ]
     main = [f"{link(entry)} {standing(entry, entries)}" for entry in paper.entries if entry.id in paper.main]
     errata = [(e, printed) for e in paper.entries for printed in e.result.errata if printed.witness]
-    false = [f"{link(entry)}: {_correction(printed)}" for entry, printed in errata if printed is entry.result]
+    false = [
+        f"{link(entry)} is **false as printed**. {_correction(printed)}"
+        for entry, printed in errata
+        if printed is entry.result
+    ]
     minor = [
         f"{link(entry)}: {_correction(printed)}" for entry, printed in errata if printed is not entry.result
     ]
@@ -101,7 +110,7 @@ def _correction(printed: Result) -> str:
     assert printed.erratum
     assert printed.repair
     repair = printed.repair
-    given = f" for {conditions(repair)}" * bool(repair.assuming)
+    given = f", given {conditions(repair)}" * bool(repair.assuming)
     advice = "Write" if repair.verdict.holds else "The proposed repair is"
     return f"{prose(printed.erratum.summary)} {advice} {inline_math(repair.latex)}{given} ({status(repair)})."
 

@@ -24,19 +24,18 @@ def tightness(claim: Result) -> str:
 
 def remark(claim: Result) -> str:
     failed = [f"FAILED ({len(claim.failures)})"] * bool(claim.failures)
-    errata = [
-        f"{printed.erratum.kind}{'' if printed is claim else ' in a step'}, repair {status(printed.repair)}"
-        for printed in claim.errata
-        if printed.erratum and printed.repair
-    ]
-    return "; ".join([*failed, *dict.fromkeys(errata)])
+    own = [f"{claim.erratum.kind}, repair {status(claim.repair)}"] if claim.erratum and claim.repair else []
+    inner = sum(printed is not claim for printed in claim.errata)
+    steps = [f"{inner} step{'s' * (inner > 1)} corrected"] * bool(inner)
+    return "; ".join([*failed, *own, *steps])
 
 
 def _value(value: Any, brief: bool) -> str:
     if isinstance(value, list):
-        cut = brief and len(value) > 10
-        entries = [_value(entry, brief) for entry in (value[:6] if cut else value)]
-        return "[" + ", ".join(entries + [f"… {len(value)} in all"] * cut) + "]"
+        entries = [_value(entry, brief) for entry in value]
+        if brief and len(entries) > 2 and sum(map(len, entries)) > 60:
+            entries = [*entries[: 1 if isinstance(value[0], list) else 4], f"… {len(value)} in all"]
+        return "[" + ", ".join(entries) + "]"
     if isinstance(value, float):
         return f"{value:.6g}" if brief else repr(value)
     return f"{value[:120]}…" if brief and len(str(value)) > 120 and isinstance(value, str) else str(value)
