@@ -126,7 +126,7 @@ def diagrams():
         ours = seconds(lambda problem=problem: Paths(*problem).diagram, repeats=2)
         theirs = f"{seconds(lambda X=X: peer_diagram(X), repeats=1):.2f}" if find_spec("graphillion") else ""
         rows.append([name, f"{X.size:.3g}", f"{len(X.diagram):,}", f"{ours:.2f}", theirs])
-    print("Building the diagram of all simple paths, with the search for an order of edges, in seconds:\n")
+    print("Building the diagram of all simple paths, in seconds. Only ours has to find its order of edges:\n")
     print_table(["Graph", "Paths", "Nodes", "Ours", "Graphillion"], rows)
 
 
@@ -135,8 +135,9 @@ def peer_diagram(X):
 
     if X.graph.directed:
         return graphillion_paths()
-    GraphSet.set_universe(X.graph.edges)
-    return GraphSet.paths(X.graph.nodes[X.source], X.graph.nodes[X.target])
+    # A grid's edges come row by row, a good order.
+    GraphSet.set_universe(list(zip(X.graph.tails.tolist(), X.graph.heads.tolist(), strict=True)), "as-is")
+    return GraphSet.paths(X.source, X.target)
 
 
 def experiment():

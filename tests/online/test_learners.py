@@ -1,3 +1,4 @@
+import time
 import tracemalloc
 
 import numpy as np
@@ -21,6 +22,7 @@ from verify.online import (
     LowerBoundSet,
     NeuBartok,
     Noise,
+    Oracle,
     Paths,
     Permutations,
     SpanningTrees,
@@ -85,6 +87,22 @@ def test_normal_draws_in_fine_bins_and_in_the_tail():
     tail = np.abs(draws[np.abs(draws) > TAIL])
     assert stats.binomtest(len(tail), len(draws), 2 * stats.norm.sf(TAIL)).pvalue > 1e-3
     assert stats.kstest(tail, stats.truncnorm(TAIL, np.inf).cdf).pvalue > 1e-3
+
+
+def test_a_users_oracle_is_called_by_one_thread_at_a_time(monkeypatch):
+    stored = np.zeros(4)
+
+    def stateful(weights):
+        stored[:] = weights
+        time.sleep(1e-5)
+        return stored == stored.min()
+
+    monkeypatch.setattr(simulation, "BLOCK_ENTRIES", 100)
+    losses = np.random.default_rng(0).random((20, 4))
+    own, built_in = (
+        simulate(FTPL(X, 1.0), losses, replicas=4, threads=4) for X in (Oracle(stateful, 4), KSets(4, 1))
+    )
+    assert (own.history == built_in.history).all()
 
 
 def test_blocks_share_a_draw():

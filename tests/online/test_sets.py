@@ -96,7 +96,7 @@ def test_figure_1_with_negative_cycles():
 def test_a_wide_graph_is_refused(monkeypatch):
     with pytest.raises(VerifyError, match="too wide"):
         Paths(Graph(nx.complete_graph(70).edges, directed=False), 0, 1).oracle(np.zeros(70 * 69 // 2))
-    monkeypatch.setattr(frontier, "MAX_LEVEL", 1000)
+    monkeypatch.setattr(frontier, "MAX_LEVEL_BYTES", 10_000)
     with pytest.raises(VerifyError, match="too wide"):
         len(Paths(grid(9), (0, 0), (8, 8)))
 
@@ -139,6 +139,7 @@ def test_an_oracle_without_a_size_counts_all_sparse_vectors():
         (lambda: Graph([(1, 2, 0.5)]), "pair of nodes"),
         (lambda: Paths(Graph(["ab", "cb"]), "a", "c"), "'c' is unreachable"),
         (lambda: Paths(Graph(["ab"]), "a", "a"), "same node"),
+        (lambda: SpanningTrees(Graph(["aa"])), "two nodes"),
         (lambda: SpanningTrees(Graph(["ab", "cd"])), "nothing joins 'a' to 'c'"),
     ],
 )

@@ -52,6 +52,8 @@ def numbers(values: ArrayLike, name: str, width: int, ndim: tuple[int, ...]) -> 
     if array.ndim not in ndim or array.shape[-1] != width:
         shapes = " or ".join(f"({width},)" if axes == 1 else f"(rows, {width})" for axes in ndim)
         raise VerifyError(f"{name} must have shape {shapes}, not {array.shape}")
+    if array.ndim == 1 and array.dtype == float and np.vdot(array, array) < LARGEST:
+        return array  # one round's numbers, for which the test below would take longer than the round
     if array.size and not -LARGEST < float(array.min()) <= float(array.max()) < LARGEST:
         place = np.argwhere(~(np.abs(array, dtype=float) < LARGEST))[0].tolist()
         raise VerifyError(f"{name} must be finite and below 1e150, but entry {place} is {array[*place]}")

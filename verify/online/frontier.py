@@ -18,7 +18,7 @@ from verify.online.ordering import narrow_order
 # end. In a directed graph that entry is negated at the end where the piece begins.
 FREE, INSIDE, END = 0, 1, 2
 MAX_SLOTS = 60
-MAX_LEVEL = 1_000_000
+MAX_LEVEL_BYTES = 40_000_000
 
 
 def simple_paths(arcs: Ints, source: int, target: int, directed: bool) -> Diagram:
@@ -31,7 +31,7 @@ def simple_paths(arcs: Ints, source: int, target: int, directed: bool) -> Diagra
     total = 0
     for tail, head, leaving in steps:
         total += len(states)
-        if len(states) > MAX_LEVEL or total > MAX_NODES:
+        if states.nbytes > MAX_LEVEL_BYTES or total > MAX_NODES:
             raise _too_wide(f"with up to {width} nodes in its frontier, the diagram outgrows its limit")
         children = np.empty((2 * len(states), width), np.int8)
         outcome = np.empty(2 * len(states), np.int32)

@@ -43,10 +43,10 @@ class FullInformation(Learner):
         """The eta that the theorem chooses."""
 
     def feedback(self, loss: ArrayLike) -> Floats:
-        return numbers(loss, "the loss", self.d, ndim=(1,)).astype(float)
+        return numbers(loss, "the loss", self.d, ndim=(1,)).astype(float, copy=False)
 
-    def best(self, totals: Floats) -> Ints:
-        return self.decisions.oracle(totals)
+    def best(self, totals: Floats) -> Bits:
+        return self.decisions.minimize(totals)
 
 
 class Leader(FullInformation):

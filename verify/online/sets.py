@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cached_property
 from math import comb, log
 from sys import maxsize
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -132,6 +133,7 @@ class Oracle(DecisionSet):
 
     def __init__(self, function: Callable[[Floats], ArrayLike], d: int, *, size: int | None = None) -> None:
         self.function = function
+        self._lock = Lock()
         self.d = whole(d, "d")
         self._size = None if size is None else whole(size, "size")
 
@@ -140,7 +142,8 @@ class Oracle(DecisionSet):
         return self._size or sum(comb(self.d, ones) for ones in range(self.k + 1))
 
     def minimize(self, weights: Floats) -> Bits:
-        answers = [np.array(self.function(row)) for row in weights.copy()]
+        with self._lock:  # the function may keep state, such as the weights on a graph
+            answers = [np.array(self.function(row)) for row in weights.copy()]
         for answer in answers:
             if answer.shape != (self.d,):
                 raise VerifyError(f"the oracle must return a vector of length {self.d}, not {answer!r}")

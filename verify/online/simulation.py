@@ -88,12 +88,13 @@ def simulate(
     checkpoints = np.arange(1, kept + 1) * len(rows) // kept
     pieces = pairwise([0, *checkpoints])
     sums = rows if kept == len(rows) else [rows[start:end].sum(axis=0, dtype=float) for start, end in pieces]
-    totals = np.cumsum(sums, axis=0, dtype=float)
+    totals = np.array(sums, dtype=float, order="C").cumsum(axis=0)
     best = learner.best(totals)
-    best_losses = (best * totals).sum(axis=1)
+    best_losses = np.einsum("ij,ij->i", best, totals)
 
     suffered = _play(learner, rows, streams, checkpoints, threads, progress or (lambda _: None))
-    return Simulation(checkpoints, suffered - best_losses, best[-1], float(best_losses[-1]))
+    decision = best[-1].astype(np.promote_types(best.dtype, int))
+    return Simulation(checkpoints, suffered - best_losses, decision, float(best_losses[-1]))
 
 
 def _play(

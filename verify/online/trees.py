@@ -19,6 +19,8 @@ class SpanningTrees(DecisionSet):
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
         self.d, self.k = len(graph.edges), len(graph.nodes) - 1
+        if not self.k:
+            raise VerifyError("spanning trees need a graph with at least two nodes")
         self._tails, self._heads = np.append(graph.tails, graph.heads), np.append(graph.heads, graph.tails)
         if apart := set(range(len(graph.nodes))).difference(reachable(0, self._tails, self._heads)):
             first, other = graph.name(0), graph.name(min(apart))
