@@ -20,7 +20,7 @@ COMMANDS = {
     "verify report paper": "",
     "pytest -q test_unrelated.py": "",
     "pytest -q test_unrelated.py -p no:verify": "",
-    "verify report": "180",
+    "verify report --out bundled": "180",
 }
 
 
@@ -42,7 +42,7 @@ def main():
     print("## Commands\n")
     print(
         "Wall-clock seconds of a whole process. Cold is the first run, with no compiled Numba code; "
-        "warm is the best of up to three more. `verify report` checks the bundled papers, as the README's "
+        "warm is the best of up to three more. The last checks the bundled papers, as the README's "
         "first command does.\n"
     )
     rows = []
@@ -51,7 +51,7 @@ def main():
         np.savetxt(folder / "losses.csv", np.random.default_rng(0).random((200, 6)), delimiter=",")
         (folder / "test_unrelated.py").write_text("def test_sum():\n    assert 1 + 1 == 2\n")
         for number, (command, target) in enumerate(COMMANDS.items()):
-            cache, repeats = f"{name}/numba-{number}", 1 if command == "verify report" else 3
+            cache, repeats = f"{name}/numba-{number}", 1 if "--out" in command else 3
             rows.append([f"`{command}`", *(timed(command, folder, cache, n) for n in (1, repeats)), target])
     print_table(["Command", "Cold", "Warm", "Target"], rows)
 

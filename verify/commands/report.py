@@ -14,7 +14,7 @@ def configure(parser: ArgumentParser) -> None:
         "folder", nargs="?", type=Path, help="your paper's folder (default: the bundled papers)"
     )
     parser.add_argument(
-        "--out", metavar="DIR", help="default: FOLDER/reports, or ./reports for the bundled papers"
+        "--out", metavar="DIR", help="default: FOLDER/reports, or ./bundled-report for the installed papers"
     )
     parser.add_argument("--effort", choices=["quick", "default", "deep"], default="default")
     parser.add_argument("--seed", type=int, default=0)
@@ -27,21 +27,14 @@ def run(options: Namespace) -> int:
     folder = options.folder or BUNDLED
     if not folder.is_dir():
         raise VerifyError(f"{folder} is not a folder; `verify new` makes one")
-    arguments = [
-        str(folder.absolute()),
-        "-q",
-        "-c",
-        os.devnull,
-        f"--rootdir={folder}",
-        "-p",
-        "no:cacheprovider",
-    ]
+    arguments = [str(folder.absolute()), "-q", f"--rootdir={folder}", "-c", os.devnull]
+    # This package is imported already, too late for pytest to rewrite its assertions.
+    arguments += ["--assert=plain", "-p", "no:cacheprovider"]
     arguments += [f"--verify-effort={options.effort}", f"--verify-seed={options.seed}"]
-    arguments.append("--assert=plain")  # This package is imported already, too late for pytest to rewrite it.
-    if out := options.out or (None if options.folder else "reports"):
-        # Found out now, not after minutes of checking.
-        Path(out).mkdir(parents=True, exist_ok=True)
-        arguments.append(f"--verify-report={out}")
+    if options.out:
+        # A folder that cannot be made is found out now, not after minutes of checking.
+        Path(options.out).mkdir(parents=True, exist_ok=True)
+        arguments.append(f"--verify-report={options.out}")
     jobs = options.jobs or (1 if options.folder else min(4, os.cpu_count() or 1))
     if jobs > 1:
         arguments += [f"--numprocesses={jobs}", "--dist=worksteal"]

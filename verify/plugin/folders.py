@@ -44,7 +44,10 @@ def settings(folder: Path) -> dict[str, Any]:
 
 
 def destination(folder: Path) -> Path:
-    return (folder / str(settings(folder).get("report", "reports"))).resolve()
+    """Where a folder's report goes. That of an installed paper goes under the working directory."""
+    target = (folder / str(settings(folder).get("report", "reports"))).resolve()
+    installed = target.parent.name in ("site-packages", "dist-packages")
+    return Path("bundled-report").resolve() if installed else target
 
 
 def companions(folder: Path) -> list[Path]:
