@@ -4,7 +4,7 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.math import Real, exact, eye, log, outer
+from verify.math import Comparison, Real, exact, eye, log, outer
 from verify.online.bandit import Ball, Body, Polytope, strategies
 
 POLYTOPES = strategies.polytopes()
@@ -23,6 +23,12 @@ def points(draw: st.DrawFn, bodies: st.SearchStrategy[Body]) -> dict[str, Any]:
 
 def slacks(K: Polytope, x: Real) -> Real:
     return exact(K.b) - x @ exact(K.A).T
+
+
+def inside(K: Polytope, y: Real) -> Comparison:
+    """Ay <= b, with both sides measured from the centre so that neither is near 0."""
+    room = slacks(K, exact(K.centre))
+    return room - slacks(K, exact(y.value)) <= room
 
 
 def barrier(K: Body, x: Real) -> Real:

@@ -1,4 +1,4 @@
-"""Means of a loss over a sphere and over a ball, by quadrature."""
+"""Means of a loss over a sphere and over a ball."""
 
 import math
 from collections.abc import Callable
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.integrate import quad
 
-from verify.math import Real, estimate, exact, norm
+from verify.math import Real, concatenate, estimate, exact, eye, inv, norm
 from verify.online.bandit import strategies
 
 Profile = Callable[[Any], Any]
@@ -53,6 +53,18 @@ def ball_mean(function: Profile, n: int, x: Real, delta: Real) -> Real:
 def mean_estimate(function: Profile, n: int, x: Real, delta: Real) -> Real:
     """E (n / delta) function(x + delta u_1) u_1, for u uniform on the sphere of R^n, n > 1."""
     return n / delta * _slices(function, x, delta, n - 2, moment=1)
+
+
+def axes(n: int) -> Real:
+    """The 2n signed axes: whatever is quadratic in u has the same mean on them as on the sphere."""
+    return concatenate([eye(n), -eye(n)])
+
+
+def scrible_means(A: Real, x: Real, w: Real, c: int = 0) -> tuple[Real, Real]:
+    """The means of SCRiBLe's loss and estimate at x, for f(y) = <w, y> + c."""
+    u = axes(len(x))
+    f = (x + u @ A) @ w + c
+    return f.mean(), len(x) * (f[:, None] * (u @ inv(A))).mean(0)
 
 
 def lipschitz(f: strategies.ConvexLoss) -> Real:

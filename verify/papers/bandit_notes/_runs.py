@@ -50,6 +50,18 @@ def fresh_seed(rng: np.random.Generator | None = None) -> int:
     return int((rng or random_stream()).integers(2**63))
 
 
+def first_round(
+    seeded: Callable[[int], FKM | SCRiBLe], field: str, entry: int, within: tuple[float, float]
+) -> Real:
+    """The mean of one entry of the first round's `plays` or `estimates`, for f(y) = y_1."""
+
+    def entries(rng: np.random.Generator, count: int) -> Any:
+        rounds = seeded(fresh_seed(rng)).rounds(lambda _, y: y[:, 0], 1, replicas=count)
+        return getattr(next(rounds), field)[:, entry]
+
+    return expectation(entries, within=within, samples=20_000)
+
+
 def first_axis(n: int, T: int) -> Any:
     """The loss f(x) = x_1, T times. A constant loss comes closest to the bounds."""
     return np.broadcast_to(np.eye(n)[0], (T, n))

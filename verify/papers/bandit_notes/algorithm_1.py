@@ -3,14 +3,20 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-import numpy as np
-
-from verify import Statement, expectation
+from verify import Statement
 from verify.math import Comparison, Real, exact, maximum, norm
 from verify.online.bandit import FKM, Ball, Polytope
 from verify.papers.bandit_notes import _printed
-from verify.papers.bandit_notes._bodies import POLYTOPES, slacks
-from verify.papers.bandit_notes._runs import expected_regret, first_axis, fkm_bound, fresh_seed, games, run
+from verify.papers.bandit_notes._bodies import POLYTOPES, inside
+from verify.papers.bandit_notes._runs import (
+    expected_regret,
+    first_axis,
+    first_round,
+    fkm_bound,
+    fresh_seed,
+    games,
+    run,
+)
 
 INTERVAL = [r"K = [-1, 1]", r"f_t(x) = x", r"x_1 = 0"]
 algorithm = Statement(
@@ -25,8 +31,8 @@ algorithm = Statement(
 )
 algorithm.note(
     "remark",
-    r"The witness is $K = [-1, 1]$ with $f_t(x) = x$. "
-    r"The steps show that the regret is linear in $T$, so that no other constant or $\delta$ would do.",
+    r"The witness is $K = [-1, 1]$ with $f_t(x) = x$. It refutes our constant; the steps show that the "
+    r"regret is linear in $T$, so that no other constant or $\delta$ would do.",
 )
 
 
@@ -50,9 +56,12 @@ def by_its_markov_chain(T: int, delta: Fraction) -> Comparison:
 SMALL = ["delta > 0", "delta <= 1/4"]
 coin = linear.step(
     r"From either end of $K_\delta$, a fair coin chooses the next end",
-    r"x - \tilde\nabla = x - 1 \pm |x|/\delta \notin (\delta - 1, 1 - \delta)",
+    r"x - \tilde\nabla = x - 1 \pm |x|/\delta, \qquad"
+    r"x - 1 - |x|/\delta \le \delta - 1, \qquad x - 1 + |x|/\delta \ge 1 - \delta",
     assuming=r"|x| = 1 - \delta",
 )
+for u in (-1, 1):
+    coin.prove(f"x - (x + delta*({u}))*({u})/delta == x - 1 - ({u})*x/delta", SMALL)
 for end in ["(1 - delta)", "(delta - 1)"]:
     coin.prove(f"{end} - 1 + (1 - delta)/delta >= 1 - delta", SMALL)
     coin.prove(f"{end} - 1 - (1 - delta)/delta <= delta - 1", SMALL)
@@ -63,15 +72,18 @@ linear.step(
     assuming=[r"\delta \ge 1/4", r"x_t \in K_\delta"],
 ).prove("((x + delta) + (x - delta))/2 + 1 >= 1/4", ["delta >= 1/4", "x >= delta - 1"])
 linear.step("No constant covers a linear regret", r"T/4 > c\, T^{3/4} \text{ once } T^{1/4} > 4c").prove(
-    "s**4/4 > c*s**3", ["s > 4*c", "c > 0"]
+    "T/4 > c*T**(3/4)", ["T > 0", "T**(1/4) > 4*c", "c > 0"]
 )
 
 repair = algorithm.erratum(
     "error",
-    r"The update has no step size. On $[-1, 1]$ its expected regret is then linear in $T$.",
-    repair=r"x_1 = 0,\quad y_t = x_t + \delta u_t,\quad "
-    r"x_{t+1} = \Pi_{(1 - \delta/r) K}\left[x_t - \eta \frac{n}{\delta} f_t(y_t)\, u_t\right]",
-    assuming=[r"rB \subseteq K", r"\eta \text{ and } \delta \text{ as in Theorem 1.1}"],
+    r"In our copy the update lacks the step size that the proof uses, and its regret is then linear.",
+    repair=r"x_{t+1} = \Pi_{K_\delta}[x_t - \eta \tilde\nabla_t]",
+)
+repair.note(
+    "remark",
+    r"The checks run the algorithm as the first step restates it, with its start and $K_\delta$ repaired, "
+    r"and with the $\eta$ and $\delta$ of Theorem 1.1.",
 )
 
 
@@ -80,7 +92,12 @@ def repaired_update_on_the_interval(T: int) -> Comparison:
     return expected_regret(FKM(Ball(1), horizon=T), first_axis(1, T), 2, samples=1000) <= fkm_bound(1, T)
 
 
-followed = repair.step("Our FKM follows these lines in every round")
+followed = repair.step(
+    "The repaired algorithm in full, which our FKM follows in every round",
+    r"x_1 = 0,\quad y_t = x_t + \delta u_t,\quad "
+    r"x_{t+1} = \Pi_{(1 - \delta/r) K}\left[x_t - \eta \frac{n}{\delta} f_t(y_t)\, u_t\right]",
+    assuming=[r"rB \subseteq K", r"u_t \text{ uniform on the unit sphere}"],
+)
 
 
 @followed.check(n=[1, 2, 5], T=[20, 300])
@@ -96,11 +113,7 @@ def on_the_ball(n: int, T: int) -> Iterator[Comparison]:
 
 @repair.step("Its estimate has the right mean", r"\mathbb{E}\, \tilde\nabla_1 = \nabla f_1").sample(n=[1, 3])
 def mean_of_the_estimate(n: int) -> Comparison:
-    def estimates(rng: np.random.Generator, count: int) -> object:
-        learner = FKM(Ball(n), horizon=100, seed=fresh_seed(rng))
-        return next(learner.rounds(lambda _, y: y[:, 0], 1, replicas=count)).estimates[:, 0]
-
-    return expectation(estimates, within=(-1, n + 1), samples=20_000) == 1
+    return first_round(lambda seed: FKM(Ball(n), horizon=100, seed=seed), "estimates", 0, (-1, n + 1)) == 1
 
 
 start = algorithm.step("Line 2: any start will do", r"y_1 \in K \text{ for every } x_1 \in K")
@@ -111,19 +124,17 @@ def from_the_end_of_the_interval(x_1: Real, delta: Real, u: int) -> Comparison:
     return abs(x_1 + delta * u) <= 1
 
 
-inside = start.erratum(
-    "error",
+feasible = start.erratum(
+    "missing hypothesis",
     r"The start must lie in $K_\delta$: from the boundary of $K$ the first play can leave it.",
     repair=r"y_t \in K \text{ for every } t, \text{ if } x_1 \in K_\delta",
 )
 
 
-@inside.check(games(POLYTOPES, 100), examples=25)
+@feasible.check(games(POLYTOPES, 100), examples=25)
 def every_play_is_feasible(K: Polytope, w: Real, seed: int) -> Comparison:
     # A long step presses the learner against the boundary at once.
-    y = run(FKM(K, K.outradius * K.inradius, delta=K.inradius / 4, seed=seed), w).y
-    centre = slacks(K, exact(K.centre))
-    return centre - slacks(K, exact(y.value)) <= centre
+    return inside(K, run(FKM(K, K.outradius * K.inradius, delta=K.inradius / 4, seed=seed), w).y)
 
 
 @algorithm.control(T=300)

@@ -1,19 +1,21 @@
 """Algorithm 2, SCRiBLe: the printed algorithm, and the one that works."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from verify import Statement, assume, expectation
-from verify.math import Comparison, Real, concatenate, exact, eye, inv, norm, solve, sqrt
+from verify.math import Comparison, Real, exact, inv, norm, solve, sqrt
 from verify.online.bandit import Ball, Body, Polytope, SCRiBLe
 from verify.papers.bandit_notes import _printed
-from verify.papers.bandit_notes._bodies import BODIES, PENTAGON, POLYTOPES, derivatives, slacks
+from verify.papers.bandit_notes._bodies import BODIES, PENTAGON, POLYTOPES, derivatives, inside
+from verify.papers.bandit_notes._means import scrible_means
 from verify.papers.bandit_notes._runs import (
     expected_regret,
     first_axis,
-    fresh_seed,
+    first_round,
     games,
     run,
     scrible_bound,
@@ -27,7 +29,8 @@ algorithm = Statement(
         r"A_t = \nabla^2 R(x_t)^{-1/2}",
         r"y_t = x_t + A_t u_t",
         r"\tilde\nabla_t = n f_t(y_t) A_t^{-1} u_t",
-        r"O(\cdot) \text{ read with the constant of Theorem 2.4}",
+        r"\text{line 7 corrected to sum the estimates}",
+        r"O(\cdot) \text{ read with the constant of Theorem 2.4, the same for every } x_1",
     ],
     uses="definition-2.1",
 )
@@ -35,7 +38,8 @@ algorithm.note(
     "remark",
     r"The witness is $K = [-1, 1]$ with $f_t(x) = x$. A round shrinks $|\theta| + 3/2$ by at most the factor "
     r"$1 - \eta$ (see the steps), so a start nearer the boundary gives linear regret at any horizon, and no "
-    r"other constant serves all starts. On the boundary itself $A_1$ does not exist.",
+    r"other constant serves all starts. That says nothing against a constant that depends on $x_1$. On the "
+    r"boundary itself $A_1$ does not exist.",
 )
 
 
@@ -45,7 +49,7 @@ def from_near_the_boundary(T: int, x_1: Real) -> Comparison:
 
 
 stuck = algorithm.step(
-    "The first estimate is then so large that half of all runs stay at the worst point",
+    "The first estimate is then so large that the regret stays near $T$",
     r"\mathbb{E}\,\mathrm{Regret} \ge 0.8\, T",
     assuming=[r"x_1 = 1 - 10^{-9}", r"T = 1000"],
 )
@@ -57,17 +61,25 @@ def at_a_longer_horizon(T: int, x_1: float) -> Comparison:
     return regret >= 0.8 * T
 
 
+Q = "sqrt(1 + theta**2)"
+X = f"(-theta/(1 + {Q}))"
+leader = stuck.step(
+    r"The argmin on the interval, where $\theta = \eta \sum \tilde\nabla$",
+    r"x = -\frac{\theta}{1 + q} \text{ has } |x| < 1,\ R'(x) = -\theta \text{ and } R''(x) = q(1 + q)",
+    assuming=[r"R(x) = -\log(1 - x^2)", r"q = \sqrt{1 + \theta^2}"],
+)
+leader.prove(f"{X}**2 < 1").prove(f"2*{X}/(1 - {X}**2) == -theta")
+leader.prove(f"1/(1 - {X})**2 + 1/(1 + {X})**2 == {Q}*(1 + {Q})")
 stuck.step(
-    r"A round changes $\theta = \eta \sum \tilde\nabla$ by at most $\eta (|\theta| + 3/2)$",
-    r"R''(x) = q(1 + q) \le (|\theta| + 3/2)^2, \quad q = \sqrt{1 + \theta^2}",
-).prove("1 + theta**2 + sqrt(1 + theta**2) <= (theta + 3/2)**2", "theta >= 0")
+    r"A round changes $\theta$ by at most $\eta (|\theta| + 3/2)$",
+    r"|\tilde\nabla| = |y| \sqrt{q(1 + q)} \le |\theta| + 3/2",
+    assuming=r"|y| \le 1",
+).prove(f"y**2 * {Q}*(1 + {Q}) <= (abs(theta) + 3/2)**2", "-1 <= y <= 1")
 
 repair = algorithm.erratum(
-    "error",
-    r"The start cannot be arbitrary: it must be the minimiser of $R$.",
-    repair=r"x_t = \arg\min_x \Big\{ \eta \sum_{i < t} \langle \tilde\nabla_i, x\rangle + R(x) \Big\}"
-    r" \text{ for all } t \ge 1,\quad y_t = x_t + A_t u_t,\quad \tilde\nabla_t = n f_t(y_t) A_t^{-1} u_t",
-    assuming=[r"A_t = \nabla^2 R(x_t)^{-1/2}", r"\eta \text{ as in Theorem 2.4}"],
+    "missing hypothesis",
+    "No one bound serves every start: near the boundary the regret is linear.",
+    repair=r"x_1 = \arg\min R",
 )
 
 
@@ -105,12 +117,6 @@ def local_norms(A: Real, u: Real, f: Real) -> Iterator[Comparison]:
     yield g @ solve(H, g) == (len(u) * f) ** 2
 
 
-def mean_estimate(A: Real, x: Real, w: Real, factor: int) -> Real:
-    """It is quadratic in u, so the 2n signed axes give the same mean as the sphere."""
-    u = concatenate([eye(len(x)), -eye(len(x))])
-    return factor * (((x + u @ A) @ w + 1)[:, None] * (u @ inv(A))).mean(0)
-
-
 AFFINE: dict[str, Any] = {"x": vectors(norm=1), "w": vectors(reals(0.1, 10)), **ROOTS}
 unbiased = algorithm.step(
     "The estimate is unbiased", r"\mathbb{E}\, \tilde\nabla = w", assuming=r"f(x) = \langle w, x\rangle + c"
@@ -119,32 +125,33 @@ unbiased = algorithm.step(
 
 @unbiased.check(**AFFINE)
 def exact_mean(A: Real, x: Real, w: Real) -> Comparison:
-    return mean_estimate(A, x, w, len(x)) == w
+    return scrible_means(A, x, w, 1)[1] == w
 
 
 @algorithm.control(**AFFINE)
 def without_n(A: Real, x: Real, w: Real) -> Comparison:
     """The estimate is unbiased without its factor $n$"""
-    return mean_estimate(A, x, w, 1) == w
+    return scrible_means(A, x, w, 1)[1] / len(x) == w
 
 
 @repair.step("Our SCRiBLe's estimate is unbiased").sample(K=[Ball(3), PENTAGON])
 def sampled_mean(K: Body) -> Comparison:
-    def estimates(rng: np.random.Generator, count: int) -> object:
-        learner = SCRiBLe(K, horizon=100, loss_bound=2, seed=fresh_seed(rng))
-        return next(learner.rounds(lambda _, y: y[:, 0], 1, replicas=count)).estimates[:, 0]
-
     reach = 2 * K.d * np.sqrt(K.barrier(K.centre).hessian[0, 0])
-    return expectation(estimates, within=(-reach, reach), samples=20_000) == 1
+    learner = partial(SCRiBLe, K, horizon=100, loss_bound=2)
+    return first_round(lambda seed: learner(seed=seed), "estimates", 0, (-reach, reach)) == 1
 
 
 @repair.step("Its plays stay in the body", r"y_t \in K").check(games(POLYTOPES, 200), examples=15)
 def every_play_is_feasible(K: Polytope, w: Real, seed: int) -> Comparison:
-    y, centre = run(SCRiBLe(K, 0.5 / K.d, seed=seed), w).y, slacks(K, exact(K.centre))
-    return centre - slacks(K, exact(y.value)) <= centre
+    return inside(K, run(SCRiBLe(K, 0.5 / K.d, seed=seed), w).y)
 
 
-@repair.step("It follows these lines in every round").check(games(BODIES, 8), examples=20)
+@repair.step(
+    "The repaired algorithm in full, whose plays and estimates our SCRiBLe makes",
+    r"x_t = \arg\min_x \Big\{ \eta \sum_{i < t} \langle \tilde\nabla_i, x\rangle + R(x) \Big\}"
+    r" \text{ for all } t \ge 1,\quad y_t = x_t + A_t u_t,\quad \tilde\nabla_t = n f_t(y_t) A_t^{-1} u_t",
+    assuming=[r"A_t = \nabla^2 R(x_t)^{-1/2}", r"u_t \text{ uniform on the unit sphere}"],
+).check(games(BODIES, 8), examples=20)
 def plays_and_estimates(K: Body, w: Real, seed: int) -> Iterator[Comparison]:
     for x, y, f, g in zip(*run(SCRiBLe(K, horizon=100, seed=seed), w), strict=True):
         H = derivatives(K, x)[1]

@@ -1,5 +1,7 @@
 """Definition 2.1: the Dikin ellipsoid of a self-concordant barrier lies in the body."""
 
+import sympy
+
 from verify import Statement, assume
 from verify.math import Comparison, Real, exact, norm, solve, sqrt
 from verify.online.bandit import Body, Polytope
@@ -21,7 +23,7 @@ definition = Statement(
     assuming=[
         r"x \in \operatorname{int} K",
         r"R \to \infty \text{ at the boundary}",
-        r"|D^3 R(x)[h,h,h]| \le 2\, (h^\top \nabla^2 R(x)\, h)^{3/2}",
+        r"|D^3 R(x)[h,h,h]| \le 2\, (h^\top \nabla^2 R(x)\, h)^{3/2} \text{ (our reading)}",
     ],
 )
 definition.note(
@@ -31,6 +33,7 @@ definition.note(
     r"$\nu$ with $\langle \nabla R, h\rangle^2 \le \nu\, h^\top \nabla^2 R\, h$, "
     "which the notes use but never define.",
 )
+definition.note("remark", "The checks use the barrier of Example 2.3, and that of Example 2.2 as repaired.")
 definition.note("slip", r"$R$ and its Hessian exist only in the interior of $K$, not at every $x \in K$.")
 definition.note(
     "not checked",
@@ -61,10 +64,16 @@ def a_larger_ellipsoid(K: Polytope, x: Real) -> Comparison:
     return ellipsoid_fits(K, x, 1.01)
 
 
+def radius_moves_slowly() -> str:
+    second, third = sympy.symbols("second third")
+    return f"abs({sympy.diff(1 / sympy.sqrt(second), second) * third}) <= 1"
+
+
 definition.step(
-    r"Along a line, the ellipsoid's radius $(R'')^{-1/2}$ changes no faster than the point moves",
-    r"\left|\frac{R'''}{2 (R'')^{3/2}}\right| \le 1",
-).prove("(third / (2*second*sqrt(second)))**2 <= 1", ["second > 0", "third**2 <= 4*second**3"])
+    "Along a line, the ellipsoid's radius changes no faster than the point moves",
+    r"\left|\frac{d}{dt} (R'')^{-1/2}\right| \le 1",
+    assuming="R'' > 0",
+).prove(radius_moves_slowly, ["second > 0", "abs(third) <= 2*second**(3/2)"])
 
 stable = definition.step(
     "So the Hessian, and with it the barrier, stays finite inside the ellipsoid",

@@ -39,32 +39,35 @@ def dikin_ellipsoid(K: Polytope, x: Real) -> Comparison:
     return x[0] + 1 / sqrt(derivatives(K, x)[1][0, 0] / len(K.b)) <= 1
 
 
-example.step(
-    r"On $[-1, 1]$ the printed ellipsoid leaves $K$ from every point",
+leaves = example.step(
+    r"On $[-1, 1]$ the printed ellipsoid leaves $K$ from every point but the centre",
     r"|x| + R''(x)^{-1/2} > 1 \text{ for } 0 < |x| < 1",
-).prove("(1 - x)**2 * (1/(1 - x)**2 + 1/(1 + x)**2)/2 < 1", ["x > 0", "x < 1"])
+)
+for half in ["-1 < x < 0", "0 < x < 1"]:
+    leaves.prove("abs(x) + 1/sqrt((1/(1 - x)**2 + 1/(1 + x)**2)/2) > 1", half)
 
 repair = example.erratum(
     "error",
     r"The factor $1/m$ breaks self-concordance, and the Dikin ellipsoid then leaves the polytope.",
-    repair=r"R(x) = -\sum_{i=1}^m \log(b_i - A_i x) \text{ is a self-concordant barrier with } \nu = m",
+    repair=r"R(x) = -\sum_i \log(b_i - A_i x)",
 )
-
-
 repair.note(
     "remark",
-    r"Along a direction $h$, inequality $i$ adds $r$, $r^2$ and $2r^3$ to the first three derivatives, where "
-    r"$r = A_i h / (b_i - A_i x)$. The proofs show this, and then sum over any number of inequalities, "
-    r"with $|r|$ for $r$ in the third derivative.",
+    r"What is proved: on every line $|R'''| \le 2 (R'')^{3/2}$ and $(R')^2 \le m R''$, so $\nu = m$, and $R$ "
+    r"grows without bound at the boundary. With $s = b_i - A_i x$, $a = A_i h$ and $r = a/s$, inequality $i$ "
+    r"adds $r$, $r^2$ and $2r^3$ to the first three derivatives along $h$; the proofs then sum over any "
+    r"number of inequalities. In the last, the other terms are at least $-C$, as the polytope is bounded.",
 )
 s, a, t = sympy.symbols("s a t")
 for order, factor in [(1, 1), (2, 1), (3, 2)]:
     term = sympy.diff(-sympy.log(s - a * t), t, order).subs(t, 0)
     repair.prove(f"{term} == {factor}*(a/s)**{order}", "s > 0")
-repair.summation("r**3", "<=", "S*sqrt(S)", sums={"S": "r**2"}, where="r >= 0")
+for third in ["2*r**3", "-2*r**3"]:
+    repair.summation(third, "<=", "2*S*sqrt(S)", sums={"S": "r**2"})
 repair.induction(
     "P**2 <= m*S", initial=["P == r", "S == r**2"], step=["P_next == P + r", "S_next == S + r**2"], index="m"
 )
+repair.prove("-log(s) + others > M", ["0 < s < exp(-M - C)", "others >= -C"])
 
 
 @repair.step("A second opinion, in coordinates").check(points(POLYTOPES), h=vectors(norm=1), **SEARCH)

@@ -7,11 +7,11 @@ import numpy as np
 import sympy
 from scipy.optimize import linprog
 
-from verify import Statement, Table, expectation, random_stream
+from verify import Statement, Table, random_stream
 from verify.math import Comparison, Real, estimate, exact, prod, stack
 from verify.online import Graph, Paths, simulate
 from verify.online.bandit import FKM, FlowPolytope, SCRiBLe
-from verify.papers.bandit_notes._runs import expected_regret, fresh_seed, run, scrible_bound
+from verify.papers.bandit_notes._runs import expected_regret, first_round, fresh_seed, run, scrible_bound
 from verify.strategies import simplex
 
 
@@ -59,10 +59,14 @@ def a_path_is_conserved_everywhere(edges: str, path: tuple[int, ...]) -> Compari
 
 repair = example.erratum(
     "error",
-    "The constraints describe circulations, which may run backwards; no path satisfies them.",
-    repair=r"K = \{x \ge 0 : \text{outflow} - \text{inflow} = 1 \text{ at } s,\ -1 \text{ at } t,"
-    r"\ 0 \text{ elsewhere}\} \text{ is the convex hull of the paths}",
-    assuming=r"\text{a DAG in which every edge lies on an } s\text{-}t \text{ path}",
+    "In our copy the constraints describe circulations, and no path satisfies them.",
+    repair=r"K = \{\text{unit } s\text{-}t \text{ flows } x \ge 0\}",
+    assuming=r"\text{a DAG}",
+)
+repair.note(
+    "remark",
+    "Outflow less inflow is 1 at $s$, $-1$ at $t$ and 0 elsewhere; edges on no $s$-$t$ path are left out. "
+    "The checks test that this $K$ is the convex hull of the paths.",
 )
 
 
@@ -129,12 +133,8 @@ def every_play_is_a_path(edges: str, kind: type[FKM] | type[SCRiBLe]) -> Iterato
 @repair.step("Their paths have the mean of their flow").sample(edge=[0, 4])
 def mean_of_the_played_paths(edge: int) -> Comparison:
     paths = dag(CROSSED)
-
-    def uses(rng: np.random.Generator, count: int) -> Any:
-        learner = SCRiBLe(paths, horizon=100, seed=fresh_seed(rng))
-        return next(learner.rounds(lambda _, y: y[:, 0], 1, replicas=count)).plays[:, edge]
-
-    return expectation(uses, within=(0, 1), samples=20_000) == float(FlowPolytope(paths).centre[edge])
+    mean = first_round(lambda seed: SCRiBLe(paths, horizon=100, seed=seed), "plays", edge, (0, 1))
+    return mean == float(FlowPolytope(paths).centre[edge])
 
 
 regret = repair.step(
@@ -148,9 +148,8 @@ regret = repair.step(
 def on_a_crossed_diamond(T: int) -> Comparison:
     # The three paths cost -1, 1 and 1, so a learner that stays at the centre loses more than T.
     w = np.broadcast_to([0, -1, 0, 1, 0], (T, 5))
-    return expected_regret(SCRiBLe(dag(CROSSED), horizon=T, loss_bound=1), w, 2, 300) <= scrible_bound(
-        2, T, 5
-    )
+    learner = SCRiBLe(dag(CROSSED), horizon=T, loss_bound=1)
+    return expected_regret(learner, w, 2, 300) <= scrible_bound(2, T, 5)
 
 
 @regret.exhibit

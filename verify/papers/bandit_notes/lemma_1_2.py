@@ -20,9 +20,9 @@ def on_the_interval_from_minus_a_to_a(a: Real, delta: Real) -> Comparison:
 
 repair = lemma.erratum(
     "missing hypothesis",
-    r"$K$ must contain the unit ball; if it contains only $rB$, shrink it by $1 - \delta/r$.",
-    repair=r"x + \delta B \subseteq K \text{ for } x \in K_\delta = (1 - \delta/r) K",
-    assuming=[r"K \text{ convex}", r"rB \subseteq K", r"0 < \delta \le r"],
+    r"$K$ must contain the unit ball.",
+    repair=r"K_\delta = (1 - \delta/r) K",
+    assuming=[r"K \supseteq rB \text{ convex}", r"0 < \delta \le r"],
 )
 
 

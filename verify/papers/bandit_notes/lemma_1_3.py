@@ -7,12 +7,17 @@ from verify.strategies import reals, sequences, simplex, vectors
 lemma = Statement(
     "Lemma 1.3",
     r"\|x^* - x^*_\delta\| = \delta \|x^*\| \text{ for } x^*_\delta = (1-\delta)\, x^* \in K_\delta",
-    assuming=[r"x^* \in K", r"0 < \delta < 1"],
+    assuming=[r"x^* \in K", r"0 < \delta < 1", r"K_\delta = \{x : x / (1-\delta) \in K\}"],
 )
 lemma.note(
-    "remark", r"The notes say $O(\delta)$ and give no proof. The point and the constant are our reading."
+    "remark",
+    r"The notes say $O(\delta)$ and give no proof. The point and the constant are our reading; one constant "
+    "serves all of $K$ if $K$ is bounded.",
 )
+# The squared distance, its root, and each coordinate of the point that puts x*_delta in K_delta.
 lemma.termwise("(x - (1 - delta)*x)**2 == delta**2 * x**2")
+lemma.prove("sqrt(delta**2 * square) == delta*sqrt(square)", ["0 < delta < 1", "square >= 0"])
+lemma.prove("((1 - delta)*x) / (1 - delta) == x", "0 < delta < 1")
 
 diameter = lemma.step(
     "The form that Theorem 1.1 uses",

@@ -5,10 +5,10 @@ from fractions import Fraction
 from itertools import combinations_with_replacement
 from math import prod
 
-from scipy.integrate import quad
+import sympy
 
 from verify import Statement, assume
-from verify.math import Comparison, Real, estimate, exact, exp, loggamma, norm
+from verify.math import Comparison, Real, exact, exp, loggamma, norm
 from verify.online.bandit import strategies
 from verify.papers.bandit_notes._means import RIDGES, Ridge, ball_mean, lipschitz, mean_estimate, plane_means
 from verify.strategies import reals, vectors
@@ -70,6 +70,11 @@ smoothing.step(
 ).prove(
     f"{central_difference(QUARTIC)} == a + 2*b*x + 3*c*x**2 + 4*d*x**3 + delta**2*(c + 4*d*x)", "delta > 0"
 )
+smoothing.note(
+    "not checked",
+    "The limit of the central difference beyond quartics, which is elementary calculus, and the "
+    "proof by Stokes' theorem, which is in the previous lecture.",
+)
 
 difference = smoothing.step(
     "The central difference", r"\frac{f(x+\delta) - f(x-\delta)}{2\delta} = \hat f(x)", assuming="n = 1"
@@ -95,21 +100,25 @@ def equals_its_derivative(f: Ridge, x: Real, delta: Real) -> Comparison:
     return difference_of(f, x, delta) == ball_mean(f.slope, 1, x, delta)
 
 
-size = smoothing.step("The size of the estimate", r"\|\tilde\nabla\| = n |f(y)| / \delta^2")
-size.note("remark", r"The notes write $|\tilde\nabla_t| \sim 1/\delta^2$; the constant is our reading.")
-squared_size = size.erratum(
-    "typo",
-    r"In our copy the estimate has size $1/\delta^2$; that is its square.",
-    repair=r"\|\tilde\nabla\|^2 = n^2 f(y)^2 / \delta^2",
+size = smoothing.step(
+    r"The estimate grows as $1/\delta^2$",
+    r"\delta^2 \|\tilde\nabla\| \text{ does not depend on } \delta",
+    assuming=r"f(y) \text{ is fixed}",
 )
+size.note("remark", r"This is our reading of $|\tilde\nabla_t| \sim 1/\delta^2$. It fixes no constant.")
 
 
 @size.check(u=(1.0,), f=1.0, delta=0.5)
 def grows_as_printed(u: Real, f: Real, delta: Real) -> Comparison:
-    return norm(len(u) / delta * f * u) == len(u) * abs(f) / delta**2
+    wide, narrow = (radius**2 * norm(len(u) / radius * f * u) for radius in (delta, delta / 2))
+    return wide == narrow
 
 
-squared_size.prove("(n/delta*f)**2 * uu == n**2 * f**2 / delta**2", ["uu == 1", "delta > 0"])
+size.erratum(
+    "typo",
+    r"In our copy the estimate has size $1/\delta^2$; that is its square.",
+    repair=r"\|\tilde\nabla\|^2 = n^2 f(y)^2 \|u\|^2 / \delta^2",
+).termwise("(n/delta*f*u)**2 == n**2 * f**2 * u**2 / delta**2", "delta > 0")
 
 linear = smoothing.step("Smoothing leaves an affine loss alone", r"\hat f = f")
 
@@ -139,8 +148,13 @@ def in_the_plane(f: strategies.ConvexLoss, x: Real, delta: Real) -> Iterator[Com
     yield circle - disc <= reach / 3
 
 
-@gap.step("Both constants are attained by $f(y) = \\|y - x\\|$", r"\mathbb{E}\|v\| = \frac{n}{n+1}").check(
-    n=[1, 2, 3, 10, 100]
-)
-def cone(n: int) -> Comparison:
-    return estimate(*quad(lambda s: s * n * s ** (n - 1), 0, 1)) == exact(n) / (n + 1)
+def mean_length() -> str:
+    s, n = sympy.symbols("s n", positive=True)
+    return f"{sympy.integrate(s * sympy.diff(s**n, s), (s, 0, 1))} == n/(n + 1)"
+
+
+gap.step(
+    r"The loss $\|y - x\|$ attains both constants",
+    r"\mathbb{E}\|v\| = \frac{n}{n+1}",
+    assuming=r"\Pr[\|v\| \le s] = s^n",
+).prove(mean_length, "n >= 1")

@@ -40,9 +40,7 @@ theorem.note(
     r"The notes claim $O(T^{3/4})$. That is false of Algorithm 1 as printed and true once it is repaired. "
     r"The constants are our reading; the inequality holds for every $\eta > 0$ and $\delta < r$.",
 )
-theorem.note(
-    "gap", r"The notes never set $\eta$ or $\delta$, and use $G$ and $D$ without saying what they bound."
-)
+theorem.note("gap", r"This lecture does not set $\eta$ or $\delta$, or say what $G$ and $D$ bound.")
 theorem.note("slip", r"In our copy the first display leaves $f_t(x^*_\delta)$ outside the sum over $t$.")
 
 
@@ -76,8 +74,8 @@ PLANE: dict[str, Any] = {
 }
 shrinking = theorem.step(
     "Line 1: move the comparator into the shrunken set",
-    r"f(x^*_\delta) - f(x^*) \le \delta G \rho / r \le \delta G D",
-    assuming=r"r \ge 1 \text{ for the printed form}",
+    r"f(x^*_\delta) - f(x^*) \le \delta G \rho / r",
+    assuming=r"x^*_\delta = (1 - \delta/r)\, x^*",
 )
 
 
@@ -89,9 +87,7 @@ def comparator_moves_little(f: strategies.ConvexLoss, z: Real, delta: Real) -> C
 
 smoothed = theorem.step(
     "Line 2: pass to the smoothed losses",
-    r"\mathbb{E} f(y_t) - f(x^*_\delta) \le \hat f(x_t) - \hat f(x^*_\delta) + \delta G"
-    r" \le \hat f(x_t) - \hat f(x^*_\delta) + 2\delta G D",
-    assuming=r"D \ge 2r \ge 2 \text{ for the printed form}",
+    r"\mathbb{E} f(y_t) - f(x^*_\delta) \le \hat f(x_t) - \hat f(x^*_\delta) + \delta G",
 )
 
 
@@ -117,8 +113,8 @@ def tangent_lies_below(f: Ridge, n: int, x: Real, z: Real, delta: Real) -> Compa
 descent = theorem.step(
     "Line 4: the regret of gradient descent, in every run",
     r"\sum_t \langle \tilde\nabla_t, x_t - z \rangle \le \frac{\rho^2}{2\eta} + \frac{\eta}{2} \sum_t"
-    r" \|\tilde\nabla_t\|^2 \le \frac{D^2}{\eta} + \eta \sum_t \|\tilde\nabla_t\|^2",
-    assuming=r"z \in K_\delta",
+    r" \|\tilde\nabla_t\|^2",
+    assuming=[r"z \in K_\delta", "x_1 = 0"],
 )
 
 
@@ -158,6 +154,19 @@ def projection(K: Body, x: Real, step: Real) -> Comparison:
     return norm(estimate(K.project(p.value), K.margin * (K.outradius + norm(step).value)) - x) <= norm(p - x)
 
 
+printed = theorem.step(
+    "Lines 1, 2 and 4 above are sharper than the printed ones, and imply them",
+    r"\delta G \rho / r \le \delta G D, \qquad \delta G \le 2 \delta G D, \qquad"
+    r"\frac{\rho^2}{2\eta} + \frac{\eta}{2} S \le \frac{D^2}{\eta} + \eta S",
+    assuming=[r"1 \le r \le \rho \le D", r"S = \sum_t \|\tilde\nabla_t\|^2"],
+)
+for link in [
+    "delta*G*rho/r <= delta*G*D",
+    "delta*G <= 2*delta*G*D",
+    "rho**2/(2*eta) + eta/2*S <= D**2/eta + eta*S",
+]:
+    printed.prove(link, ["1 <= r", "r <= rho", "rho <= D", "delta > 0", "eta > 0", "G >= 0", "S >= 0"])
+
 size = theorem.step("Line 5: the size of the estimates", r"\|\tilde\nabla_t\|^2 \le n^2 / \delta^2")
 
 
@@ -168,32 +177,39 @@ def a_loss_of_two(n: int, f: Real, delta: Real) -> Comparison:
 
 size.erratum(
     "missing hypothesis",
-    r"The bound on the estimates needs $|f_t| \le 1$, which the notes never assume.",
+    r"The bound on the estimates needs $|f_t| \le 1$, which this lecture does not state.",
     repair=r"\|\tilde\nabla_t\|^2 \le n^2 C^2 / \delta^2",
-    assuming=r"|f_t| \le C",
-).prove("(n/delta*f)**2 <= n**2 * C**2 / delta**2", ["f <= C", "f >= -C", "delta > 0", "n >= 1"])
+    assuming=[r"|f_t| \le C", r"\|u\| = 1"],
+).termwise("(n/delta*f*u)**2 <= n**2 * C**2 / delta**2 * u**2", ["f <= C", "f >= -C", "delta > 0"])
 
-# In the formulas, M = nC, B = G(1 + rho/r) and T = s^4.
-BOUND = "rho**2/(2*{eta}) + {eta}*M**2*s**4/(2*{delta}**2) + {delta}*B*s**4"
-POSITIVE = [f"{name} > 0" for name in ("rho", "M", "B", "s")]
-DELTA = "(sqrt(rho*M/B)/s)"
 theorem.step(
-    r"Line 6: with $M = nC$, $B = G(1 + \rho/r)$ and $T = s^4$, the stated parameters give the rate",
-    r"\frac{\rho^2}{2\eta} + \frac{\eta M^2 T}{2\delta^2} + \delta B T = 2\sqrt{\rho M B}\; T^{3/4}",
-).prove(f"{BOUND.format(eta=f'(rho*{DELTA}/(M*s**2))', delta=DELTA)} == 2*sqrt(rho*M*B)*s**3", POSITIVE)
-best = theorem.variant(r"No other $\eta$ or $\delta$ makes the bound smaller")
-best.prove(
-    "rho**2/(2*eta) + eta*M**2*s**4/(2*delta**2) >= rho*M*s**2/delta",
-    ["rho > 0", "M > 0", "s > 0", "eta > 0", "delta > 0"],
+    r"Line 6: the printed bound at $\eta = T^{-3/4}$ and $\delta = T^{-1/4}$",
+    r"\frac{D^2}{\eta} + \eta T \frac{n^2}{\delta^2} + 3 \delta T G D = (D^2 + n^2 + 3GD)\, T^{3/4}",
+).prove(
+    "D**2/eta + eta*T*n**2/delta**2 + 3*delta*T*G*D == (D**2 + n**2 + 3*G*D)*T**(3/4)",
+    ["T >= 1", "eta == T**(-3/4)", "delta == T**(-1/4)"],
 )
-best.prove("rho*M*s**2/delta + delta*B*s**4 >= 2*sqrt(rho*M*B)*s**3", [*POSITIVE, "delta > 0"])
+
+LETTERS = ["M = nC", r"B = G(1 + \rho/r)"]
+SIDES = (
+    r"\frac{\rho^2}{2\eta} + \frac{\eta M^2 T}{2\delta^2} + \delta B T",
+    r"2\sqrt{\rho M B}\; T^{3/4}",
+)
+BOUND, RATE = "rho**2/(2*eta) + eta*M**2*T/(2*delta**2) + delta*B*T", "2*sqrt(rho*M*B)*T**(3/4)"
+POSITIVE = [f"{name} > 0" for name in ("rho", "M", "B", "T", "eta", "delta")]
+theorem.step("Line 6: our bound at the stated parameters", " = ".join(SIDES), assuming=LETTERS).prove(
+    f"{BOUND} == {RATE}", [*POSITIVE, "delta == sqrt(rho*M/B)*T**(-1/4)", "eta == rho*delta/(M*sqrt(T))"]
+)
+theorem.variant(
+    r"No other $\eta$ or $\delta$ makes the bound smaller", r" \ge ".join(SIDES), assuming=LETTERS
+).prove(f"{BOUND} >= {RATE}", POSITIVE)
 
 
 @theorem.step("Our FKM takes these parameters by default").check(n=[1, 4], T=[10**3, 10**6])
 def defaults(n: int, T: int) -> Iterator[Comparison]:
     learner, delta = FKM(Ball(n), horizon=T), sqrt(exact(n) / 2) / exact(T) ** 0.25
     for ours, stated in [(learner.delta, delta), (learner.eta, delta / (n * sqrt(T)))]:
-        yield estimate(ours, 8 * np.spacing(ours)) == stated
+        yield estimate(ours, 8 * np.spacing(ours)) == stated  # the learner's formula rounds at each operation
 
 
 @theorem.exhibit
@@ -201,18 +217,26 @@ def regret_against_the_horizon() -> list[Figure | Table]:
     K, short = Ball(1), HORIZONS[:5]
     printed = [float(_printed.fkm_regret(T, Fraction(1, 4))) for T in short]
     series = [
-        Series("as printed (exact)", short, printed, "marked"),
+        Series("as printed, without a step size", short, printed, "marked"),
         _runs.regret_curve("repaired", lambda T: _runs.tuned_regrets(FKM, K, T)),
         Series("bound of Theorem 1.1", HORIZONS, [fkm_bound(1, T).value for T in HORIZONS], "dashed"),
     ]
     caption = (
-        r"$K = [-1, 1]$ and $f_t(x) = x$. The printed update has $\delta = 1/4$. The repaired one is tuned "
+        r"$K = [-1, 1]$ and $f_t(x) = x$. The printed update, exact, has $\delta = 1/4$. The repair is tuned "
         "for each horizon; its bars are two standard errors of 32 runs."
     )
     # 2 sqrt(2n) T^(3/4) < cT once T > 64 n^2 / c^4.
     bites = [[n, *(64 * n**2 // c**4 + 1 for c in (2, 1))] for n in (1, 2, 5, 10)]
     return [
-        Figure("Regret of FKM", series, "T", "expected regret", log_x=True, log_y=True, caption=caption),
+        Figure(
+            "Regret of FKM on [−1, 1]",
+            series,
+            "rounds T",
+            "expected regret",
+            log_x=True,
+            log_y=True,
+            caption=caption,
+        ),
         Table(
             "From which horizon the bound says something",
             ["$n$", "Below $2T$, the largest regret", "Below $T$, the regret of staying at the centre"],

@@ -5,11 +5,12 @@ from bisect import bisect_left
 import numpy as np
 
 from verify import Figure, Series, Statement, Table, assume, random_stream
-from verify.math import Comparison, Real, concatenate, exact, eye, inv, log, norm, solve, sqrt, stack
+from verify.math import Comparison, Real, exact, log, norm, solve, sqrt, stack
 from verify.online import simulate
 from verify.online.bandit import Ball, Body, Box, Polytope, SCRiBLe
 from verify.papers.bandit_notes import _printed, _runs
 from verify.papers.bandit_notes._bodies import BODIES, SEARCH, barrier, derivatives, points
+from verify.papers.bandit_notes._means import axes, scrible_means
 from verify.papers.bandit_notes._runs import (
     HORIZONS,
     LONG_HORIZONS,
@@ -30,7 +31,7 @@ theorem = Statement(
         r"f_t \text{ affine}, \ |f_t| \le L",
         r"\delta = 1/T",
         r"\eta = \frac{1}{nL}\sqrt{\nu \log T / T}",
-        r"T \ge 4\nu \log T",
+        r"T \ge 4\nu \log T > 0",
     ],
     uses=["algorithm-2", "definition-2.1", "example-2.2", "example-2.3"],
 )
@@ -65,11 +66,6 @@ def a_fifth(T: int) -> Comparison:
     return expected_regret(SCRiBLe(Ball(2), horizon=T), first_axis(2, T), 2, 400) <= scrible_bound(2, T) / 5
 
 
-def axes(n: int) -> Real:
-    """The 2n signed axes: whatever is quadratic in u has the same mean on them as on the sphere."""
-    return concatenate([eye(n), -eye(n)])
-
-
 linear = theorem.step(
     "Lines 1 to 3: the regret is that of RFTL on the estimates",
     r"\mathbb{E}[f(y_t) - f(z)] = \mathbb{E} \langle \tilde\nabla_t, x_t - z \rangle",
@@ -81,9 +77,8 @@ POINT = vectors(norm=1)
     d=sizes(1, 4), A=positive_definite(condition=100), w=POINT, x=POINT, z=POINT, examples=40, polish=0
 )
 def one_round(A: Real, w: Real, x: Real, z: Real) -> Comparison:
-    u = axes(len(x))
-    f = (x + u @ A) @ w
-    return (f - w @ z).mean() == (len(x) * f * (u @ inv(A) @ (x - z))).mean()
+    loss, g = scrible_means(A, x, w)
+    return loss - w @ z == g @ (x - z)
 
 
 RFTL = (
@@ -91,6 +86,11 @@ RFTL = (
     r" + \eta \sum_t g_t^\top \nabla^2 R(x_t)^{-1} g_t"
 )
 rftl = theorem.step("Line 4: the bound for RFTL", RFTL)
+rftl.note(
+    "remark",
+    r"This lecture does not define $\|\cdot\|_t$. We read it as the dual local norm, which RFTL needs, while "
+    r"line 5 expands it as the local norm. The second check refutes the bound in that reading too.",
+)
 
 
 def on_the_interval(g: Real, z: Real, eta: Real | int, start: Real | int = 0) -> Comparison:
@@ -104,10 +104,17 @@ def two_long_steps(g: Real, z: Real, eta: Real) -> Comparison:
     return on_the_interval(g, z, eta)
 
 
+@rftl.check(a=8, g=(0.5, -2.0), z=7.36, eta=1.0)
+def with_the_hessian_for_its_inverse(a: int, g: Real, z: Real, eta: Real) -> Comparison:
+    # The same two steps on [-a, a], with R = -log(a^2 - x^2).
+    x, H = map(exact, _printed.leader(a * eta * (g.cumsum() - g)))
+    return (g * (a * x - z)).sum() <= -log(1 - (z / a) ** 2) / eta + eta * (g**2 * H / a**2).sum()
+
+
 short = rftl.erratum(
     "missing hypothesis",
     "The bound for RFTL needs steps that are short in the local dual norm.",
-    repair=RFTL + r" \text{ if every } \eta \|g_t\|^*_t \le 0.68",
+    repair=r"\text{the same bound, if every } \eta \|g_t\|^*_t \le 0.68",
 )
 
 
@@ -152,7 +159,7 @@ def between_a_point_and_the_centre(K: Body, x: Real, share: Real) -> list[Compar
 short.step(
     r"So a step of local size $\lambda$ gains at most $-\lambda - \log(1 - \lambda)$",
     r"\lambda r - r + \log(1 + r) \le -\lambda - \log(1 - \lambda)",
-    assuming=r"p = (1 + r)(1 - \lambda) > 0, \text{ which turns it into } \log p \le p - 1",
+    assuming=[r"r \ge 0", r"0 \le \lambda < 1"],
 ).prove("lam*r - r + log(1 + r) <= -lam - log(1 - lam)", ["r >= 0", "lam >= 0", "lam < 1"])
 GAIN = "-lam - log(1 - lam) <= lam**2"
 short.step(
@@ -161,14 +168,13 @@ short.step(
 short.false_variant(r"The same up to $\lambda = 0.69$").prove(GAIN, ["lam >= 0", "lam <= 0.69"])
 
 expanded = theorem.step(
-    "Line 5: the norm of the estimate",
+    "Line 5: the norm of the estimate, read as the dual norm",
     r"(\|\tilde\nabla_t\|^*_t)^2 = (n f_t(y_t))^2\, u^\top A_t^{-1} \nabla^2 R(x_t) A_t^{-1} u",
 )
 dual = expanded.erratum(
     "error",
     "The norm is expanded with the Hessian; the bound for RFTL needs its inverse.",
-    repair=r"(\|\tilde\nabla_t\|^*_t)^2 = (n f_t(y_t))^2\, u^\top A_t^{-1} \nabla^2 R(x_t)^{-1} A_t^{-1} u"
-    r" = n^2 f_t(y_t)^2",
+    repair=r"\tilde\nabla_t^\top \nabla^2 R(x_t)^{-1} \tilde\nabla_t = n^2 f_t(y_t)^2",
 )
 
 
@@ -237,7 +243,7 @@ def the_printed_bound_is_exceeded() -> Table:
     low, high = result.interval or (np.nan, np.nan)
     printed, repaired = (np.log(T) / eta + eta * factor * T + 2 for factor in (n, n**2))
     return Table(
-        "The printed bound is too small",
+        "Simulated regret beside the printed and the repaired bound",
         ["Mean regret", "95% interval", r"Bound with $\eta n T$", r"Bound with $\eta n^2 T$"],
         [[f"{result.mean_regret:.0f}", f"{low:.0f} to {high:.0f}", f"{printed:.0f}", f"{repaired:.0f}"]],
         rf"An illustration: {runs} runs on the ball, $n = {n}$, $f_t(x) = x_1$, $T = {T}$, $\delta = 1/T$ "
@@ -252,17 +258,21 @@ theorem.step(
 ).prove("(1 - delta)*best + delta*first - best <= 2*L*delta", ["first <= L", "best >= -L", "delta >= 0"])
 
 
-@theorem.step("The printed form of that cost", r"f(x^*_\delta) - f(x^*) \le \delta G D").check(
-    w=POINT, best=POINT, first=POINT, delta=0.125, d=2, examples=40, polish=300
-)
+@theorem.step(
+    "The printed form of that cost",
+    r"f(x^*_\delta) - f(x^*) \le \delta G D",
+    assuming=r"G = \|\nabla f\|,\ D \text{ the diameter of } K",
+).check(w=POINT, best=POINT, first=POINT, delta=0.125, d=2, examples=40, polish=300)
 def on_the_unit_ball(w: Real, best: Real, first: Real, delta: Real) -> Comparison:
     return w @ ((1 - delta) * best + delta * first) - w @ best <= delta * norm(w) * 2
 
 
-first = theorem.step("The bound for RFTL subtracts $R(y_1)$", r"D_R = R(x^*_\delta) - R(y_1)")
+first = theorem.step(
+    "The bound for RFTL subtracts $R(y_1)$", r"\text{Line 4 holds with } D_R = R(x^*_\delta) - R(y_1)"
+)
 
 
-@first.check(g=(0.25,), z=0.0, eta=1.0)
+@first.check(g=(0.25,), z=-0.5, eta=1.0)
 def from_the_first_play(g: Real, z: Real, eta: Real) -> Comparison:
     return on_the_interval(g, z, eta, start=1 / sqrt(_printed.leader(exact(0))[1]))
 
@@ -292,7 +302,7 @@ def towards_the_origin(K: Body, x: Real, delta: Real) -> Comparison:
 centred = ranged.erratum(
     "error",
     r"The comparator must shrink towards $x_1$, not towards the origin as in $K_\delta$.",
-    repair=RANGE + r" \text{ for } x^*_\delta = (1 - \delta)\, x^* + \delta x_1",
+    repair=r"x^*_\delta = (1 - \delta)\, x^* + \delta x_1",
 )
 
 
@@ -302,10 +312,11 @@ def towards_the_centre(K: Body, x: Real, delta: Real) -> Comparison:
 
 
 SHARE = ["delta > 0", "delta <= 1"]
-centred.step(r"Each slack of a polytope keeps at least the share $\delta$").prove(
-    "((1 - delta)*best + delta*first) / first >= delta", [*SHARE, "best >= 0", "first > 0"]
-)
-centred.step(r"So does $1 - \|x\|^2$ on the ball").prove(
+centred.step(
+    r"Each slack of a polytope keeps at least the share $\delta$",
+    r"b_i - A_i x^*_\delta \ge \delta\, (b_i - A_i x_1)",
+).prove("((1 - delta)*best + delta*first) / first >= delta", [*SHARE, "best >= 0", "first > 0"])
+centred.step(r"So does $1 - \|x\|^2$ on the ball", r"1 - (1 - \delta)^2 \|x^*\|^2 \ge \delta").prove(
     "1 - (1 - delta)**2 * square >= delta", [*SHARE, "square >= 0", "square <= 1"]
 )
 
@@ -322,21 +333,21 @@ theorem.variant(r"No other $\eta$ makes the bound smaller").prove(
     "nu*l/eta + eta*M**2*T >= 2*M*sqrt(nu*T*l)", [*SIZES, "eta > 0"]
 )
 theorem.step(
-    r"The notes' choice $\eta = 1/\sqrt{T}$ gives their rate, with $T = s^2$",
+    r"The notes' choice $\eta = 1/\sqrt{T}$ gives their rate",
     r"\nu \sqrt{T} \log T + M^2 \sqrt{T} + 2L \le (\nu + M^2 + 2L) \sqrt{T} \log T",
-    assuming=r"\log T \ge 1",
-).prove("nu*s*l + M**2*s + 2*L <= (nu + M**2 + 2*L)*s*l", ["s >= 1", "l >= 1", "L >= 0"])
+    assuming=["M = nL", r"T \ge 3"],
+).prove("nu*sqrt(T)*log(T) + M**2*sqrt(T) + 2*L <= (nu + M**2 + 2*L)*sqrt(T)*log(T)", ["T >= 3", "L >= 0"])
 
 
 @theorem.exhibit
 def regret_against_the_horizon() -> list[Figure | Table]:
     series = [
         _runs.regret_curve(
-            "as printed, from 1 - 1e-9",
+            "as printed, from x₁ = 1 − 10⁻⁹",
             lambda T: _printed.scrible_regrets(T, 1 - 1e-9, random_stream(str(T)), 200),
             HORIZONS[:6],
         ),
-        _runs.regret_curve("repaired", lambda T: _runs.tuned_regrets(SCRiBLe, Ball(1), T)),
+        _runs.regret_curve("repaired, from x₁ = 0", lambda T: _runs.tuned_regrets(SCRiBLe, Ball(1), T)),
         Series("bound of Theorem 2.4", HORIZONS, [scrible_bound(1, T).value for T in HORIZONS], "dashed"),
     ]
     caption = (
@@ -352,7 +363,15 @@ def regret_against_the_horizon() -> list[Figure | Table]:
 
     shapes = [(1, 1), (5, 1), (5, 12), (30, 80)]
     return [
-        Figure("Regret of SCRiBLe", series, "T", "expected regret", log_x=True, log_y=True, caption=caption),
+        Figure(
+            "Regret of SCRiBLe on [−1, 1]",
+            series,
+            "rounds T",
+            "expected regret",
+            log_x=True,
+            log_y=True,
+            caption=caption,
+        ),
         Table(
             "From which horizon the bound says something",
             ["$n$", r"$\nu$", "Below $2LT$, the largest regret", "Below $LT$"],

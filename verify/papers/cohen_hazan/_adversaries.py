@@ -10,14 +10,20 @@ from typing import Any
 import numpy as np
 from scipy.optimize import brentq
 
-from verify import potential
-from verify.gaussian import expected_regret
+from verify import expectation, potential
 from verify.logconcave import Law
-from verify.math import Real, confirming, estimate, exact, minimum, sqrt
-from verify.online import LowerBoundSet
+from verify.math import Real, confirming, erf, estimate, exact, minimum, sqrt
+from verify.online import FTPL, DecisionSet, LowerBoundSet, simulate
 from verify.papers.cohen_hazan._noise import GAUSSIAN, between, chance, chances, tail
+from verify.papers.cohen_hazan._regret import regret
 from verify.strategies import reals
 
+REPAIRED_SET = r"\mathcal X \text{ is the lower-bound set as repaired},\ 4 \mid d"
+GAUSSIAN_GAME = [r"\gamma \sim \mathcal N(0, I)", REPAIRED_SET]
+WORSE = r"\max\{\mathbb E[\mathrm{Regret}_1], \mathbb E[\mathrm{Regret}_2]\}"
+PRINTED, REPAIRED = ("0.02", "0.05"), ("0.05", "0.02")  # Lemma 11's constants
+
+LEADS = reals(1e-3, 10)
 ETAS = reals(1e-2, 1e4)
 MODERATE_ETAS = reals(0.25, 64)
 EPSILONS = reals(1e-3, 1)
@@ -33,15 +39,21 @@ def losses_2(d: int, T: int) -> Any:
     return np.repeat([[0, 0, 1, 0], [0, 0, 0, 1]], d // 4, axis=1)[np.arange(T) % 2]
 
 
-def played(X: Any, losses: Any, eta: Real) -> Real:
-    regret = expected_regret(X, losses, eta.value, finer=confirming())
-    return estimate(regret.value, regret.error)
+def played(X: DecisionSet, losses: Any, eta: Real) -> Real:
+    return regret(X, len(losses), eta, exact(losses))
 
 
 def mean_play(past: Any, eta: Real) -> Real:
     """E[x] on the lower-bound set in the round after the losses `past`."""
     found = potential(LowerBoundSet(past.shape[1]), past.sum(axis=0), eta.value, finer=confirming())
     return estimate(found.gradient, found.error)
+
+
+def simulated_regret(learner: FTPL, losses: Any, within: tuple[float, float], samples: int) -> Real:
+    def runs(rng: np.random.Generator, count: int) -> Any:
+        return simulate(learner, losses, replicas=count, seed=int(rng.integers(2**32))).regrets
+
+    return expectation(runs, within=within, samples=samples)
 
 
 def lead(t: int, eta: Real, epsilon: Real) -> Real:
@@ -78,6 +90,21 @@ def gaussian_regrets(d: int, T: int, eta: Real) -> tuple[Real, Real]:
 
 def rate(d: int, T: int | Real) -> Real:
     return d * sqrt(sqrt(d) * T)
+
+
+def bound_1(d: int, T: int | Real, eta: int | Real) -> Real:
+    """Lemma 6's."""
+    return minimum(exact(T) * d / 16, d * eta * sqrt(2) / 32)
+
+
+def bound_2(d: int, T: int | Real, eta: int | Real) -> Real:
+    """Lemma 8's formula, as printed."""
+    return erf(sqrt(d) / (4 * eta)) * T * d / 16
+
+
+def target(d: int, T: int | Real, constants: tuple[str, str]) -> Real:
+    """The right side of Lemma 11."""
+    return minimum(exact(constants[0]) * T * d, exact(constants[1]) * rate(d, T))
 
 
 def crossing(curves: Callable[[Real], tuple[Real, Real]], d: int, T: int | Real) -> Real:

@@ -1,7 +1,7 @@
 """The logconcave engine's answers as numbers that carry their error, and the laws that checks range over."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from verify import Claim, logconcave
 from verify.logconcave import LAWS, Approximation, Law
 from verify.math import Real, confirming, estimate, exact
+from verify.papers.cohen_hazan._checks import Check, on_each
 
 GAUSSIAN = LAWS["gaussian"]
+LOGCONCAVE = r"\gamma_i \text{ IID, logconcave, of variance } 1"
 NAMED = list(LAWS.values())
 _SIZES = st.integers(-18, 18).map(lambda k: float(f"{10 ** (k / 6):.2g}"))
-
-Check = TypeVar("Check", bound=Callable[..., Any])
 
 
 @st.composite
@@ -32,13 +32,8 @@ def generated_laws(draw: st.DrawFn) -> Law:
 
 def every_law(claim: Claim, *, examples: int = 24, **inputs: Any) -> Callable[[Check], Check]:
     """`claim.check` twice: with `law` each of the named laws, and with `law` generated."""
-
-    def register(function: Check) -> Check:
-        for laws in (NAMED, generated_laws()):
-            claim.check(law=laws, examples=examples, polish=0, **inputs)(function)
-        return function
-
-    return register
+    search = {"examples": examples, "polish": 0, **inputs}
+    return on_each(claim, {"law": NAMED, **search}, {"law": generated_laws(), **search})
 
 
 def between(one: Real, other: Real) -> Real:

@@ -1,16 +1,17 @@
 """Exact expected regret as a number with an error, and the games on which regret bounds are attacked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from verify import Series, by_effort
+from verify import Claim, Figure, Series, by_effort
 from verify.gaussian import Adversary, expected_regret, worst_adversary
 from verify.math import Real, confirming, estimate, exact
 from verify.online import DecisionSet
-from verify.papers.cohen_hazan._smoothed import Check, Smoothed, rescaling_error
+from verify.papers.cohen_hazan._checks import Check, on_each
+from verify.papers.cohen_hazan._smoothed import Smoothed, rescaling_error
 from verify.strategies import decision_sets, every, every_decision_set, reals, sequences, sizes, vectors
 
 REGRET = r"\mathbb{E}[\mathrm{Regret}]"
@@ -49,20 +50,28 @@ def at_origin(X: DecisionSet) -> Smoothed:
 
 
 def attacked(
-    claim: Any, games: dict[str, Any] | None = None, *, examples: int = 60, **generated: Any
+    claim: Claim, games: dict[str, Any] | None = None, *, examples: int = 60, **generated: Any
 ) -> Callable[[Check], Check]:
     """Check `claim` twice: against the worst 0/1 adversary in listed games, and against generated losses."""
-
-    def register(check: Check) -> Check:
-        claim.check(**({"X": SMALL_SETS, "T": [1, 8]} | (games or {})))(check)
-        inputs = {"X": decision_sets(max_dim=6, max_size=8), "T": sizes(1, 48), "losses": LOSS_SEQUENCES}
-        claim.check(**(inputs | generated), examples=examples, polish=examples)(check)
-        return check
-
-    return register
+    inputs = {"X": decision_sets(max_dim=6, max_size=8), "T": sizes(1, 48), "losses": LOSS_SEQUENCES}
+    return on_each(
+        claim,
+        {"X": SMALL_SETS, "T": [1, 8], **(games or {})},
+        {**inputs, **generated, "examples": examples, "polish": examples},
+    )
 
 
-def reach(label: str, longest: int, share: Callable[[int], Real]) -> Series:
-    """The share of a bound that the worst adversary reaches, as the game grows longer."""
-    horizons = np.unique(np.geomspace(1, longest, 9).round().astype(int)).tolist()
-    return Series(label, horizons, [share(T).value.item() for T in horizons])
+def reach(curves: Sequence[tuple[str, int, Callable[[int], Real]]], scale: str) -> Figure:
+    """Each curve has a label, its longest game, and the share of a bound that is reached at a horizon."""
+    series = []
+    for label, longest, share in curves:
+        horizons = np.unique(np.geomspace(1, longest, 9).round().astype(int)).tolist()
+        series.append(Series(label, horizons, [share(T).value.item() for T in horizons], "marked"))
+    return Figure(
+        "How much of the bound the worst 0/1 adversary reaches",
+        series,
+        "rounds T",
+        "expected regret / bound",
+        log_x=True,
+        caption=rf"The worst sequence of losses in $\{{0,1\}}^d$, {scale}.",
+    )

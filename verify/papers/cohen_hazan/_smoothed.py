@@ -4,23 +4,23 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from itertools import groupby, islice
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
-from verify import by_effort
-from verify.gaussian import Potentials, potentials
+from verify import Claim, by_effort
+from verify.gaussian import Potentials, expected_maximum, potentials
 from verify.math import Real, confirming, estimate, exact, log, sqrt
 from verify.online import DecisionSet, Explicit
+from verify.papers.cohen_hazan._checks import Check, on_each
 from verify.strategies import decision_sets, every, every_decision_set, reals, vectors
-
-Check = TypeVar("Check", bound=Callable[..., Any])
 
 SETTING = [r"X \subseteq \{0,1\}^d", r"\|x\|_1 \le k \text{ on } X", r"\gamma \sim N(0, I)"]
 HESSIAN = r"H = \nabla^2 \Phi(\Theta) \text{ at any } \Theta"
 WIDTH = r"w = \mathbb{E} \max_{x \in X} \langle x, \gamma \rangle"
 CURVATURE = r"-\langle \theta, H \theta \rangle"
 MOMENT = r"\mathbb{E}[\gamma_j \mathbf{1}(\hat x = x)]"
+LEADER = r"\hat x \text{ minimises } \langle x, \Theta + \eta \gamma \rangle"
 LOSS = r"\theta \in [0,1]^d"
 
 # Each listed set is tried at these cumulative losses, repeated or cut to its dimension.
@@ -66,6 +66,12 @@ def sparsity(X: DecisionSet) -> int:
     return max(X.k, 1)
 
 
+def width_of_experts(n: int) -> Real:
+    """By an integral in one variable, without the face lattice."""
+    found = expected_maximum(n, finer=confirming())
+    return estimate(found.value, found.error)
+
+
 @cache
 def _bundles(max_dim: int, extra: tuple[int, ...]) -> list[Bundle]:
     sets = list(every_decision_set(max_dim).produce())
@@ -101,16 +107,14 @@ LOSS_VECTORS = vectors(reals(0, 1), dim="X.d")
 
 
 def on_all_sets(
-    claim: Any, listed: Any = LISTED_BUNDLES, *, examples: int = 30, **generated: Any
+    claim: Claim, listed: Any = LISTED_BUNDLES, *, examples: int = 30, **generated: Any
 ) -> Callable[[Check], Check]:
     """Check `claim` twice: on every listed set at the probes, and on generated sets, points and scales."""
-
-    def register(check: Check) -> Check:
-        claim.check(X=listed, Theta=PROBES, eta=4)(check)
-        claim.check(**GENERATED, **generated, examples=examples, polish=2 * examples)(check)
-        return check
-
-    return register
+    return on_each(
+        claim,
+        {"X": listed, "Theta": PROBES, "eta": 4},
+        {**GENERATED, **generated, "examples": examples, "polish": 2 * examples},
+    )
 
 
 @lru_cache(maxsize=20_000)

@@ -4,14 +4,17 @@ from typing import Any
 
 import numpy as np
 
-from verify import Statement, expectation
+from verify import Statement
 from verify.math import Comparison, Real, erf, exact, maximum, norm, sqrt
-from verify.online import FTPL, LowerBoundSet, Noise, simulate
+from verify.online import FTPL, LowerBoundSet, Noise
 from verify.papers.cohen_hazan._adversaries import (
     ETAS,
+    REPAIRED_SET,
+    WORSE,
     alternating_regret,
     gaussian_regrets,
     losses_2,
+    simulated_regret,
 )
 from verify.papers.cohen_hazan._noise import GAUSSIAN, cdf
 
@@ -20,7 +23,7 @@ DIMENSIONS = [4, 8, 64, 4096]
 claim = Statement(
     "Block noise",
     r"\Pr[\text{a loss in an even round}] - \tfrac12 = \tfrac12\operatorname{erf}\frac{1}{2\eta}",
-    assuming=[r"\text{one Gaussian draw for all of } I_2 \text{, and one for } I_3", r"4 \mid d"],
+    assuming=[r"\text{one Gaussian draw for all of } I_2 \text{, and one for } I_3", REPAIRED_SET],
     uses="lower-bound-set",
     id="block-noise",
 )
@@ -54,9 +57,10 @@ def free_of_d(d: int, eta: Real, shared: bool) -> Comparison:
     return bias(d, eta, shared) == erf(1 / (2 * eta)) / 2
 
 
-@claim.step("Independent draws, for comparison", r"\tfrac12\operatorname{erf}\frac{\sqrt d}{4\eta}").check(
-    d=[4, 8, 64], eta=ETAS, examples=18, polish=0
-)
+@claim.step(
+    "Independent draws, for comparison",
+    r"\Pr[\text{a loss}] - \tfrac12 = \tfrac12\operatorname{erf}\frac{\sqrt d}{4\eta}",
+).check(d=[4, 8, 64], eta=ETAS, examples=18, polish=0)
 def independent(d: int, eta: Real) -> Comparison:
     return bias(d, eta, shared=False) == erf(sqrt(d) / (4 * eta)) / 2
 
@@ -71,16 +75,14 @@ growth.prove("erf(x) >= x*erf(1)", "0 <= x <= 1").prove("erf(x) <= 2*x/sqrt(pi)"
 
 @claim.step("Simulated play has this bias").sample(d=[8, 64], eta=2)
 def simulated(d: int, eta: int) -> Comparison:
-    def runs(rng: np.random.Generator, count: int) -> Any:
-        learner = FTPL(LowerBoundSet(d), eta, noise=Noise(blocks=draws(d, shared=True)))
-        return simulate(learner, losses_2(d, 2), replicas=count, seed=int(rng.integers(2**32))).regrets
-
-    return expectation(runs, within=(-d / 4, d / 4), samples=20_000) == erf(1 / exact(2 * eta)) * d / 8
+    learner = FTPL(LowerBoundSet(d), eta, noise=Noise(blocks=draws(d, shared=True)))
+    regret = simulated_regret(learner, losses_2(d, 2), (-d / 4, d / 4), 20_000)
+    return regret == erf(1 / exact(2 * eta)) * d / 8
 
 
 disarmed = claim.variant(
     r"The two adversaries then force only $O(d\sqrt T)$",
-    r"\max\{\mathbb E[\mathrm{Regret}_1], \mathbb E[\mathrm{Regret}_2]\} \le d\sqrt T/8",
+    WORSE + r" \le d\sqrt T/8",
     assuming=r"\eta = \sqrt T",
 )
 

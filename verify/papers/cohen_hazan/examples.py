@@ -36,11 +36,7 @@ claim.note(
     "Section 1.1 quotes the rates and costs of Hedge, of earlier FTPL and of Koolen et al.'s algorithm, and "
     "Koolen et al.'s lower bound, on which the word minimax rests. They are other papers' results.",
 )
-claim.note(
-    "not checked",
-    "Section 2.1 quotes that the regularised leader is Hannan-consistent, and that a bound for oblivious "
-    "adversaries extends to adaptive ones (Cesa-Bianchi and Lugosi, Lemma 4.1).",
-)
+claim.note("not checked", "Section 2.1 quotes that the regularised leader is Hannan-consistent.")
 claim.note(
     "remark",
     "The contributions of Section 1.2 are Theorem 1, the bound for k-sets and Theorems 4 and 5, which have "
@@ -140,33 +136,29 @@ def leader_is_fooled(T: int) -> Comparison:
     return exact(simulate(FollowTheLeader(KSets(2, 1)), losses, replicas=1).mean_regret) >= exact(T - 1) / 2
 
 
-deterministic = claim.step(
-    "So has every deterministic learner, if each of its choices is given loss 1", r"\mathrm{Regret} \ge T/2"
-)
-
-
-@claim.false_variant("That adversary forces 0.6 T").check(T=range(1, 13), share="0.6")
-@deterministic.check(T=range(1, 13), share="0.5")
-def every_sequence_of_choices(T: int, share: str) -> Comparison:
-    second = np.array(list(product((0, 1), repeat=T))).sum(axis=1)
-    return exact(T - np.minimum(second, T - second)) >= exact(share) * T
-
-
 claim.step(
-    "Theorem 1's bound is sublinear, so Algorithm 1 is Hannan-consistent",
+    "So has every deterministic learner, if each of its choices is given loss 1",
+    r"\mathrm{Regret} = T - \min\{n, T - n\} \ge T/2",
+    assuming=r"\text{it chooses the first expert } n \text{ times}",
+).prove("T - min(n, T - n) >= T/2", "0 <= n <= T")
+claim.false_variant("That adversary forces 0.6 T").prove(
+    "T - min(n, T - n) >= 0.6*T", "0 <= n <= T", integer=["n", "T"]
+)
+claim.step(
+    "Theorem 1's bound is sublinear, as Hannan-consistency asks",
     r"2k\sqrt{2T\log|X|} \le \epsilon T",
     assuming=r"T \ge 8k^2 \log|X| / \epsilon^2",
 ).prove("2*k*sqrt(2*T*L) <= eps*T", ["k > 0", "L > 0", "eps > 0", "T >= 8*k^2*L/eps^2"])
 
 counting = claim.step(
-    r"That bound is $O(k^{3/2}\sqrt{T\log(d/k)})$",
+    r"Theorem 1's bound is $O(k^{3/2}\sqrt{T\log(d/k)})$",
     r"\log|X| \le \log\sum_{i \le k}\binom di \le k\log(ed/k)",
 )
 counting.note("remark", r"As usual, $\log(d/k)$ stands for $\log(ed/k)$: the former vanishes at $k = d$.")
 
 
 @claim.false_variant("The factor e can be left out").check(d=range(1, 9), factor=False)
-@counting.check(d=[*range(1, 33), 200], factor=True)
+@counting.check(d=[*range(1, 33), 100, 200, 300], factor=True)
 def few_sparse_vectors(d: int, factor: bool) -> Comparison:
     k = exact(np.arange(1, d + 1))
     counts = list(accumulate(comb(d, i) for i in range(d + 1)))[1:]

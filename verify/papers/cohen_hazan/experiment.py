@@ -38,7 +38,7 @@ FIGURE_2: dict[int, dict[str, tuple[float, ...]]] = {
     25: {GAUSSIAN: (2.0,), NEU_BARTOK: (2.0,)},
     2: dict.fromkeys(PAPERS_THREE, (3.0, 3.7)),
 }
-LOG_SECONDS = {GAUSSIAN: -4.0, NEU_BARTOK: -3.3, KOOLEN: 1.7}
+LOG_SECONDS = {GAUSSIAN: -4.0, KOOLEN: 1.7}
 
 claim = Statement(
     "Experiment (Section 5)",
@@ -65,7 +65,8 @@ claim.note(
 claim.note(
     "not checked",
     "Seconds depend on the machine and the implementation, so this report counts work, and the benchmark "
-    "report has our seconds. That a longest path is NP-hard to find or approximate is quoted from elsewhere.",
+    "report has our seconds. The count cannot tell the two FTPL algorithms apart, as each calls the oracle "
+    "once a round. That a longest path is NP-hard to find or approximate is quoted from elsewhere.",
 )
 
 
@@ -83,7 +84,9 @@ def usually_less_regret(less: str, more: str, factor: float) -> Comparison:
     return probability(outcomes, samples=80) >= exact("1/2")
 
 
-graph = claim.step("The graph", r"|V| = 53, \quad |E| = 201")
+graph = claim.step(
+    "Our copy of the graph has the stated size, once we add two edges", r"|V| = 53, \quad |E| = 201"
+)
 graph.note(
     "remark",
     "We count 199 edges in the picture. We added the pair that fills the one gap in its seventh column.",
@@ -164,22 +167,34 @@ def figure_2() -> list[Figure | Table]:
     regret = [
         Series(name, horizons, curve.mean(axis=0)) for name, curve in zip(PAPERS_THREE, curves, strict=True)
     ]
-    read = [(T, np.mean(values)) for T, row in FIGURE_2.items() for values in row.values()]
-    regret.append(_points("read off the paper", read))
-    work = {name: [counted_work(name, T, rng) for T in range(1, 101)] for name in PAPERS_THREE}
-    styles: list[Any] = ["line", "dashed", "line"]
-    counted = [Series(name, horizons, work[name], style) for name, style in zip(work, styles, strict=True)]
+    for label, names in [
+        ("the paper's FTPL", [GAUSSIAN, NEU_BARTOK]),
+        ("the paper's Koolen et al.", [KOOLEN]),
+    ]:
+        read = [(T, np.mean(row[name])) for T, row in FIGURE_2.items() for name in names if name in row]
+        regret.append(_points(label, read))
+    work = {name: [counted_work(name, T, rng) for T in range(1, 101)] for name in (GAUSSIAN, KOOLEN)}
+    counted = [Series("either FTPL", horizons, work[GAUSSIAN]), Series(KOOLEN, horizons, work[KOOLEN])]
     return [
         Figure(
             "Figure 2, left: counted work in place of seconds",
             counted,
-            "T",
+            "rounds T",
             "steps of the innermost loops",
             log_y=True,
             caption="For either FTPL, random numbers drawn and diagram nodes visited. For Koolen et al., "
             "exponentials and multiplications in the Newton steps of its projections.",
         ),
-        Figure("Figure 2, right", regret, "T", "regret / T", log_y=True, caption=f"Means of {runs} runs."),
+        Figure(
+            "Figure 2, right: average regret in our runs",
+            regret,
+            "rounds T",
+            "regret / T",
+            log_x=True,
+            log_y=True,
+            caption=f"Lines are means of {runs} runs. Points are read off the paper's figure by eye; at "
+            "$T = 2$ we read one range for all three algorithms.",
+        ),
         *comparison_with_the_paper({name: counts[-1] for name, counts in work.items()}),
     ]
 
@@ -196,19 +211,17 @@ def comparison_with_the_paper(work: dict[str, int]) -> list[Table]:
             agrees = _yes(low - margin <= mean[name, T] <= high + margin)
             rows.append([T, name, " to ".join(map(str, read)), f"{mean[name, T]:.2f} ± {margin:.2f}", agrees])
     gaussian, neu, koolen = (mean[name, 100] for name in PAPERS_THREE)
-    slower = {name: np.exp(LOG_SECONDS[name] - LOG_SECONDS[GAUSSIAN]) for name in PAPERS_THREE}
+    slower = np.exp(LOG_SECONDS[KOOLEN] - LOG_SECONDS[GAUSSIAN])
     read_gaussian, read_neu, read_koolen = (np.mean(FIGURE_2[100][name]) for name in PAPERS_THREE)
     conclusions = [
         ("Both FTPL have more regret than Koolen et al.", "regret, lesser FTPL / Koolen", "above 1",
          min(read_gaussian, read_neu) / read_koolen, ratio := min(gaussian, neu) / koolen, ratio > 1),
         ("The two FTPL have about the same regret", "regret, Neu / Gaussian", "0.9 to 1.1",
          read_neu / read_gaussian, ratio := neu / gaussian, 0.9 <= ratio <= 1.1),
-        ("The two FTPL take about the same time", "work, Neu / Gaussian", "1/3 to 3",
-         slower[NEU_BARTOK], ratio := work[NEU_BARTOK] / work[GAUSSIAN], 1 / 3 <= ratio <= 3),
         ("FTPL is faster", "work, Koolen / Gaussian", "above 1",
-         slower[KOOLEN], ratio := work[KOOLEN] / work[GAUSSIAN], ratio > 1),
+         slower, ratio := work[KOOLEN] / work[GAUSSIAN], ratio > 1),
         ("It is faster by about as much as Figure 2 shows", "work, Koolen / Gaussian", "above 100",
-         slower[KOOLEN], ratio, ratio > 100),
+         slower, ratio, ratio > 100),
     ]  # fmt: skip
     return [
         Table(

@@ -97,12 +97,9 @@ def what_an_adversary_reaches() -> Figure:
     def of_sharper(X: KSets, T: int) -> Real:
         return regret(X, T, sqrt(T) / 2) / (at_origin(X).w * sqrt(T))
 
-    series = [
-        reach(f"{X.k} of {X.d}, {name} bound", longest, partial(share, X))
+    curves = [
+        (f"k = {X.k}, d = {X.d}, {name} bound", longest, partial(share, X))
         for name, share in [("printed", of_printed), ("sharper", of_sharper)]
         for X, longest in [(KSets(2, 1), 1000), (KSets(4, 2), 12)]
     ]
-    caption = r"The worst sequence of losses in $\{0,1\}^d$, each bound at its own $\eta$."
-    return Figure(
-        "The share of each bound that an adversary reaches", series, "T", "share", log_x=True, caption=caption
-    )
+    return reach(curves, r"each bound at its own $\eta$")

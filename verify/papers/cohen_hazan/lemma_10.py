@@ -6,6 +6,7 @@ from verify import Statement
 from verify.math import Comparison, Real, exact
 from verify.papers.cohen_hazan._smoothed import (
     HESSIAN,
+    LEADER,
     LISTED_SETS,
     MOMENT,
     PROBES,
@@ -21,7 +22,7 @@ SIGNS = r"\sigma_i = \operatorname{sign} H_{ij}"
 lemma = Statement(
     "Lemma 10",
     rf"\sum_{{i=1}}^d |H_{{ij}}| \le \frac{{k}}{{\eta}} \sum_{{x \in X}} |{MOMENT}|",
-    assuming=[*SETTING, HESSIAN, r"\hat x \text{ minimises } \langle x, \Theta + \eta \gamma \rangle"],
+    assuming=[*SETTING, HESSIAN, LEADER],
     uses="potential",
 )
 
@@ -32,26 +33,22 @@ def column_is_bounded(X: Sets, Theta: Real, eta: Real) -> Comparison:
     return abs(at.H).sum(1) <= abs(at.m).sum(1) * at.k[:, None] / eta
 
 
-def signed_moments(at: Smoothed) -> Real:
-    return (at.m * exact(at.x @ np.where(at.H.value < 0, -1, 1))).sum(1)
-
-
 @on_all_sets(lemma.step("Split the column by sign", rf"\eta \sum_i |H_{{ij}}| = {SIGNED}", assuming=SIGNS))
 def split_by_sign(X: Sets, Theta: Real, eta: Real) -> Comparison:
     at = Smoothed(X, Theta, eta)
-    return eta * abs(at.H).sum(1) == signed_moments(at)
+    # By symmetry the left side is row j, which needs the noise of every coordinate; the right needs only j's.
+    return abs(at.products).sum(2) == (at.m * exact(at.x @ np.where(at.H.value < 0, -1, 1))).sum(1)
 
 
 # Of the ones in x, `plus` meet a positive sign and `minus` a negative one.
+ONES = ["plus >= 0", "minus >= 0", "plus + minus <= k"]
 lemma.step("A signed sum of coordinates", r"|\langle \sigma, x \rangle| \le k", assuming=SIGNS).prove(
-    "abs(plus - minus) <= k", where=["plus >= 0", "minus >= 0", "plus + minus <= k"]
+    "abs(plus - minus) <= k", ONES
 )
 
-
-@on_all_sets(lemma.step("The triangle inequality", rf"{SIGNED} \le k \sum_x |{MOMENT}|", assuming=SIGNS))
-def triangle_inequality(X: Sets, Theta: Real, eta: Real) -> Comparison:
-    at = Smoothed(X, Theta, eta)
-    return signed_moments(at) <= abs(at.m).sum(1) * at.k[:, None]
+lemma.step("The triangle inequality", rf"{SIGNED} \le k \sum_x |{MOMENT}|", assuming=SIGNS).termwise(
+    "(plus - minus)*moment <= k*abs(moment)", ONES
+)
 
 
 @lemma.control(X=LISTED_SETS, Theta=PROBES, eta=4)

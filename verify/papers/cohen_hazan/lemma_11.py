@@ -9,8 +9,18 @@ from flint import arb, ctx
 from scipy.optimize import brentq
 
 from verify import Figure, Series, Statement, Table, assume
-from verify.math import Comparison, Real, erf, estimate, exact, maximum, minimum, pi, sqrt
-from verify.papers.cohen_hazan._adversaries import ETAS, crossing, minimax, rate
+from verify.math import Comparison, Real, estimate, exact, maximum, pi, sqrt
+from verify.papers.cohen_hazan._adversaries import (
+    ETAS,
+    PRINTED,
+    REPAIRED,
+    bound_1,
+    bound_2,
+    crossing,
+    minimax,
+    rate,
+    target,
+)
 from verify.strategies import sizes
 
 LEFT = (
@@ -19,20 +29,12 @@ LEFT = (
 )
 A, B = "d*eta*sqrt(2)/32", "T*d/16*erf(sqrt(d)/(4*eta))"
 WORST, RATE = f"max(min(T*d/16, {A}), {B})", "d^(5/4)*sqrt(T)"
-SCALED_A, SCALED_B = "u*sqrt(2)/(32*s)", "erf(1/(4*u))/16"
-SCALED = f"max(min(1/16, {SCALED_A}), {SCALED_B})"
 POSITIVE = ["T > 0", "d > 0", "eta > 0"]
-PRINTED, REPAIRED = ("0.02", "0.05"), ("0.05", "0.02")
 WITNESS = {"d": 4, "T": 20, "eta": 4}
 
 
 def bounds(d: int, T: int | Real, eta: int | Real) -> tuple[Real, Real]:
-    """Those of Lemma 6 and Lemma 8."""
-    return minimum(exact(T) * d / 16, d * eta * sqrt(2) / 32), erf(sqrt(d) / (4 * eta)) * T * d / 16
-
-
-def target(d: int, T: int | Real, constants: tuple[str, str]) -> Real:
-    return minimum(exact(constants[0]) * T * d, exact(constants[1]) * rate(d, T))
+    return bound_1(d, T, eta), bound_2(d, T, eta)
 
 
 def least(d: int, T: int | Real) -> Real:
@@ -56,7 +58,7 @@ lemma = Statement(
 repair = lemma.erratum(
     "error",
     "The two constants are transposed; the lemma's own proof ends with them in the right order.",
-    repair=LEFT + r" \ge \min\{0.05\,Td,\ 0.02\,d^{5/4}\sqrt T\}",
+    repair=r"\max\{\dots\} \ge \min\{0.05\,Td,\ 0.02\,d^{5/4}\sqrt T\}",
     assuming=r"T, d, \eta > 0",
 )
 repair.prove(f"{WORST} >= min(0.05*T*d, 0.02*{RATE})", POSITIVE)
@@ -84,7 +86,7 @@ def with_mpmath(d: int, T: int, eta: int | Real, constants: tuple[str, str]) -> 
 
 
 sign = lemma.step(
-    "The sign inside erf, in the supplement's statement",
+    "With the constants in order, and the supplement's sign inside erf",
     r"\max\{\min\{Td/16, A\}, (Td/16)\operatorname{erf}(-\sqrt d/(4\eta))\}"
     r" \ge \min\{0.05\,Td, 0.02\,d^{5/4}\sqrt T\}",
 )
@@ -94,12 +96,13 @@ sign.prove(
 )
 sign.erratum(
     "typo",
-    "The supplement states the lemma with a minus sign inside erf, which fails even with the constants in "
-    "order. The main text and the proof have a plus, and so does this report.",
+    "The supplement's statement has a minus sign inside erf; its proof and the main text have a plus.",
     repair=r"\operatorname{erf}(+\sqrt d/(4\eta))",
-).prove(f"{SCALED} >= min(0.05, 0.02/sqrt(s))", ["s > 0", "u > 0"])
+).prove(f"{WORST} >= min(0.05*T*d, 0.02*{RATE})", POSITIVE)
 lemma.note(
-    "remark", r"The steps write $A = d\eta\sqrt2/32$ and $B = (Td/16)\operatorname{erf}(\sqrt d/(4\eta))$."
+    "remark",
+    "We state the lemma with the main text's sign inside erf. "
+    r"The steps write $A = d\eta\sqrt2/32$ and $B = (Td/16)\operatorname{erf}(\sqrt d/(4\eta))$.",
 )
 
 lemma.step("Max and min exchange", r"\max\{\min\{Td/16, A\}, B\} \ge \min\{Td/16, \max\{A, B\}\}").prove(
@@ -124,27 +127,33 @@ rounding = lemma.step(
 )
 rounding.prove("erf(1)/16 >= 0.05").prove("sqrt(sqrt(2)/32/16/4*erf(1)) >= 0.02")
 
-scaling = lemma.variant(r"Dividing by $Td$ leaves two variables, $s = T/\sqrt d$ and $u = \eta/\sqrt d$")
-for original, scaled in [(A, SCALED_A), (B, SCALED_B), (RATE, "1/sqrt(s)")]:
-    scaling.prove(f"{original}/(T*d) == {scaled}", [*POSITIVE, "s == T/sqrt(d)", "u == eta/sqrt(d)"])
 sharp = lemma.variant(
     "Sharp: in the range of Theorem 5", LEFT + r" \ge 0.02784\,d^{5/4}\sqrt T", assuming=r"T \ge 10\sqrt d"
 )
-sharp.prove(f"{SCALED} >= 0.02784/sqrt(s)", ["s >= 10", "u > 0"])
-sharp.step(r"The best constant at $T = 10\sqrt d$").sharpen(
-    f"max(min(1/16, u*sqrt(2)/320), {SCALED_B}) >= c/sqrt(10)", "c", "u > 0"
+sharp.prove(f"{WORST} >= 0.02784*{RATE}", [*POSITIVE, "T >= 10*sqrt(d)"])
+scaling = sharp.step(r"Dividing by $Td$ leaves two variables, $s = T/\sqrt d$ and $u = \eta/\sqrt d$")
+for original, scaled in [(A, "u*sqrt(2)/(32*s)"), (B, "erf(1/(4*u))/16"), (RATE, "1/sqrt(s)")]:
+    scaling.prove(f"{original}/(T*d) == {scaled}", [*POSITIVE, "s == T/sqrt(d)", "u == eta/sqrt(d)"])
+sharp.step("The best constant at $d = 1$, $T = 10$").sharpen(
+    "max(min(10/16, eta*sqrt(2)/32), 10/16*erf(1/(4*eta))) >= c*sqrt(10)", "c", "eta > 0"
 )
 lemma.variant(
     r"For no $T$ and $d$ is the constant above $(2/\pi)^{1/4}/32$",
     r"\max\{A, B\} \le \tfrac{1}{32}(2/\pi)^{1/4} d^{5/4}\sqrt T",
     assuming=r"\eta^2 = T\sqrt{d/(2\pi)}",
 ).prove(f"max({A}, {B}) <= (2/pi)^(1/4)/32*{RATE}", [*POSITIVE, "T == eta^2*sqrt(2*pi/d)"])
+AS_PRINTED = f"{WORST} >= min(0.02*T*d, 0.05*{RATE})"
 lemma.variant("The printed form holds for short games", assuming=r"T \le 1.894\sqrt d").prove(
-    f"{SCALED} >= min(0.02, 0.05/sqrt(s))", ["0 < s <= 1.894", "u > 0"]
+    AS_PRINTED, [*POSITIVE, "T <= 1.894*sqrt(d)"]
 )
 lemma.false_variant(r"The printed form up to $T = 1.895\sqrt d$").prove(
-    f"{SCALED} >= min(0.02, 0.05/sqrt(s))", ["0 < s <= 1.895", "u > 0"]
+    AS_PRINTED, ["d == 4", "T == 1.895*sqrt(d)", "eta > 0"]
 )
+lemma.variant(
+    "The printed form fails throughout the range of Theorem 5",
+    LEFT + r" < \min\{0.02\,Td,\ 0.05\,d^{5/4}\sqrt T\}",
+    assuming=[r"T \ge 10\sqrt d", r"\eta^2 = T\sqrt{d/(2\pi)}"],
+).prove(f"{WORST} < min(0.02*T*d, 0.05*{RATE})", [*POSITIVE, "T >= 10*sqrt(d)", "T == eta^2*sqrt(2*pi/d)"])
 
 
 @lemma.control(d=4, T=[20, 10**6])

@@ -43,10 +43,10 @@ def curvature_is_bounded(X: Sets, Theta: Real, eta: Real, theta: Real | None = N
     return worst_curvature(at.H, theta) <= 2 * at.k * at.B / eta
 
 
-@on_all_sets(lemma.step("Entries bound the curvature", CURVATURE + r" \le \sum_{i,j} |H_{ij}|"))
-def entries_bound_it(X: Sets, Theta: Real, eta: Real) -> Comparison:
-    H = Smoothed(X, Theta, eta).H
-    return worst_curvature(H) <= abs(H).sum(2).sum(1)
+# One term for each pair (i, j), where a and b are the two losses.
+lemma.step("Entries bound the curvature", CURVATURE + r" \le \sum_{i,j} |H_{ij}|").termwise(
+    "-a*b*H <= abs(H)", ["0 <= a <= 1", "0 <= b <= 1"]
+)
 
 
 @on_all_sets(lemma.step("The moments cancel", rf"\sum_{{x \in X}} {MOMENT} = 0"))
@@ -55,11 +55,16 @@ def moments_cancel(X: Sets, Theta: Real, eta: Real) -> Comparison:
     return where(at.x == 0, at.m, 0).sum(1) == -where(at.x == 1, at.m, 0).sum(1)
 
 
-# x is ahead of y by `lead`. The noise in a coordinate where x has a 1 then goes from alpha to -alpha.
+# x is ahead of a rival y by `lead`; in the formula, x and y are their coordinates j.
 lemma.step(
     "A leader survives a reflection",
-    r"x_j = 1 \text{ and } x \text{ leads at } \gamma_j = \alpha > 0 \implies x \text{ leads at } -\alpha",
-).prove("lead + 2*eta*alpha*(1 - y) >= 0", where=["lead >= 0", "eta > 0", "alpha > 0", "0 <= y <= 1"])
+    r"x \text{ leads at } \gamma_j = (2 x_j - 1) \alpha \implies x \text{ leads at } (1 - 2 x_j) \alpha",
+    assuming=r"\alpha > 0",
+).prove(
+    "lead + 2*eta*alpha*(x - y)*(2*x - 1) >= 0",
+    where=["lead >= 0", "eta > 0", "alpha > 0", "0 <= x <= 1", "0 <= y <= 1"],
+    integer="x",
+)
 
 signs = lemma.step("The sign of each moment", rf"(1 - 2 x_j) \, {MOMENT} \ge 0")
 signs.note(
@@ -102,7 +107,9 @@ def width_bounds_trace(X: Sets, Theta: Real, eta: Real) -> Comparison:
 
 
 lemma.step(
-    "The links join", r"-\eta \operatorname{Tr} H \le w \le B \implies -2k \operatorname{Tr} H \le 2kB/\eta"
+    "The links join",
+    r"-\eta \operatorname{Tr} H \le w \le B \implies -2k \operatorname{Tr} H \le 2kB/\eta",
+    assuming=r"B = \sqrt{2k \log |X|}",
 ).prove("2*k*trace <= 2*k*B/eta", where=["eta*trace <= w", "w <= B", "k >= 1", "eta > 0"])
 
 

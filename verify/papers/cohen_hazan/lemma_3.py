@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from verify import Figure, Series, Statement, assume
+from verify import Claim, Figure, Series, Statement, assume
 from verify.math import Comparison, Real, exact, pi, sqrt
 from verify.online import KSets
+from verify.papers.cohen_hazan._checks import Check, on_each
 from verify.papers.cohen_hazan._k_sets import K_SETS, ByFormula
 from verify.papers.cohen_hazan._smoothed import (
     CURVATURE,
@@ -18,7 +19,6 @@ from verify.papers.cohen_hazan._smoothed import (
     LOSS_VECTORS,
     PROBES,
     WIDTH,
-    Check,
     Sets,
     Smoothed,
     curvatures,
@@ -48,18 +48,16 @@ lemma.note(
 )
 
 
-def on_small_sets(claim: Any, **generated: Any) -> Callable[[Check], Check]:
-    def register(check: Check) -> Check:
-        claim.check(X=SMALL, Theta=PROBES, eta=4)(check)
-        claim.check(X=st.sampled_from(SMALL), **POINTS, **generated, examples=40, polish=60)(check)
-        return check
+def on_small_sets(claim: Claim, **generated: Any) -> Callable[[Check], Check]:
+    return on_each(
+        claim,
+        {"X": SMALL, "Theta": PROBES, "eta": 4},
+        {"X": st.sampled_from(SMALL), **POINTS, **generated, "examples": 40, "polish": 60},
+    )
 
-    return register
 
-
-def on_large_sets(claim: Any) -> Callable[[Check], Check]:
-    register: Callable[[Check], Check] = claim.check(X=LARGE, slope=[0, 0.125], eta=2)
-    return register
+def on_large_sets(claim: Claim) -> Callable[[Check], Check]:
+    return claim.check(X=LARGE, slope=[0, 0.125], eta=2)
 
 
 def sloping(X: KSets, slope: Real, eta: Real) -> ByFormula:
@@ -209,14 +207,14 @@ def how_tight() -> Figure:
 
     dimensions = [2, 4, 6, 10, 20, 50, 100, 200]
     series = [
-        Series("k = 1", dimensions, [share(d, 1) for d in dimensions]),
-        Series("k = d/2", dimensions, [share(d, d // 2) for d in dimensions]),
+        Series("k = 1", dimensions, [share(d, 1) for d in dimensions], "marked"),
+        Series("k = d/2", dimensions, [share(d, d // 2) for d in dimensions], "marked"),
     ]
     return Figure(
         "The worst curvature, as a share of the bound",
         series,
-        "d",
-        "share",
+        "dimension d",
+        "worst curvature / bound",
         log_x=True,
         caption=r"At $\Theta = 0$.",
     )

@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 
 from verify import Statement
-from verify.math import Comparison, Real, exact, minimum, sqrt, stack
+from verify.math import Comparison, Real, exact, stack
 from verify.online import LowerBoundSet
 from verify.papers.cohen_hazan._adversaries import (
     BINARY_EPSILONS,
     EPSILONS,
     ETAS,
+    GAUSSIAN_GAME,
+    LEADS,
     MODERATE_ETAS,
+    bound_1,
     gaussian_epsilon,
     lead,
     losses_1,
@@ -26,7 +29,7 @@ EPSILON = "min(eta/(T*sqrt(2)), 1)"
 lemma = Statement(
     "Lemma 6",
     r"\mathbb E[\mathrm{Regret}_1] \ge " + BOUND,
-    assuming=[r"\gamma \sim \mathcal N(0, I)", r"4 \mid d", r"\epsilon = \min\{\eta/(T\sqrt2), 1\}"],
+    assuming=[*GAUSSIAN_GAME, r"\epsilon = \min\{\eta/(T\sqrt2), 1\}"],
     uses=["lemma-7", "lower-bound-set"],
 )
 lemma.note(
@@ -41,8 +44,7 @@ GAMES = {"d": [4, 8, 64, 4096], "T": [1, 20, 10**6], "eta": reals(1e-2, 1e8)}
 @sharper.check(**GAMES, factor="1.6", examples=48, polish=50)
 @lemma.check(**GAMES, factor="1", examples=48, polish=50)
 def regret_is_bounded(d: int, T: int, eta: Real, factor: str) -> Comparison:
-    bound = minimum(exact(T * d) / 16, d * eta * sqrt(2) / 32)
-    return regret_1(GAUSSIAN, d, T, eta, gaussian_epsilon(T, eta)) >= exact(factor) * bound
+    return regret_1(GAUSSIAN, d, T, eta, gaussian_epsilon(T, eta)) >= exact(factor) * bound_1(d, T, eta)
 
 
 SMALL_GAMES = {"d": [4, 8, 12], "epsilon": BINARY_EPSILONS, "eta": MODERATE_ETAS, "t": sizes(1, 12)}
@@ -55,9 +57,10 @@ def places(d: int, t: int, eta: Real, epsilon: Real) -> Comparison:
     return mean_play(losses_1(d, t - 1, epsilon), eta)[: d // 2].sum() == d // 4
 
 
-@lemma.step("Coordinates with equal losses are equally likely", r"p_{t,1} = \dots = p_{t,d/4}").check(
-    **SMALL_GAMES, examples=24, polish=0
-)
+@lemma.step(
+    "Coordinates with equal losses are equally likely",
+    r"p_{t,1} = \dots = p_{t,d/4}, \quad p_{t,d/4+1} = \dots = p_{t,d/2}",
+).check(**SMALL_GAMES, examples=24, polish=0)
 def symmetry(d: int, t: int, eta: Real, epsilon: Real) -> Iterator[Comparison]:
     p, delta = mean_play(losses_1(d, t - 1, epsilon), eta), lead(t, eta, epsilon)
     yield p[: d // 4] == chance(GAUSSIAN, d, -delta)
@@ -65,7 +68,7 @@ def symmetry(d: int, t: int, eta: Real, epsilon: Real) -> Iterator[Comparison]:
 
 
 @lemma.step("The two probabilities are complementary", r"p_{t,1} + p_{t,d/2} = 1").check(
-    d=[4, 8, 64, 4096], delta=reals(1e-3, 10), examples=20, polish=0
+    d=[4, 8, 64, 4096], delta=LEADS, examples=20, polish=0
 )
 def complementary(d: int, delta: Real) -> Comparison:
     return chance(GAUSSIAN, d, -delta) + chance(GAUSSIAN, d, delta) == 1
@@ -79,9 +82,9 @@ def nonincreasing(d: int, eta: Real, epsilon: Real) -> Comparison:
     return p[1:] <= p[:-1]
 
 
-@lemma.step("The best loss in hindsight", r"Td(1 - \epsilon)/4").check(
-    d=[4, 8, 12], T=[1, 9], epsilon=BINARY_EPSILONS
-)
+@lemma.step(
+    "The best loss in hindsight", r"\min_x \sum_t \langle x, \theta_t \rangle = Td(1 - \epsilon)/4"
+).check(d=[4, 8, 12], T=[1, 9], epsilon=BINARY_EPSILONS)
 def best_loss(d: int, T: int, epsilon: Real) -> Comparison:
     totals = LowerBoundSet(d).vectors @ losses_1(d, T, epsilon).sum(axis=0)
     return exact(totals.min()) == T * d * (1 - epsilon) / 4
@@ -90,7 +93,10 @@ def best_loss(d: int, T: int, epsilon: Real) -> Comparison:
 identity = lemma.step(
     "The regret identity", r"\mathbb E[\mathrm{Regret}_1] = \sum_t \frac{d\epsilon}{4} p_{t,d/2}"
 )
-identity.step("In one round").prove("d*(1 - epsilon)/4*(1 - p) + d/4*p - d*(1 - epsilon)/4 == d*epsilon/4*p")
+identity.step(
+    "In one round",
+    r"\frac{d(1-\epsilon)}{4}(1 - p) + \frac d4 p - \frac{d(1-\epsilon)}{4} = \frac{d\epsilon}{4} p",
+).prove("d*(1 - epsilon)/4*(1 - p) + d/4*p - d*(1 - epsilon)/4 == d*epsilon/4*p")
 
 
 @identity.check(
@@ -108,7 +114,11 @@ def last_round(d: int, T: int, eta: Real, epsilon: Real) -> Comparison:
     return regret_1(GAUSSIAN, d, T, eta, epsilon) >= T * d * epsilon / 4 * last
 
 
-quarter = lemma.step(r"By Lemma 7 and the choice of $\epsilon$", r"p_{T,d/2} \ge 1/4")
+quarter = lemma.step(
+    r"By Lemma 7 and the choice of $\epsilon$",
+    r"p_{T,d/2} \ge 1/4",
+    assuming=r"1 - 2 p_{T,d/2} \le \epsilon T/(\eta\sqrt2)",
+)
 quarter.prove("p >= 1/4", [f"(1 - p) - p <= {EPSILON}*T/(eta*sqrt(2))", "T > 0", "eta > 0"])
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+import sympy
 
 from verify import Statement
 from verify.gaussian import k_set_potential
@@ -11,6 +12,8 @@ from verify.papers.cohen_hazan._adversaries import (
     BINARY_EPSILONS,
     EPSILONS,
     ETAS,
+    GAUSSIAN_GAME,
+    LEADS,
     MODERATE_ETAS,
     advantage,
     lead,
@@ -18,14 +21,13 @@ from verify.papers.cohen_hazan._adversaries import (
     mean_play,
 )
 from verify.papers.cohen_hazan._noise import GAUSSIAN, chance, distance, mean
+from verify.papers.cohen_hazan._normal import normal_integral, z
 from verify.strategies import reals
-
-LEADS = reals(1e-3, 10)
 
 lemma = Statement(
     "Lemma 7",
     r"p_{T,1} - p_{T,d/2} \le \frac{\epsilon T}{\eta\sqrt2}",
-    assuming=[r"\gamma \sim \mathcal N(0, I)", r"4 \mid d", r"0 < \epsilon \le 1"],
+    assuming=[*GAUSSIAN_GAME, r"0 < \epsilon \le 1"],
     uses="lower-bound-set",
 )
 lemma.note(
@@ -75,19 +77,18 @@ def at_most_total_variation(d: int, delta: Real) -> Comparison:
 
 
 def divergence_in_sympy() -> str:
-    import sympy
-
-    x, delta = sympy.symbols("x delta", real=True)
-    density = sympy.exp(-(x**2) / 2) / sympy.sqrt(2 * sympy.pi)
-    log_ratio = sympy.Poly((x - delta) ** 2 / 2 - x**2 / 2, x)
-    line = (x, -sympy.oo, sympy.oo)
-    each = sympy.Add(*(c * sympy.integrate(x**k * density, line) for (k,), c in log_ratio.terms()))
+    """The two exchanged coordinates are shifted by delta and -delta, and the others not at all."""
+    delta = sympy.Symbol("delta", real=True)
+    log_ratio = sympy.Poly((z - delta) ** 2 / 2 - z**2 / 2, z)
+    each = sympy.Add(*(c * normal_integral(z**k) for (k,), c in log_ratio.terms()))
     return f"({each}) + ({each.subs(delta, -delta)}) == delta^2"
 
 
-lemma.step("The divergence", r"\mathrm{KL}(P \| Q) = \tfrac12 \|\mu_P - \mu_Q\|^2 = \delta^2").prove(
-    divergence_in_sympy
-)
+lemma.step(
+    "The divergence",
+    r"\mathrm{KL}(P \| Q) = \delta^2",
+    assuming=r"\text{KL is the sum of the independent coordinates' divergences}",
+).prove(divergence_in_sympy)
 pinsker = lemma.step(
     "Pinsker's inequality, with this pair's TV and KL", r"\operatorname{erf}(\delta/2) \le \sqrt{\delta^2/2}"
 )

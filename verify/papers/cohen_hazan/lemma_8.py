@@ -1,14 +1,26 @@
 """Lemma 8: the regret against the alternating adversary. The printed formula needs T to be even."""
 
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
+import sympy
 
 from verify import Statement, potential
 from verify.math import Comparison, Real, confirming, erf, estimate, exact, sqrt
 from verify.online import LowerBoundSet
-from verify.papers.cohen_hazan._adversaries import ETAS, MODERATE_ETAS, losses_2, mean_play, played, regret_2
+from verify.papers.cohen_hazan._adversaries import (
+    ETAS,
+    GAUSSIAN_GAME,
+    MODERATE_ETAS,
+    bound_2,
+    losses_2,
+    mean_play,
+    played,
+    regret_2,
+)
 from verify.papers.cohen_hazan._noise import GAUSSIAN, cdf
+from verify.papers.cohen_hazan._normal import normal_integral
 from verify.strategies import sizes
 
 ERF = r"\operatorname{erf}\frac{\sqrt d}{4\eta}"
@@ -17,19 +29,20 @@ SMALL = [4, 8, 12]
 lemma = Statement(
     "Lemma 8",
     r"\mathbb E[\mathrm{Regret}_2] = \frac{Td}{16}" + ERF,
-    assuming=[r"\gamma \sim \mathcal N(0, I)", r"4 \mid d", r"T \ge 10\sqrt d"],
+    assuming=[*GAUSSIAN_GAME, r"T \ge 10\sqrt d"],
     uses="lower-bound-set",
 )
 repair = lemma.erratum(
     "missing hypothesis",
-    "The equality needs $T$ to be even. For odd $T$ it is a lower bound, which is all that Theorem 5 needs.",
+    "$T$ must be even; for odd $T$ it is a lower bound, which is all that Theorem 5 needs.",
     repair=r"\mathbb E[\mathrm{Regret}_2] = \lfloor T/2 \rfloor \frac d8" + ERF + r" + (T \bmod 2)\frac d8",
 )
+lemma.note(
+    "remark",
+    r"The steps are stated for every $T$. The proof's totals, such as $Td/8$ for the best loss, are what "
+    "they give for even $T$.",
+)
 even = lemma.step("The printed formula for even $T$")
-
-
-def printed(d: int, T: int, eta: Real) -> Real:
-    return erf(sqrt(d) / (4 * eta)) * T * d / 16
 
 
 def repaired(d: int, T: int, eta: Real) -> Real:
@@ -39,7 +52,7 @@ def repaired(d: int, T: int, eta: Real) -> Real:
 @even.check(d=SMALL, T=[2, 40], eta=MODERATE_ETAS, examples=24, polish=0)
 @lemma.check(d=4, T=list(range(20, 30)), eta=MODERATE_ETAS, examples=40, polish=0)
 def as_printed(d: int, T: int, eta: Real) -> Comparison:
-    return played(LowerBoundSet(d), losses_2(d, T), eta) == printed(d, T, eta)
+    return played(LowerBoundSet(d), losses_2(d, T), eta) == bound_2(d, T, eta)
 
 
 @repair.check(d=SMALL, T=sizes(1, 41), eta=MODERATE_ETAS, examples=36, polish=0)
@@ -88,12 +101,11 @@ lemma.step("$Z$ has variance 1", r"(\sqrt{2/d})^2 \cdot \frac d4 \cdot 2 = 1").p
 )
 
 
+@cache
 def probability_in_sympy() -> str:
     """P(Z <= sqrt(2d)/(4 eta)), by integrating the standard normal density."""
-    import sympy
-
-    z, (s, d, eta) = sympy.Symbol("z", real=True), sympy.symbols("s d eta", positive=True)
-    below = sympy.integrate(sympy.exp(-(z**2) / 2) / sympy.sqrt(2 * sympy.pi), (z, -sympy.oo, s))
+    s, d, eta = sympy.symbols("s d eta", positive=True)
+    below = normal_integral(1, high=s)
     return f"({below.subs(s, sympy.sqrt(2 * d) / (4 * eta))})"
 
 
@@ -106,7 +118,9 @@ lemma.step(
 ).prove(probability_is_erf, ["d > 0", "eta > 0"])
 
 
-@lemma.step("The best loss in hindsight", r"\lfloor T/2 \rfloor d/4").check(d=[4, 8, 12, 16], T=range(1, 13))
+@lemma.step(
+    "The best loss in hindsight", r"\min_x \sum_t \langle x, \theta_t \rangle = \lfloor T/2 \rfloor d/4"
+).check(d=[4, 8, 12, 16], T=range(1, 13))
 def best_loss(d: int, T: int) -> Comparison:
     return exact(np.min(LowerBoundSet(d).vectors @ losses_2(d, T).sum(axis=0))) == exact(T // 2 * d) / 4
 
@@ -117,7 +131,13 @@ def rounds_add_up() -> str:
     return f"{regret} == n*d/8*erf(sqrt(d)/(4*eta)) + r*d/8"
 
 
-lemma.step("The rounds add up to the repaired formula").prove(rounds_add_up, ["d > 0", "eta > 0"])
+lemma.step(
+    "The rounds add up to the repaired formula",
+    r"(n + r)\frac d8 + n\frac d4 \Pr[Z \le \sqrt{2d}/(4\eta)] - n\frac d4 = n\frac d8"
+    + ERF
+    + r" + r\frac d8",
+    assuming=["T = 2n + r", r"Z \sim \mathcal N(0, 1)"],
+).prove(rounds_add_up, ["d > 0", "eta > 0"])
 
 
 @lemma.control(d=4, T=2, eta=MODERATE_ETAS, polish=0)

@@ -1,11 +1,12 @@
 """Lemma 9: the Gaussian width of a decision set."""
 
 import numpy as np
+import sympy
 
 from verify import Statement, Table, assume
-from verify.gaussian import expected_maximum
-from verify.math import Comparison, Real, confirming, estimate, exact, exp, log, pi, sqrt
+from verify.math import Comparison, Real, exact, exp, log, pi, sqrt
 from verify.online import DecisionSet
+from verify.papers.cohen_hazan._normal import normal_integral, z
 from verify.papers.cohen_hazan._smoothed import (
     GENERATED,
     LISTED_BUNDLES,
@@ -16,6 +17,7 @@ from verify.papers.cohen_hazan._smoothed import (
     WIDTH,
     Sets,
     Smoothed,
+    width_of_experts,
 )
 from verify.strategies import decision_sets, reals, sizes
 
@@ -23,11 +25,6 @@ MAXIMUM = r"\max_{x \in X} \langle x, \gamma \rangle"
 EXPERTS = sizes(2, 10**6)
 
 lemma = Statement("Lemma 9", rf"\mathbb{{E}} {MAXIMUM} \le \sqrt{{2 k \log |X|}}", assuming=SETTING)
-
-
-def width_of_experts(n: int) -> Real:
-    found = expected_maximum(n, finer=confirming())
-    return estimate(found.value, found.error)
 
 
 def smoothed(X: Sets) -> Smoothed:
@@ -75,12 +72,16 @@ def soft_maximum(X: Sets, s: Real) -> Comparison:
     return at.w <= log(exp(exact(at.x.sum(axis=2)) * s * s / 2).sum(1)) / s
 
 
+def generating_function() -> str:
+    s, length = sympy.symbols("s length", positive=True)
+    return f"{normal_integral(sympy.exp(s * z)).subs(s, s * length)} == exp(s^2*length^2/2)"
+
+
 lemma.step(
-    "The moment generating function, by completing the square",
-    r"e^{s z} \varphi(z) = e^{s^2 / 2} \varphi(z - s), \text{ which integrates to } "
-    r"\mathbb{E}\, e^{s Z} = e^{s^2 / 2}",
-    assuming=r"Z = \langle x, \gamma \rangle / \|x\| \text{ has the normal density } \varphi",
-).prove("exp(s*z)*exp(-z^2/2) == exp(s^2/2)*exp(-(z - s)^2/2)")
+    "The moment generating function",
+    r"\mathbb{E}\, e^{s \|x\| Z} = e^{s^2 \|x\|^2 / 2}",
+    assuming=r"\langle x, \gamma \rangle = \|x\| Z \text{ with } Z \sim N(0, 1)",
+).prove(generating_function)
 lemma.step("At most k ones", r"e^{s^2 \|x\|^2 / 2} \le e^{k s^2 / 2}").prove(
     "exp(s^2*ones/2) <= exp(k*s^2/2)", where=["s > 0", "0 <= ones <= k"]
 )
@@ -91,7 +92,8 @@ best = lemma.step(
 )
 best.prove("L/s + k*s/2 >= sqrt(2*k*L)", where=["s > 0", "k >= 1", "L >= 0"])
 best.prove("L/sqrt(2*L/k) + k*sqrt(2*L/k)/2 == sqrt(2*k*L)", where=["k >= 1", "L > 0"])
-best.note("remark", r"For a single point $L = 0$, and the infimum is the limit as $s \to 0$.")
+# For a single point L = 0, and the infimum is approached but not reached.
+best.prove("L/s + k*s/2 < epsilon", where=["L == 0", "k >= 1", "0 < s <= epsilon/k"])
 
 
 @lemma.variant(

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import sympy
+
 from verify import Statement
 from verify.logconcave import LAWS, Law
 from verify.math import Comparison, Real, exact, expm1, maximum, minimum, norm, pi, prod, sqrt
@@ -26,11 +28,10 @@ claim.note(
 
 
 def coupled(law: Law, mu: Real) -> Real:
+    # A sum of positive terms keeps the digits of small shifts.
     failure = exact(0)
     for shift in mu:
-        failure += (1 - failure) * distance(
-            law, shift
-        )  # a sum of positive terms keeps the digits of small shifts
+        failure += (1 - failure) * distance(law, shift)
     return failure
 
 
@@ -56,8 +57,14 @@ def closed_forms(h: Real) -> Iterator[Comparison]:
     yield distance(EXPONENTIAL, h) == -expm1(-h)
 
 
-claim.step("Coordinates add up", r"1 - (1 - a)(1 - b) \le a + b").prove(
-    "1 - (1 - a)*(1 - b) <= a + b", ["0 <= a <= 1", "0 <= b <= 1"]
+claim.step(
+    "Any number of coordinates add up", r"1 - \prod_i (1 - a_i) \le \sum_i a_i", assuming=r"0 \le a_i \le 1"
+).induction(
+    "max(1 - P - S, P - 1) <= 0",  # the step needs P <= 1 as well
+    initial=["P == 1 - a", "S == a"],
+    step=["P_next == P*(1 - a)", "S_next == S + a"],
+    where="0 <= a <= 1",
+    index="d",
 )
 
 cube = claim.step(
@@ -72,8 +79,6 @@ wider = cube.erratum(
 
 def unit_variance() -> str:
     """For the uniform law on [0, w]."""
-    import sympy
-
     x, w = sympy.symbols("x w", positive=True)
     first, second = (sympy.integrate(x**k / w, (x, 0, w)) for k in (1, 2))
     return f"{second - first**2} == 1"
@@ -95,7 +100,9 @@ def symmetric_difference(side_squared: str, mu: Real) -> Iterator[Comparison]:
 
 
 normaliser = claim.step(
-    "The Laplace density in $d$ dimensions", r"\int \tfrac{1}{\sqrt2} e^{-\sqrt2\|x\|_1} dx = 1"
+    "The Laplace density in $d$ dimensions",
+    r"\int \tfrac{1}{\sqrt2} e^{-\sqrt2\|x\|_1} dx"
+    r" = \tfrac{1}{\sqrt2} \left(\int e^{-\sqrt2 |z|} dz\right)^d = 1",
 )
 normalised = normaliser.erratum(
     "typo",
@@ -106,8 +113,6 @@ normalised = normaliser.erratum(
 
 def unit_mass() -> str:
     """The integral over d coordinates is that over one, to the power d."""
-    import sympy
-
     x = sympy.Symbol("x", positive=True)
     return f"({2 * sympy.integrate(sympy.exp(-sympy.sqrt(2) * x), (x, 0, sympy.oo))})^d/sqrt(2)^power == 1"
 
@@ -117,10 +122,10 @@ normalised.prove(unit_mass, ["d >= 1", "power == d"], integer="d")
 
 
 laplace = claim.step(
-    "Laplace noise: the triangle inequality, and a tangent",
+    "Laplace noise, in one coordinate: the triangle inequality, and a tangent",
     r"1 - e^{-\sqrt2(|x - a| - |x - b|)} \le \sqrt2\,|a - b|",
 )
-laplace.prove("abs(x - a) - abs(x - b) <= abs(a - b)").prove("1 - exp(-u) <= u")
+laplace.prove("1 - exp(-sqrt(2)*(abs(x - a) - abs(x - b))) <= sqrt(2)*abs(a - b)")
 
 sharp = claim.variant(
     r"Sharp: $L$ is the largest value of the density", r"\mathrm{TV} \le \sup f \cdot \|\mu_P - \mu_Q\|_1"

@@ -8,8 +8,8 @@ from scipy.integrate import quad
 from verify import Figure, Series, Statement
 from verify.logconcave import LAWS, Law, difference_tail, piecewise
 from verify.math import Comparison, Real, confirming, estimate, exact, exp, expm1, sqrt
-from verify.papers.cohen_hazan._adversaries import ETAS, regret_2
-from verify.papers.cohen_hazan._noise import NAMED, cdf, density, every_law, mean, peak
+from verify.papers.cohen_hazan._adversaries import ETAS, REPAIRED_SET, regret_2
+from verify.papers.cohen_hazan._noise import LOGCONCAVE, NAMED, cdf, density, every_law, mean, peak
 from verify.strategies import reals, vectors
 
 NEAR, FAR = reals(0.01, 4), reals(-40, -0.01)
@@ -17,7 +17,7 @@ NEAR, FAR = reals(0.01, 4), reals(-40, -0.01)
 claim = Statement(
     "Logconcave tails",
     r"\mathbb E[\mathrm{Regret}_2] \ge \frac{Td}{16}\left(1 - e^{-\sqrt{2d}/(16\eta)}\right)",
-    assuming=[r"\gamma_i \text{ IID, logconcave, of variance } 1", r"4 \mid d"],
+    assuming=[LOGCONCAVE, REPAIRED_SET],
     uses="lower-bound-set",
     id="logconcave-tails",
 )
@@ -30,7 +30,7 @@ claim.note(
 claim.note(
     "not checked",
     "Prékopa's theorem and Lovász and Vempala's bound on $f(0)$ are quoted for every logconcave law. "
-    "They are checked here only for the laws tried.",
+    "They are checked here only for $Z$, under the laws tried.",
 )
 
 
@@ -95,9 +95,11 @@ def below_the_tangent(law: Law, d: int, s: Real) -> Comparison:
     return cdf(law, d, s) <= cdf(law, d, 0) * exp(s * density(law, d, 0) / cdf(law, d, 0))
 
 
-claim.step("The tangent's slope", r"f(0) \ge 1/8 \implies \tfrac12 e^{2 s f(0)} \le \tfrac12 e^{s/4}").prove(
-    "exp(s*f/(1/2))/2 <= exp(s/4)/2", ["f >= 1/8", "s < 0"]
-)
+claim.step(
+    "The tangent's slope",
+    r"f(0) \ge 1/8 \implies \tfrac12 e^{2 s f(0)} \le \tfrac12 e^{s/4}",
+    assuming="s < 0",
+).prove("exp(s*f/(1/2))/2 <= exp(s/4)/2", ["f >= 1/8", "s < 0"])
 
 
 @every_law(
@@ -110,13 +112,16 @@ def tail_is_bounded(law: Law, d: int, s: Real) -> Comparison:
 claim.step(
     "From the tail to the regret",
     r"\frac{Td}{8}(1 - \tfrac12 e^{-x}) - \frac{Td}{16} = \frac{Td}{16}(1 - e^{-x})",
+    assuming=r"x = \sqrt{2d}/(16\eta)",
 ).prove(
     "T*d/8*(1 - exp(-(sqrt(2*d)/(4*eta))/4)/2) - T*d/16 == T*d/16*(1 - exp(-sqrt(2*d)/(16*eta)))",
     ["d > 0", "eta > 0"],
 )
 shape_of_the_bound = claim.step("$1 - e^{-x}$ is nondecreasing and concave")
 shape_of_the_bound.prove("1 - exp(-(x + h)) >= 1 - exp(-x)", "h >= 0")
-shape_of_the_bound.prove("2*(1 - exp(-x)) >= (1 - exp(-(x - h))) + (1 - exp(-(x + h)))")
+shape_of_the_bound.prove(
+    "1 - exp(-(p*x + (1 - p)*y)) >= p*(1 - exp(-x)) + (1 - p)*(1 - exp(-y))", "0 <= p <= 1"
+)
 
 sharper = claim.variant(
     r"Sharper: the rate $1/\sqrt3$ for $1/4$",
@@ -145,7 +150,11 @@ def uniform_peak() -> Comparison:
     return peak(LAWS["uniform"]) == 1 / sqrt(12)
 
 
-@every_law(sharper.step("The sharper tail bound", r"F(s) \le \tfrac12 e^{s/\sqrt3}"), d=[4, 16], s=FAR)
+@every_law(
+    sharper.step("The sharper tail bound", r"F(s) \le \tfrac12 e^{s/\sqrt3}", assuming="s < 0"),
+    d=[4, 16],
+    s=FAR,
+)
 def sharper_tail(law: Law, d: int, s: Real) -> Comparison:
     return cdf(law, d, s) <= exp(s / sqrt(3)) / 2
 
@@ -173,8 +182,8 @@ def tails() -> Figure:
                 Series(law.name, s, np.where(y > 1e-6, y, np.nan))
                 for law, y in zip(NAMED, curves, strict=True)
             ),
-            Series("bound, rate 1/4", s, np.exp(-s / 4) / 2, "dashed"),
-            Series("ours, rate 1/√3", s, np.exp(-s / np.sqrt(3)) / 2, "dashed"),
+            Series("printed: exp(−s/4)/2", s, np.exp(-s / 4) / 2, "dashed"),
+            Series("ours: exp(−s/√3)/2", s, np.exp(-s / np.sqrt(3)) / 2, "dashed"),
         ],
         "s",
         "P(Z > s)",

@@ -1,7 +1,6 @@
 """The decision set of the lower bound. Its printed definition leaves out a condition."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from math import comb
 from typing import Any
 
@@ -9,9 +8,10 @@ import numpy as np
 
 from verify import Statement
 from verify.gaussian import k_set_potential
-from verify.math import Comparison, Real, confirming, erf, estimate, exact, normal_cdf, sqrt
-from verify.online import LowerBoundSet
-from verify.papers.cohen_hazan._adversaries import MODERATE_ETAS, losses_2, mean_play, played
+from verify.math import Comparison, Real, confirming, estimate, exact, normal_cdf, sqrt
+from verify.online import Explicit, LowerBoundSet
+from verify.papers.cohen_hazan._adversaries import MODERATE_ETAS, bound_2, losses_2, mean_play, played
+from verify.papers.cohen_hazan._smoothed import corners
 from verify.strategies import reals, vectors
 
 HALF = r"\sum_{i \in I_1} x_i = d/4"
@@ -25,9 +25,10 @@ definition = Statement(
 )
 repair = definition.erratum(
     "missing hypothesis",
-    "The displayed definition leaves the other block free; the text means it to be all zeros.",
-    repair=rf"\mathcal X = \{{x : {HALF},\ x_{{I_2}} = 1 - x_{{I_3}} \in \{{\mathbf 0, \mathbf 1\}}\}}",
+    "The display leaves the other block free; the text means it to be all zeros.",
+    repair=r"(x_{I_2}, x_{I_3}) \in \{(\mathbf 1, \mathbf 0), (\mathbf 0, \mathbf 1)\}",
 )
+repair.note("remark", rf"With this in place of the plain “or”, the checks count the set and find ${SIZES}$.")
 definition.note("remark", "Every other result of Section 4 is checked on the repaired set.")
 definition.note("gap", r"Section 4 assumes without saying so that 4 divides $d$.")
 definition.note("not checked", r"Koolen et al.'s $O(d\sqrt T)$ regret on this set is quoted from their work.")
@@ -35,7 +36,7 @@ definition.note("not checked", r"Koolen et al.'s $O(d\sqrt T)$ regret on this se
 
 def members(d: int, exclusive: bool) -> Any:
     """The corners of the cube that meet the definition."""
-    x = np.arange(2**d)[:, None] >> np.arange(d) & 1
+    x = corners(d)
     first, second, third, fourth = x.reshape(-1, 4, d // 4).sum(axis=2).T
     a_full_block = (third == d // 4) | (fourth == d // 4)
     return x[(first + second == d // 4) & a_full_block & ((third + fourth == d // 4) | (not exclusive))]
@@ -70,22 +71,17 @@ def separate_problems(d: int, theta: Real, eta: Real) -> Iterator[Comparison]:
     yield p[d // 2] == normal_cdf(margin / (eta * sqrt(d // 2)))
 
 
-few = repair.step("Its size", r"r_m = 2\binom{2m}{m}/4^m \le 1", assuming="m = d/4")
-few.induction("r <= 1", initial="r == 1", step="r_next == r*(2*m + 1)/(2*m + 2)", index="m")
-
-
-@few.step("The recurrence", r"r_1 = 1, \quad r_{m+1} = r_m (2m + 1)/(2m + 2)").check(m=range(1, 65))
-def recurrence(m: int) -> Comparison:
-    first, now, later = (exact(Fraction(2 * comb(2 * j, j), 4**j)) for j in (1, m, m + 1))
-    return (first == 1) & (later == now * (2 * m + 1) / (2 * m + 2))
-
-
+repair.step("Its size", r"2\binom{2m}{m} \le 4^m = 2^{d/2}", assuming="m = d/4").prove(
+    "2*factorial(2*m)/(factorial(m)^2*4^m) <= 1", "m >= 1", integer="m"
+)
 repair.step(
-    r"Theorem 1 gives $O(d^{3/2}\sqrt T)$ on it", r"2k\sqrt{2T\log|\mathcal X|} \le d^{3/2}\sqrt{T \log 2}"
+    r"Theorem 1 gives $O(d^{3/2}\sqrt T)$ on it",
+    r"2k\sqrt{2T\log|\mathcal X|} \le d^{3/2}\sqrt{T \log 2}",
+    assuming=["k = d/2", r"|\mathcal X| \le 2^{d/2}"],
 ).prove("2*(d/2)*sqrt(2*T*L) <= d^(3/2)*sqrt(T*log(2))", ["d > 0", "T > 0", "0 <= L <= d/2*log(2)"])
 
 
 @definition.control(d=4, T=2, eta=1.0)
 def lemma_8_on_the_printed_set(d: int, T: int, eta: Real) -> Comparison:
     """Lemma 8 on the set as printed, even for even $T$"""
-    return played(members(d, False), losses_2(d, T), eta) == erf(sqrt(d) / (4 * eta)) * T * d / 16
+    return played(Explicit(members(d, False)), losses_2(d, T), eta) == bound_2(d, T, eta)

@@ -1,23 +1,13 @@
-"""Section 3: the potential, its derivatives, and equations 2 to 4.
+"""Section 3: the potential, its derivatives, and equations 2 to 4."""
 
-An identity is checked between two routes. One side is a difference of values at the ends of a segment, and
-the other integrates the claimed derivative along it.
-"""
-
-from math import factorial
 from typing import Any
 
 import numpy as np
-from scipy.special import roots_sh_legendre
 
 from verify import Statement, probability
-from verify.gaussian import expected_maximum
 from verify.math import (
     Comparison,
     Real,
-    concatenate,
-    confirming,
-    estimate,
     exact,
     exp,
     normal_cdf,
@@ -26,10 +16,11 @@ from verify.math import (
 )
 from verify.online import DecisionSet, Explicit, KSets, LowerBoundSet
 from verify.papers.cohen_hazan._regret import LOSS_SEQUENCES, OBLIVIOUS, REGRET, SMALL_SETS, at_origin, regret
+from verify.papers.cohen_hazan._segments import LISTED_SEGMENTS, SCALES, SETS, Path, on_segments, segment
 from verify.papers.cohen_hazan._smoothed import (
     GENERATED,
     HESSIAN,
-    LOSS_VECTORS,
+    LEADER,
     SETTING,
     WIDTH,
     Sets,
@@ -37,24 +28,12 @@ from verify.papers.cohen_hazan._smoothed import (
     corners,
     curvatures,
     on_all_sets,
+    width_of_experts,
 )
-from verify.strategies import decision_sets, reals, sizes, vectors
+from verify.strategies import reals, sizes, vectors
 
-NODES = 16
-SCALES = reals(0.5, 50)
-SETS = decision_sets(max_dim=6, max_size=8)
-SEGMENTS: dict[str, Any] = {
-    "X": SETS,
-    "Theta": vectors(reals(-8, 8), dim="X.d"),
-    "theta": LOSS_VECTORS,
-    "eta": SCALES,
-    "examples": 40,
-    "polish": 0,
-}
-LISTED_SEGMENTS: dict[str, Any] = {"X": SMALL_SETS, "Theta": np.array([1, 0, 2, 1]), "theta": 1, "eta": 2}
 GAMES: dict[str, Any] = {"X": SETS, "T": sizes(1, 8), "losses": LOSS_SEQUENCES, "eta": SCALES, "examples": 40}
 TAYLOR = r"\langle \theta_t, \nabla^2 \Phi(\tilde\theta_t) \theta_t \rangle"
-LEADER = r"\hat x \text{ minimises } \langle x, \Theta + \eta \gamma \rangle"
 
 equations = Statement(
     "The potential",
@@ -81,64 +60,12 @@ equations.note(
 )
 
 
-class Path:
-    """The potential along the segments from `Theta` through the running sums of `losses`."""
-
-    def __init__(self, X: DecisionSet, Theta: Any, losses: Real, eta: Real) -> None:
-        nodes, weights = roots_sh_legendre(NODES)
-        self.u, self._weights = (estimate(part, 2.0**-46) for part in (nodes, weights))
-        self.losses, self._eta = losses, exact(eta)
-        totals = concatenate([exact(Theta)[None], losses]).cumsum(0)
-        self.ends = Smoothed(X, totals, eta)
-        self.inside = Smoothed(X, totals[:-1, None] + self.u[:, None] * losses[:, None], eta)
-
-    def by_round(self, values: Real) -> Real:
-        return values.reshape(len(self.losses), NODES, *values.shape[1:])
-
-    @property
-    def quadrature_error(self) -> Real:
-        """Gauss's remainder: a Gaussian average of g has m-th derivative at most sqrt(m!) max |g|."""
-        d, m = self.ends.d, 2 * NODES
-        speed = max(1, np.linalg.norm(self.losses.value, axis=1).max() / self._eta.value)
-        constant = factorial(NODES) ** 4 / ((m + 1) * factorial(m) ** 3)
-        # A weight 1 - u and one derivative more cost a factor 2(m + 1) speed; g = <x, theta> is at most d.
-        return estimate(0, constant * factorial(m) ** 0.5 * speed**m * 2 * (m + 1) * speed * d)
-
-    def integral(self, values: Real) -> Real:
-        """Over u from 0 to 1, for each round. The last axis runs over the nodes."""
-        return values @ self._weights + self.quadrature_error
-
-    @property
-    def curvatures(self) -> Real:
-        """-<theta, H theta> by round and node."""
-        return curvatures(self.by_round(self.inside.H), self.losses[:, None, None])[..., 0]
-
-    @property
-    def remainders(self) -> Real:
-        """Taylor's remainder in integral form, which is the term -<theta, H theta>/2 of equation 2."""
-        return self.integral(self.curvatures * (1 - self.u))
-
-    @property
-    def expected_losses(self) -> Real:
-        return ((self.ends.p[:-1] @ exact(self.ends.x[0])) * self.losses).sum(1)
-
-
-def segment(X: DecisionSet, Theta: Any, theta: Any, eta: Real) -> Path:
-    return Path(X, Theta[: X.d], (exact(theta) * np.ones(X.d, int))[None], eta)
-
-
-def on_segments(claim: Any, check: Any) -> Any:
-    return claim.check(**SEGMENTS)(claim.check(**LISTED_SEGMENTS)(check))
-
-
+@on_segments(equations)
 def equation_2(X: DecisionSet, Theta: Real, theta: Real, eta: Real) -> Comparison:
     # The curvature is continuous, so it takes every value between its least and its largest at the nodes.
     path = segment(X, Theta, theta, eta)
     needed = 2 * (path.expected_losses - path.ends.Phi[1] + path.ends.Phi[0] + path.quadrature_error)
     return (path.curvatures.min() <= needed) & (needed <= path.curvatures.max())
-
-
-on_segments(equations, equation_2)
 
 
 @equations.check(**GAMES, polish=30)
@@ -147,23 +74,21 @@ def inequality_3(X: DecisionSet, T: int, losses: Real, eta: Real) -> Comparison:
     return regret(X, T, eta, losses) <= -path.ends.Phi[0] + path.remainders.sum()
 
 
+@equations.false_variant("Equation 4 without its factor 1/eta").check(**LISTED_SEGMENTS, power=0)
+@on_segments(equations)
 def equation_4(X: DecisionSet, Theta: Real, theta: Real, eta: Real, power: int = 1) -> Comparison:
     path = segment(X, Theta, theta, eta)
     slopes = (path.inside.products @ path.losses[0]).T / exact(eta) ** power
     return path.ends.gradient[1] - path.ends.gradient[0] == path.integral(slopes)
 
 
-on_segments(equations, equation_4)
-equations.false_variant("Equation 4 without its factor 1/eta").check(**LISTED_SEGMENTS, power=0)(equation_4)
+gradient = equations.step("The gradient", r"\nabla \Phi(\Theta) = \sum_x P(\hat x = x) \, x", assuming=LEADER)
 
 
+@on_segments(gradient)
 def gradient_is_the_mean_play(X: DecisionSet, Theta: Real, theta: Real, eta: Real) -> Comparison:
     path = segment(X, Theta, theta, eta)
     return path.ends.Phi[1] - path.ends.Phi[0] == path.integral(path.inside.p @ (X.vectors @ path.losses[0]))
-
-
-gradient = equations.step("The gradient", r"\nabla \Phi(\Theta) = \sum_x P(\hat x = x) \, x", assuming=LEADER)
-on_segments(gradient, gradient_is_the_mean_play)
 
 
 @gradient.step(
@@ -237,8 +162,7 @@ def starts_at_the_width(X: DecisionSet, eta: Real) -> Comparison:
 
 @start.check(n=range(2, 10), eta=3)
 def starts_at_the_expected_maximum(n: int, eta: int) -> Comparison:
-    found = expected_maximum(n, finer=confirming())
-    return -Smoothed(KSets(n, 1), np.zeros(n), eta).Phi == eta * estimate(found.value, found.error)
+    return -Smoothed(KSets(n, 1), np.zeros(n), eta).Phi == eta * width_of_experts(n)
 
 
 @equations.control(**LISTED_SEGMENTS)

@@ -1,14 +1,13 @@
 """Section 6: the conjecture that d^(5/4) sqrt(T) is the true rate."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
-import sympy
 
 from verify import Figure, Statement
-from verify.math import Comparison, Real, exact, norm, pi, sqrt
+from verify.math import Comparison, Real, norm, pi, sqrt
 from verify.online import DecisionSet, Explicit, KSets
+from verify.papers.cohen_hazan._normal import normal_integral, z
 from verify.papers.cohen_hazan._regret import (
     OBLIVIOUS,
     REGRET,
@@ -18,6 +17,7 @@ from verify.papers.cohen_hazan._regret import (
     reach,
     regret,
 )
+from verify.papers.cohen_hazan._segments import on_segments, segment
 from verify.papers.cohen_hazan._smoothed import (
     CURVATURE,
     HESSIAN,
@@ -69,29 +69,30 @@ def regret_is_bounded(
     return suffered <= share * bound
 
 
-@on_all_sets(
+@on_segments(
     conjecture.step(
         "Equation 4 along the loss",
         CURVATURE + r" = \frac{1}{\eta} \mathbb{E}[\langle \hat x, \theta \rangle "
         r"\cdot (-\langle \gamma, \theta \rangle)]",
         assuming=[HESSIAN, LOSS],
-    ),
-    theta=LOSS_VECTORS,
+    )
 )
-def along_the_loss(X: Sets, Theta: Real, eta: Real, theta: Real | None = None) -> Comparison:
-    at, thetas = Smoothed(X, Theta, eta), losses_to_try(X.d, theta)
-    return curvatures(at.H, thetas) == -((exact(at.x) @ thetas.T) * (at.m @ thetas.T)).sum(1) / eta
+def along_the_loss(X: DecisionSet, Theta: Real, theta: Real, eta: Real) -> Comparison:
+    path = segment(X, Theta, theta, eta)
+    theta = path.losses[0]
+    fall = (path.ends.gradient[0] - path.ends.gradient[1]) @ theta
+    return fall == path.integral(-(path.inside.m @ theta) @ (X.vectors @ theta) / eta)
 
 
 conjecture.step(
-    "The leader's loss lies between 0 and k", r"0 \le a \le k \implies a z \le k \max(z, 0)"
+    "Bounding the leader's loss by 0 or k",
+    r"0 \le a \le k \implies a z \le k \max(z, 0)",
+    assuming=[r"a = \langle \hat x, \theta \rangle", r"z = -\langle \gamma, \theta \rangle"],
 ).prove("a*z <= k*max(z, 0)", where=["0 <= a <= k"])
 
 
-def positive_part() -> Any:
-    z = sympy.Symbol("z", real=True)
-    mean = sympy.integrate(z * sympy.exp(-(z**2) / 2), (z, 0, sympy.oo)) / sympy.sqrt(2 * sympy.pi)
-    return sympy.Eq(mean, 1 / sympy.sqrt(2 * sympy.pi), evaluate=False)
+def positive_part() -> str:
+    return f"{normal_integral(z, low=0)} == 1/sqrt(2*pi)"
 
 
 conjecture.step(
@@ -158,11 +159,8 @@ def what_an_adversary_reaches() -> Figure:
 
     games = [
         ("{0, 1}", diagonal(1), 1000),
-        ("the square", Explicit(corners(2)), 60),
+        ("{0,1}²", Explicit(corners(2)), 60),
         ("two experts", KSets(2, 1), 1000),
     ]
-    series = [reach(name, longest, partial(share, X)) for name, X, longest in games]
-    caption = r"The worst sequence of losses in $\{0,1\}^d$."
-    return Figure(
-        "The share of the bound that an adversary reaches", series, "T", "share", log_x=True, caption=caption
-    )
+    curves = [(name, longest, partial(share, X)) for name, X, longest in games]
+    return reach(curves, r"at $\eta^2 = T \sqrt{d} / 2$")

@@ -1,10 +1,9 @@
 """Theorem 1: the regret of Follow the Perturbed Leader with Gaussian noise."""
 
 from functools import partial
-from math import comb
 
 from verify import Figure, Statement, Table
-from verify.math import Comparison, Real, e, exact, log, sqrt
+from verify.math import Comparison, Real, exact, log, sqrt
 from verify.online import DecisionSet, Explicit, KSets
 from verify.papers.cohen_hazan._regret import (
     OBLIVIOUS,
@@ -95,16 +94,6 @@ def sharper_bound(X: DecisionSet, T: int, eta: Real, losses: Real | None = None)
     return regret(X, T, eta, losses) <= at_origin(X).w * (eta + exact(sparsity(X) * T) / (2 * eta))
 
 
-@theorem.variant(
-    "The rate quoted in Section 1.1, with constants",
-    r"2k \sqrt{2T \log |X|} \le 2 k^{3/2} \sqrt{2T \log (e d / k)}",
-    assuming=r"|X| \le \sum_{j \le k} \binom{d}{j}",
-).check(d=[1, 2, 3, 5, 10, 30, 100, 300])
-def few_sets_are_sparse(d: int) -> list[Comparison]:
-    counts = [comb(d, ones) for ones in range(d + 1)]
-    return [log(sum(counts[: k + 1])) <= k * log(e * d / k) for k in range(1, d + 1)]
-
-
 @theorem.control(X=SMALL_SETS, T=8, eta=0.5)
 def without_the_curvature(X: DecisionSet, T: int, eta: Real) -> Comparison:
     """Without the term in T"""
@@ -121,22 +110,14 @@ def what_an_adversary_reaches() -> list[Figure | Table]:
         ("two experts", EXPERTS, 1000),
         ("three experts", KSets(3, 1), 60),
         ("{00000, 11111}", diagonal(5), 1000),
-        ("the square", Explicit(corners(2)), 60),
+        ("{0,1}²", Explicit(corners(2)), 60),
     ]
-    series = [reach(name, longest, partial(share_reached, X)) for name, X, longest in games]
+    curves = [(name, longest, partial(share_reached, X)) for name, X, longest in games]
     rows = [
         [T, regret(EXPERTS, T, sqrt(T)).value, tuned_bound(EXPERTS, T).value, share_reached(EXPERTS, T).value]
         for T in (1, 10, 100, 1000)
     ]
-    caption = r"The worst sequence of losses in $\{0,1\}^d$, at $\eta = \sqrt{kT}$."
     return [
-        Figure(
-            "The share of the bound that an adversary reaches",
-            series,
-            "T",
-            "share",
-            log_x=True,
-            caption=caption,
-        ),
-        Table("Two experts", ["T", "Worst regret", "Bound", "Share"], rows, caption),
+        reach(curves, r"at $\eta = \sqrt{kT}$"),
+        Table("Two experts", ["T", "Worst regret", "Bound", "Share"], rows),
     ]

@@ -1,16 +1,17 @@
 """Theorem 4: the lower bound for any logconcave noise. The paper sketches its proof; the steps fill it in."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 
-from verify import Figure, Series, Statement, Table, assume, expectation
+from verify import Figure, Series, Statement, Table
 from verify.logconcave import LAWS, Law
 from verify.math import Comparison, Real, exact, expm1, maximum, minimum, sqrt
-from verify.online import FTPL, LowerBoundSet, simulate
+from verify.online import FTPL, LowerBoundSet
 from verify.papers.cohen_hazan._adversaries import (
     ETAS,
+    LEADS,
+    REPAIRED_SET,
     advantage,
     fitted_exponent,
     losses_1,
@@ -19,13 +20,12 @@ from verify.papers.cohen_hazan._adversaries import (
     rate,
     regret_1,
     regret_2,
+    simulated_regret,
 )
-from verify.papers.cohen_hazan._noise import NAMED, every_law, peak, tail
-from verify.strategies import reals
+from verify.papers.cohen_hazan._noise import LOGCONCAVE, NAMED, every_law, peak, tail
 
 DIMENSIONS = [4, 16, 64, 256]
 LONGEST = 10**6
-LEADS = reals(1e-3, 10)
 C = "0.007"
 EPSILON = "min(eta/(4*L*T), 1)"
 POSITIVE = ["T > 0", "d > 0", "eta > 0", "L > 0"]
@@ -38,10 +38,10 @@ theorem = Statement(
     "Theorem 4",
     r"\sup_{\text{adversary}} \mathbb E[\mathrm{Regret}] \ge c\,d^{5/4}\sqrt{T/L}",
     assuming=[
-        r"\gamma_i \text{ IID, logconcave, of variance } 1",
+        LOGCONCAVE,
         r"\mathrm{TV}(P, Q) \le L\|\mu_P - \mu_Q\|_1",
         r"T \ge \sqrt d/L",
-        r"4 \mid d",
+        REPAIRED_SET,
         rf"c = {C} \text{{ (our reading)}}",
     ],
     uses=["lemma-6", "lemma-11", "logconcave-tails", "lower-bound-set"],
@@ -49,7 +49,11 @@ theorem = Statement(
 theorem.note(
     "gap",
     r"The paper sketches the proof and gives no $\epsilon$ and no $c$. The steps are our completion, with "
-    r"$\epsilon = \min\{\eta/(4LT), 1\}$. Checks use each law's smallest $L$, for the strongest bound.",
+    r"$\epsilon = \min\{\eta/(4LT), 1\}$. Checks use the smallest $L$ that the law and $T$ allow, for the "
+    "strongest bound.",
+)
+theorem.note(
+    "not checked", r"As in Theorem 5, an $\eta$ that changes with time, or a $d$ not divisible by 4."
 )
 
 
@@ -71,10 +75,10 @@ def for_every_eta(law: Law, d: int, game: str) -> Comparison:
     return at_the_best_eta(law, d, T) >= exact(C) * rate(d, T) / sqrt(peak(law))
 
 
-@every_law(theorem, d=[4], T=[8, 1000], eta=ETAS)
+@every_law(theorem, d=[4], T=[2, 8, 1000], eta=ETAS, examples=36)
 def at_searched_eta(law: Law, d: int, T: int, eta: Real) -> Comparison:
-    assume(T >= sqrt(d) / peak(law))
-    return maximum(*regrets(law, d, T, eta)) >= exact(C) * rate(d, T) / sqrt(peak(law))
+    L = maximum(peak(law), sqrt(d) / T)  # a larger L meets the hypothesis on TV too, and admits shorter games
+    return maximum(*regrets(law, d, T, eta)) >= exact(C) * rate(d, T) / sqrt(L)
 
 
 def exchange_distance(law: Law, delta: Real) -> Real:
@@ -95,11 +99,13 @@ def difference_is_bounded(law: Law, d: int, delta: Real) -> Comparison:
     return (advantage(law, d, delta) <= distance) & (distance <= 2 * peak(law) * delta)
 
 
-theorem.step(r"The choice of $\epsilon$", r"p_{T,d/2} \ge 1/4").prove(
-    "p >= 1/4", [f"(1 - p) - p <= 2*L*{EPSILON}*T/eta", "T > 0", "eta > 0", "L > 0"]
-)
+theorem.step(
+    r"The choice of $\epsilon$", r"p_{T,d/2} \ge 1/4", assuming=r"1 - 2 p_{T,d/2} \le 2L\epsilon T/\eta"
+).prove("p >= 1/4", [f"(1 - p) - p <= 2*L*{EPSILON}*T/eta", "T > 0", "eta > 0", "L > 0"])
 first = theorem.step("The first adversary", r"\mathbb E[\mathrm{Regret}_1] \ge \min\{Td/16,\ d\eta/(64L)\}")
-first.step("The algebra").prove(f"T*d*{EPSILON}/4/4 == min(T*d/16, d*eta/(64*L))", POSITIVE)
+first.step("The algebra", r"\frac{Td\epsilon}{4} \cdot \frac14 = \min\{Td/16,\ d\eta/(64L)\}").prove(
+    f"T*d*{EPSILON}/4/4 == min(T*d/16, d*eta/(64*L))", POSITIVE
+)
 
 
 @first.check(law=NAMED, d=[4, 256], T=[1, LONGEST], eta=ETAS, examples=96, polish=0)
@@ -110,22 +116,13 @@ def first_adversary(law: Law, d: int, T: int, eta: Real) -> Comparison:
 theorem.step("The chord that replaces erf's", r"1 - e^{-x} \ge (1 - e^{-1})\min\{x, 1\}").prove(
     "1 - exp(-x) >= (1 - exp(-1))*min(x, 1)", "x >= 0"
 )
-theorem.step(
-    "Lemma 11's counterpart", BOUNDS + rf" \ge {C}\,d^{{5/4}}\sqrt{{T/L}}", assuming=r"T \ge \sqrt d/L"
-).prove(
-    f"max(min(T*d/16, d*eta/(64*L)), T*d/16*(1 - exp(-sqrt(2*d)/(16*eta)))) >= {C}*d^(5/4)*sqrt(T/L)",
-    [*POSITIVE, "T >= sqrt(d)/L"],
+WORST = "max(min(T*d/16, d*eta/(64*L)), T*d/16*(1 - exp(-sqrt(2*d)/(16*eta))))"
+LONG = [*POSITIVE, "T >= sqrt(d)/L"]
+theorem.step("Lemma 11's counterpart", BOUNDS + rf" \ge {C}\,d^{{5/4}}\sqrt{{T/L}}").prove(
+    f"{WORST} >= {C}*d^(5/4)*sqrt(T/L)", LONG
 )
-
-
-def scaled(s: str) -> str:
-    return f"max(min(1/16, u/(64*{s})), (1 - exp(-sqrt(2)/(16*u)))/16)"
-
-
-sharp = theorem.variant(
-    "Sharp, for this route", BOUNDS + r" \ge 0.00894\,d^{5/4}\sqrt{T/L}", assuming=r"T \ge \sqrt d/L"
-)
-sharp.prove(f"{scaled('s')} >= 0.00894/sqrt(s)", ["s >= 1", "u > 0"])
+sharp = theorem.variant("Sharp, for this route", BOUNDS + r" \ge 0.00894\,d^{5/4}\sqrt{T/L}")
+sharp.prove(f"{WORST} >= 0.00894*d^(5/4)*sqrt(T/L)", LONG)
 scaling = sharp.step(r"Dividing by $Td$ leaves two variables, $s = TL/\sqrt d$ and $u = \eta/\sqrt d$")
 for identity in [
     "d*eta/(64*L)/(T*d) == u/(64*s)",
@@ -133,7 +130,9 @@ for identity in [
     "d^(5/4)*sqrt(T/L)/(T*d) == 1/sqrt(s)",
 ]:
     scaling.prove(identity, [*POSITIVE, "s == T*L/sqrt(d)", "u == eta/sqrt(d)"])
-sharp.step(r"The best constant at $T = \sqrt d/L$").sharpen(f"{scaled('1')} >= c", "c", "u > 0")
+sharp.step("The best constant at $d = T = L = 1$").sharpen(
+    "max(min(1/16, eta/64), (1 - exp(-sqrt(2)/(16*eta)))/16) >= c", "c", "eta > 0"
+)
 
 
 @theorem.step("Both exact regrets agree with simulated play").sample(
@@ -142,13 +141,9 @@ sharp.step(r"The best constant at $T = \sqrt d/L$").sharpen(f"{scaled('1')} >= c
 def simulated(noise: str, adversary: int, d: int, T: int, eta: int) -> Comparison:
     law, scale, epsilon = LAWS[noise], exact(eta), exact(1)
     losses = losses_1(d, T, epsilon) if adversary == 1 else losses_2(d, T)
-
-    def runs(rng: np.random.Generator, count: int) -> Any:
-        learner = FTPL(LowerBoundSet(d), eta, noise=noise)
-        return simulate(learner, losses, replicas=count, seed=int(rng.integers(2**32))).regrets
-
     regret = regret_1(law, d, T, scale, epsilon) if adversary == 1 else regret_2(law, d, T, scale)
-    return expectation(runs, within=(-T * d / 8, T * d / 4), samples=10_000) == regret
+    learner = FTPL(LowerBoundSet(d), eta, noise=noise)
+    return simulated_regret(learner, losses, (-T * d / 8, T * d / 4), 10_000) == regret
 
 
 @theorem.control(law=NAMED, d=4, T=LONGEST)
@@ -180,7 +175,7 @@ def every_named_law() -> list[Figure | Table]:
         log_x=True,
     )
     table = Table(
-        "The same regrets",
+        "The same regrets, unscaled",
         ["Noise", "L", *(f"d = {d}" for d in DIMENSIONS), "Fitted exponent of d"],
         [
             [law.name, peak(law).value, *row, f"{fitted_exponent(DIMENSIONS, row):.4f}"]

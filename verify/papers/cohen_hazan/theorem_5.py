@@ -7,13 +7,9 @@ from math import isqrt
 import numpy as np
 
 from verify import Figure, Series, Statement, Table, assume
-from verify.gaussian import worst_adversary
 from verify.math import (
     Comparison,
     Real,
-    confirming,
-    erf,
-    estimate,
     exact,
     log,
     loggamma,
@@ -25,30 +21,36 @@ from verify.math import (
 from verify.online import LowerBoundSet
 from verify.papers.cohen_hazan._adversaries import (
     ETAS,
+    GAUSSIAN_GAME,
     MODERATE_ETAS,
+    PRINTED,
+    REPAIRED,
+    WORSE,
+    bound_1,
+    bound_2,
     fitted_exponent,
     gaussian_regrets,
     minimax,
     rate,
     regret_1,
     regret_2,
+    target,
 )
 from verify.papers.cohen_hazan._noise import GAUSSIAN
+from verify.papers.cohen_hazan._regret import regret
 
 DIMENSIONS = [4, 16, 64, 256, 1024, 4096]
 LONGEST = 10**6
 # For each d: the shortest game that the theorem covers, one of odd length, and the longest.
 GAMES = [{"d": d, "T": T} for d in DIMENSIONS for T in (10 * isqrt(d), 10**4 + 1, LONGEST)]
-WORSE = r"\max\{\mathbb E[\mathrm{Regret}_1], \mathbb E[\mathrm{Regret}_2]\}"
 C = "0.02"
 
 theorem = Statement(
     "Theorem 5",
     r"\sup_{\text{adversary}} \mathbb E[\mathrm{Regret}] \ge c\,d^{5/4}\sqrt T",
     assuming=[
-        r"\gamma \sim \mathcal N(0, I)",
+        *GAUSSIAN_GAME,
         r"T \ge 10\sqrt d",
-        r"4 \mid d",
         rf"c = {C} \text{{ (our reading)}}",
     ],
     uses=["lemma-6", "lemma-8", "lemma-11", "lower-bound-set"],
@@ -58,7 +60,7 @@ theorem.note(
     r"The proof, and so these checks, take $\eta$ to be constant in time and $d$ to be a multiple of 4. "
     "The theorem's wording does not say so.",
 )
-sharper = theorem.variant("Sharper: the best constant that Lemma 11 allows", r"c = 0.0278")
+sharper = theorem.variant("Sharper: with the sharp form of Lemma 11", r"c = 0.0278")
 
 
 def at_the_best_eta(d: int, T: int) -> Real:
@@ -82,9 +84,8 @@ def at_searched_eta(d: int, T: int, eta: Real) -> Comparison:
     r"The worst adversary with 0/1 losses does at least as well as these two, at $\epsilon = 1$"
 ).check(d=4, T=[1, 6], eta=MODERATE_ETAS, examples=8, polish=0)
 def supremum(d: int, T: int, eta: Real) -> Comparison:
-    worst = worst_adversary(LowerBoundSet(d), T, eta.value, finer=confirming())
     ours = maximum(regret_1(GAUSSIAN, d, T, eta, exact(1)), regret_2(GAUSSIAN, d, T, eta))
-    return estimate(worst.value, worst.error) >= ours
+    return regret(LowerBoundSet(d), T, eta) >= ours
 
 
 @theorem.step("The exact regrets are at least the bounds of Lemmas 6 and 8").check(
@@ -92,8 +93,8 @@ def supremum(d: int, T: int, eta: Real) -> Comparison:
 )
 def the_two_lemmas(d: int, T: int, eta: Real) -> Iterator[Comparison]:
     first, second = gaussian_regrets(d, T, eta)
-    yield first >= minimum(exact(T * d) / 16, d * eta * sqrt(2) / 32)
-    yield second >= erf(sqrt(d) / (4 * eta)) * T * d / 16
+    yield first >= bound_1(d, T, eta)
+    yield second >= bound_2(d, T, eta)
 
 
 @theorem.step(
@@ -114,19 +115,19 @@ mended = display.erratum(
 
 @display.check(d=4, T=20, eta=[k / 2 for k in range(1, 17)])
 def display_as_printed(d: int, T: int, eta: Real) -> Comparison:
-    return maximum(*gaussian_regrets(d, T, eta)) >= minimum(0.02 * exact(T * d), 0.05 * rate(d, T))
+    return maximum(*gaussian_regrets(d, T, eta)) >= target(d, T, PRINTED)
 
 
 @mended.check(d=[4, 64, 4096], T=[2, 20, 1000])
 def display_repaired(d: int, T: int) -> Comparison:
-    return at_the_best_eta(d, T) >= minimum(0.05 * exact(T * d), 0.02 * rate(d, T))
+    return at_the_best_eta(d, T) >= target(d, T, REPAIRED)
 
 
 theorem.step(
     "In a long game the second term is the smaller",
     r"\min\{0.05\,Td,\ 0.02\,d^{5/4}\sqrt T\} = 0.02\,d^{5/4}\sqrt T",
     assuming=r"T \ge 10\sqrt d",
-).prove("0.05*T*d >= 0.02*d^(5/4)*sqrt(T)", ["d > 0", "T >= 10*sqrt(d)"])
+).prove("min(0.05*T*d, 0.02*d^(5/4)*sqrt(T)) == 0.02*d^(5/4)*sqrt(T)", ["d > 0", "T >= 10*sqrt(d)"])
 
 
 def upper_bounds(d: int, T: int) -> tuple[Real, Real]:
