@@ -20,6 +20,14 @@ def moments_of_the_wrong_sign(original):
     return leaders
 
 
+def one_coordinate_of_the_moments_doubled(original):
+    def leaders(self, gaps):
+        probabilities, errors, moments, moment_errors = original(self, gaps)
+        return probabilities, errors, moments * (1 + (np.arange(moments.shape[-1]) == 0)), moment_errors
+
+    return leaders
+
+
 def losses_of_the_wrong_sign(original):
     return lambda self, gaps: original(self, -gaps)
 
@@ -94,7 +102,7 @@ FAULTS = {
     ),
     gaps_without_eta: (
         (smoothed, "_gaps"),
-        [(equations, "equation_4"), (lemma_3.lemma, "lattice_meets_formula")],
+        [(equations, "equation_4"), (conjecture, "along_the_loss"), (lemma_3.lemma, "lattice_meets_formula")],
     ),
     one_edge_dropped: (
         (lattice, "_faces"),
@@ -103,6 +111,10 @@ FAULTS = {
             (equations, "gradient_is_the_mean_play"),
             (equations, "starts_at_the_expected_maximum"),
         ],
+    ),
+    one_coordinate_of_the_moments_doubled: (
+        (lattice.Lattice, "leaders"),
+        [(lemma_10.lemma, "split_by_sign")],
     ),
     angles_off_by_a_millionth: ((lattice.Lattice, "_angles"), [(lemma_2.lemma, "ratio_is_constant")]),
     one_coordinate_too_few: ((k_sets, "_integrands"), [(lemma_3.lemma, "lattice_meets_formula")]),

@@ -20,7 +20,7 @@ def on_the_interval_from_minus_a_to_a(a: Real, delta: Real) -> Comparison:
 
 repair = lemma.erratum(
     "missing hypothesis",
-    r"$K$ must contain the unit ball.",
+    r"$K$ must contain the unit ball, or else be shrunk further.",
     repair=r"K_\delta = (1 - \delta/r) K",
     assuming=[r"K \supseteq rB \text{ convex}", r"0 < \delta \le r"],
 )

@@ -17,6 +17,7 @@ from verify.papers.cohen_hazan._figure_1 import (
     adversary,
     simple_paths,
 )
+from verify.papers.cohen_hazan._normal import normal_integral
 from verify.papers.cohen_hazan._section_5 import (
     ALGORITHMS,
     CLIPPED,
@@ -120,12 +121,15 @@ def following_the_better_planted_path(T: int) -> Comparison:
     return exact(played.mean_regret) == exact("15/4") * T
 
 
-@claim.variant(
+def negative_half() -> str:
+    return f"{normal_integral(1, high=0)} == 1/2"
+
+
+claim.variant(
     r"In round 1 a pair of opposite edges is a negative cycle half of the time, whatever $\eta$ is",
-    r"\Pr[\eta\gamma_{uv} + \eta\gamma_{vu} < 0] = 1/2",
-).sample(eta=[0.1, 100.0])
-def negative_cycles(eta: float) -> Comparison:
-    return probability(lambda rng, n: rng.normal(0, eta, (2, n)).sum(axis=0) < 0) == exact("1/2")
+    r"\Pr[Z < 0] = 1/2",
+    assuming=r"\text{the cycle costs } \eta\gamma_{uv} + \eta\gamma_{vu} = \eta\sqrt2\,Z,\ Z \sim N(0, 1)",
+).prove(negative_half)
 
 
 @claim.control(draw=range(4))
@@ -190,7 +194,6 @@ def figure_2() -> list[Figure | Table]:
             regret,
             "rounds T",
             "regret / T",
-            log_x=True,
             log_y=True,
             caption=f"Lines are means of {runs} runs. Points are read off the paper's figure by eye; at "
             "$T = 2$ we read one range for all three algorithms.",

@@ -138,7 +138,7 @@ def absolute_sum(X: KSets, Theta: Real, eta: Real) -> Comparison:
 
 
 ending = lemma.step(
-    "Lemma 2's last steps finish it",
+    "The trace is bounded as in Lemma 2",
     r"\sum_{i,j} |H_{ij}| \le \frac{2w}{\eta} \le \frac{2}{\eta} \sqrt{2k \log |X|}",
     assuming=WIDTH,
 )

@@ -159,7 +159,7 @@ def what_an_adversary_reaches() -> Figure:
 
     games = [
         ("{0, 1}", diagonal(1), 1000),
-        ("{0,1}²", Explicit(corners(2)), 60),
+        ("{0, 1}²", Explicit(corners(2)), 60),
         ("two experts", KSets(2, 1), 1000),
     ]
     curves = [(name, longest, partial(share, X)) for name, X, longest in games]

@@ -110,7 +110,7 @@ def what_an_adversary_reaches() -> list[Figure | Table]:
         ("two experts", EXPERTS, 1000),
         ("three experts", KSets(3, 1), 60),
         ("{00000, 11111}", diagonal(5), 1000),
-        ("{0,1}²", Explicit(corners(2)), 60),
+        ("{0, 1}²", Explicit(corners(2)), 60),
     ]
     curves = [(name, longest, partial(share_reached, X)) for name, X, longest in games]
     rows = [
