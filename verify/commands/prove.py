@@ -17,9 +17,15 @@ def configure_claim(parser: argparse.ArgumentParser, timeout: float) -> None:
         "--where", action="append", default=[], metavar="CONDITION", help='such as "0 < p < 1"; repeatable'
     )
     parser.add_argument(
-        "--integer", action="append", default=[], metavar="NAME", help="a variable that is a whole number; repeatable"
+        "--integer",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a variable that is a whole number; repeatable",
     )
-    parser.add_argument("--timeout", type=float, default=timeout, metavar="SECONDS", help=f"default {timeout}")
+    parser.add_argument(
+        "--timeout", type=float, default=timeout, metavar="SECONDS", help=f"default {timeout}"
+    )
     parser.add_argument("--json", action="store_true", help="print the answer as JSON")
 
 

@@ -15,6 +15,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from verify.prover import sharpen
 
-    best = sharpen(options.claim, options.constant, options.where, integer=options.integer, timeout=options.timeout)
+    best = sharpen(
+        options.claim, options.constant, options.where, integer=options.integer, timeout=options.timeout
+    )
     print(json.dumps(best.as_json(), indent=2) if options.json else best)
     return EXIT_CODES["refuted" if best.unbounded else "proved" if len(best.certified) == 2 else "undecided"]

@@ -40,20 +40,21 @@ class Sharpened:
         return tuple(name for name in ("lower", "upper") if getattr(self, name) is not None)
 
     def __str__(self) -> str:
-        c = self.constant
+        c, beyond = self.constant, self.fails_beyond
         if self.unbounded:
-            return f"No {self.fails_beyond} works: the claim fails {self.unbounded}."
+            return f"No {beyond} works: the claim fails {self.unbounded}."
         proved = "" if self.holds_at is None else f"is proved at {c} = {decimal(self.holds_at)}"
-        refuted = "" if self.fails_at is None else f"fails at {c} = {decimal(self.fails_at)}"
-        refuted += f" and for every {self.fails_beyond}" * bool(self.fails_beyond)
-        if self.lower is not None and self.upper is not None:
-            subject = f"The best {c}" if self.fails_beyond else f"A threshold of {c}"
-            if self.lower == self.upper:
-                return f"{subject} is {decimal(self.lower)}: the claim {proved}, and fails for every {self.fails_beyond}."
-            return f"{subject} lies in [{decimal(self.lower)}, {decimal(self.upper)}]: the claim {proved}, and {refuted}."
+        fails = "" if self.fails_at is None else f"fails at {c} = {decimal(self.fails_at)}"
+        fails += f" and for every {beyond}" * bool(beyond)
         if not self.certified:
             return f"Nothing is certified about {c}: {self.reason}."
-        return f"Only one end is certified: the claim {proved or refuted}; {self.reason}."
+        if self.lower is None or self.upper is None:
+            return f"Only one end is certified: the claim {proved or fails}; {self.reason}."
+        if self.lower == self.upper:
+            return f"The best {c} is {decimal(self.lower)}: the claim {proved}, and fails for every {beyond}."
+        subject = f"The best {c}" if beyond else f"A threshold of {c}"
+        enclosure = f"[{decimal(self.lower)}, {decimal(self.upper)}]"
+        return f"{subject} lies in {enclosure}: the claim {proved}, and {fails}."
 
     def as_json(self) -> dict[str, Any]:
         numbers = {key: getattr(self, key) for key in ("lower", "upper", "holds_at", "fails_at", "estimate")}

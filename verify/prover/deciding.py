@@ -1,5 +1,7 @@
 """From a claim to a verdict: the search proposes, and the kernel confirms."""
 
+import contextlib
+import functools
 import itertools
 from collections.abc import Iterable
 from typing import Any
@@ -7,21 +9,20 @@ from typing import Any
 from verify.errors import VerifyError
 from verify.prover.explaining import explanation, outline, shortened, stated
 from verify.prover.kernel.algebra import EMPTY
+from verify.prover.kernel.checker import Proof, check
 from verify.prover.kernel.problems import Failure, Obligation, Problem
-from verify.prover.kernel.rules import Goal, Proof, check
-from verify.prover.kernel.terms import ONE, Rejected, Undefined
+from verify.prover.kernel.terms import Rejected, Undefined
 from verify.prover.posing import pose
 from verify.prover.printing import written
 from verify.prover.results import Result, decimals, exported, located
 from verify.prover.search.planner import Planner
 from verify.prover.search.sampling import Coordinates, chart
-from verify.prover.search.witnesses import Point, inhabitants, simplified, suspects
+from verify.prover.search.witnesses import Point, inhabitants, recluses, simplified, suspects
 from verify.prover.syntax import Node
 from verify.prover.work import Exhausted, allowance, budget, unmetered
 
 DEEPEST = 14
 FIRST_SHARE = 300_000
-EMPTY_DOMAIN = "the domain is empty: no point satisfies all the conditions"
 
 
 def prove(
@@ -40,6 +41,8 @@ def prove(
         except Exhausted:
             with unmetered():
                 return inquiry.conclusion("the time ran out" if steps is None else "the budget ran out")
+        except RecursionError:
+            return Result("undecided", reason="the formula is nested too deeply")
 
 
 class Inquiry:
@@ -66,10 +69,7 @@ class Inquiry:
 
     def run(self) -> Result:
         self.open = self.obligations()
-        everything, domain = list(self.open), self.open[-1].goal.domain
-        if domain == EMPTY and len(self.open) == 1:
-            raise VerifyError(EMPTY_DOMAIN)
-        emptiness = Goal(-ONE, False, domain)
+
         for effort in itertools.count():
             share = FIRST_SHARE * 2 ** min(effort, 6)
             self._prove_open(share // 10, 0)
@@ -80,14 +80,11 @@ class Inquiry:
             if not self.gap:
                 self._prove_open(4 * share, DEEPEST)
             with allowance(share):
-                self._find_inhabitant()
-            if not self.inhabited and all(o.node is None for o in self.open):
-                with allowance(share):
-                    if proof := self.planner.prove(emptiness, DEEPEST):
-                        check(emptiness, proof)
-                        raise VerifyError(EMPTY_DOMAIN)
-            if self.inhabited and not self.open:
-                return self._proved(everything)
+                self._find_inhabitant(effort)
+            with allowance(share):
+                self._refuse_if_empty()
+            if self.inhabited and not self.open and not (self.witness or self.gap):
+                return self._proved()
             if effort >= 4 and all(self.planner.depths.get(o.goal, 0) > DEEPEST for o in self.open):
                 break
         return self.conclusion("no method applies")
@@ -99,28 +96,34 @@ class Inquiry:
                     self.proofs[obligation] = proof
                     self.open.remove(obligation)
 
-    def _proved(self, obligations: list[Obligation]) -> Result:
-        proofs = [(o.goal, self.proofs[o]) for o in obligations]
-        for goal, proof in proofs:
-            check(goal, proof)
-
-        def explain() -> list[str]:
-            with budget(None, 10**12):
-                return explanation(proofs)
-
+    def _proved(self) -> Result:
+        replays = {o: check(o.goal, self.proofs[o]) for o in self.problem.obligations}
         with unmetered():
-            main = [(o.goal, self.proofs[o]) for o in obligations if o.node is None]
-            return Result("proved", outline=outline(main), explain=explain)
+            lines = outline([steps for obligation, steps in replays.items() if obligation.node is None])
+        return Result("proved", outline=lines, explain=functools.partial(explanation, list(replays.values())))
 
-    def _find_inhabitant(self) -> None:
-        domain = self.problem.obligations[-1].goal.domain
-        try:
-            for point in () if self.inhabited or domain == EMPTY else inhabitants(chart(domain, self.names)):
+    def _find_inhabitant(self, effort: int) -> None:
+        goal = self.problem.emptiness
+        if self.inhabited or goal.domain == EMPTY:
+            return
+        with contextlib.suppress(Rejected):
+            for point in itertools.chain(
+                inhabitants(chart(goal.domain, self.names)), recluses(goal, self.names, effort)
+            ):
                 self.examine(point)
                 if self.inhabited:
                     return
-        except Rejected:
+
+    def _refuse_if_empty(self) -> None:
+        """The domain in the goals is known to be right only once the formulas are shown to be defined."""
+        needed = [o for o in self.problem.obligations if o.node]
+        if self.inhabited or any(o not in self.proofs for o in needed):
             return
+        if proof := self.planner.prove(self.problem.emptiness, DEEPEST):
+            check(self.problem.emptiness, proof)
+            for obligation in needed:
+                check(obligation.goal, self.proofs[obligation])
+            raise VerifyError("the domain is empty: no point satisfies all the conditions")
 
     def hunt(self, effort: int) -> None:
         for obligation in self.open:
@@ -197,7 +200,8 @@ class Inquiry:
             )
         goal, node = self.open[0]
         if node:
-            return f"could not show that {shortened(written(node), 80)} is defined, as {shortened(stated(goal), 120)}"
+            part, need = shortened(written(node), 80), shortened(stated(goal), 120)
+            return f"could not show that {part} is defined, which rests on {need}"
         return (
             f"found no counterexample, and no proof of {shortened(stated(self.planner.obstacle(goal)), 240)}"
         )

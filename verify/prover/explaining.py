@@ -4,14 +4,16 @@ from collections.abc import Iterator
 
 from verify.prover.kernel import rules
 from verify.prover.kernel.algebra import EMPTY
+from verify.prover.kernel.checker import Proof, Steps
 from verify.prover.kernel.domains import Bound, Domain, Fact
-from verify.prover.kernel.rules import Goal, Proof, Rule
+from verify.prover.kernel.goals import Goal
+from verify.prover.kernel.rules import Rule
 from verify.prover.kernel.terms import add, summands
 from verify.prover.printing import shown
 
 OUTLINE_LINES = 6
 OUTLINE_WIDTH = 100
-_SILENT = (rules.Evident, rules.Simplify, rules.Forget)
+_SILENT = (rules.Evident, rules.Simplify, rules.Forget, rules.Factor)
 
 
 def inequality(fact: Fact) -> str:
@@ -33,16 +35,16 @@ def _end(end: Bound | None, side: int) -> str:
     return shown(end.end) if end else "-inf" if side > 0 else "inf"
 
 
-def _reason(rule: Rule, goal: Goal) -> str:
+def _reason(rule: Rule, premises: list[Goal]) -> str:
     match rule:
         case rules.Subdivide():
-            return f"enclose it in Arb, piece by piece{_range(goal.domain)}"
+            return "enclose it in Arb, piece by piece"
         case rules.Expand(x, end, side, _):
-            return f"expand it as {x} -> {_end(end, side)}: the leading term decides{_range(goal.domain)}"
+            return f"the leading term as {x} -> {_end(end, side)} outweighs the rest"
         case rules.Simplify():
             return "rewrite it exactly"
         case rules.Factor():
-            return f"take the sign of each factor of {shown(goal.term)}"
+            return "take the sign of each factor"
         case rules.Divide(divisor):
             return f"divide by {shown(divisor)}, which is positive"
         case rules.Between(middle):
@@ -52,7 +54,8 @@ def _reason(rule: Rule, goal: Goal) -> str:
         case rules.Cases(fact):
             return f"split into {inequality(fact)} and the rest"
         case rules.Split(x, point):
-            return f"split at {x} = {shown(point)}"
+            forced = all(premise.domain == EMPTY for premise in premises[:2])
+            return f"{'put' if forced else 'split at'} {x} = {shown(point)}"
         case rules.Branch(node, _):
             return f"take each case of {shown(node)}"
         case rules.Contradict(fact):
@@ -67,40 +70,54 @@ def _reason(rule: Rule, goal: Goal) -> str:
             way = "increases" if side > 0 else "decreases"
             return f"the difference {way} in {x}, so take {x} -> {_end(end, side)}"
         case rules.Concave(x, low, high):
-            return f"the difference is concave in {x}, so check {x} = {shown(low.end)} and {x} = {shown(high.end)}"
-    return "evident from the ranges and signs of its parts"
+            return f"the difference is concave in {x}, so check it at {shown(low.end)} and {shown(high.end)}"
+    return "evident from the ranges of its parts"
 
 
-def _walk(
-    goal: Goal, proof: Proof, seen: set[Goal], depth: int = 0
-) -> Iterator[tuple[int, Goal, Rule | None]]:
-    """Each step with its depth. The rule is None for a goal that was proved earlier."""
-    if goal.domain != EMPTY:
-        yield depth, goal, None if goal in seen and proof.parts else proof.rule
-        if goal not in seen:
-            seen.add(goal)
-            for premise, part in zip(proof.rule.premises(goal), proof.parts, strict=True):
-                yield from _walk(premise, part, seen, depth + 1)
+def _walk(replays: list[Steps]) -> Iterator[tuple[int, Goal, Proof | None, list[Goal]]]:
+    """Each step with its depth and its premises. The proof is None for a goal that was proved earlier."""
+    seen = set()
+    for steps in replays:
+        pending = [(0, *next(iter(steps)))]
+        while pending:
+            depth, goal, proof = pending.pop()
+            if goal in seen:
+                yield depth, goal, None, []
+            elif goal.domain != EMPTY:
+                seen.add(goal)
+                yield depth, goal, proof, steps[goal, proof]
+                pending += reversed(
+                    [(depth + 1, *p) for p in zip(steps[goal, proof], proof.parts, strict=True)]
+                )
 
 
-def explanation(proofs: list[tuple[Goal, Proof]]) -> list[str]:
-    seen: set[Goal] = set()
+def explanation(replays: list[Steps]) -> list[str]:
     return [
-        f"{'  ' * depth}{stated(goal)}: {_reason(rule, goal._replace(domain=Domain())) if rule else 'as above'}"
-        for root, proof in proofs
-        for depth, goal, rule in _walk(root, proof, seen)
+        f"{'  ' * depth}{stated(goal)}: {_reason(proof.rule, premises) if proof else 'as above'}"
+        for depth, goal, proof, premises in _walk(replays)
     ]
 
 
-def outline(proofs: list[tuple[Goal, Proof]]) -> list[str]:
-    steps = [(goal, rule) for root, proof in proofs for _, goal, rule in _walk(root, proof, set()) if rule]
-    lines = list(dict.fromkeys(_reason(rule, goal) for goal, rule in steps if not isinstance(rule, _SILENT)))
-    if not lines:
-        exact = any(isinstance(rule, rules.Simplify) for _, rule in steps) or not steps
-        return ["by exact algebra" if exact else _reason(rules.Evident(), steps[0][0])]
+def outline(replays: list[Steps]) -> list[str]:
+    """The steps that carry the idea of the proof."""
+    lines, algebra = [], False
+    for _, goal, proof, premises in _walk(replays):
+        if proof is None or isinstance(proof.rule, _SILENT):
+            algebra |= proof is not None and not isinstance(proof.rule, rules.Evident)
+        elif not any(
+            isinstance(part.rule, rules.Expand)
+            for part in proof.parts[:1]
+            if isinstance(proof.rule, rules.Cases)
+        ):
+            lines.append(
+                _reason(proof.rule, premises)
+                + ("" if proof.parts and not isinstance(proof.rule, rules.Expand) else _range(goal.domain))
+            )
+    lines = list(dict.fromkeys(lines))
     if len(lines) > OUTLINE_LINES:
         lines[OUTLINE_LINES - 1 :] = [f"and {len(lines) - OUTLINE_LINES + 1} more steps"]
-    return [shortened(line, OUTLINE_WIDTH) for line in lines]
+    plain = "by exact algebra and the signs of the factors" if algebra else _reason(rules.Evident(), [])
+    return [shortened(line, OUTLINE_WIDTH) for line in lines or [plain]]
 
 
 def shortened(line: str, width: int) -> str:

@@ -28,13 +28,11 @@ _LATEX_NAMES = {
         name: "\\" + name
         for name in ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "min", "max")
     },
-    **{
-        "gamma": r"\Gamma",
-        "loggamma": r"\log\Gamma",
-        "Phi": r"\Phi",
-        "log2": r"\log_2",
-        "log10": r"\log_{10}",
-    },
+    "gamma": r"\Gamma",
+    "loggamma": r"\log\Gamma",
+    "Phi": r"\Phi",
+    "log2": r"\log_2",
+    "log10": r"\log_{10}",
 }
 
 

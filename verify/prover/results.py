@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 from flint import arb
 
-from verify.prover.kernel.balls import Singular, value
-from verify.prover.kernel.meaning import Point
+from verify.prover.kernel.balls import Singular, constant_sign, value
+from verify.prover.kernel.meaning import Point, exact_sign
 from verify.prover.kernel.terms import Term
 from verify.prover.printing import shown
 from verify.prover.work import precision
@@ -70,7 +70,8 @@ def _short(term: Term) -> str:
 def decimals(left: Term, right: Term) -> tuple[str, str]:
     """Two numbers, with enough digits to tell them apart, up to 60."""
     texts = shown(left), shown(right)
-    with precision(8192):
+    far = constant_sign(left - right, (128, 8000)) is None and exact_sign(left - right)
+    with precision(120_000 if far else 8000):
         try:
             balls = [value(side, {}) for side in (left, right)]
         except Singular:

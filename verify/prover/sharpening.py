@@ -24,7 +24,7 @@ from verify.prover.search.sampling import Coordinates, chart
 from verify.prover.search.solving import simplest
 from verify.prover.search.witnesses import Point, inhabitants
 from verify.prover.syntax import Node, number, parse
-from verify.prover.work import Exhausted, allowance, budget
+from verify.prover.work import DEFAULT_STEPS, Exhausted, allowance, budget
 
 TOLERANCE = Fraction(1, 10**9)
 _SCALES = [Fraction(10) ** (e * side) for e in (1, 2, 4, 8, 16, 40) for side in (1, -1)]
@@ -45,12 +45,12 @@ def sharpen(
 
     The constant may occur in the claim or in `where`. The other arguments are those of `prove`.
     """
-    with budget(timeout, steps):
+    with budget(timeout, 3 * DEFAULT_STEPS if timeout is None and steps is None else steps):
         problem, names = pose(claim, where, integer), names_in(constant)
         if len(names) != 1 or names[0] not in problem.variables:
             raise VerifyError(f"the constant must be one of the variables: {', '.join(problem.variables)}")
         hunt = _Hunt(problem, names[0])
-        with contextlib.suppress(Exhausted):
+        with contextlib.suppress(Exhausted, Rejected, RecursionError):
             hunt.run()
         return hunt.answer()
 
@@ -72,7 +72,7 @@ def _between(a: Fraction, b: Fraction) -> Fraction:
     if low == 0:
         return high / 1000
     if high > 100 * low:
-        return low * 10 ** max(1, (len(str(high // low)) - 1) // 2)
+        return low * Fraction(10) ** max(1, (len(str(high // low)) - 1) // 2)
     unit = Fraction(10) ** len(str(high // 1))
     while unit > (high - low) / 3:
         unit /= 10
@@ -97,7 +97,7 @@ class _Hunt:
     def allowed(self, value: Fraction) -> bool:
         return self.range.contains({self.c: lift(fmpq(value.numerator, value.denominator))})
 
-    def refuted(self, value: Fraction, effort: int) -> bool | None:
+    def refuted(self, value: Fraction, *efforts: int) -> bool | None:
         """None if the claim makes no sense at this value."""
         inquiry = self.at(value)
         try:
@@ -106,10 +106,10 @@ class _Hunt:
             return None
         if self.bad is not None:
             inquiry.examine(self.witness)
-        for level in range(effort + 1):
+        for effort in efforts:
             if not (inquiry.witness or inquiry.gap):
                 with allowance(1_500_000):
-                    inquiry.hunt(level)
+                    inquiry.hunt(effort)
         return self.record(value, inquiry)
 
     def record(self, value: Fraction, inquiry: Inquiry) -> bool:
@@ -120,102 +120,98 @@ class _Hunt:
 
     def run(self) -> None:
         whole = Inquiry(replace(self.problem, hypotheses=self.problem.hypotheses + self.range.hypotheses))
-        domain = whole.obligations()[-1].goal.domain
+        domain, zero, escape = whole.obligations()[-1].goal.domain, Fraction(0), ""
         if domain == EMPTY:
             whole.run()
-        escape = ""
         with allowance(1_000_000):
             escape = self.escape(domain, 1)
-            if escape and (not self.allowed(Fraction(0)) or self.escape(domain, 0)):
-                everywhere = not self.range.hypotheses and self.escape(domain, -1)
-                if everywhere or not self.holds(Fraction(0), 500_000):
-                    words = f"finite {self.c}" if everywhere else f"{self.c} > 0"
-                    self.result = Sharpened(self.c, unbounded=escape, fails_beyond=words)
-                    return
-        if escape:
-            zero = Fraction(0)
-            if self.allowed(zero) and self.holds(zero, 3_000_000):
-                self.result = Sharpened(self.c, zero, zero, False, f"{self.c} > 0")
+            if escape and self.escape(domain, 0) and self.escape(domain, -1):
+                self.result = Sharpened(self.c, unbounded=escape, fails_beyond=f"finite {self.c}")
                 return
-        safe = self.bracket(positive=not escape)
+        if escape and self.allowed(zero) and self.holds(zero, 3_000_000):
+            self.result = Sharpened(self.c, zero, zero, False, f"{self.c} > 0")
+            return
+        safe: list[Fraction] = []
+        for value in self.probes():
+            if not (escape and value > 0) and self.refuted(value, 0) is False:
+                safe.append(value)
+            while safe and (bad := self.bad) is not None:
+                start = safe.pop(safe.index(min(safe, key=lambda v: abs(v - bad))))
+                if not self.refuted(start, 1) and self.enclose(start, 1 if start > bad else -1):
+                    return
         if escape and not safe:
             self.result = Sharpened(self.c, unbounded=escape, fails_beyond=f"{self.c} > 0")
-        elif safe and self.bad is None:
-            self.result = replace(self.result, reason=f"no {self.c} that was tried makes it fail")
-            self.holds(safe[0], 5_000_000)
-        elif not safe:
-            self.result = replace(self.result, reason=f"every {self.c} that was tried makes it fail")
         else:
-            self.enclose(safe)
+            self.result = replace(
+                self.result, reason=f"it fails at {'no' if safe else 'every'} {self.c} tried"
+            )
+            if safe:
+                self.holds(safe[0], 5_000_000)
 
-    def bracket(self, positive: bool) -> list[Fraction]:
-        """Try values until one fails and one does not. Returns those that did not."""
-        ends = [b.end.rational for b in self.range.obligations[-1].goal.domain.bounds(self.c)]
+    def probes(self) -> list[Fraction]:
+        """Values on every scale, among which to look for one that fails and one that does not."""
+        ends = [b.end.rational for b in self.range.emptiness.domain.bounds(self.c)]
         marks = [Fraction(int(q.p), int(q.q)) for q in ends if q is not None]
         marks += [_between(*marks)] if len(marks) == 2 and marks[0] != marks[1] else []
-        safe: list[Fraction] = []
-        for value in dict.fromkeys([*_PROBES * positive, *marks, Fraction(0), *[-p for p in _PROBES]]):
-            if self.allowed(value) and self.refuted(value, 0) is False and self.refuted(value, 1) is False:
-                safe.append(value)
-            if safe and self.bad is not None:
-                break
-        return safe
+        values = dict.fromkeys([*_PROBES, *marks, Fraction(0), *[-p for p in _PROBES]])
+        return [value for value in values if self.allowed(value)]
 
-    def enclose(self, safe: list[Fraction]) -> None:
-        assert self.bad is not None
-        first = self.bad
-        safe = [min(safe, key=lambda value: abs(value - first))]
-        way = 1 if safe[0] > first else -1
-        self.result = replace(self.result, larger_is_safer=way > 0)
-        effort = 0
-        while safe:
-            self.good = safe[-1]
-            gap = abs(self.good - self.bad)
-            if gap > (1 if self.whole else max(TOLERANCE * abs(self.good), Fraction(1, 10**40))):
-                value = _between(self.good, self.bad)
-                value = (
-                    (self.good + self.bad) // 2 * Fraction(1)
-                    if self.whole and value.denominator > 1
-                    else value
-                )
-                verdict = self.refuted(value, effort)
-                if verdict is None:
-                    verdict = self.refuted(value := value + (self.good - value) / 10**6, effort)
-                if verdict is None:
-                    break
-                safe += [value] * (not verdict)
-            elif self.refuted(self.good, 1):
+    def enclose(self, start: Fraction, way: int) -> bool:
+        """Narrow the threshold and certify it, first roughly so that a short budget still gives an answer."""
+        self.result, safe = replace(self.result, larger_is_safer=way > 0), [start]
+        for tolerance, efforts in ((Fraction(1, 1000), (0,)), (TOLERANCE, (-1,))):
+            while True:
+                self.narrow(safe, tolerance, efforts)
+                good, bad = safe[-1], self.bad
+                assert bad is not None
+                if good == self.result.holds_at or not self.refuted(good, 0, 1):
+                    self.extend(way)
+                    self.certify(good, bad, way)
+                    if self.bad == bad:
+                        break
                 # The quick search missed a counterexample, so go back, and search harder from here on.
-                while safe and self.refuted(safe[-1], 1):
+                efforts = (0,) if efforts == (-1,) else (0, 1)
+                safe = [value for value in safe if self.bad is not None and (value - self.bad) * way > 0]
+                while safe and safe[-1] != self.result.holds_at and self.refuted(safe[-1], *efforts):
                     safe.pop()
-                effort = 1
-            else:
-                self.extend(way)
-                before = self.bad
-                self.certify(way)
-                if self.bad == before:
-                    return
-                safe = [value for value in safe if (value - self.bad) * way > 0]
-        self.good = None
-        self.result = replace(self.result, reason="no value was found at which it holds")
+                if not safe:
+                    self.good = None
+                    return False
+        return True
 
-    def certify(self, way: int) -> None:
-        """Prove the claim as near to the threshold as the budget allows, coarse values first."""
-        assert self.good is not None and self.bad is not None
-        good, bad = self.good, self.bad
+    def narrow(self, safe: list[Fraction], tolerance: Fraction, efforts: tuple[int, ...]) -> None:
+        """Bisect between `bad` and the last of `safe`, which gathers the values that are not refuted."""
+        while self.bad is not None:
+            self.good = good = safe[-1]
+            if abs(good - self.bad) <= (1 if self.whole else max(tolerance * abs(good), Fraction(1, 10**40))):
+                return
+            value = _between(good, self.bad)
+            if self.whole and value.denominator > 1:
+                value = Fraction((good + self.bad) // 2)
+            verdict = self.refuted(value, *efforts)
+            if verdict is None and not self.whole:
+                verdict = self.refuted(value := value + (good - value) / 10**6, *efforts)
+            if verdict is None:
+                return
+            safe += [value] * (not verdict)
+
+    def certify(self, good: Fraction, bad: Fraction, way: int) -> None:
+        """Prove the claim as near to the threshold as the budget allows."""
         low, high = sorted(fmpq(v.numerator, v.denominator) for v in (good, bad + (good - bad) / 10**6))
-        plain = simplest(low, high)
-        exact = [Fraction(int(plain.p), int(plain.q))] if plain.q <= 1000 else []
-        unit = Fraction(10) ** (len(str(abs(good.numerator))) - len(str(good.denominator)))
+        plain, unit = (
+            simplest(low, high),
+            Fraction(10) ** (len(str(good.numerator)) - len(str(good.denominator))),
+        )
+        exact = [Fraction(int(plain.p), int(plain.q))] if 20 * plain.q**2 * (high - low) < 1 else []
         coarse = [(good * way // (step := unit / 10**digits) + 1) * step * way for digits in (6, 3, 1)]
+        proved = self.result.holds_at
         values = [v for v in dict.fromkeys([*exact, good, *coarse]) if self.allowed(v)]
-        for share in (1_500_000, 6_000_000, 24_000_000):
-            for index, value in enumerate(values):
-                if self.holds(value, share):
-                    values = values[:index] if share < 6_000_000 else []
-                    break
-                if self.bad != bad:
+        values = [v for v in values if proved is None or (proved - v) * way > 0]
+        for share in (4_000_000, 20_000_000):
+            for value in values:
+                if self.holds(value, share) or self.bad != bad:
                     return
+            values = values if proved is None else []
 
     def holds(self, value: Fraction, share: int) -> bool:
         inquiry = self.at(value)
@@ -230,10 +226,13 @@ class _Hunt:
     def extend(self, way: int) -> None:
         """Prove that the witness also refutes the values beyond `bad`, so that the threshold is the best."""
         assert self.bad is not None
-        at, c = _fixed(self.problem, _trees(self.witness)), Node("variable", self.c)
+        try:
+            at, c = _fixed(self.problem, _trees(self.witness)), Node("variable", self.c)
+        except VerifyError:  # the witness is too long to write down
+            return
         beyond = Node("relation", "", (c, number(self.bad)), ("<=" if way > 0 else ">=",))
         word = "smaller" if way > 0 else "larger"
-        ranges = {f"{word} {self.c}": (beyond,)}
+        ranges: dict[str, tuple[Node, ...]] = {f"{word} {self.c}": (beyond,)}
         if self.bad * way > 0:
             same_sign = Node("relation", "", (c, number(0)), (">" if way > 0 else "<",))
             ranges[f"{word} {'positive' if way > 0 else 'negative'} {self.c}"] = (beyond, same_sign)

@@ -25,7 +25,9 @@ ALIASES = {
     **dict.fromkeys(("Φ", "normcdf", "normal_cdf", "ncdf"), "Phi"),
     **dict.fromkeys(("lgamma", "gammaln", "lngamma"), "loggamma"),
     **dict.fromkeys(("binom", "comb", "choose"), "binomial"),
-    **{"ln": "log", "Γ": "gamma", "ceiling": "ceil"},
+    "ln": "log",
+    "Γ": "gamma",
+    "ceiling": "ceil",
 }
 CONSTANTS = {"pi": "pi", "π": "pi", "e": "e", "E": "e", "inf": "inf", "oo": "inf", "infinity": "inf"}
 RELATIONS = ("<", "<=", ">", ">=", "==", "!=")
@@ -34,7 +36,14 @@ _SIGNS = {
     **dict.fromkeys("×·⋅∗", "*"),
     **dict.fromkeys("≤⩽≦", "<="),
     **dict.fromkeys("≥⩾≧", ">="),
-    **{"**": "^", "=": "==", "≠": "!=", "÷": "/", "∈": "in", "∞": "inf", "&": "and", "&&": "and"},
+    "**": "^",
+    "=": "==",
+    "≠": "!=",
+    "÷": "/",
+    "∈": "in",
+    "∞": "inf",
+    "&": "and",
+    "&&": "and",
 }
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 _TOKEN = re.compile(

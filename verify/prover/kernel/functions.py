@@ -64,14 +64,14 @@ def _wave(u: Term, quarters: int) -> Term:
     sign = 1 if quarters < 2 else -1
     if u is PI * (twelfths / 12) and twelfths.q == 1 and int(twelfths.p) in _SINE_SQUARES:
         square = _SINE_SQUARES[int(twelfths.p)]
-        return lift(1 - square if quarters % 2 else square) ** HALF * sign
+        return multiply([(lift(1 - square if quarters % 2 else square), HALF)]) * sign
     return make("cos" if quarters % 2 else "sin", (u,)) * sign
 
 
 def atan(u: Term) -> Term:
     for twelfths, square in _SINE_SQUARES.items():
         if not u.variables and square < 1 and u is lift(square / (1 - square)) ** HALF:
-            return PI * fmpq(twelfths, 12)
+            return PI * twelfths / 12
     return make("atan", (u,))
 
 
@@ -113,7 +113,7 @@ def maximum(a: Term, b: Term) -> Term:
 def power(base: Term, exponent: Term) -> Term:
     """Defined for base > 0, and for base = 0 with exponent >= 0. By convention 0^0 = 1."""
     if (value := exponent.rational) is not None and value.height_bits() <= 10:
-        return base**value
+        return multiply([(base, value)])
     scale, parts = factors(base)
     if scale > 0 and all(part is PI or part.op in ("exp", "number") for part, _ in parts):
         return exp(exponent * log(base))

@@ -117,7 +117,7 @@ class Reading:
 
     def root(self, u: Term, node: Node) -> Term:
         self.need(u, False, node)
-        return u**HALF
+        return multiply([(u, HALF)])
 
     def log(self, u: Term, node: Node) -> Term:
         self.need(u, True, node)
@@ -131,8 +131,8 @@ class Reading:
         if value is not None:
             if value.q != 1 or value < 0:
                 self.need(base if value.q != 1 else base**2, bool(value < 0), node)
-            if self.point is None or value.height_bits() <= 10:
-                return base**value
+            if value.height_bits() <= 10 or (self.point is None and not _near_one(base, value)):
+                return multiply([(base, value)])
         if self.point is None:
             self.conditions.append(Condition(Fact(base, False), node, "sufficient"))
             self.conditions.append(
@@ -162,7 +162,7 @@ class Reading:
         if count is not None and count <= (30 if n.variables else 1000):
             return multiply([((n - j) / (j + 1), UNIT) for j in range(int(count.p))])
         if count is not None and top is not None and top < 0:
-            return self.binomial(k - n - 1, k, node) * (-1) ** int(count.p % 2)
+            return self.binomial(k - n - 1, k, node) * (-1 if count.p % 2 else 1)
         gap = None if (n - k).variables else _as_integer(n - k)
         if gap is not None and gap < 0:
             return self.gamma(n + 1, node) * 0
@@ -256,3 +256,8 @@ def _nearest_integer(u: Term) -> fmpq:
 def _as_integer(u: Term) -> fmpq | None:
     nearest = _nearest_integer(u)
     return None if exact_sign(u - nearest) else nearest
+
+
+def _near_one(base: Term, exponent: fmpq) -> bool:
+    """Whether a large power of a rational has a moderate value, though too many digits to write out."""
+    return base.rational is not None and bool(abs((base.rational - 1) * exponent) < 100)

@@ -154,7 +154,7 @@ def factored(term: Term) -> Term:
         content, parts = polynomial.factor() if cost < 10_000 else (UNIT, [(polynomial, 1)])
         scale *= content**sign
         pairs += [(algebra.term(part), fmpq(sign * count)) for part, count in parts]
-    return multiply(pairs) * scale
+    return add([(multiply(pairs), scale)])
 
 
 @cached

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from verify.prover.kernel.algebra import domain_of
 from verify.prover.kernel.domains import Fact
+from verify.prover.kernel.goals import Goal
 from verify.prover.kernel.meaning import Point, Reading, exact_sign
-from verify.prover.kernel.rules import Goal
 from verify.prover.kernel.terms import ONE, Term, Undefined
 from verify.prover.syntax import Node
 
@@ -73,6 +73,11 @@ class Problem:
                 facts += found
         domain = domain_of(facts, integers)
         return obligations + [Obligation(Goal(*fact, domain), None) for fact in claim[1] or [Fact(ONE, True)]]
+
+    @property
+    def emptiness(self) -> Goal:
+        """True only if the domain is empty, given the obligations that say where formulas are defined."""
+        return Goal(-ONE, False, self.obligations[-1].goal.domain)
 
     def contains(self, point: Point) -> bool:
         """Whether the point is in the domain. Raises Rejected if that cannot be told."""

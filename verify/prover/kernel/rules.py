@@ -1,75 +1,22 @@
-"""The rules of proof, and the checker that replays them.
+"""The rules of proof.
 
-A goal says: at every point of the domain where the term is defined, it is >= 0 (> 0 if strict). A rule maps
-a goal to premises that together imply it, or raises Rejected. Its fields come from the search and are not
-trusted. Premises about where terms are defined come last.
+A rule maps a goal to premises that together imply it, or raises Rejected. Its fields come from the search
+and are not trusted. Premises about where terms are defined come last.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from verify.prover.kernel.algebra import EMPTY, angles_expanded, domain_of, normal
 from verify.prover.kernel.domains import Bound, Domain, Fact, evident
-from verify.prover.kernel.functions import derivative, log, put, replace
+from verify.prover.kernel.functions import derivative, log, put
+from verify.prover.kernel.goals import Goal, conditions, defined, require
 from verify.prover.kernel.series import Expander, limit
 from verify.prover.kernel.subdivision import subdivide
-from verify.prover.kernel.terms import ZERO, Rejected, Term, Undefined, factors, subterms, variable
+from verify.prover.kernel.terms import ZERO, Rejected, Term, factors, variable
 from verify.prover.work import PRECISION
-
-
-class Goal(NamedTuple):
-    term: Term
-    strict: bool
-    domain: Domain
-
-    def given(self, *facts: Fact) -> Goal:
-        return self._replace(domain=domain_of([*self.domain.facts, *facts], self.domain.integers))
-
-    def replaced(self, replacements: dict[Term, Term], *facts: Fact) -> Goal:
-        """The goal with subterms replaced, in its domain too. Replaced variables need not be integers."""
-        try:
-            moved = [Fact(replace(f.term, replacements), f.strict) for f in self.domain.facts]
-            domain = domain_of([*moved, *facts], self.domain.integers - {t.name for t in replacements})
-            return Goal(replace(self.term, replacements), self.strict, domain)
-        except Undefined:
-            return Goal(ZERO, False, EMPTY)
-
-
-def require(condition: object) -> None:
-    if not condition:
-        raise Rejected
-
-
-def conditions(term: Term, smooth_in: str | None = None) -> list[Fact]:
-    """Facts that make a term defined; or, if it is defined for one x, smooth in x."""
-    facts = []
-    for node in subterms(term):
-        if smooth_in is not None and smooth_in not in node.variables:
-            continue
-        require(smooth_in is None or node.op not in ("max", "pow"))
-        if node.op in ("log", "psi", "pow"):
-            facts.append(Fact(node.args[0], True))
-        for base, power in zip(node.args, node.weights, strict=True) if node.op == "product" else ():
-            if smooth_in is not None and smooth_in not in base.variables:
-                continue
-            if power.q != 1:
-                facts.append(Fact(base, power < 0 or smooth_in is not None))
-            elif power < 0:
-                facts.append(Fact(base**2, True))
-    return list(dict.fromkeys(facts))
-
-
-def defined(goal: Goal, *terms: Term) -> list[Goal]:
-    """Premises that make new terms defined wherever the goal says anything."""
-    sources = [goal.term, *[fact.term for fact in goal.domain.facts]]
-    if all(any(term in subterms(source) for source in sources) for term in terms):
-        return []
-    # The condition on a power is stronger than its being defined, so it cannot be taken as known.
-    known = {f for s in sources if all(node.op != "pow" for node in subterms(s)) for f in conditions(s)}
-    return [Goal(*fact, goal.domain) for term in terms for fact in conditions(term) if fact not in known]
 
 
 class Rule:
@@ -357,25 +304,3 @@ def _at_end(goal: Goal, x: str, end: Bound | None, side: int, far: list[Bound], 
         *face,
         *[Goal(*f, domain) for f in dict.fromkeys(needs)],
     ]
-
-
-@dataclass(frozen=True, eq=False)
-class Proof:
-    rule: Rule
-    parts: tuple[Proof, ...] = field(default=())
-
-
-RULES = frozenset(Rule.__subclasses__())
-
-
-def check(goal: Goal, proof: Proof) -> None:
-    """Replay a proof from its goal alone. Returns only if the goal is true."""
-    pending, seen = [(goal, proof)], set()
-    while pending:
-        step = pending.pop()
-        if step not in seen:
-            seen.add(step)
-            require(type(step[1].rule) in RULES)
-            premises = step[1].rule.premises(step[0])
-            require(len(premises) == len(step[1].parts))
-            pending += zip(premises, step[1].parts, strict=True)

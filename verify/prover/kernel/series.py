@@ -1,29 +1,22 @@
-"""Asymptotic expansions as t falls to 0, with exact coefficients and an enclosed remainder.
-
-A monomial is exp(sum of c * b), kept as pairs (b, c) with the fastest b first. Each b grows without bound:
-it is either an integer k, for the k-fold logarithm of 1/t, or itself a monomial. So t is ((1, -1),).
-"""
+"""Asymptotic expansions as t falls to 0, with exact coefficients and an enclosed remainder."""
 
 from __future__ import annotations
 
 import functools
 import math
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flint import arb, fmpq
 
-from verify.prover.kernel.algebra import normal
 from verify.prover.kernel.domains import Domain, Fact, sign
 from verify.prover.kernel.functions import derivative, exp, log, psi, psi_step, put, rebuild
-from verify.prover.kernel.intervals import INF, LINE, NOUGHT, POSITIVE, Interval, enclose
-from verify.prover.kernel.terms import HALF, ONE, PI, ZERO, Rejected, Term, lift, total, variable
+from verify.prover.kernel.intervals import LINE, NOUGHT, Interval, enclose
+from verify.prover.kernel.monomials import CONSTANT, Monomial, Scale, as_base, as_monomial
+from verify.prover.kernel.terms import HALF, ONE, PI, ZERO, Rejected, Term, lift, summands, total, variable
 from verify.prover.work import spend
 
-Monomial = tuple[tuple[Any, Term], ...]
-CONSTANT: Monomial = ()
 Z = variable("#")
-UNITY = Interval(arb(1), arb(1))
 
 
 class Series(NamedTuple):
@@ -37,7 +30,7 @@ def constant(term: Term) -> Series:
     return Series(() if term is ZERO else ((CONSTANT, term),))
 
 
-class Expander:
+class Expander(Scale):
     """Expands terms as x = end + side*t, or as x = -side/t if there is no end.
 
     The other variables lie in `domain`. With a `reach`, the remainder's interval holds for all
@@ -48,69 +41,13 @@ class Expander:
     def __init__(
         self, x: str, end: Term | None, side: int, domain: Domain, length: int, reach: arb | None = None
     ) -> None:
-        self.x, self.domain, self.length, self.reach = x, domain, length, reach
+        super().__init__(domain, reach)
+        self.x, self.length = x, length
         self.needs: list[Fact] = []
-        self.compare = functools.cache(self._compare)
-        self.product = functools.cache(self._product)
-        self.height = functools.cache(self._height)
         step = Series(((((1, -ONE if end else ONE),), lift(side if end else -side)),))
         self.known = {variable(x): self.add(constant(end or ZERO), step)}
 
-    # Monomials
-
-    def _compare_bases(self, a: Any, b: Any) -> int:
-        if isinstance(a, int) and isinstance(b, int):
-            return (a < b) - (a > b)
-        if not (order := self.compare(_as_monomial(a), _as_monomial(b))):
-            raise Rejected("one rate of growth is written in two ways")
-        return order
-
-    def _product(self, a: Monomial, b: Monomial, power: int = 1) -> Monomial:
-        merged = dict(a)
-        for base, c in b:
-            merged[base] = self.tidy(merged.get(base, ZERO) + c * power)
-        order = sorted(merged, key=functools.cmp_to_key(self._compare_bases), reverse=True)
-        return tuple((base, merged[base]) for base in order if merged[base] is not ZERO)
-
-    def _compare(self, a: Monomial, b: Monomial) -> int:
-        ratio = self.product(a, b, -1)
-        if ratio and not sign(ratio[0][1], self.domain):
-            raise Rejected("two rates of growth cannot be ordered")
-        return sign(ratio[0][1], self.domain) if ratio else 0
-
-    def _floor(self, base: Any) -> arb:
-        """A positive lower bound on a base."""
-        if isinstance(base, int):
-            least = (1 / self.reach if base == 1 else self._floor(base - 1)).log()
-        else:
-            least = 1 / self.height(self.product(CONSTANT, base, -1)).high
-        if not least > 0:
-            raise Rejected("the neighbourhood is too wide")
-        return least.lower()
-
-    def _height(self, monomial: Monomial) -> Interval:
-        """The range of a monomial that does not grow."""
-        if not monomial or self.reach is None:
-            return POSITIVE if monomial else UNITY
-        (lead, c), *others = monomial
-        least, rate = self._floor(lead), self.domain.range(c)
-        for base, c in others:
-            self._floor(base)
-            if isinstance(lead, int) and isinstance(base, int):
-                peak = least.max(arb(1).exp()).lower()  # log(y)/y falls from y = e on
-                ratio = Interval(NOUGHT, (peak.log() / peak if least > 3 else 1 / arb(1).exp()).upper())
-            else:
-                ratio = self.height(self.product(_as_monomial(base), _as_monomial(lead), -1))
-            rate = rate.plus(self.domain.range(c).times(ratio))
-        return Interval(NOUGHT, (least * rate.high).exp().upper() if rate.high <= 0 else INF, True)
-
     # Arithmetic
-
-    def tidy(self, c: Term) -> Term:
-        """A coefficient, simplified if it might be zero."""
-        if c.op == "number" or (not c.variables and self.domain.range(c).absolute().positive()):
-            return c
-        return normal(c, self.domain)
 
     def relative(self, series: Series, scale: Monomial) -> Interval:
         """The range of a series over a monomial that is at least as large as its terms."""
@@ -228,9 +165,11 @@ class Expander:
         return self._taylor(rebuild(term, [Z]), centre, small, term.op != "psi")
 
     def positive(self, series: Series) -> bool:
-        """Whether the series is positive all the way to `reach`."""
-        lead = _lead(series)
-        return lead is not None and self.relative(series, lead).positive()
+        """Whether the series is positive all the way to `reach`, by Horner's scheme over its monomials."""
+        rest = series.rest
+        for monomial, c in reversed(series.terms):
+            rest = monomial, self._fold([(monomial, c)], [rest] if rest else [], monomial)
+        return rest is not None and rest[1].positive()
 
     def _leading(self, u: Series) -> tuple[Monomial, Term]:
         if not u.terms:
@@ -263,12 +202,12 @@ class Expander:
 
     def log(self, u: Series) -> Series:
         monomial, c, small = self._factor(u, True)
-        large = Series(tuple((_as_monomial(base), weight) for base, weight in monomial))
+        large = Series(tuple((as_monomial(base), weight) for base, weight in monomial))
         return self.add(large, constant(log(c)), self._taylor(log(Z), ONE, small, False))
 
     def exp(self, u: Series) -> Series:
         large, centre, small = self._parts(u)
-        monomial = tuple((_as_base(m), c) for m, c in large.terms)
+        monomial = tuple((as_base(m), c) for m, c in large.terms)
         return self.scale(self._taylor(exp(Z), ZERO, small, True), exp(centre), monomial)
 
     def _at_infinity(self, term: Term, u: Series) -> Series:
@@ -315,15 +254,6 @@ def _lead(series: Series) -> Monomial | None:
     return series.terms[0][0] if series.terms else series.rest[0] if series.rest else None
 
 
-def _as_monomial(base: Any) -> Monomial:
-    return ((base + 1, ONE),) if isinstance(base, int) else base
-
-
-def _as_base(monomial: Monomial) -> Any:
-    (base, c), *others = monomial
-    return base - 1 if not others and c is ONE and isinstance(base, int) and base > 1 else monomial
-
-
 def limit(term: Term, x: str, end: Term | None, side: int, domain: Domain) -> tuple[Term, bool, list[Fact]]:
     """(c, infinite, needs): where the needs hold, the limit is c; or, if infinite and c > 0, it is +inf."""
     for length in (2, 4, 7):
@@ -335,4 +265,8 @@ def limit(term: Term, x: str, end: Term | None, side: int, domain: Domain) -> tu
             return expander._parts(series)[1], False, expander.needs
         except Rejected:
             continue
+    if term.op == "sum" and len(term.args) > 1:  # summands may vanish at rates that cannot be ordered
+        parts = [limit(part * weight, x, end, side, domain) for part, weight in summands(term)]
+        if not any(infinite for _, infinite, _ in parts):
+            return total(height for height, _, _ in parts), False, [f for _, _, needs in parts for f in needs]
     raise Rejected("the limit was not found")

@@ -7,7 +7,7 @@ from flint import arb
 
 from verify.prover.kernel.balls import Singular, Values, taylor, value
 from verify.prover.kernel.domains import Domain, Fact
-from verify.prover.kernel.functions import derivative
+from verify.prover.kernel.functions import derivative, replace
 from verify.prover.kernel.intervals import LINE, Box, Interval, enclose
 from verify.prover.kernel.terms import Term, subterms, variable
 from verify.prover.work import PRECISION, cached, precision, spend
@@ -87,7 +87,16 @@ def _probe(claim: Fact, ties: list[Fact], point: Values) -> tuple[float, bool]:
 
 def _holds(claim: Fact, box: Box) -> tuple[bool, dict[Term, arb]]:
     """Whether the claim holds on the box; and the partial derivatives there, if the term is smooth on it."""
-    term, slopes = claim.term, {}
+    term, slopes = claim.term, dict[Term, arb]()
+    if kink := _kink(term):
+        ranges = dict(box)
+        if enclose(term, ranges).positive(claim.strict):
+            return True, {}
+        gap, *branches = kink
+        reach = enclose(gap, ranges)
+        if reach.positive(False) or reach.high <= 0:
+            return _holds(Fact(branches[reach.high <= 0], claim.strict), box)
+        return all(_holds(Fact(branch, claim.strict), box)[0] for branch in branches), {}
     xs = [x for x in box if x.name in term.variables]
     if all(box[x].low.is_finite() and box[x].high.is_finite() for x in xs) and _analytic(term):
         balls = {x: box[x].low.union(box[x].high) for x in xs}
@@ -113,8 +122,18 @@ def _holds(claim: Fact, box: Box) -> tuple[bool, dict[Term, arb]]:
 
 
 @cached
+def _kink(term: Term) -> tuple[Term, Term, Term] | None:
+    """For an innermost max(a, b): a - b, the term with a in its place, and the term with b."""
+    for node in subterms(term):
+        if node.op == "max":
+            a, b = node.args
+            return a - b, replace(term, {node: a}), replace(term, {node: b})
+    return None
+
+
+@cached
 def _analytic(term: Term) -> bool:
-    return bool(term.variables) and all(node.op not in ("max", "pow") for node in subterms(term))
+    return bool(term.variables) and all(node.op != "pow" for node in subterms(term))
 
 
 def _taylor_form(term: Term, x: Term, ball: arb) -> tuple[arb, dict[Term, arb]]:

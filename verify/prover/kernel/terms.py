@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Iterable, Mapping
+from typing import TypeAlias
 from weakref import WeakValueDictionary
 
 from flint import fmpq, fmpz
@@ -75,7 +76,7 @@ class Term:
         return self.weights[0] if self.op == "number" else None
 
 
-Operand = Term | int | fmpq
+Operand: TypeAlias = Term | int | fmpq
 Pairs = list[tuple[Term, fmpq]]
 _terms: WeakValueDictionary[object, Term] = WeakValueDictionary()
 

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from verify.prover.kernel.algebra import normal
 from verify.prover.kernel.domains import Fact, evident
 from verify.prover.kernel.functions import derivative, put, replace
-from verify.prover.kernel.rules import Between, Cases, Concave, Divide, Goal, Monotone, Split
+from verify.prover.kernel.goals import Goal
+from verify.prover.kernel.rules import Between, Cases, Concave, Divide, Monotone, Split
 from verify.prover.kernel.terms import (
     HALF,
     ONE,
@@ -29,7 +30,7 @@ FUNCTIONS = ("exp", "log", "sin", "cos", "atan", "erfc", "psi")
 
 def calculus(goal: Goal) -> Iterator[Move]:
     """The simpler the derivative, the cheaper the move."""
-    options = []
+    options: list[tuple[tuple[int, int, int], int, int, str, Term]] = []
     for x in sorted(goal.term.variables.union(goal.domain.variables)):
         for divisor in _divisors(goal, x):
             try:
@@ -118,7 +119,7 @@ def _to_an_end(goal: Goal, x: str, point: Term | None = None) -> Iterator[Move]:
         ends = [bound for bound in goal.domain.bounds(x) if bound.side == way]
         if point is not None:
             ends = [b for b in ends if normal(b.end - point, goal.domain) is ZERO] or ends
-        for end in ends or [None]:
+        for end in ends or (None,):
             touching = end is None or _vanishes(goal.term, x, end.end, goal)
             for steep in sorted({False, goal.strict}, reverse=touching):
                 yield Move(Monotone(x, end, way, steep))

@@ -1,5 +1,6 @@
 """Goals in one variable: expansions at the delicate ends, and subdivision between them."""
 
+import contextlib
 from collections.abc import Iterator
 
 from flint import arb, fmpq
@@ -8,7 +9,8 @@ from verify.prover.kernel.algebra import normal
 from verify.prover.kernel.balls import Singular, exact, value
 from verify.prover.kernel.domains import Bound, Fact
 from verify.prover.kernel.functions import derivative
-from verify.prover.kernel.rules import Cases, Expand, Goal, Split, Subdivide
+from verify.prover.kernel.goals import Goal
+from verify.prover.kernel.rules import Cases, Expand, Split, Subdivide
 from verify.prover.kernel.series import Expander
 from verify.prover.kernel.subdivision import subdivide
 from verify.prover.kernel.terms import ZERO, Rejected, Term, lift, variable
@@ -83,17 +85,15 @@ def expansion(goal: Goal, x: str, end: Bound | None, side: int) -> Move | None:
 def _contact(goal: Goal, x: str, place: arb) -> Term | None:
     """An exact inner point, close to where subdivision stalled, at which the term vanishes or is singular."""
     candidates = [guess for digits in (14, 8, 4) for guess in recognised(place, digits)]
-    try:
+    with contextlib.suppress(Rejected):
         candidates += roots(derivative(goal.term, x), x, goal.domain)
-    except Rejected:
-        pass
     ends = [bound.end for bound in goal.domain.bounds(x)]
     for point in dict.fromkeys(candidates):
         try:
             inside = not goal.domain.range(point).meet(goal.domain.range(variable(x))).empty()
-            if inside and all(normal(point - end, goal.domain) is not ZERO for end in ends):
-                if _delicate(goal.term, x, point):
-                    return point
+            inside = inside and all(normal(point - end, goal.domain) is not ZERO for end in ends)
+            if inside and _delicate(goal.term, x, point):
+                return point
         except Rejected:
             continue
     return None

@@ -4,18 +4,17 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator
 
 from verify.prover.kernel.algebra import angles_expanded, normal
-from verify.prover.kernel.balls import Singular, exact, value
+from verify.prover.kernel.balls import Singular, value
 from verify.prover.kernel.domains import Fact, evident, sign
 from verify.prover.kernel.functions import replace
+from verify.prover.kernel.goals import Goal
 from verify.prover.kernel.rules import (
     Between,
     Branch,
     Cases,
     Compare,
-    Contradict,
     Factor,
     Forget,
-    Goal,
     Simplify,
     Split,
     Subdivide,
@@ -27,33 +26,44 @@ from verify.prover.kernel.terms import (
     Term,
     add,
     factors,
-    lift,
     subterms,
     summands,
     total,
     variable,
 )
 from verify.prover.search.calculus import FUNCTIONS, at_roots, calculus, tangents
+from verify.prover.search.constraints import (
+    contrapositions,
+    emptiness,
+    equations,
+    faces,
+    hypotheses,
+    integer_cases,
+    loosenings,
+    unrelated,
+    unsolved,
+)
 from verify.prover.search.curves import curve_moves
 from verify.prover.search.plans import Move
 from verify.prover.search.sampling import guess_sign, plausible, samples, values
-from verify.prover.search.solving import collected, roots, simplest, solved
-from verify.prover.search.variables import abstractions, renamings, straightenings, symmetries
+from verify.prover.search.solving import collected, roots
+from verify.prover.search.variables import abstractions, powers, renamings, straightenings, symmetries
 
 Tactic = Callable[[Goal], Iterable[Move]]
 
 
 def moves(goal: Goal) -> Iterator[Move]:
-    for tactic in (_equations, _unrelated):
-        for move in _safely(tactic, goal):
-            yield move
-            return
+    if forced := next(itertools.chain(_safely(equations, goal), _safely(unrelated, goal)), None):
+        yield forced
+        return
     if not samples(goal.domain, goal.term.variables.union(goal.domain.variables)):
-        yield from _safely(_emptiness, goal)
+        yield from _safely(emptiness, goal)
     simple = normal(goal.term, goal.domain)
     if simple is not goal.term:
         if evident(simple, goal.strict, goal.domain) or len(goal.term.variables) > 1:
             yield Move(Simplify())
+            if simple.size <= goal.term.size:
+                return
         # The form in which a claim was written often encloses better than its normal form.
         yield from _safely(_as_written, goal)
         yield Move(Simplify())
@@ -62,21 +72,23 @@ def moves(goal: Goal) -> Iterator[Move]:
         yield from _safely(_signs, goal)
         return
     if any(node.op in ("max", "pow") and node.variables for node in subterms(simple)):
-        tiers = [[_numerically, _pieces], [_constraints, _integers]]
+        tiers: list[list[Tactic]] = [[_numerically, _pieces], [loosenings, integer_cases]]
     else:
         tiers = [
-            [_angles, _constraints, _numerically, _symmetry, abstractions, _squares],
+            [_angles, loosenings, _numerically, _squares, _symmetry, abstractions],
             [
-                _integers,
+                integer_cases,
+                contrapositions,
                 _comparisons,
                 calculus,
                 straightenings,
                 _orderings,
-                _faces,
+                faces,
                 _boxes,
                 _renamings,
+                powers,
             ],
-            [tangents, _hypotheses],
+            [tangents, hypotheses],
         ]
     later: list[Move] = []
     for cost, tactics in enumerate(tiers):
@@ -98,43 +110,9 @@ def _safely(tactic: Tactic, goal: Goal) -> Iterator[Move]:
         return
 
 
-def _ties(goal: Goal) -> list[Fact]:
-    return [fact for fact in goal.domain.facts if len(fact.term.variables) > 1]
-
-
-def _equations(goal: Goal) -> Iterator[Move]:
-    for fact in goal.domain.facts:
-        if Fact(-fact.term, False) in goal.domain.facts:
-            bounds = [
-                (x, b) for x in sorted(fact.term.variables) for b in goal.domain.bounds(x) if b.fact == fact
-            ]
-            bounds.sort(key=lambda pair: (pair[0] in goal.domain.integers, -len(pair[0])))
-            for x, bound in bounds:
-                yield Move(Split(x, bound.end))
-        elif fact.strict and [power for _, power in factors(fact.term)[1]] == [2]:
-            yield Move(Cases(Fact(factors(fact.term)[1][0][0], False)))
-
-
-def _unrelated(goal: Goal) -> Iterator[Move]:
-    """Drop the facts that no chain of shared variables links to the term."""
-    linked = set(goal.term.variables)
-    for _ in goal.domain.facts:
-        linked.update(*[f.term.variables for f in goal.domain.facts if f.term.variables & linked])
-    idle = tuple(f for f in goal.domain.facts if not f.term.variables & linked)
-    if idle or goal.domain.integers - linked:
-        move = Forget(idle, goal.domain.integers - linked)
-        if samples(goal.domain, goal.term.variables.union(goal.domain.variables)):
-            yield Move(move)
-
-
-def _emptiness(goal: Goal) -> Iterator[Move]:
-    for fact in reversed(goal.domain.facts):
-        if fact.term.op != "variable" and goal.term is not -fact.term:
-            yield Move(Contradict(fact))
-
-
 def _as_written(goal: Goal) -> Iterator[Move]:
     if any(node.op == "max" for node in subterms(goal.term)):
+        yield from _numerically(goal) if len(goal.term.variables) == 1 else ()
         yield from _pieces(goal)
     elif all(node.op != "pow" for node in subterms(goal.term)):
         yield from _numerically(goal)
@@ -212,33 +190,6 @@ def _angles(goal: Goal) -> Iterator[Move]:
         yield Move(Simplify(angles=True), 0 if guess_sign(goal.term, goal.domain) == 0 else 1)
 
 
-def _constraints(goal: Goal) -> Iterator[Move]:
-    """Drop the constraints that are not needed, and turn the others into bounds on a variable."""
-    domain = goal.domain
-    linear = [bound.fact for x in domain.variables for bound in domain.bounds(x)]
-    awkward = [f for f in domain.facts if f not in linear or len(f.term.variables) > 1]
-    loose = tuple(f for f in awkward if f not in linear or not f.term.variables <= goal.term.variables)
-    for facts in dict.fromkeys((tuple(awkward), loose)):
-        if facts and plausible(*(rule := Forget(facts, kept=_hull(goal))).premises(goal)[0]):
-            yield Move(rule, 0 if facts == loose else 1)
-            return
-    for fact in awkward:
-        if any(node.op == "max" for node in subterms(fact.term)):
-            yield Move(Branch(next(n for n in reversed(subterms(fact.term)) if n.op == "max"), True))
-            return
-        if fact in linear:
-            continue
-        bounds = [(x, bound) for x in sorted(fact.term.variables) if (bound := solved(fact, x, domain))]
-        for rank, (x, bound) in enumerate(sorted(bounds, key=lambda pair: pair[1].end.size)):
-            new = Fact((variable(x) - bound.end) * bound.side, fact.strict)
-            yield Move(Cases(new), min(rank, 1), (Move(Forget((fact,))), Move(Contradict(fact))))
-        if not bounds:
-            for base, _ in factors(fact.term)[1]:
-                yield from at_roots(goal, base, 1)
-                if base is not fact.term and guess_sign(base, domain) is None:
-                    yield Move(Cases(Fact(base, False)), 1)
-
-
 def _numerically(goal: Goal) -> Iterator[Move]:
     names = goal.term.variables.union(goal.domain.variables)
     if len(names) == 1 and goal.term.variables and guess_sign(goal.term, goal.domain) != 0:
@@ -276,34 +227,23 @@ def _boxes(goal: Goal) -> Iterator[Move]:
 
 
 def _symmetry(goal: Goal) -> Iterable[Move]:
-    return symmetries(goal) if len(goal.term.variables) > 1 else ()
+    penalty = int(bool(unsolved(goal.domain)))
+    return [
+        move._replace(cost=move.cost + penalty) for move in symmetries(goal) if len(goal.term.variables) > 1
+    ]
 
 
 def _squares(goal: Goal) -> Iterator[Move]:
-    """Complete the square in a variable."""
+    """Complete the square in a variable, or in a function of it."""
     for x in sorted(goal.term.variables) if len(goal.term.variables) > 1 else ():
-        groups, v = collected(goal.term, x), variable(x)
-        if set(groups) <= {ONE, v, v**2} and v**2 in groups and v in groups:
-            a, b, c = groups[v**2], groups[v], groups.get(ONE, ZERO)
-            if plausible(a, True, goal.domain) and plausible(4 * a * c - b**2, goal.strict, goal.domain):
-                yield Move(Between(c - b**2 / (4 * a)), int(not evident(a, True, goal.domain)))
-                return
-
-
-def _integers(goal: Goal) -> Iterator[Move]:
-    names = goal.domain.integers
-    if not names:
-        return
-    if plausible(*Forget((), names).premises(goal)[0]):
-        yield Move(Forget((), names), 0)
-    for x in sorted(names):
-        reach = goal.domain.range(variable(x))
-        for side, end in ((1, reach.low), (-1, -reach.high)):
-            if end.is_finite() and abs(end) < 1e30:
-                yield Move(Split(x, lift(int(end.ceil().unique_fmpz()) * side)), 1)
-                break
-        else:
-            yield Move(Split(x, ZERO), 1)
+        groups = collected(goal.term, x)
+        c = groups.pop(ONE, ZERO)
+        for kernel in groups if len(groups) == 2 else ():
+            if kernel**2 in groups:
+                a, b = groups[kernel**2], groups[kernel]
+                if plausible(a, True, goal.domain) and plausible(4 * a * c - b**2, goal.strict, goal.domain):
+                    yield Move(Between(c - b**2 / (4 * a)), int(not evident(a, True, goal.domain)))
+                    return
 
 
 def _comparisons(goal: Goal) -> Iterator[Move]:
@@ -314,7 +254,9 @@ def _comparisons(goal: Goal) -> Iterator[Move]:
     groups: dict[Term, list[Term]] = {}
     for part, weight in pairs:
         for base, power in factors(part)[1]:
-            if base.variables and (base.op == "exp" or (power.q != 1 and base.op != "variable")):
+            if (base.variables or not goal.term.variables) and (
+                base.op == "exp" or (power.q != 1 and base.op != "variable")
+            ):
                 groups.setdefault(base if base.op == "exp" else base ** (power - power.floor()), []).append(
                     part * weight
                 )
@@ -331,15 +273,6 @@ def _comparisons(goal: Goal) -> Iterator[Move]:
     larger = add((part, weight) for part, weight in pairs if weight > 0)
     if groups and larger is not ZERO and larger is not goal.term:
         yield Move(Compare(larger, 0), 1 if len(pairs) <= 3 else 2)
-
-
-def _faces(goal: Goal) -> Iterator[Move]:
-    """Set apart a closed end, where a factor or a root may vanish."""
-    for x in sorted(goal.term.variables):
-        for bound in goal.domain.bounds(x):
-            if not bound.fact.strict and (goal.strict or bound.end is ZERO):
-                yield Move(Split(x, bound.end), 2)
-                return
 
 
 def _renamings(goal: Goal) -> Iterator[Move]:
@@ -364,21 +297,6 @@ def _renamings(goal: Goal) -> Iterator[Move]:
             yield move._replace(cost=1 if measure(core)[:2] < measure(goal.term)[:2] else 2)
 
 
-def _hypotheses(goal: Goal) -> Iterator[Move]:
-    """Subtract the multiple of a constraint that cancels one summand."""
-    for fact in _ties(goal):
-        for part, weight in summands(fact.term):
-            for own, coefficient in summands(goal.term):
-                ratio = own * coefficient / (part * weight)
-                if part.variables and ratio.size <= own.size and evident(ratio, False, goal.domain):
-                    middle = goal.term - ratio * fact.term
-                    if (
-                        plausible(middle, goal.strict, goal.domain)
-                        and normal(middle, goal.domain).size < goal.term.size
-                    ):
-                        yield Move(Between(middle), 2)
-
-
 def _orderings(goal: Goal) -> Iterator[Move]:
     """Fix the sign of a variable, or the order of two that play the same part."""
     names = [variable(x) for x in sorted(goal.term.variables)]
@@ -387,19 +305,3 @@ def _orderings(goal: Goal) -> Iterator[Move]:
             yield Move(Cases(Fact(x - y, False)), 1)
             break
     yield from (Move(Split(x.name, ZERO), 2) for x in names if guess_sign(x, goal.domain) is None)
-
-
-def _hull(goal: Goal) -> tuple[Fact, ...]:
-    """Constant bounds on the term's variables that the constraints imply."""
-    facts = []
-    for x in map(variable, sorted(goal.term.variables)):
-        reach = goal.domain.range(x)
-        for side, end in ((1, reach.low), (-1, -reach.high)):
-            if end.is_finite() and (end == 0 or 1e-30 < abs(end) < 1e30):
-                gap = x * side - simplest(
-                    exact(end) - abs(exact(end)) / 10**40, exact(end) + abs(exact(end)) / 10**40
-                )
-                facts += [
-                    Fact(gap, s) for s in (True, False) if gap.size < 9 and evident(gap, s, goal.domain)
-                ][:1]
-    return tuple(f for f in facts if max(w.height_bits() for _, w in summands(f.term)) < 64)

@@ -6,16 +6,19 @@ import itertools
 from collections.abc import Iterator
 
 from verify.prover.kernel.algebra import EMPTY
+from verify.prover.kernel.checker import Proof
 from verify.prover.kernel.domains import evident
-from verify.prover.kernel.rules import Evident, Goal, Proof
+from verify.prover.kernel.goals import Goal
+from verify.prover.kernel.rules import Evident
 from verify.prover.kernel.terms import Rejected
-from verify.prover.search.moves import Move, moves
+from verify.prover.search.moves import moves
+from verify.prover.search.plans import Move
 from verify.prover.search.sampling import plausible
 from verify.prover.work import allowance, spend
 
 EVIDENT = Proof(Evident())
 MAX_HEIGHT = 70
-STEP_LIMIT = 400_000
+MOST_PER_MOVE = 8_000_000
 
 
 class Planner:
@@ -26,7 +29,6 @@ class Planner:
         self.expansions: dict[tuple[Goal, Move], list[Goal] | None] = {}
         self.path: list[Goal] = []
         self.depths: dict[Goal, int] = {}
-        self.stuck: Goal | None = None  # the smallest goal that looked true and resisted
 
     def prove(self, goal: Goal, deepest: int) -> Proof | None:
         """Resumes at the depth where it was last interrupted."""
@@ -46,7 +48,7 @@ class Planner:
         self.path.append(goal)
         try:
             proof = self._attempt(goal, depth)
-        except Rejected:
+        except (Rejected, RecursionError):
             proof = None
         self.path.pop()
         if proof:
@@ -67,7 +69,7 @@ class Planner:
 
     def _moves(self, goal: Goal, depth: int) -> Iterator[Move]:
         """The goal's moves, which come in order of cost, generated once and only as far as needed."""
-        known, source = self.options.pop(goal, None) or ([], moves(goal))
+        known, source = self.options.get(goal) or ([], moves(goal))
         for index in itertools.count():
             if index == len(known):
                 # An interruption kills the generator, so the entry is absent while it runs.
@@ -104,7 +106,7 @@ class Planner:
         """None if the move does not apply, or if a premise is seen to be false."""
         if (goal, move) not in self.expansions:
             premises = None
-            with allowance(10 * STEP_LIMIT):
+            with allowance(MOST_PER_MOVE):
                 try:
                     found = move.rule.premises(goal) if move.rule else []
                     premises = found if all(evident(*p) or plausible(*p) for p in found) else None

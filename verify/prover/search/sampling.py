@@ -34,7 +34,9 @@ class Axis:
 
     def __post_init__(self) -> None:
         marks = (fmpq(0), fmpq(1), fmpq(1, 2), fmpq(-1), self.low, self.high)
-        self.anchors = list(dict.fromkeys(a for a in marks if a is not None and self.holds(a)))
+        self.anchors = list(dict.fromkeys(a for a in marks if a is not None and self.holds(a))) or [
+            self.clamp(fmpq(0))
+        ]
 
     def holds(self, r: fmpq) -> bool:
         return (self.low is None or r >= self.low) and (self.high is None or r <= self.high)
@@ -169,7 +171,9 @@ class Chart:
             spend(12 * len(self.axes) + 1)
             yield tuple(axis.draw(rng, wildness) if wildness else axis.typical(rng) for axis in self.axes)
 
-    def margin(self, term: Term, coordinates: Coordinates, most_bits: int = 4000) -> arb | None:
+    def margin(
+        self, term: Term, coordinates: Coordinates, most_bits: int = 4000, relative: bool = True
+    ) -> arb | None:
         """The term's value relative to its summands, at a precision that shows its sign; 0 if none does."""
         bits = PRECISION + 2 * max([r.height_bits() for r in coordinates if r.height_bits() > 80], default=0)
         while True:
@@ -179,9 +183,11 @@ class Chart:
                     return None
                 try:
                     ball = value(term, known)
-                    if ball == 0 or ball.rel_accuracy_bits() > 30:
+                    if ball == 0 or (not relative and ball.rel_accuracy_bits() > 30):
+                        return ball.mid()
+                    if ball.rel_accuracy_bits() > 30:
                         size = sum(abs(value(part, known) * weight) for part, weight in summands(term))
-                        return (ball / (size if term.op == "sum" else 1 + size)).mid() if ball != 0 else ball
+                        return (ball / (size if len(summands(term)) > 1 else 1 + size)).mid()
                 except Singular:
                     ball = None
             if bits > min(most_bits, 10 * max([r.height_bits() for r in coordinates], default=0) + 200):

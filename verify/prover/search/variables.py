@@ -8,7 +8,8 @@ from verify.prover.kernel.algebra import normal
 from verify.prover.kernel.balls import Singular, exact, value
 from verify.prover.kernel.domains import Fact, evident, sign
 from verify.prover.kernel.functions import derivative, put, replace
-from verify.prover.kernel.rules import Generalise, Goal, Rule, Split, Substitute
+from verify.prover.kernel.goals import Goal
+from verify.prover.kernel.rules import Generalise, Rule, Split, Substitute
 from verify.prover.kernel.terms import ONE, ZERO, Rejected, Term, factors, subterms, variable
 from verify.prover.search.plans import Move, chain
 from verify.prover.search.sampling import guess_sign, samples
@@ -138,3 +139,21 @@ def abstractions(goal: Goal) -> Iterator[Move]:
             left = replace(goal.term, {node: variable(NEW)}).variables
             if len(left) < len(goal.term.variables):
                 yield Move(generalised(goal, node), 0 if len(left) == 1 else 1)
+
+
+def powers(goal: Goal) -> Iterator[Move]:
+    """If a variable occurs only through one power of it, make that power the variable."""
+    for x in map(variable, sorted(goal.term.variables)):
+        unit = fmpq(0)
+        for node in subterms(goal.term):
+            for index, arg in enumerate(node.args):
+                if arg is x:
+                    unit = unit.gcd(node.weights[index] if node.op == "product" else fmpq(1))
+        if unit in (0, 1) or unit.height_bits() > 4:
+            continue
+        side = sign(x, goal.domain, False)
+        if side:
+            yield Move(Substitute(x.name, x ** (1 / unit) * side, (x * side) ** unit), 1)
+        else:
+            yield Move(Split(x.name, ZERO), 1)
+        return

@@ -1,5 +1,6 @@
 """The hunt for a point at which a goal fails, and for the simplest such point."""
 
+import functools
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 
@@ -7,21 +8,24 @@ from flint import arb, fmpq
 
 from verify.prover.kernel.algebra import EMPTY, normal
 from verify.prover.kernel.balls import exact, value
-from verify.prover.kernel.domains import Fact, evident
+from verify.prover.kernel.domains import Domain, Fact, evident
 from verify.prover.kernel.functions import derivative, replace
-from verify.prover.kernel.rules import Goal
+from verify.prover.kernel.goals import Goal
+from verify.prover.kernel.rules import Contradict
 from verify.prover.kernel.series import Expander
 from verify.prover.kernel.subdivision import subdivide
 from verify.prover.kernel.terms import Rejected, Term, factors, lift, subterms, variable
+from verify.prover.search.descent import Descent
 from verify.prover.search.sampling import Axis, Chart, Coordinates, chart
 from verify.prover.search.solving import recognised, roots, simplest
 from verify.prover.work import precision
 
 Point = dict[str, Term]
+Visit = tuple[Coordinates, arb]
 
 
 def suspects(goal: Goal, names: frozenset[str], effort: int, trail: list[Coordinates]) -> Iterator[Point]:
-    """Points at which the goal seems to fail. Effort 0 is a glance; each higher one looks at new points."""
+    """Points at which the goal seems to fail. Each effort looks at new points; -1 only follows the trail."""
     if goal.domain == EMPTY:
         return
     atlas, ties = chart(goal.domain, names | goal.term.variables), 0
@@ -33,7 +37,7 @@ def suspects(goal: Goal, names: frozenset[str], effort: int, trail: list[Coordin
                 yield atlas.point(coordinates)
             except Rejected:
                 continue
-    if goal.strict and effort < 2:
+    if effort == (0 if goal.strict else 1):
         yield from _zeros(goal, atlas)
     if effort == 1:
         yield from _on_edges(goal, names, atlas)
@@ -86,6 +90,12 @@ def inhabitants(atlas: Chart) -> Iterator[Point]:
                 continue
 
 
+def recluses(goal: Goal, names: frozenset[str], effort: int) -> Iterator[Point]:
+    """Points of a thin domain, found as counterexamples to its being empty."""
+    for fact in chart(goal.domain, names | goal.term.variables).unsolved:
+        yield from suspects(Contradict(fact).premises(goal)[0], names, effort, [])
+
+
 def _corners(atlas: Chart) -> Iterator[Coordinates]:
     return itertools.islice(itertools.product(*[axis.anchors for axis in atlas.axes]), 64)
 
@@ -95,18 +105,19 @@ def _scattered(atlas: Chart, seed: int, levels: Sequence[int], count: int) -> It
         yield from itertools.islice(atlas.scatter(100 * seed + wildness, wildness), count)
 
 
-def _visits(
-    goal: Goal, atlas: Chart, effort: int, hints: Sequence[Coordinates]
-) -> Iterator[tuple[Coordinates, arb]]:
+def _visits(goal: Goal, atlas: Chart, effort: int, hints: Sequence[Coordinates]) -> Iterator[Visit]:
+    relative = functools.partial(atlas.margin, goal.term)
+    absolute = functools.partial(atlas.margin, goal.term, relative=False)
     for hint in hints:
-        strides = [stride / 64 for stride in _strides(atlas, hint)]
-        yield descend(lambda c: atlas.margin(goal.term, c), atlas, hint, strides, 40)
+        descent = Descent(relative, atlas, hint)
+        yield _end(descent.walk(40, [stride / 64 for stride in descent.strides()]))
         # A descent stalls on a ridge, which often ends at a bound.
-        for i, axis in enumerate(atlas.axes if len(hint) > 1 else ()):
+        for i, axis in enumerate(atlas.axes if len(hint) > 1 and effort >= 0 else ()):
             for end in (r for r in (axis.low, axis.high) if r is not None and r != hint[i]):
-                moved = (*hint[:i], end, *hint[i + 1 :])
-                strides = [stride * (j != i) for j, stride in enumerate(_strides(atlas, moved))]
-                yield descend(lambda c: atlas.margin(goal.term, c), atlas, moved, strides, 40)
+                descent = Descent(relative, atlas, (*hint[:i], end, *hint[i + 1 :]))
+                yield _end(descent.walk(40, [s * int(j != i) for j, s in enumerate(descent.strides())]))
+    if effort < 0:
+        return
     line = len(atlas.axes) == 1 and effort < 2
     if line:
         points: Iterator[Coordinates] = ((r,) for r in atlas.axes[0].grid(effort > 0))
@@ -117,81 +128,33 @@ def _visits(
     for coordinates in points:
         margin = atlas.margin(goal.term, coordinates, 4000 if effort else 1000)
         if margin is not None:
-            seen.append((coordinates, margin))
-            yield seen[-1]
-    if line:  # every dip between neighbours
-        seen = sorted((pair for pair in seen if pair[1] != 0), key=lambda pair: pair[0])
-        dips = [
-            (b, c[0][0] - a[0][0])
-            for a, b, c in zip(seen, seen[1:], seen[2:], strict=False)
-            if a[1] > b[1] < c[1]
-        ]
-        starts = [
-            (point, [width / 4]) for (point, _), width in sorted(dips, key=lambda d: d[0][0][0].height_bits())
-        ]
-    else:
-        tame = [pair for pair in seen if pair[1] != 0 and all(r.height_bits() < 40 for r in pair[0])]
-        ordinary = sorted(tame[: len(tame) // 3], key=lambda pair: pair[1])
-        best = itertools.chain(*zip(ordinary, sorted(tame, key=lambda pair: pair[1]), strict=False))
-        starts = [(point, _strides(atlas, point)) for point, _ in itertools.islice(best, 6)]
-    for point, strides in starts[: 6 if effort else int(line)]:
-        yield descend(lambda c: atlas.margin(goal.term, c), atlas, point, strides, 70 if effort else 30)
+            yield coordinates, margin
+            seen += [(coordinates, margin)] * (margin != 0)
+    for rank, start in enumerate((_dips(seen) if line else _lowest(seen))[: 6 if effort else 1]):
+        # Relative to its summands, a sum of squares has no dips.
+        descent = Descent(absolute if rank % 3 == 1 else relative, atlas, start)
+        descent = descent.rescale() if effort and line else descent
+        yield _end(descent.walk(70 if line and effort else 30 if line or effort else 8))
+        if not line and rank < 2:
+            yield _end(Descent(absolute, atlas, descent.point).polish(goal.term))
 
 
-def _strides(atlas: Chart, point: Coordinates) -> list[fmpq]:
-    gaps = [[abs(r - a) for a in axis.anchors if a != r] for axis, r in zip(atlas.axes, point, strict=True)]
-    return [
-        max(min(gap, default=fmpq(1)) / 4, fmpq(axis.integer and axis.scale.rational == 1))
-        for gap, axis in zip(gaps, atlas.axes, strict=True)
-    ]
+def _end(descent: Descent) -> Visit:
+    return descent.point, descent.best
 
 
-def descend(
-    height: Callable[[Coordinates], arb | None],
-    atlas: Chart,
-    point: Coordinates,
-    strides: list[fmpq],
-    rounds: int,
-) -> tuple[Coordinates, arb]:
-    """Lower the height by parabolic steps along each axis and along each round's net move, until it is negative."""
-    best = height(point)
-    if best is None:
-        return point, arb(1)
+def _dips(seen: list[Visit]) -> list[Coordinates]:
+    """The points that are lower than both their neighbours, simple ones first."""
+    seen = sorted(seen, key=lambda visit: visit[0])
+    dips = [b[0] for a, b, c in zip(seen, seen[1:], seen[2:], strict=False) if a[1] > b[1] < c[1]]
+    return sorted(dips, key=lambda point: point[0].height_bits())
 
-    def attempt(trial: Sequence[fmpq]) -> arb | None:
-        nonlocal point, best
-        trial = tuple(axis.clamp(r) for axis, r in zip(atlas.axes, trial, strict=True))
-        found = best if trial == point else height(trial)
-        if found is not None and found < best:
-            point, best = trial, found
-        return found
 
-    for _ in range(rounds):
-        start, before = point, best
-        for i, stride in enumerate(strides):
-            origin, middle = point, best
-            up, down = (
-                attempt([r + stride * side * (j == i) for j, r in enumerate(origin)]) for side in (1, -1)
-            )
-            shift = fmpq(int(point != origin))
-            if up is not None and down is not None and up + down > 2 * middle:
-                vertex = float((down - up) / (2 * (up + down - 2 * middle)))
-                shift = fmpq(round(max(-8.0, min(8.0, vertex)) * 1024), 1024) if vertex == vertex else shift
-                attempt([r + stride * shift * (j == i) for j, r in enumerate(origin)])
-            strides[i] *= (
-                4 if point != origin and abs(shift) >= 1 else fmpq(1, 16 if abs(shift) < fmpq(1, 16) else 2)
-            )
-        while (
-            len(point) > 1 and point != start and not best < 0 and max(r.height_bits() for r in point) < 1100
-        ):
-            reached = point
-            attempt([2 * r - s for r, s in zip(point, start, strict=True)])
-            if point == reached:
-                break
-        settled = 0 < before - best < best * 1e-6
-        if best <= 0 or settled or max((r.height_bits() for r in point), default=0) > 1100:
-            break
-    return point, best
+def _lowest(seen: list[Visit]) -> list[Coordinates]:
+    """In turn, the lowest of the ordinary points and the lowest of all."""
+    tame = [visit for visit in seen if all(r.height_bits() < 40 for r in visit[0])]
+    ranked = [sorted(visits, key=lambda visit: visit[1]) for visits in (tame[: len(tame) // 3], tame)]
+    return list(dict.fromkeys(visit[0] for pair in zip(*ranked, strict=False) for visit in pair))
 
 
 def _zeros(goal: Goal, atlas: Chart) -> Iterator[Point]:
@@ -200,10 +163,10 @@ def _zeros(goal: Goal, atlas: Chart) -> Iterator[Point]:
         for x in sorted(goal.term.variables):
             try:
                 term = replace(goal.term, {variable(y): v for y, v in base.items() if y != x})
-                domain = goal.domain if len(base) == 1 else type(goal.domain)()
+                domain = goal.domain if len(base) == 1 else Domain()
                 candidates = list(roots(term, x, domain))
                 if all(node.op not in ("max", "pow") for node in subterms(term)):
-                    for factor, _ in factors(normal(term, domain))[1]:
+                    for factor in (term, *[base for base, _ in factors(normal(term, domain))[1]]):
                         candidates += roots(derivative(factor, x), x, domain)
             except Rejected:
                 continue
@@ -253,4 +216,6 @@ def _simpler(term: Term) -> list[fmpq]:
 def _length(q: fmpq) -> float:
     """How hard a number is to read: its digits, where a run of zeros counts for little."""
     top, bottom = str(abs(q.p)), str(q.q)
-    return len(top.rstrip("0")) + len(bottom.rstrip("0")) + (abs(q.p) * q.q).bit_length() / 16 + (q.q > 1) / 2
+    return (
+        len(top.rstrip("0")) + len(bottom.rstrip("0")) + int(q.p * q.q).bit_length() / 16 + int(q.q > 1) / 2
+    )
