@@ -119,8 +119,8 @@ def test_a_typed_float_covers_the_number_meant():
                 bool(vm.exact(1) * typed < meant)
         assert vm.exact(1) * 0.375 == Fraction(3, 8)
         assert not trial.untracked
-        vm.exact(1) * math.sqrt(2)
-        assert "1.414" in trial.untracked
+        vm.exact(1) * math.exp(2)
+        assert "7.389" in trial.untracked
 
 
 def test_entropy_conventions():

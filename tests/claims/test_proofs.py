@@ -28,6 +28,14 @@ def verdict(method, *arguments, **options):
         ("a <= C", {"initial": "a <= 1", "step": ["a_next <= a", "C >= 1"]}, "undecided"),
         ("a <= 1", {"initial": "a <= 1", "step": "b <= a"}, "broken"),
         ("a <= 1", {"initial": "a_next <= 1", "step": "a_next <= a"}, "broken"),
+        # An index that passed for a constant would prove the first and refute the next two.
+        ("a <= 1/n", {"initial": "a == 1/n", "step": "a_next == a"}, "broken"),
+        ("a <= n", {"initial": "a == 1", "step": "a_next == a + 1"}, "broken"),
+        ("a <= T", {"initial": "a == 1", "step": "a_next == a + 1/t"}, "broken"),
+        ("a <= n", {"initial": "a == 1", "step": "a_next == a + 1", "index": "n"}, "proved"),
+        ("a <= t/T", {"initial": "a == 0", "step": "a_next == a + 1/T", "where": "T >= 1"}, "proved"),
+        ("a <= b", {"initial": "a == b", "step": ["a_next == a", "c_next == b/2"]}, "broken"),
+        ("a <= t", {"initial": "a == 0", "step": "a_next == a", "start": 0.5}, "broken"),
     ],
 )
 def test_induction(claim, options, expected):
@@ -45,10 +53,17 @@ def test_induction(claim, options, expected):
         (("1/sqrt(t)", "<=", "1.9*sqrt(t)"), {"t": "1"}, [], "undecided"),
         (("a", "<=", "S/2"), {"S": "a"}, ["a > 0"], "refuted"),
         (("a", "<=", "S"), {"S": "a"}, ["S > 0"], "broken"),
+        (("1/t^2", "<=", "2 - 1/t"), {}, [], "broken"),
+        (("a", "<=", "t*a"), {"t": "1", "S": "a"}, ["a > 0"], "broken"),
     ],
 )
 def test_summation(arguments, sums, where, expected):
     assert verdict("summation", *arguments, sums=sums, where=where) == expected
+
+
+def test_a_proof_says_what_it_took_for_granted():
+    lemma = Statement("Lemma").induction("a <= C", initial="a <= C", step="a_next == a/2", where="a >= 0")
+    assert "Held constant: C. Assumed at every index: a >= 0." in lemma.run().evidence[0].summary
 
 
 def test_a_formula_that_does_not_parse_breaks_its_check():

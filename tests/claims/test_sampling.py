@@ -1,11 +1,18 @@
 """Coverage of the intervals by exact summation, and attempts to get a wrong verdict from a simulation."""
 
+import math
+
 import numpy as np
 import pytest
 from scipy.stats import binom
 
 from verify import Statement, expectation, probability
+from verify import math as vm
 from verify.claims.intervals import mean_interval, probability_interval
+
+
+def coins(rng, n):
+    return rng.random(n) < 0.5
 
 
 def evidence(function, **inputs):
@@ -71,6 +78,25 @@ def test_a_rejection_must_repeat_on_a_fresh_stream():
     assert len(set(streams)) == 2
 
 
+def test_a_bound_that_bites_in_the_middle_of_the_range_counts():
+    def variance():
+        p = probability(lambda rng, n: rng.random(n) < 0.1)
+        return p * (1 - p) <= 0.2
+
+    assert evidence(variance).verdict == "sampled"
+
+
+def test_a_simulation_may_round_and_may_compare_with_tracked_numbers():
+    assert (
+        evidence(lambda: expectation(lambda rng: 0.1 * rng.integers(4), within=(0, 0.3)) <= 0.2).verdict
+        == "sampled"
+    )
+    assert (
+        evidence(lambda: probability(lambda rng, n: rng.normal(size=n) >= vm.sqrt(2)) <= 0.1).verdict
+        == "sampled"
+    )
+
+
 def test_a_function_of_an_interval_stays_sound():
     def squared():
         mean = expectation(lambda rng, n: rng.choice([-1, 1], n), within=(-1, 1))
@@ -88,6 +114,13 @@ def test_a_function_of_an_interval_stays_sound():
         (lambda: expectation(lambda rng: 0, within=(0, np.inf)) <= 1, "finite range"),
         (lambda: probability(lambda rng: rng.random(), samples=5) <= 1, "true or false"),
         (lambda: True, "bare bool"),
+        (
+            lambda: probability(lambda rng: np.random.default_rng(0).random() < 0.7, samples=99) <= 0.8,
+            "its rng",
+        ),
+        (lambda: expectation(lambda rng, n: np.full(n, rng.random()), within=(0, 1)) == 0.5, "independent"),
+        (lambda: probability(coins).value <= vm.exact(0.5), "lost its width"),
+        (lambda: vm.exact(1) * math.log(probability(coins)) <= vm.log(0.5), "lost its width"),
     ],
 )
 def test_a_broken_simulation_says_why(function, message):

@@ -117,7 +117,7 @@ def test_hypotheses_are_respected():
 @pytest.mark.parametrize(
     ("function", "inputs", "message"),
     [
-        (lambda n: n <= n + 1, {"n": [1]}, "bare bool"),
+        (lambda n: math.log(n) <= 1, {"n": [1]}, "bare bool"),
         (lambda x: x.value <= 2, {"x": reals(0, 1)}, "bare bool"),
         (lambda x: None, {"x": reals(0, 1)}, "returned nothing"),
         (lambda x: x * math.nan <= 1, {"x": reals(0, 1)}, "NaN"),

@@ -3,19 +3,23 @@
 import inspect
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
+from fractions import Fraction
 from itertools import product
 from operator import attrgetter
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from hypothesis.strategies import SearchStrategy
 
-from verify.claims.numbers.real import rounded
+from verify.claims.numbers.real import exact, rounded
+from verify.claims.numbers.whole import Whole
 from verify.claims.spaces import Every, Sizes, Space, sizes
 from verify.errors import VerifyError
 
 Inputs = dict[str, Any]
+Tracked = Literal["none", "floats", "all"]
 DEFAULT_SIZES = {"T": sizes(1, 256)}
 OTHER_SIZES = sizes(1, 8)
 JOINT = "cases"
@@ -72,14 +76,16 @@ class Domain:
     def decode(self, point: Point) -> Inputs:
         return point.fixed | {name: self.spaces[name].decode(z) for name, z in point.coordinates.items()}
 
-    def call(self, inputs: Inputs, *, plain: bool = False) -> Any:
-        """Run the check in the current trial. Unless `plain`, its floats arrive as numbers with errors."""
+    def call(self, inputs: Inputs, tracked: Tracked) -> Any:
+        """Run the check in the current trial. Its `tracked` inputs arrive as numbers with errors."""
         wanted = {name: value for name, value in inputs.items() if name in self.parameters}
-        return self.function(
-            **(wanted if plain else {name: self._lift(name, wanted[name]) for name in wanted})
-        )
+        return self.function(**{name: self._lift(name, wanted[name], tracked) for name in wanted})
 
-    def _lift(self, name: str, value: Any) -> Any:
+    def _lift(self, name: str, value: Any, tracked: Tracked) -> Any:
+        if tracked == "none":
+            return value
+        if tracked == "all" and is_rational(value):
+            return exact(value) if isinstance(value, Fraction | Decimal) else Whole(int(value))
         if name in self.spaces:
             return self.spaces[name].lift(value)
         return rounded(value) if _has_floats(value) else value
@@ -91,6 +97,10 @@ def unpacked(inputs: Inputs) -> Inputs:
     if not isinstance(joint, dict):
         raise VerifyError("joint cases must be dictionaries from parameter names to values")
     return joint | {name: value for name, value in inputs.items() if name != JOINT}
+
+
+def is_rational(value: Any) -> bool:
+    return isinstance(value, int | np.integer | Fraction | Decimal) and not isinstance(value, bool)
 
 
 def _has_floats(value: Any) -> bool:

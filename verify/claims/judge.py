@@ -1,22 +1,30 @@
 """Deciding one case of a check: in floats first, then in Arb wherever floats do not settle it."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from hypothesis.errors import UnsatisfiedAssumption
 
-from verify.claims.domain import Domain, Inputs, label
+from verify.claims.domain import Domain, Inputs, Tracked, is_rational, label
 from verify.claims.numbers.balls import Balls
-from verify.claims.numbers.comparison import DULL, Comparison, Outcome
-from verify.claims.numbers.trial import Trial, Unsettled, running
+from verify.claims.numbers.comparison import Comparison
+from verify.claims.numbers.relation import DULL, Outcome
+from verify.claims.numbers.trial import Trial, Unsettled, running, trial
+from verify.errors import VerifyError
 from verify.verdicts import Case
 
 PRECISIONS = (256, 4096)
 """Bits. The second is enough to tell log(1 + x) from x at x = 1e-300."""
 BARE_BOOL = (
     "the check returned a bare bool, which has lost both sides and their errors. Compare numbers that "
-    "come from its inputs or from verify.math, join comparisons with &, or return at_most(left, right)"
+    "come from its inputs or from verify.math, use &, | and ~ for all(), any() and not, or "
+    "return at_most(left, right)"
+)
+AMBIGUOUS = (
+    "`if`, `or` or `not` met a comparison of arrays that holds in some entries only. "
+    "Use |, ~ or where() to go entry by entry, or else say .all() or .any()"
 )
 
 
@@ -28,13 +36,17 @@ class Broken(Exception):
         self.case = Case(storable(inputs))
 
 
-class Excluded(Exception):
-    """The inputs do not meet the claim's hypotheses."""
+class _BareBool(Broken):
+    pass
+
+
+class Excluded(BaseException):
+    """The inputs do not meet the claim's hypotheses. A check's `except Exception` lets it through."""
 
 
 def assume(condition: Any) -> None:
     """Skip the case unless the condition certainly holds."""
-    if not condition:
+    if not (condition.all() if isinstance(condition, Comparison | np.ndarray) else condition):
         raise Excluded
 
 
@@ -62,6 +74,12 @@ class Finding:
     def score(self) -> float:
         return self.outcome.score if self.outcome else DULL
 
+    def score_of(self, part: int | None) -> float:
+        """The score of one of the check's comparisons, or of them all."""
+        if part is None or self.violated:
+            return self.score
+        return self.outcome.scores[part] if self.outcome and part < len(self.outcome.scores) else DULL
+
     @property
     def informative(self) -> bool:
         return bool(self.outcome and self.outcome.held + self.outcome.equal + self.outcome.violated)
@@ -69,6 +87,10 @@ class Finding:
     @property
     def violated(self) -> bool:
         return bool(self.outcome and self.outcome.violated)
+
+    @property
+    def holds(self) -> bool:
+        return bool(self.outcome and not (self.outcome.violated or self.outcome.uninformative))
 
     @property
     def refutes(self) -> bool:
@@ -86,35 +108,73 @@ class Finding:
         return Case(storable(self.inputs), texts[0], self.outcome.relation, texts[1], self.outcome.ratio)
 
 
-def comparison_from(domain: Domain, inputs: Inputs, *, plain: bool = False) -> Comparison:
+def comparison_from(domain: Domain, inputs: Inputs, tracked: Tracked) -> Comparison:
     """What the check returns or yields, as one comparison."""
     try:
-        answer = domain.call(inputs, plain=plain)
+        answer = domain.call(inputs, tracked)
         answers = (
             list(answer) if hasattr(answer, "__next__") or isinstance(answer, list | tuple) else [answer]
         )
     except (Unsettled, Excluded, UnsatisfiedAssumption):
         raise
+    except VerifyError as error:
+        raise Broken(str(error), inputs) from error
     except Exception as error:
         raise Broken(f"the check raised {type(error).__name__}: {error}", inputs) from error
+    if trial().unsettled:
+        raise Unsettled("the check went on past a comparison that is open")
     for answer in answers:
         if isinstance(answer, bool) or (isinstance(answer, np.ndarray | np.generic) and answer.dtype == bool):
-            raise Broken(BARE_BOOL, inputs)
+            raise _BareBool(BARE_BOOL, inputs)
         if not isinstance(answer, Comparison):
             kind = "nothing" if answer is None else f"a {type(answer).__name__}"
             raise Broken(f"the check returned {kind}; return a comparison such as left <= right", inputs)
     return Comparison([relation for answer in answers for relation in answer.relations])
 
 
-def evaluate(domain: Domain, inputs: Inputs, bits: int = 0) -> Finding:
-    with running(bits) as trial:
+def _attempt(domain: Domain, inputs: Inputs, bits: int, tracked: Tracked) -> Finding:
+    with running(bits) as state:
         try:
-            outcome = comparison_from(domain, inputs).judge()
-            return Finding(inputs, trial, outcome, excluded=outcome is None)
+            comparison = comparison_from(domain, inputs, tracked)
         except Unsettled:
-            return Finding(inputs, trial)
+            return Finding(inputs, state)
         except (Excluded, UnsatisfiedAssumption):
-            return Finding(inputs, trial, excluded=True)
+            return Finding(inputs, state, excluded=True)
+        if comparison.violated and any(relation not in comparison.relations for relation in state.mixed):
+            raise Broken(AMBIGUOUS, inputs)
+        if state.unwrapped:
+            _distrust_round_floats(state)
+        outcome = comparison.judge()
+        return Finding(inputs, state, outcome, excluded=outcome is None)
+
+
+def _distrust_round_floats(trial: Trial) -> None:
+    """Cancellation and underflow leave 0.0 or 1.0, which look typed."""
+    for number in trial.plain:
+        if not (trial.untracked or number.ndim) and float(number).is_integer():
+            trial.untracked = (
+                f"{float(number)} may have been computed in plain floats (if typed, make it an int)"
+            )
+
+
+def evaluate(domain: Domain, inputs: Inputs, bits: int = 0) -> Finding:
+    """Integers arrive as they are. Where that may have cost the check its errors, they are tracked too."""
+    try:
+        finding = _attempt(domain, inputs, bits, "floats")
+    except _BareBool:
+        with suppress(Broken):
+            return _attempt(domain, inputs, bits, "all")
+        raise
+    state = finding.trial
+    doubtful = bits and finding.violated and (state.plain or state.untracked)
+    if doubtful and any(map(is_rational, inputs.values())):
+        with suppress(Broken):
+            # An engine behind an estimate wants plain integers, and is too slow to ask twice.
+            second = None if state.estimated else _attempt(domain, inputs, bits, "all")
+            if second and (second.refutes or second.excluded or second.holds):
+                return second
+        _distrust_round_floats(state)
+    return finding
 
 
 def settle(domain: Domain, inputs: Inputs) -> Finding:

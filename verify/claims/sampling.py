@@ -29,10 +29,11 @@ class _Pass:
     """One evaluation of a statistical check."""
 
     serial: Iterator[int]
-    extremes: tuple[int, ...] = ()
-    """If given, nothing is simulated: interval i sees only samples at this end of their range."""
+    extremes: tuple[float, ...] = ()
+    """If given, nothing is simulated: interval i sees only the ends of its range, this share at the top."""
     drawn: dict[int, int] = field(default_factory=dict)
     """The sample size of each interval, by its serial number."""
+    intervals: list[Real] = field(default_factory=list)
 
 
 _pass: ContextVar[_Pass] = ContextVar("pass")
@@ -49,13 +50,16 @@ def _interval(
     samples *= by_effort(1, 1, 10)
     number = next(state.serial)
     if state.extremes:
-        shares = np.full(samples, float(state.extremes[len(state.drawn) % len(state.extremes)]))
+        shares = 1.0 * (np.arange(samples) < samples * state.extremes[len(state.drawn) % len(state.extremes)])
     else:
         shares = (_draw(simulate, random_stream(f"sample {number}"), samples, low, high) - low) / (high - low)
     state.drawn[number] = samples
     # The levels 1/(j(j+1)) of all the intervals of one check sum to at most 1.
     start, stop = interval(shares, FALSE_ALARM / (number * (number + 1)))
-    return estimate(low + (high - low) * (start + stop) / 2, (high - low) * (stop - start) / 2)
+    state.intervals.append(
+        estimate(low + (high - low) * (start + stop) / 2, (high - low) * (stop - start) / 2)
+    )
+    return state.intervals[-1]
 
 
 def _draw(
@@ -63,15 +67,24 @@ def _draw(
 ) -> Any:
     parameters = inspect.signature(simulate).parameters.values()
     at_once = sum(parameter.default is parameter.empty for parameter in parameters) == 2
-    values = np.asarray(
-        simulate(rng, samples) if at_once else [simulate(rng) for _ in range(samples)], dtype=float
-    )
+    untouched = _position(rng)
+    with running():
+        values = np.asarray(
+            simulate(rng, samples) if at_once else [simulate(rng) for _ in range(samples)], dtype=float
+        )
     if values.shape != (samples,):
         raise VerifyError(f"the simulation should give {samples} numbers, not shape {values.shape}")
-    outside = ~((low <= values) & (values <= high))
+    rounding = 1e-12 * (high - low)
+    outside = ~((low - rounding <= values) & (values <= high + rounding))
     if outside.any():
         raise VerifyError(f"the simulation gave {values[outside][0]}, outside [{low:g}, {high:g}]")
-    return values
+    if _position(rng) == untouched:
+        raise VerifyError("the simulation never used its rng. Draw from it, or seed your generator from it")
+    return np.clip(values, low, high)
+
+
+def _position(rng: Any) -> tuple[Any, int]:
+    return rng.bit_generator.state, rng.bit_generator.seed_seq.n_children_spawned
 
 
 def expectation(simulate: Callable[..., Any], *, within: tuple[float, float], samples: int = 2000) -> Real:
@@ -96,20 +109,23 @@ def probability(event: Callable[..., Any], *, samples: int = 20_000) -> Real:
 def _evaluate(domain: Domain, inputs: Inputs, state: _Pass) -> Comparison:
     token = _pass.set(state)
     try:
-        with running():
-            comparison = comparison_from(domain, inputs, plain=True)
+        with running() as trial:
+            comparison = comparison_from(domain, inputs, "none")
     except Unsettled:
         raise Broken("the check branches on an interval; join comparisons with & instead", inputs) from None
     finally:
         _pass.reset(token)
     if not state.drawn:
         raise Broken("the check calls neither expectation() nor probability(); use .check()", inputs)
+    if any(np.any(number.error > 1e-9 * (1 + abs(number.value))) for number in trial.unwrapped):
+        reason = "an interval lost its width through .value, float(), the math module or a NumPy array"
+        raise Broken(f"{reason}; compute with verify.math", inputs)
     return comparison
 
 
 def _could_reject(domain: Domain, inputs: Inputs, first: int) -> bool:
     """Whether the most extreme samples of the same size would have rejected the claim."""
-    patterns = product((1, 0), repeat=3)
+    patterns = [*product((1, 0), repeat=3), (0.5,)]
     return any(_evaluate(domain, inputs, _Pass(count(first), ends)).violated for ends in patterns)
 
 
@@ -145,11 +161,17 @@ def _read(domain: Domain, inputs: Inputs, serial: Iterator[int]) -> _Reading:
     state = _Pass(serial)
     comparison = _evaluate(domain, inputs, state)
     if comparison.violated:
-        comparison = _evaluate(domain, inputs, _Pass(serial))
+        comparison = _evaluate(domain, inputs, again := _Pass(serial))
+        pairs = zip(state.intervals, again.intervals, strict=False)
+        if comparison.violated and any((first == second).violated for first, second in pairs):
+            reason = "two streams gave intervals that do not meet, so the runs are not independent"
+            raise Broken(f"{reason}. Draw everything random anew for each run", inputs)
     with running():
         outcome = comparison.judge()
     if outcome is None or outcome.undefined:
-        raise Broken("a side is not a number", inputs)
+        raise Broken(
+            "a side is not a number. An interval may reach 0 under a logarithm or a division", inputs
+        )
     left, right = outcome.sides
     clear = not (outcome.uninformative or outcome.equal)
     return _Reading(

@@ -1,5 +1,6 @@
 """How hard a run searches, and from which seed."""
 
+import random
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -59,3 +60,16 @@ def derived_seed(label: str = "") -> int:
 def random_stream(label: str = "") -> np.random.Generator:
     """A new generator that the run's seed, the running check and `label` determine."""
     return np.random.default_rng(derived_seed(label))
+
+
+@contextmanager
+def seeded_globals() -> Iterator[None]:
+    """So that a check which calls `random.random` or `np.random.rand` can be repeated too."""
+    pythons, numpys = random.getstate(), np.random.get_state()
+    random.seed(derived_seed())
+    np.random.seed(derived_seed() % 2**32)
+    try:
+        yield
+    finally:
+        random.setstate(pythons)
+        np.random.set_state(numpys)

@@ -12,7 +12,8 @@ import numpy as np
 from scipy.special import expit
 
 from verify.claims.numbers.floats import EPS
-from verify.claims.numbers.real import Real, exact, is_exact
+from verify.claims.numbers.literals import is_exact
+from verify.claims.numbers.real import Real, exact
 from verify.errors import VerifyError
 
 Length = int | str

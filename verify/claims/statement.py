@@ -180,17 +180,18 @@ class Claim:
         initial: Texts,
         step: Texts,
         where: Texts = (),
-        index: str = "t",
+        index: str = "",
         start: int = 1,
         integer: Texts = (),
     ) -> Self:
-        """Prove a claim at every index from `start`. In `step`, `a_next` is `a` at the next index."""
+        """Prove a claim at each index (`t` unless named) from `start`. In `step`, `a_next` follows `a`."""
+        name = index or "t"
         goal = Goal(claim, _texts(where), _texts(integer))
-        facts = [*goal.where, *(f"at {index} = {start}: {text}" for text in _texts(initial)), *_texts(step)]
+        facts = [*goal.where, *(f"at {name} = {start}: {text}" for text in _texts(initial)), *_texts(step)]
         return self._formal(
             "induction",
-            f"{claim} for every {index} >= {start}",
-            [*facts, f"whatever the claim names, but for {index}, is constant unless it has a next value"],
+            f"{claim} for every {name} >= {start}",
+            [*facts, f"whatever the claim names, but for {name}, is constant unless it has a next value"],
             goal.integer,
             lambda: proofs.induction(goal, index, start, _texts(initial), _texts(step)),
         )

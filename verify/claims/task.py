@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from verify.claims.judge import Broken
-from verify.claims.settings import Settings, using
+from verify.claims.settings import Settings, seeded_globals, using
 from verify.errors import VerifyError
 from verify.verdicts import Check, Evidence, Result, Verdict
 
@@ -20,7 +20,7 @@ class Task:
     def run(self, settings: Settings) -> Evidence:
         """A fault in the check is evidence too, so that it reaches the report."""
         try:
-            with using(replace(settings, check=f"{self.statement}/{self.check.name}")):
+            with using(replace(settings, check=f"{self.statement}/{self.check.name}")), seeded_globals():
                 return self.work()
         except Broken as fault:
             return _broken(str(fault), fault.__cause__, fault)

@@ -1,100 +1,18 @@
-"""Two sides and a relation, judged by their errors alone."""
+"""What comparing two numbers gives: a claim that can be joined, negated, branched on and judged."""
 
-from dataclasses import dataclass, replace
+from copy import copy
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 
-from verify.claims.numbers.trial import Unsettled
-
-RESOLUTION = 1e-3
-"""A tie says something only if its error is below this share of the sides. It never excuses a violation."""
-DULL = -3.0
-"""The score of a case that gives the search nothing to follow."""
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """The entries of a comparison by kind, and the one that is violated or comes closest."""
-
-    held: int
-    equal: int
-    violated: int
-    uninformative: int
-    strict_ties: int
-    tie_error: float
-    undefined: bool
-    score: float
-    ratio: float | None
-    closest: "Relation"
-    entry: int
-
-    @property
-    def settled(self) -> bool:
-        return not (self.violated or self.uninformative or self.strict_ties)
-
-    @property
-    def relation(self) -> str:
-        return self.closest.relation
-
-    @property
-    def sides(self) -> list[Any]:
-        shape = self.closest.excess.shape
-        return [
-            side.arrange(lambda array: np.broadcast_to(array, shape).flat[self.entry], [side])
-            for side in (self.closest.left, self.closest.right)
-        ]
-
-
-class Relation:
-    def __init__(self, left: Any, relation: str, right: Any) -> None:
-        self.left, self.relation, self.right = left, relation, right
-        self.small, self.large = (right, left) if ">" in relation else (left, right)
-        self.excess = self.small - self.large
-        low, high = self.excess.bounds()
-        # Where the relation is certainly true, and where it is certainly false.
-        if relation == "==":
-            self.true, self.false = (low == 0) & (high == 0), (low > 0) | (high < 0)
-        elif "=" in relation:
-            self.true, self.false = high <= 0, low > 0
-        else:
-            self.true, self.false = high < 0, low >= 0
-
-    def judge(self) -> Outcome:
-        true, false = self.true, self.false
-        low, high, gap, error = self.excess.shares(self.small, self.large)
-        held = true & (gap != 0)
-        equal = ~held & ~false & (error <= RESOLUTION)
-        # The margin less its error, so that the search does not chase rounding noise.
-        score = (abs(gap) if self.relation == "==" else gap) - error
-        vanishing = ((low == 0) | (high == 0)) & ~false
-        if np.count_nonzero(vanishing):
-            # Against 0 there is no ratio. Follow the distance, but rank it below every real ratio.
-            score = np.where(
-                vanishing, np.where(gap == 0, DULL, -1 - np.arctan(abs(self.excess.value))), score
-            )
-        score = np.where((held | equal | false) & (abs(score) < np.inf), score, DULL)
-        worst = int((score + 10 * false + 5 * (held | equal)).argmax())
-        low, high = float(low.flat[worst]), float(high.flat[worst])
-        counts = [int(np.count_nonzero(mask)) for mask in (held, equal, false)]
-        uninformative = score.size - sum(counts)
-        return Outcome(
-            held=counts[0],
-            equal=counts[1],
-            violated=counts[2],
-            uninformative=uninformative,
-            strict_ties=0 if "=" in self.relation else counts[1],
-            tie_error=float(np.max(error, where=equal, initial=0)) if counts[1] else 0.0,
-            undefined=bool(uninformative and np.any(np.isnan(error) & ~true & ~false)),
-            score=float(score.flat[worst]),
-            ratio=(low / high if low > 0 else high / low) if low * high > 1e-300 else None,
-            closest=self,
-            entry=worst,
-        )
+from verify.claims.numbers.relation import Outcome, Relation, joined
+from verify.claims.numbers.trial import Unsettled, trial
+from verify.errors import VerifyError
 
 
 class Comparison:
-    """What a check returns. On arrays it claims every entry, and `&` joins several claims."""
+    """What a check returns. On arrays it claims every entry, and `&`, `|` and `~` work entrywise."""
 
     def __init__(self, relations: list[Relation]) -> None:
         self.relations = relations
@@ -104,7 +22,38 @@ class Comparison:
         return cls([Relation(left, relation, right)])
 
     def __and__(self, other: Self) -> Self:
-        return type(self)(self.relations + other.relations)
+        return type(self)(self.relations + _partner(other).relations)
+
+    def __or__(self, other: Self) -> Self:
+        return type(self)([joined([self._single(), _partner(other)._single()], either=True)])
+
+    def __invert__(self) -> Self:
+        return type(self)([self._single().negated()])
+
+    def _single(self) -> Relation:
+        parts = [r.reduced(None, either=False) if r.collective else r for r in self.relations]
+        return joined(parts, either=False)
+
+    # NumPy's functions of these names call them, with `out` and `dtype`.
+    def all(self, axis: int | None = None, out: None = None) -> Self:
+        if axis is not None:
+            return type(self)([self._single().reduced(axis, either=False)])
+        relations = [copy(relation) for relation in self.relations]
+        for relation in relations:
+            relation.collective = True
+        return type(self)(relations)
+
+    def any(self, axis: int | None = None, out: None = None) -> Self:
+        return type(self)([self._single().reduced(axis, either=True)])
+
+    def sum(self, axis: int | None = None, **options: Any) -> Any:
+        return self.mask().sum(axis, **options)
+
+    def mean(self, axis: int | None = None, **options: Any) -> Any:
+        return self.mask().mean(axis, **options)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        return np.array(self.mask(), dtype=dtype)
 
     @property
     def violated(self) -> bool:
@@ -112,15 +61,22 @@ class Comparison:
 
     def mask(self) -> Any:
         """The truth of each entry. The case is retried in Arb, or dropped, if an error leaves one open."""
-        true, false = np.True_, np.False_
+        true: Any = np.True_
+        false: Any = np.False_
         for relation in self.relations:
-            true, false = true & relation.true, false | relation.false
+            if relation.collective:
+                true, false = true & np.all(relation.true), false | np.any(relation.false)
+            else:
+                true, false = true & relation.true, false | relation.false
         if not np.all(true | false):
             raise Unsettled("the two sides are equal within their error")
         return true
 
     def __bool__(self) -> bool:
         if self.violated:
+            trial().mixed += [
+                r for r in self.relations if not r.collective and np.any(r.false) and not np.all(r.false)
+            ]
             return False
         if any(np.count_nonzero(~relation.true) for relation in self.relations):
             raise Unsettled("the two sides are equal within their error")
@@ -133,6 +89,7 @@ class Comparison:
             return next(iter(outcomes), None)
         return replace(
             max(outcomes, key=lambda o: (o.violated > 0, o.held + o.equal > 0, o.score)),
+            scores=tuple(o.score for o in outcomes),
             held=sum(o.held for o in outcomes),
             equal=sum(o.equal for o in outcomes),
             violated=sum(o.violated for o in outcomes),
@@ -144,3 +101,9 @@ class Comparison:
 
     def __repr__(self) -> str:
         return " and ".join(f"{r.left} {r.relation} {r.right}" for r in self.relations)
+
+
+def _partner(other: Any) -> Comparison:
+    if not isinstance(other, Comparison):
+        raise VerifyError("& and | join two comparisons of numbers with errors; branch on a bool with if")
+    return other

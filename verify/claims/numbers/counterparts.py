@@ -1,23 +1,30 @@
-"""What NumPy's functions do when they are given a `Real`. Any other works on plain floats, and says so."""
+"""What the functions of NumPy and SciPy do with a `Real`. Any other works on plain floats, and says so."""
 
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
+from scipy import special
 
 from verify.claims.numbers import functions, linear
 from verify.claims.numbers.real import COUNTERPARTS, Real, arrange, real
 
 NAMESAKES = (
     "exp expm1 log log1p sqrt sin cos tan sinh cosh tanh power where maximum minimum stack concatenate "
-    "sum cumsum sort"
+    "sum cumsum sort floor"
 )
 LAYOUTS = "transpose reshape ravel flip diag roll repeat diagonal tril triu broadcast_to expand_dims delete"
 
 
-def _dot(x: Real, y: Any) -> Real:
-    return x @ real(y) if x.ndim and real(y).ndim else x * real(y)
+def _clip(x: Real, low: Any, high: Any) -> Real:
+    x = x if low is None else functions.maximum(x, low)
+    return x if high is None else functions.minimum(x, high)
+
+
+def _cumprod(x: Real, axis: int | None = None) -> Real:
+    return functions.running(operator.mul, x.reshape(-1) if axis is None else x, axis or 0)
 
 
 ON_REALS: dict[Any, Callable[..., Any]] = {
@@ -33,10 +40,28 @@ ON_REALS: dict[Any, Callable[..., Any]] = {
     np.greater_equal: operator.ge,
     np.greater: operator.gt,
     np.equal: operator.eq,
+    np.not_equal: operator.ne,
+    np.ceil: lambda x: -functions.floor(-x),
+    np.sign: lambda x: real(x > 0) - (x < 0),
+    np.log10: lambda x: functions.log(x) / functions.log(10),
+    np.logaddexp: lambda x, y: functions.log(functions.exp(x) + functions.exp(y)),
+    np.cumprod: _cumprod,
+    np.maximum.accumulate: partial(functions.running, functions.maximum),
+    np.minimum.accumulate: partial(functions.running, functions.minimum),
+    np.var: Real.var,
+    np.std: lambda x, *rest, **options: functions.sqrt(x.var(*rest, **options)),
+    special.erf: functions.erf,
+    special.erfc: functions.erfc,
+    special.ndtr: functions.normal_cdf,
+    special.gammaln: functions.loggamma,
+    special.expit: lambda x: 1 / (1 + functions.exp(-x)),
+    special.xlogy: functions.xlogy,
+    special.entr: lambda p: -functions.xlogy(p, p),
+    special.rel_entr: lambda p, q: functions.xlogy(p, p) - functions.xlogy(p, q),
     np.arctan: functions.atan,
     np.square: lambda x: x * x,
     np.log2: lambda x: functions.log(x) / functions.log(2),
-    np.clip: lambda x, low, high: functions.minimum(functions.maximum(x, low), high),
+    np.clip: _clip,
     np.diff: lambda x: x[..., 1:] - x[..., :-1],
     np.prod: lambda x: functions.prod(x.reshape(-1)),
     np.shape: lambda x: x.shape,
@@ -45,7 +70,7 @@ ON_REALS: dict[Any, Callable[..., Any]] = {
     np.mean: Real.mean,
     np.max: Real.max,
     np.min: Real.min,
-    np.dot: _dot,
+    np.dot: Real.dot,
     np.outer: linear.outer,
     np.trace: linear.trace,
     np.linalg.solve: linear.solve,

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,8 @@ from flint import arb
 
 from verify.claims.numbers.comparison import Comparison
 from verify.claims.numbers.real import Constant, Real, arithmetic, arrange, exact, real
-from verify.claims.numbers.trial import trial
+from verify.claims.numbers.trial import Unsettled, trial
+from verify.claims.numbers.whole import Whole
 
 pi = Constant(math.pi, arb.pi)
 e = Constant(math.e, arb.const_e)
@@ -68,7 +70,9 @@ def xlogy(x: Any, y: Any) -> Real:
 
 def power(base: Any, exponent: Any) -> Real:
     base = real(base)
-    if isinstance(exponent, int | np.integer) or (isinstance(exponent, float) and exponent.is_integer()):
+    if isinstance(exponent, int | np.integer | Whole) or (
+        isinstance(exponent, float) and exponent.is_integer()
+    ):
         return _whole_power(base, int(exponent))
     if isinstance(exponent, np.ndarray) and exponent.dtype.kind in "iu":
         sign = where((base.data.bounds()[1] < 0) & (exponent % 2 == 1), -1, 1)
@@ -93,6 +97,16 @@ def _whole_power(base: Real, exponent: int) -> Real:
 def where(condition: Any, yes: Any, no: Any) -> Real:
     mask = condition.mask() if isinstance(condition, Comparison) else condition
     return arrange(lambda first, second: np.where(mask, first, second), yes, no)
+
+
+def floor(x: Any) -> Real:
+    """A number within its error of an integer is handled as in an `if`."""
+    x = real(x)
+    near = exact(np.floor(x.data.value))
+    below = near - (x < near)
+    if not ((below <= x) & (x < below + 1) & (abs(below) < 2**53)).all():
+        raise Unsettled("a number is too large for its floor to be known")
+    return exact(below.data.value)
 
 
 def maximum(x: Any, y: Any) -> Real:
@@ -127,13 +141,25 @@ def prod(factors: Any) -> Real:
     return math.prod(map(real, factors), start=exact(1))
 
 
+def running(combine: Callable[[Real, Real], Real], x: Any, axis: int = 0) -> Real:
+    """NumPy's `accumulate`."""
+    rows = arrange(lambda array: np.moveaxis(array, axis, 0), x)
+    return stack(accumulate(rows, combine), axis) if len(rows) else real(x)
+
+
+def logsumexp(x: Any, axis: int | None = None) -> Real:
+    x = real(x)
+    shift = exact(np.max(x.data.value, axis, keepdims=True))
+    return log(exp(x - shift).sum(axis)) + shift.sum(axis)
+
+
 def give_or_take(x: Real, reach: Real) -> Real:
     return x + reach * Real(arithmetic().around(0, 1))
 
 
 def sort(x: Any) -> Real:
     """Ascending, along the last axis."""
-    order = np.argsort(real(x).value, axis=-1, kind="stable")
+    order = np.argsort(real(x).data.value, axis=-1, kind="stable")
     rows = arrange(lambda array: np.take_along_axis(array, order, -1), x)
     # Errors may hide inversions, and no entry is further from its place than their total.
     return give_or_take(rows, maximum(rows[..., :-1] - rows[..., 1:], 0).sum(-1, keepdims=True))

@@ -23,7 +23,7 @@ def _symmetric(matrix: Any) -> Real:
     square = _square(matrix)
     if (square == square.T).violated:
         raise VerifyError("expected a symmetric matrix")
-    if not np.isfinite(square.value).all():
+    if not np.isfinite(square.data.value).all():
         raise Unsettled("a matrix is beyond the range or precision of floats")
     return square
 
@@ -60,7 +60,7 @@ def inv(matrix: Any) -> Real:
 def logdet(matrix: Any) -> Real:
     """The logarithm of a positive determinant."""
     result = Real(_square(matrix).data.logdet())
-    if trial().bits and np.isnan(result.value):
+    if trial().bits and np.isnan(result.data.value):
         trial().undefined = "logdet of a matrix whose determinant is not clearly positive"
     return result
 
@@ -71,14 +71,14 @@ def eigvalsh(matrix: Any) -> Real:
     By Kahan's theorem each is within sqrt(2) |AV - VD| / sigma_min(V) of its entry of D, for any V.
     """
     square = _symmetric(matrix)
-    values, axes = map(exact, np.linalg.eigh(square.value))
+    values, axes = map(exact, np.linalg.eigh(square.data.value))
     skew = norm(axes.T @ axes - eye(len(square)))
     return give_or_take(values, norm(square @ axes - axes * values) * sqrt(2 / (1 - skew)))
 
 
-def norm(x: Any, ord: float | None = None, axis: int | None = None, *, keepdims: bool = False) -> Real:
+def norm(x: Any, ord: Any = None, axis: int | None = None, *, keepdims: bool = False) -> Real:
     """As in NumPy: l_p along an axis, Frobenius by default, and an operator norm for a matrix with `ord`."""
-    x = real(x)
+    x, ord = real(x), None if ord == "fro" else ord
     if x.ndim > 1 and axis is None and ord is not None:
         if x.ndim > 2 or ord not in (1, 2, np.inf):
             raise VerifyError("the operator norms of a matrix are ord=1, 2 and inf")
@@ -89,7 +89,7 @@ def norm(x: Any, ord: float | None = None, axis: int | None = None, *, keepdims:
         if ord in (1, np.inf):
             return (Real.sum if ord == 1 else Real.max)(abs(x), axis, keepdims=keepdims)
     order = real(ord)
-    return (abs(x) ** order).sum(axis, keepdims=keepdims) ** (1 / order)
+    return real((abs(x) ** order).sum(axis, keepdims=keepdims) ** (1 / order))
 
 
 def loewner(small: Any, large: Any) -> Comparison:
@@ -99,11 +99,11 @@ def loewner(small: Any, large: Any) -> Comparison:
     diagonal dominance establishes it, so each row's off-diagonal mass is the error of its comparison.
     """
     small, large = _symmetric(small), _symmetric(large)
-    gap = (large - small).value
+    gap = (large - small).data.value
     try:
-        basis = exact(eigh(gap, large.value)[1])
+        basis = exact(eigh(gap, large.data.value)[1])
     except np.linalg.LinAlgError:
         basis = exact(eigh(gap)[1])
     left, right = basis.T @ small @ basis, basis.T @ large @ basis
     rest = abs(where(np.eye(len(gap), dtype=bool), 0, right - left)).sum(1)
-    return give_or_take(diag(left) + rest / 2, rest / 2) <= diag(right)
+    return (give_or_take(diag(left) + rest / 2, rest / 2) <= diag(right)).all()

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -12,6 +14,7 @@ from flint import arb
 from verify.claims.numbers.balls import Balls
 from verify.claims.numbers.comparison import Comparison
 from verify.claims.numbers.floats import EPS, TINY, Floats
+from verify.claims.numbers.literals import is_exact, is_literal
 from verify.claims.numbers.trial import Unsettled, trial
 from verify.errors import VerifyError
 
@@ -48,6 +51,7 @@ class Real:
     @property
     def value(self) -> Any:
         """The nearest floats, to hand to code that accounts for its own error."""
+        trial().unwrapped.append(self._data)
         return self._data.value
 
     @property
@@ -97,6 +101,16 @@ class Real:
     def mean(self, axis: int | None = None, *, keepdims: bool = False) -> "Real":
         return self.sum(axis, keepdims=keepdims) / (self.size if axis is None else self.shape[axis])
 
+    def var(self, axis: int | None = None, *, ddof: int = 0) -> "Real":
+        deviations = self - self.mean(axis, keepdims=True)
+        return (deviations**2).sum(axis) / ((self.size if axis is None else self.shape[axis]) - ddof)
+
+    def dot(self, other: Any) -> "Real":
+        return self @ real(other) if self.ndim and real(other).ndim else self * real(other)
+
+    def copy(self) -> "Real":
+        return self
+
     def max(self, axis: int | None = None, *, keepdims: bool = False) -> "Real":
         return self._reduced(self.data.max(axis), axis, keepdims)
 
@@ -110,8 +124,8 @@ class Real:
     def argmax(self) -> int:
         """The first largest entry of the flattened array. A near tie is handled as in an `if`."""
         entries = self.reshape(-1)
-        for index in np.argsort(-entries.value, kind="stable").tolist():
-            if (entries[:index] < entries[index]) & (entries[index + 1 :] <= entries[index]):
+        for index in np.argsort(-entries.data.value, kind="stable").tolist():
+            if ((entries[:index] < entries[index]) & (entries[index + 1 :] <= entries[index])).all():
                 return int(index)
         raise Unsettled("no entry is certainly the largest")
 
@@ -154,6 +168,31 @@ class Real:
     def __rpow__(self, base: Any) -> "Real":
         return real(base) ** self
 
+    def __floordiv__(self, other: Any) -> "Real":
+        return real(COUNTERPARTS[np.floor](self / other))
+
+    def __rfloordiv__(self, other: Any) -> "Real":
+        return real(other) // self
+
+    def __mod__(self, other: Any) -> "Real":
+        return self - self // real(other) * real(other)
+
+    def __rmod__(self, other: Any) -> "Real":
+        return real(other) % self
+
+    def __floor__(self) -> int:
+        return int((self // 1).data.value)
+
+    def __ceil__(self) -> int:
+        return -math.floor(-self)
+
+    def __int__(self) -> int:
+        return math.floor(self) if self >= 0 else math.ceil(self)
+
+    def __round__(self) -> int:
+        up, down = math.floor((2 * self + 1) / 2), math.ceil((2 * self - 1) / 2)
+        return down if up % 2 else up
+
     def __neg__(self) -> "Real":
         return Real(-self.data)
 
@@ -178,8 +217,8 @@ class Real:
     def __eq__(self, other: Any) -> Comparison:  # type: ignore[override]
         return Comparison.of(self.data, "==", real(other).data)
 
-    def __ne__(self, other: Any) -> Any:
-        return ~(self == other).mask()
+    def __ne__(self, other: Any) -> Comparison:  # type: ignore[override]
+        return ~(self == real(other))
 
     def __bool__(self) -> bool:
         return bool(self != 0)
@@ -201,7 +240,8 @@ class Real:
 
     def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
         if function in COUNTERPARTS:
-            return COUNTERPARTS[function](*arguments, **options)
+            with suppress(TypeError):  # An option that the counterpart lacks.
+                return COUNTERPARTS[function](*arguments, **options)
         trial().untracked = f"NumPy's {function.__name__} works in plain floats"
         return function(*_plain(arguments), **{name: _plain(option) for name, option in options.items()})
 
@@ -209,7 +249,7 @@ class Real:
         return str(self._data)
 
     def __format__(self, style: str) -> str:
-        return format(self.value, style) if style else repr(self)
+        return format(self._data.value, style) if style else repr(self)
 
 
 class Constant(Real):
@@ -240,8 +280,10 @@ def arrange(layout: Callable[..., Any], *parts: Any) -> Real:
 def _lift(thing: Any, floats: Callable[[Any], Real]) -> Real:
     if isinstance(thing, Real):
         return thing
-    if isinstance(thing, int | Fraction | np.integer):
-        return Real(arithmetic().rational(thing if isinstance(thing, Fraction) else int(thing)))
+    if isinstance(thing, int | np.integer):
+        return Real(arithmetic().rational(int(thing)))
+    if isinstance(thing, Fraction | Decimal):
+        return Real(arithmetic().rational(Fraction(thing)))
     if isinstance(thing, Comparison):
         thing = thing.mask()
     if isinstance(thing, list | tuple | range) or (isinstance(thing, np.ndarray) and thing.dtype == object):
@@ -268,27 +310,13 @@ def rounded(thing: Any) -> Real:
     return _lift(thing, blur)
 
 
-def is_exact(array: Any) -> Any:
-    """Whether a float has so few binary digits that no rounding is likely to have made it."""
-    return np.isinf(array) | (
-        np.ldexp(np.frexp(array)[0], np.finfo(np.asarray(array).dtype).nmant // 2 + 6) % 1 == 0
-    )
-
-
-@lru_cache(maxsize=1024)
-def _is_literal(number: float) -> bool:
-    """Whether a float looks typed, like 1.9, 1/3 or pi, and not like the end of a computation."""
-    if not math.isfinite(number) or abs(number) in (math.pi, math.e) or float(f"{number:.11g}") == number:
-        return True
-    return abs(number) < 1e3 and float(Fraction(number).limit_denominator(10**4)) == number
-
-
 def real(thing: Any) -> Real:
     """Whatever a check mixes into its arithmetic. A computed float has an error that nobody knows."""
 
     def vet(array: Any) -> Real:
         if trial().bits and not trial().untracked:
-            stranger = next((x for x in np.unique(array).tolist() if not _is_literal(x)), None)
+            trial().plain.append(array)
+            stranger = next((x for x in np.unique(array).tolist() if not is_literal(x)), None)
             if stranger is not None:
                 trial().untracked = f"{stranger!r} was computed in plain floats"
         return rounded(array)

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from flint import ctx
@@ -11,6 +12,11 @@ from flint import ctx
 
 class Unsettled(Exception):
     """A check branched on a comparison that its errors leave open."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        # The check may catch this and go on, down a branch that nothing justifies.
+        trial().unsettled = True
 
 
 @dataclass
@@ -23,16 +29,22 @@ class Trial:
     """How a number of unknown error got in. Such a trial cannot refute."""
     undefined: str = ""
     """The operation, if any, that was applied outside its domain."""
+    unsettled: bool = False
+    plain: list[Any] = field(default_factory=list)
+    """The plain floats that entered the arithmetic in Arb."""
+    unwrapped: list[Any] = field(default_factory=list)
+    """The numbers that left it as plain floats."""
+    mixed: list[Any] = field(default_factory=list)
+    """Relations that `if`, `and` or `or` took for false, although only some of their entries are."""
     operands: int = 0
     """A measure of the work done that, unlike the clock, is the same on every machine."""
 
 
 _current: ContextVar[Trial] = ContextVar("trial")
-_OUTSIDE = Trial()
 
 
 def trial() -> Trial:
-    return _current.get(_OUTSIDE)
+    return _current.get(None) or Trial()
 
 
 @contextmanager

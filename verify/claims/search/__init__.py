@@ -4,6 +4,7 @@ from verify.claims.domain import Domain, Point
 from verify.claims.search.draw import explore
 from verify.claims.search.polish import climb
 from verify.claims.search.shrink import smallest
+from verify.claims.search.sweep import sweep
 from verify.claims.search.tally import Refuted, Tally
 from verify.claims.settings import scaled
 from verify.verdicts import Evidence
@@ -15,6 +16,7 @@ def search(domain: Domain, examples: int, polish: int) -> Evidence:
         if domain.searched:
             explore(tally, scaled(examples))
             climb(tally, scaled(polish))
+            sweep(tally, scaled(polish))
         else:
             for inputs in domain.listed():
                 tally.visit(Point(inputs))

@@ -37,7 +37,9 @@ def resized(domain: Domain, point: Point, sizes: dict[str, int]) -> Point:
     return Point(fixed, {key: _stretch(z, domain.shape(key, fixed)) for key, z in point.coordinates.items()})
 
 
-def polished(domain: Domain, start: Point, budget: float, enough: float = 0) -> Point:
+def polished(
+    domain: Domain, start: Point, budget: float, enough: float = 0, part: int | None = None
+) -> Point:
     """The tightest point near `start`, or the first whose violation in floats scores `enough`."""
     count = sum(z.size for z in start.coordinates.values())
     left = budget
@@ -48,8 +50,10 @@ def polished(domain: Domain, start: Point, budget: float, enough: float = 0) -> 
     cuts = np.cumsum([int(np.prod(shape)) for shape in shapes.values()])
     best, best_move, best_score = start, np.zeros(cuts[-1]), -np.inf
 
+    fenced = False
+
     def slack(move: Any) -> float:
-        nonlocal left, best, best_move, best_score
+        nonlocal left, best, best_move, best_score, fenced
         pieces = zip(start.coordinates.items(), np.split(move, cuts[:-1]), strict=True)
         point = Point(
             start.fixed,
@@ -57,12 +61,13 @@ def polished(domain: Domain, start: Point, budget: float, enough: float = 0) -> 
         )
         finding = evaluate(domain, domain.decode(point))
         found = finding.violated and finding.score >= enough
-        if found or finding.score > best_score:
-            best, best_move, best_score = point, move.copy(), finding.score
+        score, fenced = finding.score_of(part), fenced or finding.excluded
+        if found or score > best_score:
+            best, best_move, best_score = point, move.copy(), score
         left -= 1 + finding.trial.operands / 100
         if found or left <= reserve:
             raise _Stop
-        return -finding.score
+        return -score
 
     origin = np.concatenate([_stretch(z, shapes[name]).ravel() for name, z in start.coordinates.items()])
     reserve = budget / 3
@@ -74,9 +79,15 @@ def polished(domain: Domain, start: Point, budget: float, enough: float = 0) -> 
     reserve = 0
     with suppress(_Stop):
         rng = random_stream(f"polish {count} {best_score}")
-        for _ in range(0 if best_score > enough else 20 + 8 * len(origin)):
+        # The edge of a hypothesis stalls it too, and can only be crept along.
+        for _ in range(0 if best_score > enough else (20 + 8 * len(origin)) * (10 if fenced else 1)):
             moved = rng.random(len(origin)) < rng.choice([1, 2 / len(origin)])
-            slack(best_move + moved * rng.normal(size=len(origin)) * 10 ** rng.uniform(-2.5, 0))
+            scale, before = 10 ** rng.uniform(*((-3.5, -1) if fenced else (-2.5, 0))), best_move
+            move = best_move + moved * rng.normal(size=len(origin)) * scale
+            slack(move)
+            while fenced and best_move is not before:
+                before, move = best_move, 3 * best_move - 2 * before
+                slack(move)
     return best
 
 
@@ -99,6 +110,10 @@ def climb(tally: Tally, budget: int) -> None:
     fresh = [_scattered(point, rng) for point in leaders[1::5]]
     for start in [*leaders[::8], *fresh] if domain.spaces else []:
         tally.visit(polished(domain, start, budget // 5))
+    # One comparison that is tight, or an identity, would hide the slope of the others.
+    for part, (score, start) in list(tally.by_part.items()) if domain.spaces else []:
+        if score < tally.leaders[0][0].score:
+            tally.visit(polished(domain, start, budget // 10, part=part))
     groups = [[name] for name in domain.sizes] + [list(domain.sizes)] * (len(domain.sizes) > 1)
     for names in groups:
         point, share = tally.leaders[0][1], budget / 5 / len(groups)

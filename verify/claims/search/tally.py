@@ -9,6 +9,8 @@ from verify.claims.settings import current
 from verify.verdicts import Evidence, Figure, Series, Verdict
 
 KEPT = 16
+PARTS = 4
+"""Of a check that makes several comparisons, this many are followed one by one."""
 
 
 class Refuted(Exception):
@@ -25,26 +27,42 @@ class Tally:
         self.untracked = ""
         self.leaders: list[tuple[Finding, Point]] = []
         self.by_size: dict[str, dict[int, Finding]] = {name: {} for name in domain.sizes}
+        self.seen: dict[tuple[int, ...], Finding] = {}
+        self.by_part: dict[int, tuple[float, Point]] = {}
         self.suspect: Finding | None = None
         self.strict_tie: Finding | None = None
 
     def visit(self, point: Point) -> Finding:
         """Settle one case and count it. Raises `Refuted` if it is a witness."""
-        finding = settle(self.domain, self.domain.decode(point))
+        domain = self.domain
+        # Sizes are few enough to come up again, and a case counts once.
+        key = tuple(
+            value if name in domain.sizes else id(value) for name, value in sorted(point.fixed.items())
+        )
+        if key in self.seen:
+            return self.seen[key]
+        finding = settle(domain, domain.decode(point))
+        if domain.sizes and not (domain.spaces or domain.strategies or finding.refutes):
+            self.seen[key] = finding
         kind = "excluded" if finding.excluded else "cases" if finding.informative else "uninformative"
-        self.counts[kind] += 1
+        self.counts["dropped" if kind == "uninformative" and not finding.outcome else kind] += 1
         current().progress(self.counts["cases"])
         if finding.refutes:
             raise Refuted(point, finding)
         if finding.outcome and finding.informative:
             self.counts.update(
-                comparisons=finding.outcome.held + finding.outcome.equal, equal=finding.outcome.equal
+                comparisons=finding.outcome.held + finding.outcome.equal,
+                equal=finding.outcome.equal,
+                swamped=finding.outcome.uninformative,
             )
             self.tie_error = max(self.tie_error, finding.outcome.tie_error)
             self.untracked = self.untracked or finding.trial.untracked
             self.suspect = self.suspect or (finding if finding.violated else None)
             self.strict_tie = self.strict_tie or (finding if finding.outcome.strict_ties else None)
             self.leaders = sorted([*self.leaders, (finding, point)], key=lambda pair: -pair[0].score)[:KEPT]
+            for part, score in enumerate(finding.outcome.scores[:PARTS]):
+                if part not in self.by_part or score > self.by_part[part][0]:
+                    self.by_part[part] = score, point
             for name, tightest in self.by_size.items():
                 size = point.fixed[name]
                 tightest[size] = max(tightest.get(size, finding), finding, key=lambda found: found.score)
@@ -58,14 +76,15 @@ class Tally:
         if self.suspect:
             reason = (
                 f"The claim seems to fail, but rounding may be the cause: {self.suspect.trial.untracked}. "
-                "Compute both sides with verify.math to settle it."
+                "To settle it, use the functions of verify.math, and exact() on integers, as in 1 / exact(t)."
             )
             return Evidence(Verdict.UNDECIDED, reason, tightest=self.suspect.case())
         if self.strict_tie:
             reason = "The sides are equal within their error, which cannot establish a strict inequality."
             return Evidence(Verdict.UNDECIDED, reason, tightest=self.strict_tie.case())
         if not self.leaders:
-            return Evidence(Verdict.UNDECIDED, self._why_empty(), broken=not self.counts["uninformative"])
+            tried = self.counts["uninformative"] + self.counts["dropped"]
+            return Evidence(Verdict.UNDECIDED, self._why_empty(), broken=not tried)
         tightest = self._tightest()
         if tightest.violated:
             reason = "Floats and Arb disagree here, so the check does not compute the same thing each time."
@@ -80,6 +99,11 @@ class Tally:
         return again if again.informative else finding
 
     def _why_empty(self) -> str:
+        if self.counts["dropped"]:
+            return (
+                "No case counts: the check branches on sides that are equal within their error. "
+                "Write & for `and` and for a chain, and maximum() for max()."
+            )
         if self.counts["uninformative"]:
             return (
                 f"In all {self.counts['uninformative']:,} cases the error swamps both sides. "
@@ -101,6 +125,10 @@ class Tally:
             text += f", {share} equal {within}"
         if counts["uninformative"]:
             text += f"; in {counts['uninformative']:,} more the error swamps both sides"
+        if counts["swamped"]:
+            text += f"; comparisons left out, as the error swamps both sides: {counts['swamped']:,}"
+        if counts["dropped"]:
+            text += f"; cases dropped, as they branch on a tie: {counts['dropped']:,}"
         return text + (f". Rounding is not bounded: {self.untracked}." if self.untracked else ".")
 
     def _figures(self) -> list[Figure]:
