@@ -42,6 +42,19 @@ def excess(n):
     return math.exp(10**-n) - 1
 
 
+def through_a_helper(x):
+    def update(w):
+        w *= x
+
+    update(w := vm.exact(np.ones(2)))
+    return w <= x
+
+
+def changing_its_input(counts, x):
+    counts[0] += 1
+    return x * sum(counts) <= 2 * x
+
+
 def beside_a_tie(x):
     yield vm.exp(x) >= 1 + x
     yield (x - 3.3) ** 2 >= 0.001
@@ -70,6 +83,10 @@ TRUE = {
     "np.where on plain numbers": (lambda a: np.where(a > 0.5, 1, 0.5) >= a, ROWS),
     "rounding": (lambda x: abs(round(x) - x) <= 0.5, {"x": reals(-9, 9)}),
     "remainders": (lambda x: (0 <= x % 2) & (x % 2 < 2) & (abs(int(x)) <= abs(x)), {"x": reals(-9, 9)}),
+    "a changed list": (changing_its_input, {"counts": [[0, 1]], "x": UNIT}),
+    "a changed array": (changing_its_input, {"counts": np.arange(2), "x": UNIT}),
+    "a listed power": (lambda x, p: x**p >= 0, {"x": reals(-1, 1), "p": [2.0]}),
+    "a listed norm": (lambda a, p: vm.norm(a, p) <= a.sum(), ROWS | {"p": [1.5, np.inf]}),
     "a swallowed hypothesis": (swallowed_hypothesis, {"x": UNIT}),
 }
 NEVER_REFUTED = {
@@ -79,6 +96,7 @@ NEVER_REFUTED = {
     "a cache": (lambda n: excess(n) >= vm.exact(10) ** -n, {"n": [20]}),
     "value": (lambda x: np.log(1 + x.value) >= x / 2, {"x": [1e-30]}),
     "a swallowed tie": (swallowed, {"x": [2.0]}),
+    "an update in place": (through_a_helper, {"x": UNIT}),
     "or on arrays": (lambda a: a <= 0.5 or a >= 0.4, ROWS),
 }
 FALSE = {

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
@@ -37,6 +38,8 @@ class Domain:
     def __init__(self, function: Callable[..., Any], cases: Any, inputs: Mapping[str, Any]) -> None:
         self.function = function
         self.sources = ({} if cases is None else {JOINT: cases}) | dict(inputs)
+        if spent := self._of(Iterator):
+            raise VerifyError(f"{min(spent)} is an iterator, which can be read only once; wrap it in list()")
         self.spaces: dict[str, Space] = self._of(Space)
         self.parameters = inspect.signature(function).parameters
         needed = {n.split(".")[0] for s in self.spaces.values() for n in s.lengths if isinstance(n, str)}
@@ -97,6 +100,21 @@ def unpacked(inputs: Inputs) -> Inputs:
     if not isinstance(joint, dict):
         raise VerifyError("joint cases must be dictionaries from parameter names to values")
     return joint | {name: value for name, value in inputs.items() if name != JOINT}
+
+
+@contextmanager
+def restoring(inputs: Inputs) -> Iterator[None]:
+    """Undo what a check does to its lists and arrays, which the next case would otherwise inherit."""
+    saved = [
+        (value, value.copy())
+        for value in inputs.values()
+        if type(value) is list or (type(value) is np.ndarray and value.ndim and value.flags.writeable)
+    ]
+    try:
+        yield
+    finally:
+        for value, before in saved:
+            value[:] = before
 
 
 def is_rational(value: Any) -> bool:

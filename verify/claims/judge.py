@@ -1,5 +1,6 @@
 """Deciding one case of a check: in floats first, then in Arb wherever floats do not settle it."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import numpy as np
 from hypothesis.errors import UnsatisfiedAssumption
 
-from verify.claims.domain import Domain, Inputs, Tracked, is_rational, label
+from verify.claims.domain import Domain, Inputs, Tracked, is_rational, label, restoring
 from verify.claims.numbers.balls import Balls
 from verify.claims.numbers.comparison import Comparison
 from verify.claims.numbers.relation import DULL, Outcome
@@ -21,6 +22,10 @@ BARE_BOOL = (
     "the check returned a bare bool, which has lost both sides and their errors. Compare numbers that "
     "come from its inputs or from verify.math, use &, | and ~ for all(), any() and not, or "
     "return at_most(left, right)"
+)
+STALE = (
+    "an array was used after += or its like, which makes a new array here and leaves the old one unchanged. "
+    "Write V = V + x, and return the new V from a helper"
 )
 AMBIGUOUS = (
     "`if`, `or` or `not` met a comparison of arrays that holds in some entries only. "
@@ -111,10 +116,9 @@ class Finding:
 def comparison_from(domain: Domain, inputs: Inputs, tracked: Tracked) -> Comparison:
     """What the check returns or yields, as one comparison."""
     try:
-        answer = domain.call(inputs, tracked)
-        answers = (
-            list(answer) if hasattr(answer, "__next__") or isinstance(answer, list | tuple) else [answer]
-        )
+        with restoring(inputs):
+            answer = domain.call(inputs, tracked)
+            answers = list(answer) if isinstance(answer, Iterator | list | tuple) else [answer]
     except (Unsettled, Excluded, UnsatisfiedAssumption):
         raise
     except VerifyError as error:
@@ -142,6 +146,8 @@ def _attempt(domain: Domain, inputs: Inputs, bits: int, tracked: Tracked) -> Fin
             return Finding(inputs, state, excluded=True)
         if comparison.violated and any(relation not in comparison.relations for relation in state.mixed):
             raise Broken(AMBIGUOUS, inputs)
+        if comparison.violated and state.stale:
+            raise Broken(STALE, inputs)
         if state.unwrapped:
             _distrust_round_floats(state)
         outcome = comparison.judge()

@@ -78,6 +78,10 @@ def power(base: Any, exponent: Any) -> Real:
         sign = where((base.data.bounds()[1] < 0) & (exponent % 2 == 1), -1, 1)
         return where(exponent == 0, 1, sign * power(abs(base), real(exponent)))
     exponent = real(exponent)
+    # A listed 2.0 arrives as a Real, and may still meet a negative base.
+    near = np.nan if exponent.shape else float(exponent.data.value)
+    if abs(near) < 1024 and near.is_integer() and _is_zero(exponent - int(near)):
+        return _whole_power(base, int(near))
     if not np.count_nonzero(_is_zero(base)):
         return exp(exponent * log(base))
     vanishes = _is_zero(base) & (exponent.data.bounds()[0] > 0)

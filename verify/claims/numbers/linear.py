@@ -78,7 +78,11 @@ def eigvalsh(matrix: Any) -> Real:
 
 def norm(x: Any, ord: Any = None, axis: int | None = None, *, keepdims: bool = False) -> Real:
     """As in NumPy: l_p along an axis, Frobenius by default, and an operator norm for a matrix with `ord`."""
-    x, ord = real(x), None if ord == "fro" else ord
+    x = real(x)
+    if isinstance(ord, str) and ord == "fro":
+        ord = None
+    elif isinstance(ord, Real) and ord.data.value == np.inf:
+        ord = np.inf
     if x.ndim > 1 and axis is None and ord is not None:
         if x.ndim > 2 or ord not in (1, 2, np.inf):
             raise VerifyError("the operator norms of a matrix are ord=1, 2 and inf")

@@ -1,6 +1,7 @@
 """The number that a check computes with: a scalar or array that knows its error."""
 
 import math
+import operator
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from decimal import Decimal
@@ -32,6 +33,16 @@ def _divide(top: Any, bottom: Any) -> Any:
     return top / bottom
 
 
+def _in_place(operation: Callable[[Any, Any], Any]) -> Callable[["Real", Any], "Real"]:
+    def method(self: "Real", other: Any) -> "Real":
+        result = real(operation(self, other))
+        if self.shape:
+            trial().replaced[id(self)] = self
+        return result
+
+    return method
+
+
 class Real:
     """Works like a NumPy array of floats; comparing two gives a `Comparison`."""
 
@@ -45,6 +56,8 @@ class Real:
         """The number in the arithmetic of the running trial, whichever it was made in."""
         state = trial()
         state.operands += 1
+        if id(self) in state.replaced:
+            state.stale = True
         kind: Any = Balls if state.bits else Floats
         return self._data if type(self._data) is kind else kind.around(self._data.value, self._data.error)
 
@@ -109,7 +122,7 @@ class Real:
         return self @ real(other) if self.ndim and real(other).ndim else self * real(other)
 
     def copy(self) -> "Real":
-        return self
+        return Real(self.data)
 
     def max(self, axis: int | None = None, *, keepdims: bool = False) -> "Real":
         return self._reduced(self.data.max(axis), axis, keepdims)
@@ -192,6 +205,9 @@ class Real:
     def __round__(self) -> int:
         up, down = math.floor((2 * self + 1) / 2), math.ceil((2 * self - 1) / 2)
         return down if up % 2 else up
+
+    __iadd__, __isub__ = _in_place(operator.add), _in_place(operator.sub)
+    __imul__, __itruediv__ = _in_place(operator.mul), _in_place(operator.truediv)
 
     def __neg__(self) -> "Real":
         return Real(-self.data)

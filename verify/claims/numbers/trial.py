@@ -36,6 +36,10 @@ class Trial:
     """The numbers that left it as plain floats."""
     mixed: list[Any] = field(default_factory=list)
     """Relations that `if`, `and` or `or` took for false, although only some of their entries are."""
+    replaced: dict[int, Any] = field(default_factory=dict)
+    """The arrays, by id, that NumPy would have changed in place."""
+    stale: bool = False
+    """One of those was used afterwards."""
     operands: int = 0
     """A measure of the work done that, unlike the clock, is the same on every machine."""
 
