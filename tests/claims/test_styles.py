@@ -186,3 +186,10 @@ def test_global_generators_are_seeded():
         return vm.exact(random.random() + np.random.rand()) <= 2
 
     assert evidence(noisy).tightest == evidence(noisy).tightest
+
+
+def test_the_figure_shows_the_polished_sizes_unless_all_are_tight():
+    (figure,) = evidence(lambda a, T: a.sum() <= T + 1, a=sequences(UNIT), **SMALL).exhibits
+    assert figure.title == "Worst ratio against T: Lemma"
+    assert list(figure.series[0].x) == [2**k for k in range(9)]
+    assert not evidence(lambda T: vm.sqrt(T) ** 2 <= T, T=sizes(1, 9)).exhibits

@@ -109,7 +109,7 @@ class Claim:
             domain = Domain(function, cases, inputs)
             method = "search" if domain.searched else "enumeration"
             check = Check(function.__name__, method, _source(function), domain.describe())
-            self._add(check, lambda: search(domain, examples, polish))
+            self._add(check, lambda: search(domain, examples, polish, self._result.title))
             return function
 
         return _with_brackets(cases, register)

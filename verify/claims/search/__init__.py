@@ -10,7 +10,7 @@ from verify.claims.settings import scaled
 from verify.verdicts import Evidence
 
 
-def search(domain: Domain, examples: int, polish: int) -> Evidence:
+def search(domain: Domain, examples: int, polish: int, title: str) -> Evidence:
     tally = Tally(domain)
     try:
         if domain.searched:
@@ -22,4 +22,4 @@ def search(domain: Domain, examples: int, polish: int) -> Evidence:
                 tally.visit(Point(inputs))
     except Refuted as refuted:
         return tally.refutation(smallest(domain, refuted, scaled(polish)))
-    return tally.evidence()
+    return tally.evidence(title)

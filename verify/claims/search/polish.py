@@ -118,6 +118,8 @@ def climb(tally: Tally, budget: int) -> None:
     for names in groups:
         point, share = tally.leaders[0][1], budget / 5 / len(groups)
         for sizes in _ladder(domain, names):
+            for name, size in sizes.items():
+                tally.climbed[name].add(size)
             grown = resized(domain, point, sizes)
             rivals = [polished(domain, grown, share), polished(domain, _scattered(grown, rng), share / 2)]
             point = max(rivals, key=lambda rival: tally.visit(rival).score)

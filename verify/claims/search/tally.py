@@ -27,6 +27,7 @@ class Tally:
         self.untracked = ""
         self.leaders: list[tuple[Finding, Point]] = []
         self.by_size: dict[str, dict[int, Finding]] = {name: {} for name in domain.sizes}
+        self.climbed: dict[str, set[int]] = {name: set() for name in domain.sizes}
         self.seen: dict[tuple[int, ...], Finding] = {}
         self.by_part: dict[int, tuple[float, Point]] = {}
         self.suspect: Finding | None = None
@@ -72,7 +73,7 @@ class Tally:
         how = "in Arb, beyond the error of its estimates" if witness.trial.estimated else "in Arb"
         return Evidence(Verdict.REFUTED, f"A witness was found and confirmed {how}.", witness=witness.case())
 
-    def evidence(self) -> Evidence:
+    def evidence(self, title: str) -> Evidence:
         if self.suspect:
             reason = (
                 f"The claim seems to fail, but rounding may be the cause: {self.suspect.trial.untracked}. "
@@ -89,7 +90,9 @@ class Tally:
         if tightest.violated:
             reason = "Floats and Arb disagree here, so the check does not compute the same thing each time."
             return Evidence(Verdict.UNDECIDED, reason, tightest=tightest.case(), broken=True)
-        return Evidence(Verdict.CHECKED, self._summary(), tightest=tightest.case(), exhibits=self._figures())
+        return Evidence(
+            Verdict.CHECKED, self._summary(), tightest=tightest.case(), exhibits=self._figures(title)
+        )
 
     def _tightest(self) -> Finding:
         """The tightest case once more, in Arb, where plain floats give themselves away."""
@@ -131,19 +134,25 @@ class Tally:
             text += f"; cases dropped, as they branch on a tie: {counts['dropped']:,}"
         return text + (f". Rounding is not bounded: {self.untracked}." if self.untracked else ".")
 
-    def _figures(self) -> list[Figure]:
+    def _figures(self, title: str) -> list[Figure]:
         figures = []
         for name, tightest in self.by_size.items():
             points: list[Any] = [
                 (size, found.outcome.ratio)
                 for size, found in sorted(tightest.items())
-                if found.outcome and found.outcome.ratio and found.outcome.relation != "=="
+                if found.outcome
+                and found.outcome.ratio
+                and found.outcome.relation != "=="
+                # A size that was only drawn, and not polished, would read as a dip.
+                and (size in self.climbed[name] or not self.domain.spaces)
             ]
-            if len(points) > 2 and points[0][0] > 0:
+            if len(points) > 2 and points[0][0] > 0 and any(abs(ratio - 1) > 1e-3 for _, ratio in points):
                 x, y = zip(*points, strict=True)
                 series = [
                     Series("worst ratio found", x, y, "points"),
                     Series("the bound", x, [1] * len(x), "dashed"),
                 ]
-                figures.append(Figure(f"Worst ratio against {name}", series, name, "ratio", log_x=True))
+                figures.append(
+                    Figure(f"Worst ratio against {name}: {title}", series, name, "ratio", log_x=True)
+                )
         return figures
