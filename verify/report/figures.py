@@ -7,6 +7,7 @@ from typing import Any
 import matplotlib
 import matplotlib.figure
 import numpy as np
+from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
 from verify.errors import VerifyError
 from verify.verdicts import Figure, Series
@@ -35,6 +36,15 @@ def _plot(axes: Any, series: Series, colour: str) -> None:
         )
 
 
+def _plain_ticks(axis: Any) -> None:
+    """Over a few decades, 2 and 50 read better than powers of ten."""
+    low, high = sorted(axis.get_view_interval())
+    if axis.get_scale() == "log" and high < 300 * low:
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axis.set_major_formatter(StrMethodFormatter("{x:g}"))
+        axis.set_minor_formatter(NullFormatter())
+
+
 def draw(figure: Figure, path: Path) -> None:
     with matplotlib.rc_context({"font.size": 9, "axes.spines.top": False, "axes.spines.right": False}):
         canvas = matplotlib.figure.Figure(figsize=(7.2, 4.2), layout="constrained")
@@ -55,6 +65,8 @@ def draw(figure: Figure, path: Path) -> None:
             axes.set_axis_off()
         else:
             axes.grid(alpha=0.25)
+            _plain_ticks(axes.xaxis)
+            _plain_ticks(axes.yaxis)
         labels = [series.label for series in figure.series if series.label]
         if labels:
             columns = max(1, min(4, 95 // (max(map(len, labels)) + 8)))
