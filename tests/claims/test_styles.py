@@ -50,6 +50,13 @@ def through_a_helper(x):
     return w <= x
 
 
+def through_a_row(x):
+    rows = vm.stack([x + 1, x + 2]).reshape(1, 2)
+    for row in rows:
+        row /= row.sum()
+    return rows.sum() <= 2
+
+
 def changing_its_input(counts, x):
     counts[0] += 1
     return x * sum(counts) <= 2 * x
@@ -97,6 +104,7 @@ NEVER_REFUTED = {
     "value": (lambda x: np.log(1 + x.value) >= x / 2, {"x": [1e-30]}),
     "a swallowed tie": (swallowed, {"x": [2.0]}),
     "an update in place": (through_a_helper, {"x": UNIT}),
+    "an update of a row": (through_a_row, {"x": UNIT}),
     "or on arrays": (lambda a: a <= 0.5 or a >= 0.4, ROWS),
 }
 FALSE = {

@@ -36,8 +36,11 @@ def _divide(top: Any, bottom: Any) -> Any:
 def _in_place(operation: Callable[[Any, Any], Any]) -> Callable[["Real", Any], "Real"]:
     def method(self: "Real", other: Any) -> "Real":
         result = real(operation(self, other))
-        if self.shape:
-            trial().replaced[id(self)] = self
+        # NumPy would change this array, and each that it is a row or slice of.
+        changed = self if self.shape else None
+        while changed is not None:
+            trial().replaced[id(changed)] = changed
+            changed = changed._base
         return result
 
     return method
@@ -46,10 +49,11 @@ def _in_place(operation: Callable[[Any, Any], Any]) -> Callable[["Real", Any], "
 class Real:
     """Works like a NumPy array of floats; comparing two gives a `Comparison`."""
 
-    __slots__ = ("_data",)
+    __slots__ = ("_base", "_data")
 
-    def __init__(self, data: Any) -> None:
+    def __init__(self, data: Any, base: "Real | None" = None) -> None:
         self._data = data
+        self._base = base
 
     @property
     def data(self) -> Any:
@@ -92,7 +96,7 @@ class Real:
 
     def __getitem__(self, index: Any) -> "Real":
         chosen = index.mask() if isinstance(index, Comparison) else index
-        return arrange(lambda array: np.asarray(array)[chosen], self)
+        return Real(arrange(lambda array: np.asarray(array)[chosen], self)._data, base=self)
 
     def __setitem__(self, index: Any, value: Any) -> None:
         raise VerifyError("these arrays cannot be changed; build a new one with where() or stack()")
