@@ -62,7 +62,8 @@ def standing(entry: Entry, entries: dict[str, Entry]) -> str:
         sentences = [f"is **{status(result)}**."]
     if false:
         names = [f"{link(other)} ({_repairs([other.result])})" for other in false]
-        sentences.append(f"It uses {_listed(names)}, false as printed.")
+        kind = "a result that is" if len(false) == 1 else "results that are"
+        sentences.append(f"It uses {kind} false as printed: {_listed(names)}.")
     if own:
         sentences.append(f"Its proof has {len(own)} false step{'s' * (len(own) > 1)} ({_repairs(own)}).")
     trusted = [

@@ -56,7 +56,7 @@ def by_its_markov_chain(T: int, delta: Fraction) -> Comparison:
 SMALL = ["delta > 0", "delta <= 1/4"]
 coin = linear.step(
     r"From either end of $K_\delta$, a fair coin chooses the next end",
-    r"x - \tilde\nabla = x - 1 \pm |x|/\delta, \qquad"
+    r"x - \tilde\nabla = x - 1 \pm |x|/\delta, \qquad "
     r"x - 1 - |x|/\delta \le \delta - 1, \qquad x - 1 + |x|/\delta \ge 1 - \delta",
     assuming=r"|x| = 1 - \delta",
 )

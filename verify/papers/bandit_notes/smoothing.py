@@ -131,7 +131,7 @@ def affine(n: int, x: Real, delta: Real) -> Comparison:
 CONVEX = r"f \text{ convex and } G\text{-Lipschitz}"
 gap = smoothing.variant(
     "What smoothing costs",
-    r"f(x) \le \hat f(x) \le f(x) + \frac{n}{n+1}\delta G, \qquad"
+    r"f(x) \le \hat f(x) \le f(x) + \frac{n}{n+1}\delta G, \qquad "
     r"\mathbb{E} f(x + \delta u) \le \hat f(x) + \frac{\delta G}{n+1}",
     assuming=CONVEX,
 )

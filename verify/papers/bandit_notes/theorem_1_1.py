@@ -156,7 +156,7 @@ def projection(K: Body, x: Real, step: Real) -> Comparison:
 
 printed = theorem.step(
     "Lines 1, 2 and 4 above are sharper than the printed ones, and imply them",
-    r"\delta G \rho / r \le \delta G D, \qquad \delta G \le 2 \delta G D, \qquad"
+    r"\delta G \rho / r \le \delta G D, \qquad \delta G \le 2 \delta G D, \qquad "
     r"\frac{\rho^2}{2\eta} + \frac{\eta}{2} S \le \frac{D^2}{\eta} + \eta S",
     assuming=[r"1 \le r \le \rho \le D", r"S = \sum_t \|\tilde\nabla_t\|^2"],
 )
