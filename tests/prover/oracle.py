@@ -14,10 +14,19 @@ from verify.prover.syntax import parse
 RELATIONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 RELATIONS |= {"==": operator.eq, "!=": operator.ne}
 RENAMED = {"Phi": mpmath.ncdf, "abs": abs, "min": min, "max": max, "log2": lambda x: mpmath.log(x, 2)}
-UNARY = "exp log sqrt abs sin cos tan atan asin erf erfc Phi tanh cosh sinh asinh gamma loggamma digamma".split()  # noqa: SIM905
+UNARY = ["exp", "log", "sqrt", "abs", "sin", "cos", "tan", "atan", "asin", "erf", "erfc", "Phi"]
+UNARY += ["tanh", "cosh", "sinh", "asinh", "gamma", "loggamma", "digamma"]
+TAME = ("log", "sqrt", "abs", "min", "max", "atan")
 RANGES = [
     *([], ["{} > 0"], ["{} >= 0"], ["{} < 0"], ["{} >= 1"], ["{} <= 1"], ["{} > -1"], ["{} != 0"]),
-    *(["0 < {} < 1"], ["0 <= {} <= 1"], ["-1 <= {} <= 1"], ["0 < {} <= pi/2"], ["1/3 <= {} < 3"], ["{}^2 >= 1"]),
+    *(
+        ["0 < {} < 1"],
+        ["0 <= {} <= 1"],
+        ["-1 <= {} <= 1"],
+        ["0 < {} <= pi/2"],
+        ["1/3 <= {} < 3"],
+        ["{}^2 >= 1"],
+    ),
 ]
 TIES = ["x <= y", "x < y", "x + y <= 1", "x*y >= 1", "y <= x^2", "x + y == 1", "log(x) <= y", "abs(x) < y"]
 
@@ -42,9 +51,11 @@ def real(value):
 
 def evaluate(node, point):
     args = [evaluate(arg, point) for arg in node.args]
-    if node.kind in ("call", "power") and any(abs(a) > 1e6 for a in args[node.kind == "power" :]):
-        if node.text not in ("log", "sqrt", "abs", "min", "max", "atan"):
-            raise TooLarge
+    risky = (
+        args[1:] if node.kind == "power" else args if node.kind == "call" and node.text not in TAME else ()
+    )
+    if any(abs(a) > 1e6 for a in risky):
+        raise TooLarge
     try:
         result = _apply(node, args, point)
     except (ZeroDivisionError, ValueError):
@@ -97,7 +108,9 @@ def expression(rng, names, depth):
     if kind < 0.45:
         return f"({a} {rng.choice('+-+-**/')} {b})"
     if kind < 0.6:
-        return f"({a})^{rng.choice(['2', '2', '3', '(-1)', '(-2)', '(1/2)', '(1/3)', '(3/2)', '(-1/2)', '0'])}"
+        return (
+            f"({a})^{rng.choice(['2', '2', '3', '(-1)', '(-2)', '(1/2)', '(1/3)', '(3/2)', '(-1/2)', '0'])}"
+        )
     if kind < 0.68:
         return rng.choice([f"min({a}, {b})", f"max({a}, {b})", f"({a})^({b})"])
     return f"{rng.choice(UNARY + UNARY[:4] * 4)}({a})"

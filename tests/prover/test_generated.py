@@ -107,7 +107,9 @@ def claim_about(rng, names):
     """Claims that are often true, or nearly so, or touch equality."""
     f, g = oracle.expression(rng, names, rng.choice([2, 3])), oracle.expression(rng, names, 2)
     at = substitute(f, {"x": rng.choice(["0", "1", "1/2", names[-1]])})
-    other = rng.choice([g, at, at, "0", "1", f"{at} + (x - 1)/2", f"{at} + x", f"{f} + 1e-25*({g})", f"abs({f})"])
+    other = rng.choice(
+        [g, at, at, "0", "1", f"{at} + (x - 1)/2", f"{at} + x", f"{f} + 1e-25*({g})", f"abs({f})"]
+    )
     return f"{f} {rng.choice(['<=', '>=', '<=', '>=', '<', '>'])} {other}"
 
 
@@ -159,7 +161,9 @@ def test_rewriting_ranges_and_signs_agree_with_mpmath():
                     continue
                 story = text, where, point
                 assert all((stable(f.term, point) or 0) >= 0 for f in domain.facts), story
-                if (height := stable(term, point)) is None or oracle.truth(f"{text} >= 0", point) == "undefined":
+                if (height := stable(term, point)) is None or oracle.truth(
+                    f"{text} >= 0", point
+                ) == "undefined":
                     continue
                 compared += 1
                 with contextlib.suppress(oracle.TooLarge):
@@ -169,7 +173,9 @@ def test_rewriting_ranges_and_signs_agree_with_mpmath():
                     for form in forms if height else ():
                         assert abs(value(form, point) - height) <= 1e-30 * (1 + abs(height)), story
                 assert within(height, domain.range(term)), story
-                assert not any(evident(term * side, False, domain) and height * side < -1e-100 for side in (1, -1)), story
+                assert not any(
+                    evident(term * side, False, domain) and height * side < -1e-100 for side in (1, -1)
+                ), story
                 with contextlib.suppress(Rejected):
                     spot = {x: lift(fmpq(v.numerator, v.denominator)) for x, v in point.items()}
                     if Reading(spot).term(parse(text)) is lift(0):
@@ -194,27 +200,45 @@ def size(monomial, t):
     logs = [1 / t]
     for _ in range(5):
         logs.append(mpmath.log(logs[-1]) if logs[-1] > 0 else mpf(0))
-    return mpmath.exp(sum(value(c, {}) * (logs[b] if isinstance(b, int) else size(b, t)) for b, c in monomial))
+    return mpmath.exp(
+        sum(value(c, {}) * (logs[b] if isinstance(b, int) else size(b, t)) for b, c in monomial)
+    )
 
 
 def test_expansions_enclose_the_function():
     compared = 0
     for rng, _ in cases(250, "series"):
-        text, end, side = oracle.expression(rng, ["x"], 3), rng.choice([None, None, 0, 0, 1]), rng.choice([1, -1])
+        text, end, side = (
+            oracle.expression(rng, ["x"], 3),
+            rng.choice([None, None, 0, 0, 1]),
+            rng.choice([1, -1]),
+        )
         reach = Fraction(1, rng.choice([4, 16, 64]))
         with workbench(), contextlib.suppress(oracle.TooLarge):
             term = Reading().term(parse(text))
-            expander = Expander("x", None if end is None else lift(end), side, Domain(), rng.choice([1, 3]), arb(float(reach)))
+            expander = Expander(
+                "x", None if end is None else lift(end), side, Domain(), rng.choice([1, 3]), arb(float(reach))
+            )
             series = expander.expand(term)
-            for t in (reach, reach / 3, reach / 50) if all(evident(*f, Domain()) for f in expander.needs) else ():
+            for t in (
+                (reach, reach / 3, reach / 50) if all(evident(*f, Domain()) for f in expander.needs) else ()
+            ):
                 height = stable(term, {"x": -side / t if end is None else end + side * t})
-                if height is None or any(abs(mpmath.log(size(m, oracle.real(t)))) > 100 for m, _ in [*series.terms, series.rest or ((), 0)]):
+                if height is None or any(
+                    abs(mpmath.log(size(m, oracle.real(t)))) > 100
+                    for m, _ in [*series.terms, series.rest or ((), 0)]
+                ):
                     continue
                 rest = height - sum(value(c, {}) * size(m, oracle.real(t)) for m, c in series.terms)
                 compared += 1
                 if abs(rest) > 1e-90:
                     assert series.rest, (text, end, side)
-                    assert within(rest / size(series.rest[0], oracle.real(t)), series.rest[1]), (text, end, side, t)
+                    assert within(rest / size(series.rest[0], oracle.real(t)), series.rest[1]), (
+                        text,
+                        end,
+                        side,
+                        t,
+                    )
     assert compared >= 200
 
 
@@ -233,6 +257,8 @@ def test_limits_with_a_parameter(text, end, expected):
     with budget(None, None):
         domain = domain_of(pose("0 < 1", ["y > 0"], ()).obligations[-1].goal.domain.facts, frozenset())
         term, known = (Reading().term(parse(formula)) for formula in (text, expected))
-        height, infinite, _ = limit(term, "x", None if end is None else lift(end), -1 if end is None else 1, domain)
+        height, infinite, _ = limit(
+            term, "x", None if end is None else lift(end), -1 if end is None else 1, domain
+        )
         assert not infinite
         assert normal(height - known, domain) is lift(0)

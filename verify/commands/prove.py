@@ -11,7 +11,7 @@ EXIT_CODES = {"proved": 0, "refuted": 1, "undecided": 3}
 def configure_claim(parser: argparse.ArgumentParser, timeout: float) -> None:
     """The arguments that `prove` and `sharpen` share."""
     # Without this, argparse takes a formula such as -x<=1 for an option.
-    parser._negative_number_matcher = re.compile(r"-[^-].*[<>=≤≥≠]")
+    parser._negative_number_matcher = re.compile(r"-\d|-[^-].*[<>=≤≥≠∈]")
     parser.add_argument("claim", help='such as "log(1+x) <= x"')
     parser.add_argument(
         "--where", action="append", default=[], metavar="CONDITION", help='such as "0 < p < 1"; repeatable'

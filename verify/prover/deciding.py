@@ -11,7 +11,7 @@ from verify.prover.explaining import explanation, outline, shortened, stated
 from verify.prover.kernel.algebra import EMPTY
 from verify.prover.kernel.checker import Proof, check
 from verify.prover.kernel.problems import Failure, Obligation, Problem
-from verify.prover.kernel.terms import Rejected, Undefined
+from verify.prover.kernel.terms import Rejected, Undefined, subterms
 from verify.prover.posing import pose
 from verify.prover.printing import written
 from verify.prover.results import Result, decimals, exported, located
@@ -22,6 +22,7 @@ from verify.prover.syntax import Node
 from verify.prover.work import Exhausted, allowance, budget, unmetered
 
 DEEPEST = 14
+WITNESS_BITS = 12_000  # Python refuses to print much longer integers
 FIRST_SHARE = 300_000
 
 
@@ -41,6 +42,8 @@ def prove(
         except Exhausted:
             with unmetered():
                 return inquiry.conclusion("the time ran out" if steps is None else "the budget ran out")
+        except Rejected:
+            return Result("undecided", reason="the checker did not accept the proof that was found")
         except RecursionError:
             return Result("undecided", reason="the formula is nested too deeply")
 
@@ -145,8 +148,9 @@ class Inquiry:
     def examine(self, point: Point) -> Failure | None:
         """Test a point exactly, and keep it if the claim fails there."""
         point = {x: point[x] for x in self.problem.variables}
+        weights = [w for value in point.values() for node in subterms(value) for w in node.weights]
         try:
-            if not self.problem.contains(point):
+            if any(w.height_bits() > WITNESS_BITS for w in weights) or not self.problem.contains(point):
                 return None
             self.inhabited = True
             failure = self.problem.failure(point)

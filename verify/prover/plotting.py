@@ -55,7 +55,7 @@ def plot(claim: Any, where: Any, integer: Any, result: Result, path: Path) -> No
             rows, logarithmic = [], False
             with allowance(3_000_000):
                 places, logarithmic = _places(domain, x, centre[x], x in problem.integers)
-                for place in places:
+                for place in (p for p in places if abs(p) < 1e150):
                     rows.append((float(place), *_heights(problem, centre | {x: lift(exact(place))})))
             xs, *curves = zip(*rows or [(math.nan,) * 4], strict=True)
             dots = {"marker": ".", "linestyle": "none"} if x in problem.integers else {}

@@ -1,5 +1,6 @@
 """A caller's arguments, checked and gathered into a problem."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -7,7 +8,7 @@ from verify.errors import VerifyError
 from verify.prover.kernel.problems import Problem
 from verify.prover.printing import GREEK, written
 from verify.prover.symbolic import assumptions, is_symbolic, read
-from verify.prover.syntax import Node, parse
+from verify.prover.syntax import FUNCTIONS, Node, parse
 
 MAX_VARIABLES = 16
 MAX_CONDITIONS = 64
@@ -55,6 +56,8 @@ def pose(claim: Any, where: Any, integer: Any) -> Problem:
     for name in names:
         if GREEK.get(name) in names:
             raise VerifyError(f"both {name} and {GREEK[name]} occur: use one spelling")
+        if isinstance(claim, str) and not any(name in h.variables() for h in hypotheses):
+            _refuse_run_together(name, [other for other in names if other != name])
     return problem
 
 
@@ -70,3 +73,12 @@ def _refuse_constant_as_variable(node: Node) -> None:
                 raise VerifyError(
                     f"in {written(node)}, {name} for the constant: give the variable another name"
                 )
+
+
+def _refuse_run_together(name: str, others: list[str]) -> None:
+    """Read as a variable of its own, `xy` or `logx` would give a verdict on a claim that nobody meant."""
+    factor = "|".join(map(re.escape, [*others, "pi", "π"]))
+    if len(name) <= 24 and re.fullmatch(
+        f"({factor}){{2,}}|({'|'.join([*FUNCTIONS, 'ln'])})({factor})+", name
+    ):
+        raise VerifyError(f"{name} may be several names run together: add * or brackets, or give it a range")

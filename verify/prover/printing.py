@@ -7,7 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from verify.errors import VerifyError
-from verify.prover.kernel.terms import HALF, ONE, Term, factors, multiply, summands
+from verify.prover.kernel.terms import HALF, ONE, Term, factors, summands
 from verify.prover.syntax import Node, number, parse
 
 _LEVELS = {"all": 0, "relation": 0, "sum": 1, "product": 2, "power": 3}
@@ -158,19 +158,19 @@ def _latex_name(name: str) -> str:
 
 def shown(term: Term) -> str:
     """A term of the kernel as text."""
-    return written(_tree(term)) if term.size < 2000 else "(a very long expression)"
+    return written(tree_of(term)) if term.size < 2000 else "(a very long expression)"
 
 
-def _tree(term: Term) -> Node:
+def tree_of(term: Term) -> Node:
     if term.op in ("variable", "pi"):
-        return Node("variable", term.name or "pi")
+        return Node("variable", term.name) if term.name else Node("constant", "pi")
     if term.op == "sum" and len(term.args) > 1:
         pairs = sorted(summands(term), key=lambda pair: pair[1] < 0)
         signs = tuple("+" if weight > 0 else "-" for _, weight in pairs)
-        return Node("sum", "", tuple(_tree(part * abs(weight)) for part, weight in pairs), signs)
+        return Node("sum", "", tuple(tree_of(part * abs(weight)) for part, weight in pairs), signs)
     if term.op in ("number", "sum", "product"):
         return _product_tree(term)
-    args = tuple(map(_tree, term.args))
+    args = tuple(map(tree_of, term.args))
     if term.op == "pow":
         return Node("power", args=args)
     if term.op == "psi" and term.weights[0] > 0:
@@ -179,7 +179,7 @@ def _tree(term: Term) -> Node:
         return Node("call", "loggamma" if term.weights[0] < 0 else "digamma", args)
     if term.op == "max" and term.args[0] is -term.args[1]:
         return Node("call", "abs", args[:1])
-    return Node("constant", "e") if term.op == "exp" and term.args[0] is ONE else Node("call", term.op, args)
+    return Node("constant", "E") if term.op == "exp" and term.args[0] is ONE else Node("call", term.op, args)
 
 
 def _product_tree(term: Term) -> Node:
@@ -191,10 +191,10 @@ def _product_tree(term: Term) -> Node:
         row = [Node("number", short + f"e{len(digits) - len(short)}" * (short != digits))] * (integer != 1)
         for base, exponent in parts:
             if (size := exponent * side) == HALF:
-                row.append(Node("call", "sqrt", (_tree(base),)))
+                row.append(Node("call", "sqrt", (tree_of(base),)))
             elif size > 0:
-                raised = Node("power", args=(_tree(base), number(Fraction(int(size.p), int(size.q)))))
-                row.append(_tree(multiply([(base, size)])) if size == 1 else raised)
+                inner, power = tree_of(base), number(Fraction(int(size.p), int(size.q)))
+                row.append(inner if size == 1 else Node("power", args=(inner, power)))
         rows.append(row)
     top, bottom = rows[0] or [number(1)], rows[1]
     if len(bottom) > 1:

@@ -18,13 +18,13 @@ from verify.prover.kernel.domains import Domain, Fact
 from verify.prover.kernel.problems import Problem
 from verify.prover.kernel.terms import Rejected, Term, lift, variable
 from verify.prover.posing import names_in, pose
-from verify.prover.printing import shown, substituted
+from verify.prover.printing import shown, substituted, tree_of
 from verify.prover.results import located
 from verify.prover.search.sampling import Coordinates, chart
 from verify.prover.search.solving import simplest
 from verify.prover.search.witnesses import Point, inhabitants
 from verify.prover.syntax import Node, number, parse
-from verify.prover.work import DEFAULT_STEPS, Exhausted, allowance, budget
+from verify.prover.work import DEFAULT_STEPS, Exhausted, allowance, budget, unmetered
 
 TOLERANCE = Fraction(1, 10**9)
 _SCALES = [Fraction(10) ** (e * side) for e in (1, 2, 4, 8, 16, 40) for side in (1, -1)]
@@ -52,6 +52,9 @@ def sharpen(
         hunt = _Hunt(problem, names[0])
         with contextlib.suppress(Exhausted, Rejected, RecursionError):
             hunt.run()
+        with unmetered(), allowance(300_000):
+            if hunt.good is not None and not hunt.result.fails_beyond:
+                hunt.extend(1 if hunt.result.larger_is_safer else -1)
         return hunt.answer()
 
 
@@ -61,7 +64,7 @@ def _fixed(problem: Problem, values: Mapping[str, Node]) -> Problem:
 
 
 def _trees(point: Point) -> dict[str, Node]:
-    return {x: parse(shown(value)) for x, value in point.items()}
+    return {x: tree_of(value) for x, value in point.items()}
 
 
 def _between(a: Fraction, b: Fraction) -> Fraction:
@@ -215,7 +218,7 @@ class _Hunt:
 
     def holds(self, value: Fraction, share: int) -> bool:
         inquiry = self.at(value)
-        with contextlib.suppress(VerifyError), allowance(share):
+        with contextlib.suppress(VerifyError, Rejected), allowance(share):
             if inquiry.run().verdict == "proved":
                 self.result = replace(self.result, holds_at=value)
                 return True
@@ -226,10 +229,7 @@ class _Hunt:
     def extend(self, way: int) -> None:
         """Prove that the witness also refutes the values beyond `bad`, so that the threshold is the best."""
         assert self.bad is not None
-        try:
-            at, c = _fixed(self.problem, _trees(self.witness)), Node("variable", self.c)
-        except VerifyError:  # the witness is too long to write down
-            return
+        at, c = _fixed(self.problem, _trees(self.witness)), Node("variable", self.c)
         beyond = Node("relation", "", (c, number(self.bad)), ("<=" if way > 0 else ">=",))
         word = "smaller" if way > 0 else "larger"
         ranges: dict[str, tuple[Node, ...]] = {f"{word} {self.c}": (beyond,)}
@@ -238,7 +238,7 @@ class _Hunt:
             ranges[f"{word} {'positive' if way > 0 else 'negative'} {self.c}"] = (beyond, same_sign)
         for (words, values), negation in itertools.product(ranges.items(), _negations(at.claim)):
             claim = Node("all", args=(negation, *at.hypotheses))
-            with contextlib.suppress(VerifyError), allowance(500_000):
+            with contextlib.suppress(VerifyError, Rejected), allowance(500_000):
                 if (
                     Inquiry(Problem(claim, values + self.range.hypotheses, at.integers)).run().verdict
                     == "proved"
@@ -264,7 +264,10 @@ class _Hunt:
             paths = [
                 {y: point[y] for y in others}
                 for point in points
-                if all(problem.integers.isdisjoint([y]) or point[y].rational is not None for y in others)
+                if all(
+                    problem.integers.isdisjoint([y]) or ((q := point[y].rational) is not None and q.q == 1)
+                    for y in others
+                )
             ]
             for path in {located(p): p for p in [*paths, dict.fromkeys(others, variable(x))]}.values():
                 line = _fixed(problem, _trees(path))

@@ -56,6 +56,8 @@ def _tree(e: Any, depth: int) -> Node:
     if e is -sympy.oo:
         return Node("sum", "", (Node("constant", "inf"),), ("-",))
     if e.is_Symbol:
+        if "#" in e.name or not e.name:  # kept for the prover's own variables
+            raise VerifyError(f"a variable cannot be named {e.name!r}")
         return Node("variable", e.name)
     if e.is_Float:  # the decimal that SymPy shows, as text would be read
         return parse(repr(float(e)) if e._prec <= 53 and 1e-300 < abs(e) < 1e300 else str(e))
@@ -72,6 +74,8 @@ def _tree(e: Any, depth: int) -> Node:
         return Node(
             "sum" if e.is_Add else "product", args=args, signs=("+" if e.is_Add else "*",) * len(args)
         )
+    if isinstance(e, sympy.polygamma) and e.args[0] == 0:
+        return Node("call", "digamma", args[1:])
     if e.is_Pow:
         return Node("power", args=args)
     name = ALIASES.get(type(e).__name__, type(e).__name__.lower())

@@ -100,6 +100,9 @@ class _Parser:
             for m in _TOKEN.finditer(text)
         ]
         self.tokens += [_Token("end", "", len(text))] * 2
+        for place, c in enumerate(text):
+            if c not in _RAISED and "<super>" in unicodedata.decomposition(c):
+                self.fail("write this power with ^", _Token("other", c, place))
 
     @property
     def token(self) -> _Token:
@@ -226,6 +229,8 @@ class _Parser:
             return Node("constant", CONSTANTS[token.text])
         if name in FUNCTIONS and name not in ("gamma", "Phi"):
             self.fail(f"write {token.text}(...) with brackets", token)
+        if token.text.startswith("_"):
+            self.fail("a name must begin with a letter", token)
         return Node("variable", token.text)
 
     def call(self, name: str, token: _Token) -> Node:

@@ -31,6 +31,7 @@ from verify.prover.kernel.terms import (
 from verify.prover.syntax import Node
 
 Point = Mapping[str, Term]
+_OPEN_ENDS = (("<", -1, 0), ("<", 0, 1), (">", 1, 0), (">", 0, -1))
 
 
 class Condition(NamedTuple):
@@ -76,9 +77,7 @@ class Reading:
         for a, sign, b in zip(sides, node.signs, sides[1:], strict=False):
             if isinstance(a, Term) and isinstance(b, Term):
                 found.append((a, sign, b))
-            elif not (sign[0] == "<" and (a == -1) != (b == 1)) and not (
-                sign[0] == ">" and (a == 1) != (b == -1)
-            ):
+            elif (sign[0], *[0 if isinstance(s, Term) else s for s in (a, b)]) not in _OPEN_ENDS:
                 raise VerifyError("infinity may only be the open end of a range, as in 0 < x < inf")
         return found
 

@@ -10,6 +10,7 @@ from verify.prover.work import cached, spend
 
 MAX_DEGREE = 120
 MAX_TERMS = 2500
+MAX_ATOMS = 40
 Polynomial = Any
 
 
@@ -44,6 +45,8 @@ class Ring:
                     roots.setdefault((base, own), len(roots)),
                     int((exponent / own).p),
                 )
+        if len(roots) > MAX_ATOMS:
+            raise Rejected("the algebra is too large")
         self._roots = list(roots)
         self.atoms = [base**unit for base, unit in roots]
         self.context = fmpq_mpoly_ctx.get(("g", max(len(roots), 1)), "lex")

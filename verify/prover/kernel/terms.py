@@ -149,7 +149,7 @@ def multiply(pairs: Iterable[tuple[Term, fmpq]]) -> Term:
         base, power = pending.pop()
         scale, parts = factors(base)
         if base.op == "number" and power.q == 1:
-            coefficient *= _rational_power(scale, power)
+            coefficient = _rational_power(coefficient, UNIT) * _rational_power(scale, power)
         elif base.op == "number":
             if scale < 0 or (scale == 0 and power < 0):
                 raise Undefined("a root of a negative number")

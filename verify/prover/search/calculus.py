@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 
 from verify.prover.kernel.algebra import normal
-from verify.prover.kernel.domains import Fact, evident
+from verify.prover.kernel.domains import Fact, evident, sign
 from verify.prover.kernel.functions import derivative, put, replace
 from verify.prover.kernel.goals import Goal
 from verify.prover.kernel.rules import Between, Cases, Concave, Divide, Monotone, Split
@@ -23,7 +23,7 @@ from verify.prover.kernel.terms import (
 )
 from verify.prover.search.plans import Move
 from verify.prover.search.sampling import guess_sign, plausible, values
-from verify.prover.search.solving import roots
+from verify.prover.search.solving import collected, roots
 
 FUNCTIONS = ("exp", "log", "sin", "cos", "atan", "erfc", "psi")
 
@@ -47,6 +47,29 @@ def calculus(goal: Goal) -> Iterator[Move]:
         cost = 1 + (rank >= 2) + (rank >= 5) + (burden > _burden(goal.term, goal))
         yield from (move._replace(cost=move.cost + cost) for move in found)
         rank += any(move.cost == 0 for move in found)
+
+
+def eliminations(goal: Goal) -> Iterator[Move]:
+    """One move that removes a variable and loses nothing, as the least value in it is plain to see."""
+    domain, options = goal.domain, []
+    for x in sorted(goal.term.variables) if len(goal.term.variables) > 1 else ():
+        bounds, groups = domain.bounds(x), collected(goal.term, x)
+        groups.pop(ONE, None)
+        if x in domain.integers or len(bounds) < sum(x in fact.term.variables for fact in domain.facts):
+            continue
+        for bound in (b for b in bounds if b.end.variables and _vanishes(goal.term, x, b.end, goal)):
+            if evident(derivative(goal.term, x) * bound.side, goal.strict, domain):
+                yield Move(Monotone(x, bound, bound.side, goal.strict))
+                return
+        if list(groups) == [variable(x)] and (side := sign(groups[variable(x)], domain, False)):
+            ends = [bound for bound in bounds if bound.side == side]
+            if len(ends) == 1:
+                options.append((0, len(bounds), -ends[0].end.size, x))
+        elif len(groups) == 2 and all(b.end is ZERO for b in bounds):
+            if all(variable(x) in (k, *k.args) and k.size <= 2 and k.op not in FUNCTIONS for k in groups):
+                options += [(1, 0, 0, x)] * all(sign(c, domain, False) for c in groups.values())
+    if options:
+        yield from itertools.islice((m for m in _along(goal, min(options)[-1]) if m.cost == 0), 1)
 
 
 def _burden(term: Term, goal: Goal) -> tuple[int, int, int]:

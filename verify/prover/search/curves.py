@@ -10,7 +10,7 @@ from verify.prover.kernel.balls import Singular, exact, value
 from verify.prover.kernel.domains import Bound, Fact
 from verify.prover.kernel.functions import derivative
 from verify.prover.kernel.goals import Goal
-from verify.prover.kernel.rules import Cases, Expand, Split, Subdivide
+from verify.prover.kernel.rules import Cases, Expand, Monotone, Split, Subdivide
 from verify.prover.kernel.series import Expander
 from verify.prover.kernel.subdivision import subdivide
 from verify.prover.kernel.terms import ZERO, Rejected, Term, lift, variable
@@ -21,14 +21,18 @@ PIECES = 1500
 
 
 def curve_moves(goal: Goal, x: str) -> Iterator[Move]:
-    """At most one move: the next thing to do."""
+    """The next thing to do: an end that is still delicate, or else the middle."""
     for side in (1, -1):
         end = goal.domain.end(x, side)
         if end is None or _delicate(goal.term, x, end.end):
             if end is not None and not end.fact.strict:
                 yield Move(Split(x, end.end))
                 return
-            if move := expansion(goal, x, end, side):
+            move, length = expansion(goal, x, end, side)
+            if end and length > 5 and normal(derivative(goal.term, x), goal.domain).size <= goal.term.size:
+                # So flat a contact would take too many pieces, and each derivative lowers its order.
+                yield Move(Monotone(x, end, side, goal.strict))
+            if move:
                 yield move
                 return
     outcome = subdivide(Fact(goal.term, goal.strict), goal.domain, PIECES)
@@ -49,8 +53,8 @@ def _delicate(term: Term, x: str, point: Term) -> bool:
         return True
 
 
-def expansion(goal: Goal, x: str, end: Bound | None, side: int) -> Move | None:
-    """Settle the widest neighbourhood of an end that an expansion can."""
+def expansion(goal: Goal, x: str, end: Bound | None, side: int) -> tuple[Move | None, int]:
+    """Settle the widest neighbourhood of an end that an expansion can; and say how long the expansion is."""
     origin = end and end.end
     for length in (3, 5, 8, 12):
         try:
@@ -60,9 +64,9 @@ def expansion(goal: Goal, x: str, end: Bound | None, side: int) -> Move | None:
         if terms:
             break
     else:
-        return None
+        return None, length
     if not goal.domain.range(terms[0][1]).positive():
-        return None
+        return None, 0
     for shift in (2, 3, 4, 6, 8, 11, 16, 24, 40, 70, 120, 300, 1000):
         if origin is None:
             cut = lift(-side * 2**shift)
@@ -78,8 +82,8 @@ def expansion(goal: Goal, x: str, end: Bound | None, side: int) -> Move | None:
             rule.premises(part)
         except Rejected:
             continue
-        return Move(rule) if part == goal else Move(Cases(near), then=(Move(rule),))
-    return None
+        return Move(rule) if part == goal else Move(Cases(near), then=(Move(rule),)), length
+    return None, length
 
 
 def _contact(goal: Goal, x: str, place: arb) -> Term | None:

@@ -31,7 +31,7 @@ from verify.prover.kernel.terms import (
     total,
     variable,
 )
-from verify.prover.search.calculus import FUNCTIONS, at_roots, calculus, tangents
+from verify.prover.search.calculus import FUNCTIONS, at_roots, calculus, eliminations, tangents
 from verify.prover.search.constraints import (
     contrapositions,
     emptiness,
@@ -75,7 +75,7 @@ def moves(goal: Goal) -> Iterator[Move]:
         tiers: list[list[Tactic]] = [[_numerically, _pieces], [loosenings, integer_cases]]
     else:
         tiers = [
-            [_angles, loosenings, _numerically, _squares, _symmetry, abstractions],
+            [_angles, loosenings, _numerically, _squares, eliminations, _symmetry, abstractions],
             [
                 integer_cases,
                 contrapositions,

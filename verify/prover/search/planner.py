@@ -58,7 +58,7 @@ class Planner:
         return proof
 
     def _attempt(self, goal: Goal, depth: int) -> Proof | None:
-        if goal.domain == EMPTY or evident(*goal):
+        if _trivial(goal):
             return EVIDENT
         if not plausible(*goal):
             return None
@@ -93,7 +93,7 @@ class Planner:
         # The side conditions, which come last, fail fastest.
         for index in reversed(range(len(premises))):
             premise = premises[index]
-            if index < len(move.then) and (follow := move.then[index]) and premise.domain != EMPTY:
+            if index < len(move.then) and (follow := move.then[index]) and not _trivial(premise):
                 part = self.apply(premise, follow, depth)
             else:
                 part = self.solve(premise, depth)
@@ -109,7 +109,7 @@ class Planner:
             with allowance(MOST_PER_MOVE):
                 try:
                     found = move.rule.premises(goal) if move.rule else []
-                    premises = found if all(evident(*p) or plausible(*p) for p in found) else None
+                    premises = found if all(_trivial(p) or plausible(*p) for p in found) else None
                 except Rejected:
                     pass
             self.expansions[goal, move] = premises
@@ -125,3 +125,7 @@ class Planner:
                 break
             goal = left[-1]
         return goal
+
+
+def _trivial(goal: Goal) -> bool:
+    return goal.domain == EMPTY or evident(*goal)

@@ -1,0 +1,158 @@
+"""Reading formulas as they are typed, refusing the rest, and writing them back."""
+
+import contextlib
+import random
+
+import pytest
+import sympy
+
+from tests.prover import oracle
+from verify import VerifyError
+from verify.prover import latex, prove, substitute, variables
+from verify.prover.printing import written
+from verify.prover.syntax import parse
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain"),
+    [
+        ("ln(1+x) ≤ x**2", "log(1 + x) <= x^2"),
+        ("−λ·N ≥ γ×lambda", "-λ*N >= γ*lambda"),
+        ("gamma*Gamma(gamma) = Γ(I)", "gamma*gamma(gamma) == gamma(I)"),
+        ("||x| - 1| ≠ Abs(S)", "abs(abs(x) - 1) != abs(S)"),
+        ("2x + 3(x+1)(x-1) < 2e-3", "2*x + 3*(x + 1)*(x - 1) < 2e-3"),
+        ("x² + √y < π*x⁻¹", "x^2 + sqrt(y) < pi*x^(-1)"),
+        ("-x^2 < 2^-x^y", "-x^2 < 2^(-x^y)"),
+        ("n! > E", "factorial(n) > e"),
+        ("p ∈ (0, 1]", "0 < p <= 1"),
+        ("a, b > 0 and c < 1", "a > 0 and b > 0 and c < 1"),
+        ("\ufeffx\u00a0<\n[1 + ϵ]", "x < 1 + ε"),
+    ],
+)
+def test_typed_forms(typed, plain):
+    assert written(parse(typed)) == plain
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "column"),
+    [
+        ("1/2x > 0", "ambiguous", 4),
+        ("e^2x > 0", "ambiguous", 4),
+        ("2ⁿ > n", "with \\^", 2),
+        ("x > 1_000", "begin with a letter", 6),
+        ("x y > 0", "ambiguous", 3),
+        ("x(1-x) < 1", "unknown function 'x'", 1),
+        ("1 + sin x < 3", "with brackets", 5),
+        ("__import__('os') > 0", "unknown function", 1),
+        ("x.real > 0", "expected an operator", 2),
+        ("0 < x > 1", "one direction", 7),
+        ("0 < a, b < 1", "its own range", 6),
+        ("(x + 1 > 0", r"expected '\)'", 8),
+        ("x >= ", "found the end", 6),
+        ("\\frac{1}{2} > 0", "LaTeX", 1),
+        ("sqrt(x, 2) > 0", "takes 1 argument,", 1),
+        ("x > 1e99999", "at most 1,000 digits", 5),
+        ("(" * 4000 + "x" + ")" * 4000 + " > 0", "nested", 61),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_errors_point_at_the_place(text, message, column):
+    with pytest.raises(VerifyError, match=f"{message}.*at column {column}:"):
+        prove(text)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"claim": "9^9^9^9 > 0"}, "too large"),
+        ({"claim": "(" * 10_000 + "x" + ")" * 10_000}, "limit is 10,000"),
+        ({"claim": "+".join(f"x{k}" for k in range(17)) + " > 0"}, "17 variables"),
+        ({"claim": "2xy <= x^2 + y^2"}, "run together"),
+        ({"claim": "sin(πx) <= π*x", "where": "x > 0"}, "run together"),
+        ({"claim": "lnx <= x", "where": "x > 0"}, "run together"),
+        ({"claim": "inf < inf"}, "infinity"),
+        ({"claim": "x + 1"}, "needs a comparison"),
+        ({"claim": "1/0 > x"}, "undefined everywhere"),
+        ({"claim": "x < inf + 1"}, "infinity"),
+        ({"claim": "x > 0", "where": "x > inf"}, "infinity"),
+        ({"claim": "e*x > 0", "where": "0 < e < x"}, "another name"),
+        ({"claim": "eta > 0", "where": "η > 1"}, "one spelling"),
+        ({"claim": "x > 0", "integer": "n"}, "does not occur"),
+        ({"claim": "x > 0", "timeout": 0}, "positive number"),
+        ({"claim": "x > 0", "timeout": float("nan")}, "positive number"),
+        ({"claim": 3}, "text or a SymPy"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_bad_input(arguments, message):
+    with pytest.raises(VerifyError, match=message):
+        prove(**arguments)
+
+
+def test_precedence_agrees_with_sympy():
+    rng = random.Random(0)
+    for _ in range(150):
+        operands = [rng.choice(["", "", "-"]) + rng.choice("23x") for _ in range(4)]
+        text = "".join(a + rng.choice(["+", "-", "*", "/", "**"]) for a in operands[:3]) + operands[3]
+        with contextlib.suppress(oracle.NoValue, oracle.TooLarge):
+            ours = oracle.evaluate(parse(text), {"x": oracle.mpf(1.5)})
+            assert abs(ours - complex(sympy.sympify(text).subs("x", 1.5))) < 1e-9 * (1 + abs(ours)), text
+
+
+def test_fuzzed_text_is_refused_or_read_but_never_crashes():
+    rng, read = random.Random(0), 0
+    pieces = [
+        *"xy12.e()[]|,+-*/^!<>= −≤²√½\\\0٣_",
+        "**",
+        "in",
+        "and",
+        "log(",
+        "max(",
+        "1e5",
+        "inf",
+        "binomial(",
+    ]
+    for _ in range(2500):
+        text = list(f"{oracle.expression(rng, ['x'], 2)} <= 1")
+        for _ in range(rng.randrange(1, 4)):
+            start = rng.randrange(len(text) + 1)
+            text[start : start + rng.randrange(2)] = [rng.choice(pieces)]
+        with contextlib.suppress(VerifyError):
+            again = written(parse("".join(text)))
+            assert written(parse(again)) == again
+            assert latex(again).count("{") == latex(again).count("}")
+            prove(again, timeout=None, steps=2000)
+            read += 1
+    assert read > 50
+
+
+def test_substitution_is_simultaneous_and_keeps_gaps():
+    assert variables("a_next <= gamma(S)*T0 + x_1 - pi*e") == {"a_next", "S", "T0", "x_1"}
+    assert substitute("a - b/a <= a^b", {"a": "b + 1", "b": "-a"}) == "b + 1 - (-a)/(b + 1) <= (b + 1)^(-a)"
+    assert substitute("x/y", {"y": "x"}) == "x/x"
+
+
+def test_substitution_agrees_with_evaluation():
+    compared = 0
+    for rng, _ in oracle.generators(range(200)):
+        outer, inner = (
+            oracle.expression(rng, ["x"], 3),
+            rng.choice(["-y", "y + 1", "2/y", "y^2", "-y - 1", "2*y"]),
+        )
+        with contextlib.suppress(oracle.NoValue, oracle.TooLarge):
+            point = {"y": oracle.mpf(0.37)}
+            expected = oracle.evaluate(parse(outer), {"x": oracle.evaluate(parse(inner), point)})
+            assert abs(oracle.evaluate(parse(substitute(outer, {"x": inner})), point) - expected) < 1e-9 * (
+                1 + abs(expected)
+            )
+            compared += 1
+    assert compared > 80
+
+
+def test_latex():
+    assert latex("a_next <= 2*eta/(t+1)*T0^(1/4)") == (
+        r"a_{\mathrm{next}} \le \frac{2 \eta}{t + 1} T_{0}^{1/4}"
+    )
+    assert latex("sqrt(x) - (1 - abs(y)) != 2*3") == (
+        r"\sqrt{x} - \left(1 - \left\lvert y \right\rvert\right) \ne 2 \cdot 3"
+    )
