@@ -1,5 +1,6 @@
 """The prover beside z3, cvc5, Codac and Hypothesis."""
 
+import contextlib
 import importlib.util
 import math
 import multiprocessing
@@ -8,6 +9,7 @@ import statistics
 import subprocess
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 
 from tests.benchmarks.harness import peak_megabytes, print_table, seconds
 from tests.benchmarks.prover_peers import PEERS, Unsupported
@@ -20,13 +22,26 @@ SHORT, LONG = 1, 10
 
 
 def attempt(tool, problem):
+    """A verdict, and the time it took."""
+    start = time.perf_counter()
     if tool == "ours":
-        return prove(problem["claim"], problem["where"], integer=problem.get("integer"), timeout=LONG).verdict
-    with budget(None, 10**9):
-        try:
-            return PEERS[tool](pose(problem["claim"], problem["where"], ()).obligations[-1].goal, SHORT)
-        except Unsupported:
-            return "undecided"
+        answer = prove(problem["claim"], problem["where"], integer=problem.get("integer"), timeout=LONG)
+        return answer.verdict, time.perf_counter() - start
+    with budget(None, 10**9), contextlib.suppress(Unsupported):
+        goal = pose(problem["claim"], problem["where"], ()).obligations[-1].goal
+        return PEERS[tool](goal, SHORT), time.perf_counter() - start
+    return "undecided", 0
+
+
+def supervised(tool, problem):
+    """cvc5 can run far past its own limit, so it gets a process that can be stopped."""
+    importlib.import_module(tool)
+    with (
+        multiprocessing.get_context("fork").Pool(1) as pool,
+        contextlib.suppress(multiprocessing.TimeoutError),
+    ):
+        return pool.apply_async(attempt, (tool, problem)).get(SHORT)
+    return "undecided", SHORT
 
 
 def run(job):
@@ -34,21 +49,23 @@ def run(job):
     tool, name = job
     right, wrong, times = [], 0, []
     for problem in problems(name):
-        start = time.perf_counter()
-        verdict = attempt(tool, problem)
-        times.append(time.perf_counter() - start)
+        verdict, elapsed = (supervised if tool == "cvc5" else attempt)(tool, problem)
+        times.append(elapsed)
         if verdict == ("proved" if problem["truth"] else "refuted"):
-            right.append(times[-1])
+            right.append(elapsed)
         else:
             wrong += verdict != "undecided"
-    return right, wrong, times, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    memory = max(
+        resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
+    )
+    return right, wrong, times, memory / 1024
 
 
 def collections():
     peers = [tool for tool in PEERS if importlib.util.find_spec(tool)]
     jobs = [*[(tool, "literature") for tool in peers], ("ours", "literature"), ("ours", "fresh")]
-    with multiprocessing.get_context("spawn").Pool(2, maxtasksperchild=1) as pool:
-        results = dict(zip(jobs, pool.map(run, jobs, chunksize=1), strict=True))
+    with ProcessPoolExecutor(2, max_tasks_per_child=1) as pool:
+        results = dict(zip(jobs, pool.map(run, jobs), strict=True))
     rows = []
     for name, target in (("literature", 85), ("fresh", 75)):
         right, wrong, times, _ = results["ours", name]

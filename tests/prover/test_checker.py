@@ -118,6 +118,7 @@ TRAPS = {
         "0 <= x <= 1/4",
         lambda g: rules.Expand("x", bound(g, "x", 1), 1, 3),
     ),
+    "a face without a value": ("max(-x - 1/10, 1/x) >= 0", "-1/2 < x < 0", lambda g: rules.Subdivide(500)),
     "a dip between the pieces": ("(x - 1/3)^2 >= 1e-40", "0 <= x <= 1", lambda g: rules.Subdivide(500)),
 }
 

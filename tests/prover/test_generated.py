@@ -14,10 +14,11 @@ from verify import VerifyError
 from verify.prover import prove, substitute, variables
 from verify.prover.kernel.algebra import angles_expanded, domain_of, normal
 from verify.prover.kernel.balls import exact
-from verify.prover.kernel.domains import Domain, evident
+from verify.prover.kernel.domains import Domain, Fact, evident
 from verify.prover.kernel.functions import derivative
 from verify.prover.kernel.meaning import Reading
 from verify.prover.kernel.series import Expander, limit
+from verify.prover.kernel.subdivision import subdivide
 from verify.prover.kernel.terms import Rejected, lift
 from verify.prover.posing import pose
 from verify.prover.search import planner
@@ -146,6 +147,25 @@ def test_false_claims_are_not_proved_when_no_sample_warns_the_search(monkeypatch
                 obligations, search = pose(claim, where, ()).obligations, planner.Planner()
                 assert not all(search.prove(o.goal, 4) for o in reversed(obligations)), (claim, where)
     assert tried >= 10
+
+
+def test_subdivision_never_accepts_a_claim_that_fails_somewhere():
+    tried = 0
+    for rng, names in cases(150, "pieces"):
+        f, g = (oracle.expression(rng, names, 2) for _ in range(2))
+        text = rng.choice([f"max({f}, {g})", f"max({f}, 1/x)", f"abs({f}) - {g}", f"{f} + {g}"])
+        where = [rng.choice(["0 < {} < 1", "-1/2 < {} < 0", "-1 <= {} <= 2"]).format(x) for x in names]
+        with workbench():
+            goal = pose(f"{text} > 0", where, ()).obligations[-1].goal
+            heights = [stable(goal.term, p) for p in oracle.points(rng, names, 40) if inside(where, p)]
+            if heights := [h for h in heights if h is not None and abs(h) < 1e30]:
+                tried += 1
+                level = fmpq(int(mpmath.floor(min(heights) * 2**60)) + 2, 2**60)
+                assert subdivide(Fact(goal.term - level, False), goal.domain, 60).stuck is not None, (
+                    text,
+                    where,
+                )
+    assert tried >= 50
 
 
 def test_rewriting_ranges_and_signs_agree_with_mpmath():

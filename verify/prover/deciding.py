@@ -1,7 +1,6 @@
 """From a claim to a verdict: the search proposes, and the kernel confirms."""
 
 import contextlib
-import functools
 import itertools
 from collections.abc import Iterable
 from typing import Any
@@ -103,7 +102,12 @@ class Inquiry:
         replays = {o: check(o.goal, self.proofs[o]) for o in self.problem.obligations}
         with unmetered():
             lines = outline([steps for obligation, steps in replays.items() if obligation.node is None])
-        return Result("proved", outline=lines, explain=functools.partial(explanation, list(replays.values())))
+
+        def explain() -> list[str]:
+            with budget(None, 10**12):
+                return explanation(list(replays.values()))
+
+        return Result("proved", outline=lines, explain=explain)
 
     def _find_inhabitant(self, effort: int) -> None:
         goal = self.problem.emptiness

@@ -28,7 +28,22 @@ def stated(goal: Goal) -> str:
 
 
 def _range(domain: Domain) -> str:
-    return f" for {', '.join(map(inequality, domain.facts))}" if domain.facts else ""
+    parts, plain = [], []
+    for x in domain.variables:
+        low, high = ends = [
+            b if b and len(b.fact.term.variables) == 1 else None for b in (domain.end(x, s) for s in (1, -1))
+        ]
+        plain += [bound.fact for bound in ends if bound]
+        upper = f" <{'=' * (not high.fact.strict)} {shown(high.end)}" if high else ""
+        if low:
+            equal = "=" * (not low.fact.strict)
+            parts.append(
+                f"{shown(low.end)} <{equal} {x}{upper}" if high else f"{x} >{equal} {shown(low.end)}"
+            )
+        elif high:
+            parts.append(x + upper)
+    parts += [inequality(fact) for fact in domain.facts if fact not in plain]
+    return f" for {', '.join(parts)}" if parts else ""
 
 
 def _end(end: Bound | None, side: int) -> str:
@@ -102,17 +117,14 @@ def outline(replays: list[Steps]) -> list[str]:
     """The steps that carry the idea of the proof."""
     lines, algebra = [], False
     for _, goal, proof, premises in _walk(replays):
-        if proof is None or isinstance(proof.rule, _SILENT):
-            algebra |= proof is not None and not isinstance(proof.rule, rules.Evident)
-        elif not any(
-            isinstance(part.rule, rules.Expand)
-            for part in proof.parts[:1]
-            if isinstance(proof.rule, rules.Cases)
-        ):
-            lines.append(
-                _reason(proof.rule, premises)
-                + ("" if proof.parts and not isinstance(proof.rule, rules.Expand) else _range(goal.domain))
-            )
+        rule = proof.rule if proof else rules.Evident()
+        algebra |= not isinstance(rule, rules.Evident)
+        if isinstance(rule, rules.Expand | rules.Subdivide):
+            lines.append(f"{_range(goal.domain).strip() or 'everywhere'}: {_reason(rule, premises)}")
+        elif isinstance(rule, rules.Cases) and len(goal.term.variables) == 1:
+            continue  # its ranges are shown where they are settled
+        elif not isinstance(rule, _SILENT):
+            lines.append(_reason(rule, premises))
     lines = list(dict.fromkeys(lines))
     if len(lines) > OUTLINE_LINES:
         lines[OUTLINE_LINES - 1 :] = [f"and {len(lines) - OUTLINE_LINES + 1} more steps"]

@@ -5,7 +5,7 @@ import math
 from pathlib import Path
 from typing import Any
 
-from flint import arb
+from flint import arb, fmpq
 from matplotlib.figure import Figure
 
 from verify.errors import VerifyError
@@ -55,7 +55,7 @@ def plot(claim: Any, where: Any, integer: Any, result: Result, path: Path) -> No
             rows, logarithmic = [], False
             with allowance(3_000_000):
                 places, logarithmic = _places(domain, x, centre[x], x in problem.integers)
-                for place in (p for p in places if abs(p) < 1e150):
+                for place in (p for p in places if abs(p) < 1e100):
                     rows.append((float(place), *_heights(problem, centre | {x: lift(exact(place))})))
             xs, *curves = zip(*rows or [(math.nan,) * 4], strict=True)
             dots = {"marker": ".", "linestyle": "none"} if x in problem.integers else {}
@@ -67,6 +67,17 @@ def plot(claim: Any, where: Any, integer: Any, result: Result, path: Path) -> No
                 label = "witness" if result.witness else "undefined here"
                 for axes in (top, bottom):
                     axes.axvline(float(value(centre[x], {})), color="tab:red", linewidth=1, label=label)
+            if (
+                0
+                < (gap := abs(_heights(problem, centre)[2]))
+                < max((abs(h) for h in curves[2] if h == h), default=0) / 30
+                and result.witness
+            ):
+                bottom.set_yscale(
+                    "symlog", linthresh=10 ** math.ceil(math.log10(gap))
+                )  # or it would not show
+            if result.witness:
+                bottom.plot(float(value(centre[x], {})), _heights(problem, centre)[2], "o", color="tab:red")
             others = {y: v for y, v in centre.items() if y != x}
             bottom.set_xlabel(x + f" ({shortened(located(others), 36)})" * bool(others), parse_math=False)
             bottom.set_xscale("log" if logarithmic else "linear")
@@ -78,7 +89,10 @@ def plot(claim: Any, where: Any, integer: Any, result: Result, path: Path) -> No
 
 def _ordinary(problem: Problem, domain: Domain) -> Point:
     atlas = chart(domain, frozenset(problem.variables))
-    inner = (atlas.point(c) for c in itertools.islice(atlas.scatter(0, 0), 50) if atlas.place(c) is not None)
+    tenths = (
+        tuple((10 * r).round() / fmpq(10) for r in c) for c in itertools.islice(atlas.scatter(0, 0), 50)
+    )
+    inner = (atlas.point(c) for c in tenths if atlas.place(c) is not None)
     for point in itertools.chain(inner, inhabitants(atlas)):
         return {x: point[x] for x in problem.variables}
     raise VerifyError("there is nothing to plot, as no point of the domain was found")
@@ -92,7 +106,7 @@ def _places(domain: Domain, x: str, centre: Term, whole: bool) -> tuple[list[arb
         low, high = (max(reach.low, (middle.min(1) / 10).mid()), min(reach.high, (middle.max(1) * 10).mid()))
         places = [low * (high / low) ** (arb(k) / POINTS) for k in range(POINTS + 1)]
     else:
-        span = 2 * abs(middle) + (20 if whole else 3)
+        span = 2 * abs(middle) + (6 if whole else 3)
         low, high = (
             end if end.is_finite() else middle + span * s for end, s in ((reach.low, -1), (reach.high, 1))
         )

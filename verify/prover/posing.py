@@ -53,11 +53,9 @@ def pose(claim: Any, where: Any, integer: Any) -> Problem:
             raise VerifyError(f"there are {len(count)} {what}, and the limit is {most}")
     for name in sorted(problem.integers.difference(names)):
         raise VerifyError(f"{name} is declared an integer but does not occur")
-    for name in names:
-        if GREEK.get(name) in names:
-            raise VerifyError(f"both {name} and {GREEK[name]} occur: use one spelling")
-        if isinstance(claim, str) and not any(name in h.variables() for h in hypotheses):
-            _refuse_run_together(name, [other for other in names if other != name])
+    if texts := [formula for formula in (claim, *where) if isinstance(formula, str)]:
+        for name in names:
+            _refuse_misreading(name, problem, " ".join(texts))
     return problem
 
 
@@ -75,10 +73,21 @@ def _refuse_constant_as_variable(node: Node) -> None:
                 )
 
 
-def _refuse_run_together(name: str, others: list[str]) -> None:
-    """Read as a variable of its own, `xy` or `logx` would give a verdict on a claim that nobody meant."""
-    factor = "|".join(map(re.escape, [*others, "pi", "π"]))
-    if len(name) <= 24 and re.fullmatch(
-        f"({factor}){{2,}}|({'|'.join([*FUNCTIONS, 'ln'])})({factor})+", name
-    ):
-        raise VerifyError(f"{name} may be several names run together: add * or brackets, or give it a range")
+def _refuse_misreading(name: str, problem: Problem, text: str) -> None:
+    """Read as a variable of its own, `xy` or `sqrt2` would give a verdict on a claim that nobody meant."""
+    others = [other for other in problem.variables if other != name]
+    for twin in (GREEK.get(name), name.replace("_", "")):
+        if twin in others:
+            raise VerifyError(f"both {name} and {twin} occur: use one spelling")
+    if name in ("Pi", "PI"):
+        raise VerifyError(f"{name} is ambiguous: write pi for the constant, or rename the variable")
+    if re.search(rf"\b{re.escape(name)}\s*\(", text):
+        raise VerifyError(
+            f"{name} is both a variable and a function: write {name}*(...), or rename the variable"
+        )
+    if name in GREEK or name == "eps" or len(name) > 24:
+        return
+    constants = ["pi", "π"] + ["e"] * all(name not in h.variables() for h in problem.hypotheses)
+    factor, function = "|".join(map(re.escape, others + constants)), "|".join([*FUNCTIONS, "ln"])
+    if re.fullmatch(rf"({factor}){{2,}}|({factor})*({function})({factor}|\d)+", name):
+        raise VerifyError(f"{name} may be several names run together: add * or brackets, or rename it")

@@ -65,7 +65,8 @@ def written(node: Node, level: int = 0) -> str:
     """Text that parses back to the same formula, in brackets if it binds more loosely than `level`."""
     match node.kind:
         case "call":
-            return f"{node.text}({', '.join(map(written, node.args))})"
+            name = "Gamma" if node.text == "gamma" else node.text  # apart from a variable named gamma
+            return f"{name}({', '.join(map(written, node.args))})"
         case "all":
             text = " and ".join(map(written, node.args))
         case "relation":

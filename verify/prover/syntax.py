@@ -103,6 +103,10 @@ class _Parser:
         for place, c in enumerate(text):
             if c not in _RAISED and "<super>" in unicodedata.decomposition(c):
                 self.fail("write this power with ^", _Token("other", c, place))
+        if found := re.search(r"(?<=\d),0\d", text):
+            self.fail("a number cannot hold a comma", _Token("other", ",", found.start()))
+        if re.search("!(?!=)", text) and (found := re.search(r"(?<=[\w)])!=", text)):
+            self.fail("put a space before or after this !", _Token("other", "!", found.start()))
 
     @property
     def token(self) -> _Token:
@@ -137,7 +141,8 @@ class _Parser:
             parts.append(after := self.relation())
             if joint == "," and _reads_as_list(before, after):
                 self.fail(
-                    "this comma may join two conditions or two variables: give each its own range", start
+                    "this comma may join conditions or variables: use and, or give each its own range",
+                    start,
                 )
         if self.token.kind != "end":
             self.unexpected("an operator")
@@ -253,4 +258,4 @@ def _reads_as_list(before: Node, after: Node) -> bool:
     if after.kind != "relation" or len(after.args) != 2 or after.args[0].kind != "variable":
         return after.kind == "variable" and not before.args[0].variables()
     same_way = before.signs[0][0] == after.signs[0][0]
-    return same_way and not before.args[0].variables() and before.args[1] != after.args[0]
+    return same_way and before.args[1] != after.args[0]

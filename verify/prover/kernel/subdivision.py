@@ -95,7 +95,8 @@ def _holds(claim: Fact, box: Box) -> tuple[bool, dict[Term, arb]]:
         gap, *branches = kink
         reach = enclose(gap, ranges)
         if reach.positive(False) or reach.high <= 0:
-            return _holds(Fact(branches[reach.high <= 0], claim.strict), box)
+            branches = [branches[reach.high <= 0]]
+        # No slopes: a branch may be smooth on a face where the whole term is undefined.
         return all(_holds(Fact(branch, claim.strict), box)[0] for branch in branches), {}
     xs = [x for x in box if x.name in term.variables]
     if all(box[x].low.is_finite() and box[x].high.is_finite() for x in xs) and _analytic(term):

@@ -66,8 +66,8 @@ def eliminations(goal: Goal) -> Iterator[Move]:
             if len(ends) == 1:
                 options.append((0, len(bounds), -ends[0].end.size, x))
         elif len(groups) == 2 and all(b.end is ZERO for b in bounds):
-            if all(variable(x) in (k, *k.args) and k.size <= 2 and k.op not in FUNCTIONS for k in groups):
-                options += [(1, 0, 0, x)] * all(sign(c, domain, False) for c in groups.values())
+            powers = all(kernel.size <= 2 and kernel.op not in FUNCTIONS for kernel in groups)
+            options += [(1, 0, 0, x)] * (powers and all(sign(c, domain, False) for c in groups.values()))
     if options:
         yield from itertools.islice((m for m in _along(goal, min(options)[-1]) if m.cost == 0), 1)
 
