@@ -139,7 +139,7 @@ def codac(goal, limit):
             continue
         if all(f.eval(c.IntervalVector(box.mid())).lb() > 0 for f in functions):
             return "refuted"
-        if time.perf_counter() > deadline or not box.is_bisectable():
+        if time.perf_counter() > deadline or not box[box.max_diam_index()].is_bisectable():
             return "undecided"
         boxes += box.bisect_largest()
     return "proved"

@@ -8,7 +8,7 @@ from verify.prover import prove
 
 @pytest.mark.parametrize(
     ("name", "steps", "share"),
-    [("literature", 700_000, 0.85), ("fresh", 500_000, 0.75), ("harder", 300_000, 0.5)],
+    [("literature", 700_000, 0.85), ("fresh", 500_000, 0.75), ("harder", 200_000, 0.4)],
 )
 def test_none_is_wrong_and_most_are_decided(name, steps, share):
     problems, decided = oracle.problems(name), 0

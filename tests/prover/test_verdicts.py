@@ -89,6 +89,7 @@ def test_proved(line):
     binomial(n, k) >= 1; k >= 0; n >= 0; int n k -> k = 1, n = 0
     gamma(x) > 0; -1 < x < 0 -> x = -1/2
     floor(x) + floor(y) == floor(x+y); x, y > 0 -> x = 1/2, y = 1/2
+    y >= 0; sqrt(x)*y >= 0 -> x = 0, y = -1
     x > 0; x^2 == 2 -> x = -sqrt(2)
 """)
 def test_refuted_at_a_simple_point(line):
@@ -184,6 +185,25 @@ def test_sympy_input_with_assumptions():
         prove(sympy.exp(x) >= sympy.Symbol("x", positive=True))
     with pytest.raises(VerifyError, match="already reduced"):
         prove(x + 1 == x)
+
+
+def test_what_sympy_has_already_lost_is_not_guessed():
+    x, u, n = sympy.Symbol("x"), sympy.Symbol("u", negative=False), sympy.Symbol("n", positive=True)
+    assert prove(sympy.exp(u) >= 1).verdict == "proved"
+    assert prove(sympy.exp(n) > n + 1, [n > 0]).verdict == "proved"
+    for arguments, message in [
+        ((x / x >= 1,), "already reduced"),
+        (("n + 1 > 1", [n > 0]), "already reduced"),
+        ((x ** (1 / 3) <= x,), "rounded"),
+        ((sympy.Symbol("q", rational=True) ** 2 > 2,), "can be assumed"),
+        ((sympy.Symbol("m", even=True) ** 2 > 2,), "can be assumed"),
+    ]:
+        with pytest.raises(VerifyError, match=message):
+            prove(*arguments)
+
+
+def test_a_violation_hidden_by_cancellation_far_in_a_tail():
+    assert ask("1 - Phi(x) >= exp(-0.50001*x^2)/100; x >= 0").verdict == "refuted"
 
 
 def test_the_clock_stops_the_search_and_a_step_budget_never_reads_it(monkeypatch):

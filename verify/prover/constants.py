@@ -29,11 +29,11 @@ class Sharpened:
 
     @property
     def lower(self) -> Fraction | None:
-        return self.fails_at if self.larger_is_safer else self.holds_at
+        return {True: self.fails_at, False: self.holds_at, None: None}[self.larger_is_safer]
 
     @property
     def upper(self) -> Fraction | None:
-        return self.holds_at if self.larger_is_safer else self.fails_at
+        return {True: self.holds_at, False: self.fails_at, None: None}[self.larger_is_safer]
 
     @property
     def certified(self) -> tuple[str, ...]:
@@ -46,7 +46,7 @@ class Sharpened:
         proved = "" if self.holds_at is None else f"is proved at {c} = {decimal(self.holds_at)}"
         fails = "" if self.fails_at is None else f"fails at {c} = {decimal(self.fails_at)}"
         fails += f" and for every {beyond}" * bool(beyond)
-        if not self.certified:
+        if self.holds_at is None and self.fails_at is None:
             return f"Nothing is certified about {c}: {self.reason}."
         if self.lower is None or self.upper is None:
             return f"Only one end is certified: the claim {proved or fails}; {self.reason}."

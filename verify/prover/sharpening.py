@@ -162,7 +162,8 @@ class _Hunt:
     def enclose(self, start: Fraction, way: int) -> bool:
         """Narrow the threshold and certify it, first roughly so that a short budget still gives an answer."""
         self.result, safe = replace(self.result, larger_is_safer=way > 0), [start]
-        for tolerance, efforts in ((Fraction(1, 1000), (0,)), (TOLERANCE, (-1,))):
+        stages: list[tuple[Fraction, tuple[int, ...]]] = [(Fraction(1, 1000), (0,)), (TOLERANCE, (-1,))]
+        for tolerance, efforts in stages:
             while True:
                 self.narrow(safe, tolerance, efforts)
                 good, bad = safe[-1], self.bad

@@ -7,7 +7,9 @@ from typing import Any
 from verify.errors import VerifyError
 from verify.prover.syntax import ALIASES, FUNCTIONS, MAX_DEPTH, MAX_DIGITS, Node, number, parse
 
-_ASSUMPTIONS = {"positive": ">", "nonnegative": ">=", "negative": "<", "nonpositive": "<=", "nonzero": "!="}
+_SIGNS = {"negative": "<", "zero": "=", "positive": ">"}
+_RELATIONS = {"<": "<", "<=": "<=", "=": "==", "=>": ">=", ">": ">", "<>": "!="}
+_UNSUPPORTED = ("even", "odd", "prime", "composite", "rational", "algebraic", "imaginary", "infinite")
 
 
 def read(formula: Any) -> Node:
@@ -29,18 +31,30 @@ def is_symbolic(formula: object) -> bool:
 
 def assumptions(formulas: list[Any]) -> tuple[list[Node], set[str]]:
     """What the symbols were declared to be: conditions on their signs, and the names of the integers."""
+    sympy: Any = sys.modules.get("sympy")
+    for formula in formulas:
+        # A true condition loses nothing if the claim still carries the symbols' assumptions.
+        harmless = formula is not formulas[0] and is_symbolic(formulas[0])
+        if is_symbolic(formula) and formula in (sympy.true, sympy.false) and not harmless:
+            raise VerifyError(f"SymPy has already reduced a comparison to {formula}: give it as text")
     symbols = {s for formula in formulas if is_symbolic(formula) for s in formula.free_symbols}
     if len({s.name for s in symbols}) < len(symbols):
         raise VerifyError("two different SymPy symbols have the same name")
     conditions = []
     for symbol in sorted(symbols, key=str):
-        for kind in ("even", "odd", "prime", "composite", "noninteger", "irrational", "imaginary", "zero"):
-            if getattr(symbol, f"is_{kind}"):
-                raise VerifyError(f"the assumption that {symbol.name} is {kind} is not supported")
-        signs = [sign for kind, sign in _ASSUMPTIONS.items() if getattr(symbol, f"is_{kind}")]
-        conditions += [
-            Node("relation", "", (Node("variable", symbol.name), number(0)), (s,)) for s in signs[:1]
-        ]
+        plain = sympy.Symbol("x", real=True, **{"integer": True} if symbol.is_integer else {})
+        facts = symbol.assumptions0
+        signs = "".join(
+            sign
+            for kind, sign in _SIGNS.items()
+            if False not in (facts.get(kind), facts.get(f"extended_{kind}"))
+        )
+        known = [kind for kind in (*_UNSUPPORTED, "integer") if kind in facts and signs != "="]
+        if not signs or any(facts[kind] != plain.assumptions0.get(kind) for kind in known):
+            raise VerifyError(f"only the sign of {symbol.name}, and its being an integer, can be assumed")
+        if signs in _RELATIONS:
+            zero = (Node("variable", symbol.name), number(0))
+            conditions.append(Node("relation", "", zero, (_RELATIONS[signs],)))
     return conditions, {s.name for s in symbols if s.is_integer}
 
 
@@ -60,7 +74,9 @@ def _tree(e: Any, depth: int) -> Node:
             raise VerifyError(f"a variable cannot be named {e.name!r}")
         return Node("variable", e.name)
     if e.is_Float:  # the decimal that SymPy shows, as text would be read
-        return parse(repr(float(e)) if e._prec <= 53 and 1e-300 < abs(e) < 1e300 else str(e))
+        if e._prec <= 53 and float(f"{float(e):.15g}") != float(e):
+            raise VerifyError(f"{float(e)!r} looks like a rounded number: use sympy.Rational, or text")
+        return parse(f"{float(e):.15g}" if e._prec <= 53 and 1e-300 < abs(e) < 1e300 else str(e))
     if e.is_Rational:
         if max(abs(e.p), e.q) >= 10**MAX_DIGITS:
             raise VerifyError(f"a number may have at most {MAX_DIGITS:,} digits")

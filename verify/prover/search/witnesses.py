@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from flint import arb, fmpq
 
-from verify.prover.kernel.algebra import EMPTY, normal
+from verify.prover.kernel.algebra import EMPTY, normal, rewritten
 from verify.prover.kernel.balls import exact, value
 from verify.prover.kernel.domains import Domain, Fact, evident
 from verify.prover.kernel.functions import derivative, replace
@@ -29,6 +29,11 @@ def suspects(goal: Goal, names: frozenset[str], effort: int, trail: list[Coordin
     if goal.domain == EMPTY:
         return
     atlas, ties = chart(goal.domain, names | goal.term.variables), 0
+    if effort == 1:
+        # The normal form avoids some cancellations, such as that in 1 - Phi(x).
+        simple = rewritten(goal.term, goal.domain)
+        goal = goal._replace(term=simple) if simple.size <= goal.term.size + 4 else goal
+        yield from _in_tails(goal, atlas.axes[0].x.name) if len(atlas.axes) == 1 else _at_corners(goal, names)
     hints = [tuple(map(Axis.clamp, atlas.axes, c)) for c in trail[-1:] if len(c) == len(atlas.axes)]
     for coordinates, margin in _visits(goal, atlas, effort, hints):
         if margin < 0 or (goal.strict and margin == 0 and (ties := ties + 1) < 8):
@@ -41,14 +46,24 @@ def suspects(goal: Goal, names: frozenset[str], effort: int, trail: list[Coordin
         yield from _zeros(goal, atlas)
     if effort == 1:
         yield from _on_edges(goal, names, atlas)
-    if effort == 2 and len(atlas.axes) == 1:
-        yield from _in_tails(goal, atlas.axes[0].x.name)
+
     if effort == 1 and 0 < len(goal.term.variables) <= 4:
         stuck = subdivide(Fact(goal.term, goal.strict), goal.domain, 600).stuck
         for base in itertools.islice(inhabitants(atlas), 1) if stuck else ():
             guesses = [[*recognised(r, 12)[:2], lift(exact(r))] for r in (stuck or {}).values()]
             for choice in itertools.product(*guesses):
                 yield base | dict(zip(stuck or {}, choice, strict=True))
+
+
+def _at_corners(goal: Goal, names: frozenset[str]) -> Iterator[Point]:
+    """Simple points that a chart may leave out, as it solves a constraint whose coefficient can vanish."""
+    box = Domain(tuple(f for f in goal.domain.facts if len(f.term.variables) == 1), goal.domain.integers)
+    atlas = chart(box, names.union(goal.term.variables, goal.domain.variables))
+    for corner in _corners(atlas):
+        if (atlas.margin(goal.term, corner) or 0) < 0 and all(
+            not (atlas.margin(fact.term, corner) or 0) < 0 for fact in goal.domain.facts
+        ):
+            yield atlas.point(corner)
 
 
 def _on_edges(goal: Goal, names: frozenset[str], atlas: Chart) -> Iterator[Point]:
