@@ -215,3 +215,8 @@ def test_a_refused_loss_loses_nothing(kind):
 def test_misuse_is_named(run, message):
     with pytest.raises(VerifyError, match=message):
         run()
+
+
+def test_a_step_that_overflows_is_refused():
+    with pytest.raises(VerifyError, match="beyond the precision"):
+        simulate(GradientDescent(Ball(2), 1e149), np.full((5, 2), 1e100), replicas=1)

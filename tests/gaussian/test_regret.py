@@ -52,3 +52,8 @@ def test_a_long_game_is_replayed_to_the_same_regret():
 def test_a_game_past_the_limits_is_refused(X, T, cause):
     with pytest.raises(VerifyError, match=cause):
         worst_adversary(X, T, 1)
+
+
+def test_an_approximation_unpacks():
+    value, error = expected_regret([[1, 0], [0, 1]], [[1, 0]], eta=1)
+    assert abs(value - 0.5) <= error

@@ -220,3 +220,23 @@ def test_long_totals_match_a_geometric_series(step, rounds, fine):
 def test_bad_input_names_its_cause(call, cause):
     with pytest.raises(VerifyError, match=cause):
         call()
+
+
+def test_overflow_where_there_is_no_mass_is_harmless():
+    agrees(expectation(GAUSSIAN, np.exp), math.exp(0.5), 1e-12)
+    agrees(expectation(LAWS["laplace"], np.exp), 2, 1e-12)
+
+
+@pytest.mark.parametrize(
+    ("function", "message"),
+    [
+        (np.exp, "grow much more slowly"),
+        (lambda x: np.exp(0.99 * np.minimum(x, 700)), "grow much more slowly"),
+        (lambda x: x * np.nan, "must be finite"),
+        (np.sum, "entry by entry"),
+        (lambda x: np.exp(1j * x), "real numbers"),
+    ],
+)
+def test_an_expectation_that_cannot_be_trusted_is_refused(function, message):
+    with pytest.raises(VerifyError, match=message):
+        expectation(LAWS["exponential"], function)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from verify.cli import main
-from verify.commands import simulate
+from verify.commands import _simulate_output, simulate
 
 PATHS = "--graph net.txt --source A --target C --losses delays.csv"
 FILES = {
@@ -81,9 +81,9 @@ def test_plot(run):
 
 
 def test_only_a_long_run_shows_progress(run, monkeypatch):
-    monkeypatch.setattr(simulate, "monotonic", lambda: 0)
+    monkeypatch.setattr(_simulate_output, "monotonic", lambda: 0)
     assert "simulating" not in run(PATHS)
-    monkeypatch.setattr(simulate, "monotonic", count(step=10).__next__)
+    monkeypatch.setattr(_simulate_output, "monotonic", count(step=10).__next__)
     assert "simulating: 100%" in run(PATHS)
 
 

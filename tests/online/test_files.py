@@ -175,3 +175,72 @@ def test_graphml_keeps_the_order_of_edges_and_reads_labels(saved, tmp_path):
 def test_bad_graphs(saved, name, text, message):
     with pytest.raises(VerifyError, match=message):
         read_graph(saved(text, name))
+
+
+ROUNDS = np.random.default_rng(0).random((12, 3)).round(3)
+
+
+def table(header, label=None, values=ROUNDS):
+    body = [([label(t)] if label else []) + row for t, row in enumerate(values.tolist())]
+    return "\n".join([header, *(",".join(map(str, row)) for row in body)])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        table("101,205,307"),
+        table("2,0,1"),
+        table(",101,205,307", lambda t: 3 * t),
+        table(",0,1,2", lambda t: 7 * t % 12),
+        table("week,7,3,9", lambda t: f"w{t}"),
+        table(",epoch,a,b,c", lambda t: f"{t},{t + 1}"),
+        table(",time,a,b,c", lambda t: f"{t},{1_700_000_000 + t * t}"),
+    ],
+)
+def test_numeric_names_and_counters_are_not_losses(saved, text):
+    assert read_losses(saved(text)).values.tolist() == ROUNDS.tolist()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (table("0,1", values=ROUNDS[:, :2]), "column numbers or a round"),
+        (table("2019,2020,2021", values=50 * ROUNDS), "column numbers or a round"),
+        (table("1.5,2.5,5.0"), "column numbers or a round"),
+        (table(",Runde,a,b,c", lambda t: f"{t},{t + 1}"), r"column 2 \('Runde'\) seems to count"),
+        (table("", lambda t: 1_700_000_000 + t * t), "column 1 seems to count"),
+        (table("", lambda t: f"{t:.18e}"), "column 1 seems to count"),
+    ],
+)
+def test_what_may_not_be_a_loss_is_refused(saved, text, message):
+    with pytest.raises(VerifyError, match=message):
+        read_losses(saved(text))
+
+
+def test_a_counter_in_npy_is_refused(tmp_path):
+    np.save(tmp_path / "losses.npy", np.column_stack([ROUNDS, np.arange(12)]))
+    with pytest.raises(VerifyError, match="column 4 seems to count"):
+        read_losses(tmp_path / "losses.npy")
+
+
+def test_losses_that_look_like_something_else_are_kept(saved):
+    for header, graph in [("A-B,B-C,A-C", TRIANGLE), ("", TRIANGLE), ("loss 1,b,c", None)]:
+        losses = read_losses(saved(table(header, str, ROUNDS[:, :2])), graph)
+        assert losses.values[:, 0].tolist() == list(range(12))
+    assert read_losses(saved("t,u,v\n0.5,0.25,1\n")).values.tolist() == VALUES[:1]
+    assert len(read_losses(saved("3,1,2,4\n1,2,4,3\n" * 4)).values) == 8
+
+
+def test_numbered_columns_go_to_edges_by_position(saved):
+    losses = read_losses(saved(table("2,0,1")), TRIANGLE)
+    assert losses.values.tolist() == ROUNDS[:, [1, 2, 0]].tolist()
+    assert losses.names == ["A->B", "B->C", "A->C"]
+    with_ids = Graph(TRIANGLE.edges, edge_ids=["2", "0", "1"])
+    assert read_losses(saved(table("2,0,1")), with_ids).values.tolist() == ROUNDS.tolist()
+
+
+def test_infinite_weights_and_other_arrows(saved):
+    assert read_graph(saved("A B 1\nB C inf\nA C NaN\n")).edges == TRIANGLE.edges
+    for text in ("A->B->C\n", "A <- B\n", "A - B\n"):
+        with pytest.raises(VerifyError, match="line 1: write one edge a line"):
+            read_graph(saved(text))

@@ -224,10 +224,59 @@ def test_memory_does_not_grow_with_rounds_times_replicas():
         (lambda: Hedge(Permutations(30, 10), 1).predict(), "too many to list"),
         (lambda: simulate(FTPL(DAG, 1), np.zeros((0, 8))), "at least one round"),
         (lambda: simulate(FTPL(DAG, 1), np.zeros((1, 8)), replicas=0), "replicas"),
-        (lambda: simulate(FTPL(DAG, 1), np.zeros((1, 8)), replicas=10**12), "at most"),
+        (lambda: simulate(FTPL(DAG, 1), np.zeros((1, 8)), replicas=10**12), "from 1 to 4,000,000"),
         (lambda: simulate(FTPL(DAG, 1), np.zeros((1, 8)), seed=-1), "seed"),
     ],
 )
 def test_bad_input(run, message):
     with pytest.raises(VerifyError, match=message):
         run()
+
+
+@pytest.mark.parametrize("eta", [1e14, 1e20, 1e100])
+@pytest.mark.parametrize("X", [KSets(6, 3), CYCLIC, Explicit(KSets(5, 2).vectors)])
+def test_hedge_with_a_huge_eta_follows_the_leader(X, eta):
+    losses = np.random.default_rng(0).random((50, X.d))
+    losses[0] = 0  # nothing to lose in the two rounds in which all members tie
+    losses[1] = 1e-6 * losses[1]
+    leader = simulate(FollowTheLeader(X), losses, replicas=1).mean_regret
+    assert simulate(Hedge(X, eta), losses, replicas=20).regrets == pytest.approx([leader] * 20, abs=1e-4)
+
+
+def test_hedge_with_a_huge_eta_splits_ties_evenly():
+    plays = Hedge(KSets(3, 1), 1e20).decide(np.ones((1, 3)), Streams.from_seed(0, 3000))
+    assert stats.chisquare(plays.sum(axis=(0, 1), dtype=int)).pvalue > 1e-3
+
+
+@pytest.mark.parametrize("eta", [1e10, 1e20, 1e100])
+def test_component_hedge_with_a_huge_eta_stays_in_its_polytope(eta):
+    learner = ComponentHedge(KSets(6, 3), eta)
+    for loss in np.random.default_rng(0).random((50, 6)):
+        learner.update(loss)
+        assert learner.weights.sum() == pytest.approx(3, abs=1e-12)
+
+
+@pytest.mark.parametrize("noise", ["gaussian", "laplace", Noise(blocks=np.arange(300) // 2)])
+def test_stepping_matches_simulation_across_draws_of_noise(noise):
+    learner, suffered = FTPL(KSets(300, 7), 2, noise=noise), 0.0
+    losses = np.random.default_rng(0).integers(0, 5, (40, 300)) / 4
+    for loss in losses:
+        suffered += learner.predict() @ loss
+        learner.update(loss)
+    result = simulate(learner, losses, replicas=1)
+    assert result.regrets[0] == suffered - result.best_loss
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: simulate(FTPL(KSets(2, 1), 1), np.ma.masked_equal([[0, 9]], 9)), "masked"),
+        (lambda: simulate(FTPL(KSets(2, 1), 1), [[0, 10**400]]), "too large"),
+        (lambda: simulate([[0, 1]], FTPL(KSets(2, 1), 1)), "takes a learner"),
+        (lambda: FTPL(KSets(2, 1), 10**400), "eta must be a positive number"),
+        (lambda: FTPL(KSets(2, 1), 1, noise=[1]), "unknown noise law"),
+    ],
+)
+def test_odd_arguments(call, message):
+    with pytest.raises(VerifyError, match=message):
+        call()

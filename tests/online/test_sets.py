@@ -123,8 +123,8 @@ def test_an_oracle_without_a_size_counts_all_sparse_vectors():
     ("make", "message"),
     [
         (lambda: Explicit([[0, 1], [1]]), "equal lengths"),
-        (lambda: Explicit([]), "one or more rows"),
-        (lambda: Explicit([[0, 0.5]]), "row 0 has 0.5"),
+        (lambda: Explicit([]), "a list of rows"),
+        (lambda: Explicit([[0, 0.5]]), r"\[0\]\[1\] is 0.5"),
         (lambda: Explicit([[1], [0], [1]]), "rows 0 and 2"),
         (lambda: KSets(3, 4), "cannot choose"),
         (lambda: KSets(3.5, 1), "whole number"),
@@ -146,3 +146,27 @@ def test_an_oracle_without_a_size_counts_all_sparse_vectors():
 def test_bad_input(make, message):
     with pytest.raises(VerifyError, match=message):
         make()
+
+
+def test_networkx_graphs_bring_their_edges_direction_and_nodes():
+    network = nx.grid_2d_graph(3, 3)  # its nodes are pairs, as edges are
+    assert Paths(network, (2, 2), (0, 0)).size == len(list(nx.all_simple_paths(network, (2, 2), (0, 0))))
+    assert SpanningTrees(network).size == round(nx.number_of_spanning_trees(network))
+    assert Graph(nx.MultiDiGraph(["ab", "ab"])).edge_names() == ["a->b#1", "a->b#2"]
+    network.add_node("apart")
+    with pytest.raises(VerifyError, match="no spanning tree"):
+        SpanningTrees(network)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: Graph([([0], [1])]), "a pair of nodes"),
+        (lambda: Graph(["ab", "bc"], edge_ids=["x"]), "2 edges, but 1 edge_ids"),
+        (lambda: Paths("net.txt", "a", "b"), "read_graph"),
+        (lambda: Paths(["ab"], ["a"], "b"), "no node"),
+    ],
+)
+def test_bad_graphs(call, message):
+    with pytest.raises(VerifyError, match=message):
+        call()

@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 import json
-import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
 from importlib import import_module
-from io import BytesIO
 from pathlib import Path
-from time import monotonic
 from typing import TYPE_CHECKING, Any
 
+from verify.commands import _simulate_output as output
 from verify.errors import VerifyError
 
 if TYPE_CHECKING:
-    from verify.online import DecisionSet, Simulation
+    from verify.online import DecisionSet
     from verify.online.files.losses import Losses
 
 LEARNERS = {
@@ -29,7 +26,6 @@ LEARNERS = {
 }
 BANDITS = ("scrible", "fkm")
 PICTURES = (".png", ".svg", ".pdf")
-QUIET_SECONDS = 2
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -69,7 +65,9 @@ def run(options: Namespace) -> int:
     else:
         losses.require_unit_range()
     learner = _learner(options, decisions, len(values))
-    result = simulate(learner, values, replicas=options.replicas, seed=options.seed, progress=_progress())
+    result = simulate(
+        learner, values, replicas=options.replicas, seed=options.seed, progress=output.progress()
+    )
     chosen = np.flatnonzero(result.best_decision > 0.5).tolist()
     summary = {
         "learner": options.learner,
@@ -92,9 +90,9 @@ def run(options: Namespace) -> int:
     if isinstance(decisions, Paths):
         summary["best_path"] = [decisions.graph.name(node) for node in decisions.route(result.best_decision)]
         summary["directed"] = decisions.graph.directed
-    print(json.dumps(summary, indent=2) if options.json else _text(summary))
+    print(json.dumps(summary, indent=2) if options.json else output.text(summary))
     if options.plot:
-        _plot(result, summary, options.plot)
+        output.plot(result, summary, options.plot)
     return 0
 
 
@@ -149,66 +147,3 @@ def _learner(options: Namespace, decisions: DecisionSet, rounds: int) -> Any:
     if options.noise:
         arguments["noise"] = options.noise
     return getattr(package, LEARNERS[options.learner])(decisions, **arguments)
-
-
-def _progress() -> Callable[[float], None]:
-    """A counter on standard error, once a run has proved long: in place on a terminal, by lines elsewhere."""
-    start = last = monotonic()
-
-    def show(done: float) -> None:
-        nonlocal last
-        now, terminal = monotonic(), sys.stderr.isatty()
-        if now - start > QUIET_SECONDS and (terminal or now - last > QUIET_SECONDS + (last - start) / 5):
-            last = now
-            left = f", about {(now - start) * (1 - done) / done:.0f} s left" if 0 < done < 1 else ""
-            end = "\r" if terminal and done < 1 else "\n"
-            print(f"simulating: {done:.0%}{left}".ljust(40 * terminal), end=end, file=sys.stderr, flush=True)
-
-    return show
-
-
-def _text(summary: dict[str, Any]) -> str:
-    interval, bound = summary["interval"], summary["bound"]
-    spread = (
-        f"95% interval {interval[0]:.6g} to {interval[1]:.6g}" if interval else "one replica: no interval"
-    )
-    lines = {
-        "learner": "{learner}, eta = {eta:.6g}, {replicas} replicas, seed {seed}".format(**summary),
-        "problem": "{rounds} rounds, d = {d}, k = {k}, log|X| = {log_size:.6g}".format(**summary),
-        "mean regret": f"{summary['mean_regret']:.6g} ({spread})",
-        "bound": "none: no theorem covers these settings" if bound is None else f"{bound:.6g}",
-        "best loss": f"{summary['best_loss']:.6g}",
-        "best decision": ", ".join(summary["best_decision"]),
-    }
-    if bound is not None and bound >= summary["k"] * summary["rounds"]:
-        lines["bound"] += " (above any possible regret, as the rounds are few)"
-    if "best_path" in summary:
-        lines["best path"] = (" -> " if summary["directed"] else " -- ").join(summary["best_path"])
-    if rescaled := summary["rescaled"]:
-        low, scale = rescaled["offset"], rescaled["scale"]
-        lines["rescaled"] = (
-            f"{low:.6g} became 0 and {low + scale:.6g} became 1; "
-            f"in the file's units the mean regret is {summary['mean_regret'] * scale:.6g}"
-        )
-    if summary["left_out"]:
-        lines["not losses"] = ", ".join(summary["left_out"])
-    # A name from a file must not move the cursor.
-    clean = {key: "".join(c if c.isprintable() else " " for c in text) for key, text in lines.items()}
-    return "\n".join(f"{key:<14} {text}" for key, text in clean.items())
-
-
-def _plot(result: Simulation, summary: dict[str, Any], path: Path) -> None:
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(7, 4.2), layout="constrained")
-    axes, rounds, mean = figure.subplots(), result.checkpoints, result.history.mean(axis=0)
-    axes.plot(rounds, mean, marker="o" if len(rounds) < 20 else "", label=f"mean of {summary['replicas']}")
-    if (margins := result.margins) is not None:
-        axes.fill_between(rounds, mean - margins, mean + margins, alpha=0.25, label="95% interval")
-    bound = "" if summary["bound"] is None else f"; the bound at the last round is {summary['bound']:.4g}"
-    title = f"{summary['learner']}, η = {summary['eta']:.4g}{bound}"
-    axes.set(xlabel="round", ylabel="regret against the best fixed decision so far", title=title)
-    axes.legend()
-    picture = BytesIO()  # so that a failure leaves an earlier picture whole
-    figure.savefig(picture, format=path.suffix[1:].lower(), dpi=150)
-    path.write_bytes(picture.getvalue())

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import log_ndtr, ndtr, rel_entr
 
-from verify.gaussian.arrays import EPSILON, Bits, Floats, finite, noise_scale, whole
+from verify.arguments import numbers, positive, whole
+from verify.gaussian.arrays import EPSILON, LARGEST, Bits, Floats
 from verify.gaussian.results import Approximation, Derivatives
 
 MAX_COORDINATES = 2_000
@@ -64,7 +65,8 @@ def k_set_potential(k: int, theta: ArrayLike, eta: float = 1.0, *, finer: bool =
     >>> k_set_potential(50, theta=[0] * 200).gradient[:3].round(12).tolist()
     [0.25, 0.25, 0.25]
     """
-    losses, eta = finite(theta, "theta", 1), noise_scale(eta)
+    losses = numbers(theta, "theta", None, (1,), LARGEST).astype(float)
+    eta = positive(eta, "eta", LARGEST)
     d = whole(len(losses), "the length of theta", 1, MAX_COORDINATES)
     k = whole(k, "k", 0, d)
     order = np.argsort(losses)

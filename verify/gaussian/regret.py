@@ -5,8 +5,9 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from verify.arguments import numbers, positive, whole, zeros_and_ones
 from verify.errors import VerifyError
-from verify.gaussian.arrays import EPSILON, Bits, Floats, decision_rows, finite, noise_scale, split, whole
+from verify.gaussian.arrays import EPSILON, LARGEST, Bits, Floats, split
 from verify.gaussian.results import Adversary, Approximation
 from verify.gaussian.smoothed import MAX_NUMBERS, numbers_per_point, potentials
 
@@ -35,8 +36,8 @@ def expected_regret(X: ArrayLike, losses: ArrayLike, eta: float, *, finer: bool 
     >>> round(expected_regret([[1, 0], [0, 1]], [[1, 0]], eta=1).value, 12)
     0.5
     """
-    rows, eta = decision_rows(X), noise_scale(eta)
-    rounds = finite(losses, "losses", 2, rows.shape[1])
+    rows, eta = zeros_and_ones(X, "X"), positive(eta, "eta", LARGEST)
+    rounds = numbers(losses, "losses", rows.shape[1], (2,), LARGEST).astype(float)
     coarse, fine = split(rounds, axis=0)
     totals = np.zeros((len(rounds) + 1, rows.shape[1]))
     totals[1:] = coarse.cumsum(axis=0) + fine.cumsum(axis=0)
@@ -57,7 +58,7 @@ def worst_adversary(X: ArrayLike, T: int, eta: float, *, finer: bool = False) ->
     >>> worst_adversary([[1, 0], [0, 1]], T=4, eta=2).losses.shape
     (4, 2)
     """
-    rows, T, eta = decision_rows(X), whole(T, "T", 1, MAX_ROUNDS), noise_scale(eta)
+    rows, T, eta = zeros_and_ones(X, "X"), whole(T, "T", 1, MAX_ROUNDS), positive(eta, "eta", LARGEST)
     d = whole(rows.shape[1], "the number of coordinates", 1, MAX_ADVERSARY_DIMENSION)
     offsets = np.subtract(rows, rows[0], dtype=np.int64)
     corners = np.arange(2**d)[:, None] >> np.arange(d) & 1

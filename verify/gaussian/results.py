@@ -1,12 +1,12 @@
 """What the engine returns. Every result carries a bound on its absolute error."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from verify.gaussian.arrays import Floats
 
 
-@dataclass(frozen=True)
-class Approximation:
+class Approximation(NamedTuple):
     """A number within `error` of `value`."""
 
     value: float

@@ -6,18 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
+from verify.arguments import numbers, positive, zeros_and_ones
 from verify.errors import VerifyError
-from verify.gaussian.arrays import (
-    EPSILON,
-    Bits,
-    Floats,
-    Indices,
-    decision_rows,
-    distinct,
-    finite,
-    noise_scale,
-    split,
-)
+from verify.gaussian.arrays import EPSILON, LARGEST, Bits, Floats, Indices, distinct, split
 from verify.gaussian.lattice import lattices
 from verify.gaussian.results import Potential, Potentials
 
@@ -34,14 +25,16 @@ def potential(X: ArrayLike, theta: ArrayLike, eta: float = 1.0, *, finer: bool =
     >>> potential([[0, 0], [1, 0], [0, 1]], theta=[0, 0], eta=1).probabilities.round(12).tolist()
     [0.25, 0.375, 0.375]
     """
-    rows = decision_rows(X)
-    return _evaluate(rows, finite(theta, "theta", 1, rows.shape[1])[None], noise_scale(eta), finer)[0]
+    rows = zeros_and_ones(X, "X")
+    point = numbers(theta, "theta", rows.shape[1], (1,), LARGEST).astype(float)
+    return _evaluate(rows, point[None], positive(eta, "eta", LARGEST), finer)[0]
 
 
 def potentials(X: ArrayLike, thetas: ArrayLike, eta: float = 1.0, *, finer: bool = False) -> Potentials:
     """`potential` at each row of `thetas`."""
-    rows = decision_rows(X)
-    return _evaluate(rows, finite(thetas, "thetas", 2, rows.shape[1]), noise_scale(eta), finer)
+    rows = zeros_and_ones(X, "X")
+    points = numbers(thetas, "thetas", rows.shape[1], (2,), LARGEST).astype(float, copy=False)
+    return _evaluate(rows, points, positive(eta, "eta", LARGEST), finer)
 
 
 def numbers_per_point(rows: Bits) -> int:
@@ -50,8 +43,8 @@ def numbers_per_point(rows: Bits) -> int:
 
 
 def _evaluate(rows: Bits, thetas: Floats, eta: float, finer: bool) -> Potentials:
-    if (numbers := len(thetas) * numbers_per_point(rows)) > MAX_NUMBERS:
-        raise VerifyError(f"the result would hold {numbers:,} numbers, and the limit is {MAX_NUMBERS:,}")
+    if (count := len(thetas) * numbers_per_point(rows)) > MAX_NUMBERS:
+        raise VerifyError(f"the result would hold {count:,} numbers, and the limit is {MAX_NUMBERS:,}")
     vertices, place = distinct(rows)
     X = vertices.astype(float)
     width = X.shape[1]

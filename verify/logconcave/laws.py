@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
+from verify.errors import VerifyError
 from verify.logconcave.quadrature import Array
 
 REACH = 48.0  # a logconcave law of unit variance has mass below e^(1 - r) farther than r from its mean
@@ -56,6 +57,11 @@ class Law(ABC):
     def landmarks(self) -> Array:
         """Where to cut an integral over this law, so that no panel holds a kink or misses the mass."""
         return np.concatenate([_LADDER, self.kinks])
+
+
+def require_law(law: object) -> None:
+    if not isinstance(law, Law):
+        raise VerifyError(f"expected a law, such as LAWS['laplace'] or piecewise(...), not {law!r}")
 
 
 @dataclass(frozen=True, repr=False)

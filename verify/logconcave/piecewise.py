@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
+from verify.arguments import finite
 from verify.errors import VerifyError
-from verify.logconcave.arguments import finite
 from verify.logconcave.laws import Law
 from verify.logconcave.quadrature import Array
 
@@ -115,9 +115,11 @@ def piecewise(knots: Iterable[float], slopes: Iterable[float], *, name: str = ""
     `slopes` lists the slope before the first knot, between knots, and after the last. They decrease
     from positive to negative; an infinite first or last slope ends the support at that knot.
     """
-    knots, slopes = [finite("a knot", knot) for knot in knots], list(slopes)
+    if not (np.iterable(knots) and np.iterable(slopes)):
+        raise VerifyError("the knots and the slopes must each be a list of numbers")
+    knots, slopes = [finite(knot, "a knot") for knot in knots], list(slopes)
     slopes = [
-        float(slope) if slope in (math.inf, -math.inf) else finite("a slope", slope) for slope in slopes
+        float(slope) if slope in (math.inf, -math.inf) else finite(slope, "a slope") for slope in slopes
     ]
     _validate(knots, slopes)
     pieces = _unscaled(knots, slopes)

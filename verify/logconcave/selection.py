@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from verify.arguments import finite, whole
 from verify.errors import VerifyError
-from verify.logconcave.arguments import count, finite, require_law
-from verify.logconcave.laws import REACH, Law
+from verify.logconcave.laws import REACH, Law, require_law
 from verify.logconcave.quadrature import EPSILON, Approximation, Array, Panels, fit, grid_sum, integrals
 
 LARGEST_GROUP = 10**6
@@ -23,7 +23,7 @@ def selection_probability(law: Law, gap: float, size: int, *, fine: bool = False
     A negative gap gives the chance for a favoured coordinate.
     """
     require_law(law)
-    return _probability(law, finite("the gap", gap), count("size", size, LARGEST_GROUP), fine)
+    return _probability(law, finite(gap, "the gap"), whole(size, "size", 1, LARGEST_GROUP), fine)
 
 
 def selection_total(law: Law, step: float, rounds: int, size: int, *, fine: bool = False) -> Approximation:
@@ -32,8 +32,8 @@ def selection_total(law: Law, step: float, rounds: int, size: int, *, fine: bool
     The time does not grow with `rounds`: the probability is fitted once, and polynomials sum exactly.
     """
     require_law(law)
-    step, rounds = finite("the step", step), count("rounds", rounds, MOST_ROUNDS)
-    size = count("size", size, LARGEST_GROUP)
+    step, rounds = finite(step, "the step"), whole(rounds, "rounds", 1, MOST_ROUNDS)
+    size = whole(size, "size", 1, LARGEST_GROUP)
     if step <= 0:
         raise VerifyError(f"the step must be positive, not {step!r}")
     value = error = 0.0

@@ -4,9 +4,12 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from verify.logconcave.arguments import finite, require_law
-from verify.logconcave.laws import REACH, Law
+from verify.arguments import finite, numbers
+from verify.errors import VerifyError
+from verify.logconcave.laws import REACH, Law, require_law
 from verify.logconcave.quadrature import EPSILON, Approximation, Array, integrate
+
+_LARGEST_VALUE = np.float64(1e250)  # past this, the part where the density underflows may not be negligible
 
 
 def expectation(
@@ -14,9 +17,24 @@ def expectation(
 ) -> Approximation:
     """E function(X), for a vectorised function that is smooth between `kinks` and grows polynomially."""
     require_law(law)
-    edges = np.concatenate([law.landmarks, [-16 * REACH, -2 * REACH, 2 * REACH, 16 * REACH], list(kinks)])
+    corners = numbers(list(kinks) if np.iterable(kinks) else kinks, "kinks", None, (1,))
+    edges = np.concatenate([law.landmarks, [-16 * REACH, -2 * REACH, 2 * REACH, 16 * REACH], corners])
     edges = np.clip(np.clip(edges, -16 * REACH, 16 * REACH), *law.support)
-    return integrate(lambda x: law.density(x) * function(x), edges, fine=fine, noise=64 * EPSILON)
+
+    def integrand(x: Array) -> Array:
+        with np.errstate(over="ignore"):
+            density, values = law.density(x), np.asarray(function(x))
+        if values.shape != x.shape or values.dtype.kind not in "biuf":
+            raise VerifyError("the function must map an array to real numbers, entry by entry")
+        values = np.where(density > 0, values, 0.0)
+        if (wrong := ~(np.abs(values) < _LARGEST_VALUE)).any():
+            raise VerifyError(
+                f"the function is {values[wrong][0]:.3g} at {x[wrong][0]:.6g}: "
+                "it must be finite, and grow much more slowly than the density falls"
+            )
+        return np.asarray(density * values)
+
+    return integrate(integrand, edges, fine=fine, noise=64 * EPSILON)
 
 
 def largest_density(law: Law) -> Approximation:
@@ -32,7 +50,7 @@ def shift_distance(law: Law, shift: float, *, fine: bool = False) -> Approximati
     The two densities cross once, so it is the largest mass of a window as long as the shift.
     """
     require_law(law)
-    length = abs(finite("the shift", shift))
+    length = abs(finite(shift, "the shift"))
     lower, upper = law.support
     if length >= min(upper - lower, 2 * REACH):
         return Approximation(1.0, 8 * EPSILON)

@@ -9,8 +9,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from verify.logconcave.arguments import count, finite, require_law
-from verify.logconcave.laws import Law
+from verify.arguments import finite, whole
+from verify.logconcave.laws import Law, require_law
 from verify.logconcave.quadrature import EPSILON, UNDERFLOW, Approximation, Array, integrate
 
 MOST_PAIRS = 10**6
@@ -22,7 +22,7 @@ _TILTS = np.concatenate([[0], np.geomspace(0.05, 1e12, 600)])
 def difference_tail(law: Law, s: float, pairs: int, *, fine: bool = False) -> Approximation:
     """P(Z > s), to relative accuracy. For |s| <= 5 the symmetry of Z is not used, so it can be checked."""
     require_law(law)
-    s, pairs = finite("s", s), count("pairs", pairs, MOST_PAIRS)
+    s, pairs = finite(s, "s"), whole(pairs, "pairs", 1, MOST_PAIRS)
     if s < -5:
         value, error = _evaluate(law, -s, pairs, tail=True, fine=fine)
         return Approximation(1 - value, error + EPSILON)
@@ -32,7 +32,7 @@ def difference_tail(law: Law, s: float, pairs: int, *, fine: bool = False) -> Ap
 def difference_density(law: Law, s: float, pairs: int, *, fine: bool = False) -> Approximation:
     """The density of Z at s, to relative accuracy."""
     require_law(law)
-    return _evaluate(law, abs(finite("s", s)), count("pairs", pairs, MOST_PAIRS), tail=False, fine=fine)
+    return _evaluate(law, abs(finite(s, "s")), whole(pairs, "pairs", 1, MOST_PAIRS), tail=False, fine=fine)
 
 
 @lru_cache(maxsize=4096)

@@ -26,6 +26,8 @@ class CappedSimplex:
     def project(self, logs: Floats) -> int:
         """Cap the largest weights at 1, scale the others to make up the sum, and return the work."""
         rising = np.sort(logs)
+        logs -= rising[-self.k]  # so that the sums below keep their digits, however large eta is
+        rising -= rising[-self.k]
         shifts = np.log(np.arange(1, self.k + 1)) - np.logaddexp.accumulate(rising)[-self.k :]
         # Whatever number is capped, the true sum is at most k at its shift; so the largest shift is right.
         np.minimum(logs + shifts.max(), 0, out=logs)

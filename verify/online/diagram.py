@@ -67,7 +67,7 @@ class Diagram:
         It is drawn from `uniforms[r, t]`, which holds a number for each 1 that a member can have.
         """
         chosen = np.zeros((len(uniforms), *scores.shape), np.uint8)
-        _sample(self.nodes, self.root, scores, uniforms, np.empty(len(self.nodes)), chosen)
+        _sample(self.nodes, self.root, scores, uniforms, np.empty((2, len(self.nodes))), chosen)
         return chosen
 
 
@@ -89,17 +89,21 @@ def _minimize(nodes: Ints, root: int, weights: Floats, least: Floats, chosen: Bi
 
 @kernel
 def _sample(nodes: Ints, root: int, scores: Floats, uniforms: Floats, mass: Floats, chosen: Bits) -> None:
-    mass[REJECT], mass[ACCEPT] = -inf, 0.0  # logarithms: the masses themselves would underflow
+    # A node's mass is exp(best + rest). Added together, a large best score would round the rest away.
+    best, rest = mass[0], mass[1]
+    best[REJECT], best[ACCEPT], rest[REJECT], rest[ACCEPT] = -inf, 0.0, 0.0, 0.0
     for t in range(len(scores)):
         for node in range(2, len(nodes)):
-            skip, take = mass[nodes[node, 1]], mass[nodes[node, 2]] + scores[t, nodes[node, 0]]
-            mass[node] = max(skip, take) + log1p(exp(-abs(skip - take)))
+            skip, take = best[nodes[node, 1]], best[nodes[node, 2]] + scores[t, nodes[node, 0]]
+            best[node] = top = max(skip, take)
+            skip, take = (skip - top) + rest[nodes[node, 1]], (take - top) + rest[nodes[node, 2]]
+            rest[node] = max(skip, take) + log1p(exp(-abs(skip - take)))
         for replica in range(len(uniforms)):
             node, taken = root, 0
             while node > ACCEPT and taken < uniforms.shape[2]:
                 # A run of skips gets as far as a node with probability (its mass) / (the first one's).
-                level = mass[node] + log(uniforms[replica, t, taken])
-                while node > ACCEPT and mass[nodes[node, 1]] > level:
+                top, level = best[node], rest[node] + log(uniforms[replica, t, taken])
+                while node > ACCEPT and (best[nodes[node, 1]] - top) + rest[nodes[node, 1]] >= level:
                     node = nodes[node, 1]
                 if node > ACCEPT:
                     chosen[replica, t, nodes[node, 0]] = 1

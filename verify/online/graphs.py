@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
+from typing import Any
 
 import numpy as np
 
@@ -13,25 +14,34 @@ class Graph:
     """Edge i, in the order given, is coordinate i. Parallel edges and loops are allowed.
 
     An edge of an undirected graph is one coordinate, whichever way it is crossed. `labels` gives nodes a
-    second name, and `edge_ids` gives edges one (None where an edge has none).
+    second name, and `edge_ids` gives edges one (None where an edge has none). Pairs are directed by default;
+    a NetworkX graph, given in their place, brings its own direction and nodes.
     """
 
     def __init__(
         self,
-        edges: Iterable[Sequence[Hashable]],
+        edges: Iterable[Any],
         *,
-        directed: bool = True,
+        directed: bool | None = None,
         nodes: Iterable[Hashable] = (),
         labels: Mapping[Hashable, str] | None = None,
         edge_ids: Sequence[str | None] | None = None,
     ) -> None:
+        if hasattr(edges, "is_directed"):  # iterating over it would give nodes, which may be pairs too
+            network: Any = edges
+            edges, nodes = network.edges(), [*nodes, *network]
+            directed = network.is_directed() if directed is None else directed
+        if not isinstance(edges, Iterable) or isinstance(edges, str):
+            raise VerifyError(f"a graph needs pairs of nodes, not {edges!r}; read_graph reads a file")
         self.edges = [_ends(edge) for edge in edges]
         if not self.edges:
             raise VerifyError("the graph has no edges")
-        self.directed = directed
+        self.directed = directed is None or bool(directed)
         self.nodes = list(dict.fromkeys([*nodes, *(end for edge in self.edges for end in edge)]))
         self.labels = dict(labels or {})
         self.edge_ids = list(edge_ids or [None] * len(self.edges))
+        if len(self.edge_ids) != len(self.edges):
+            raise VerifyError(f"there are {len(self.edges)} edges, but {len(self.edge_ids)} edge_ids")
         self._index = {node: index for index, node in enumerate(self.nodes)}
         self.tails, self.heads = np.array(
             [[self._index[end] for end in edge] for edge in self.edges]
@@ -39,7 +49,7 @@ class Graph:
 
     def index(self, name: Hashable) -> int:
         """The position in `nodes` of the node with this id or label; `id:X` and `label:X` say which."""
-        found = self._called(name, name)
+        found = self._called(name, name) if isinstance(name, Hashable) else []
         if not found and isinstance(name, str):
             kind, _, rest = name.partition(":")
             found = self._called(rest if kind == "id" else None, rest if kind == "label" else None)
@@ -83,6 +93,7 @@ class Graph:
 def _ends(edge: Sequence[Hashable]) -> tuple[Hashable, Hashable]:
     try:
         tail, head = edge
+        hash((tail, head))
     except (TypeError, ValueError):
         raise VerifyError(f"an edge is a pair of nodes, not {edge!r}") from None
     return tail, head

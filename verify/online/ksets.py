@@ -7,8 +7,9 @@ from math import comb
 
 import numpy as np
 
+from verify.arguments import whole
 from verify.errors import VerifyError
-from verify.online.arrays import Bits, Floats, kernel, whole
+from verify.online.arrays import Bits, Floats, kernel
 from verify.online.diagram import ACCEPT, MAX_NODES, REJECT, Diagram
 from verify.online.sets import DecisionSet
 

@@ -1,17 +1,21 @@
 """Learners that see every loss and decide from the sums so far: FTPL, its relatives, and Hedge."""
 
 from abc import abstractmethod
+from functools import cached_property
 from math import log, sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from verify.arguments import numbers, positive, whole
 from verify.errors import VerifyError
-from verify.online.arrays import Bits, Floats, Ints, kernel, numbers, positive, whole
+from verify.online.arrays import Bits, Floats, Ints, kernel
 from verify.online.learner import Learner, Replicas
 from verify.online.noise import Noise
 from verify.online.sets import DecisionSet, Explicit
 from verify.online.streams import Streams
+
+DRAWN_AHEAD = 2048  # numbers of noise, when stepping by hand
 
 
 class FullInformation(Learner):
@@ -63,17 +67,17 @@ class Leader(FullInformation):
 class _Sums(Replicas):
     def __init__(self, learner: Leader, streams: Streams) -> None:
         self.learner, self.streams = learner, streams
-        self.total = np.zeros((1, learner.d))
+        self.total = np.zeros(learner.d)
 
     def predict(self) -> Ints:
-        return self.learner.decide(self.total, self.streams)[:, 0].astype(int)
+        return self.learner.decide(self.total[None], self.streams)[:, 0].astype(int)
 
     def update(self, feedback: Floats) -> None:
         self.total += feedback
 
     def play(self, losses: Floats) -> Floats:
         totals = np.empty_like(losses)
-        _accumulate(self.total[0], losses, totals)
+        _accumulate(self.total, losses, totals)
         return charge(self.learner.decide(totals, self.streams), losses)
 
 
@@ -106,6 +110,29 @@ class FTPL(Leader):
         weights = self.noise.draw(streams, len(totals), self.d)
         _perturb(weights.reshape(len(streams), -1), self.eta, totals.ravel())
         return self.decisions.minimize(weights.reshape(-1, self.d)).reshape(weights.shape)
+
+    @cached_property
+    def _stepped(self) -> Replicas:
+        return _DrawnAhead(self, Streams.from_seed(self.seed, 1))
+
+
+class _DrawnAhead(_Sums):
+    """FTPL stepped by hand. On a small set, calling for noise in every round would take most of the time."""
+
+    learner: FTPL
+
+    def __init__(self, learner: FTPL, streams: Streams) -> None:
+        super().__init__(learner, streams)
+        self.ahead: list[Floats] = []
+
+    def predict(self) -> Ints:
+        learner = self.learner
+        if not self.ahead:
+            noise = learner.noise.draw(self.streams, 1 + DRAWN_AHEAD // learner.d, learner.d)
+            self.ahead = list(noise[0, ::-1, None])
+        weights = self.ahead.pop()
+        _perturb(weights, learner.eta, self.total)
+        return learner.decisions.minimize(weights).astype(int)
 
 
 class NeuBartok(FTPL):

@@ -6,7 +6,8 @@ from typing import Any
 
 from numpy.typing import ArrayLike, NDArray
 
-from verify.online.arrays import Floats, whole
+from verify.arguments import whole
+from verify.online.arrays import Floats
 from verify.online.streams import Streams
 
 

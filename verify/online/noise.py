@@ -5,8 +5,9 @@ from math import pi, sqrt
 
 import numpy as np
 
+from verify.arguments import LARGEST
 from verify.errors import VerifyError
-from verify.online.arrays import LARGEST, Floats
+from verify.online.arrays import Floats
 from verify.online.streams import Streams
 
 Quantile = Callable[[Floats], Floats]
@@ -29,7 +30,7 @@ class Noise:
     """
 
     def __init__(self, law: str | Quantile = "gaussian", *, blocks: Sequence[int] | None = None) -> None:
-        if not callable(law) and law not in LAWS:
+        if not callable(law) and not (isinstance(law, str) and law in LAWS):
             raise VerifyError(f"unknown noise law {law!r}: give a quantile function or {', '.join(LAWS)}")
         self.law = law
         self.blocks = None if blocks is None else np.unique(blocks, return_inverse=True)[1]

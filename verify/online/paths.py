@@ -1,7 +1,8 @@
 """The simple paths between two nodes of a graph, with or without cycles."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,8 +21,8 @@ class Paths(DecisionSet):
     passes neither in between. Nodes are positions in `graph.nodes`, as are `source` and `target`.
     """
 
-    def __init__(self, graph: Graph, source: Hashable, target: Hashable) -> None:
-        self.graph = graph
+    def __init__(self, graph: Graph | Iterable[Any], source: Hashable, target: Hashable) -> None:
+        self.graph = graph = graph if isinstance(graph, Graph) else Graph(graph)
         self.d = len(graph.edges)
         self.source, self.target = graph.index(source), graph.index(target)
         if self.source == self.target:

@@ -5,8 +5,9 @@ from math import inf, perm
 
 import numpy as np
 
+from verify.arguments import whole
 from verify.errors import VerifyError
-from verify.online.arrays import Bits, Floats, Ints, kernel, whole
+from verify.online.arrays import Bits, Floats, Ints, kernel
 from verify.online.sets import DecisionSet
 
 

@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from verify.arguments import numbers, whole, zeros_and_ones
 from verify.errors import VerifyError
-from verify.online.arrays import Bits, Floats, Ints, numbers, whole
+from verify.online.arrays import Bits, Floats, Ints
 from verify.online.diagram import Diagram
 
 MAX_LISTED_ENTRIES = 20_000_000
@@ -91,17 +92,8 @@ class Explicit(DecisionSet):
     """The set of the given rows. Two are equal when they have the same rows in the same order."""
 
     def __init__(self, vectors: ArrayLike) -> None:
-        try:
-            rows = np.asarray(vectors)
-        except ValueError:
-            raise VerifyError("the rows of a decision set must have equal lengths") from None
-        if rows.ndim != 2 or not rows.size:
-            raise VerifyError(f"a decision set needs one or more rows of 0s and 1s, not shape {rows.shape}")
-        if (wrong := (rows != 0) & (rows != 1)).any():
-            row, column = np.argwhere(wrong)[0]
-            raise VerifyError(f"a decision set holds 0s and 1s, but row {row} has {rows[row, column]}")
-        self.vectors = _read_only(rows == 1)
-        self.d = rows.shape[1]
+        self.vectors = _read_only(zeros_and_ones(vectors, "a decision set"))
+        self.d = self.vectors.shape[1]
         self.k = int(self.vectors.sum(axis=1).max())
         self._rows = tuple(map(bytes, self.vectors.astype(np.uint8)))
         first: dict[bytes, int] = {}

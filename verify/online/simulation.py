@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from verify.arguments import numbers, whole
 from verify.errors import VerifyError
-from verify.online.arrays import Floats, Ints, numbers, whole
+from verify.online.arrays import Floats, Ints, kernel
 from verify.online.learner import Learner
 from verify.online.streams import Streams
 
@@ -76,11 +77,12 @@ def simulate(
     `seed` defaults to the learner's, and gives the same result on any number of `threads` (default: one
     for each core). `progress` is called a few times a second with the fraction that is done.
     """
+    if not isinstance(learner, Learner):
+        raise VerifyError("simulate takes a learner, such as FTPL(X, horizon=T), and then the losses")
     rows = numbers(losses, "losses", learner.d, ndim=(2,))
     if not len(rows):
         raise VerifyError("losses must have at least one round")
-    if whole(replicas, "replicas") > MAX_REPLICAS:
-        raise VerifyError(f"replicas must be at most {MAX_REPLICAS:,}, not {replicas:,}")
+    replicas = whole(replicas, "replicas", 1, MAX_REPLICAS)
     streams = Streams.from_seed(learner.seed if seed is None else seed, replicas)
     threads = (os.cpu_count() or 1) if threads is None else whole(threads, "threads")
 
@@ -88,13 +90,22 @@ def simulate(
     checkpoints = np.arange(1, kept + 1) * len(rows) // kept
     pieces = pairwise([0, *checkpoints])
     sums = rows if kept == len(rows) else [rows[start:end].sum(axis=0, dtype=float) for start, end in pieces]
-    totals = np.array(sums, dtype=float, order="C").cumsum(axis=0)
+    totals = np.array(sums, dtype=float, order="C")
+    _add_up(totals)
     best = learner.best(totals)
     best_losses = np.einsum("ij,ij->i", best, totals)
 
     suffered = _play(learner, rows, streams, checkpoints, threads, progress or (lambda _: None))
     decision = best[-1].astype(np.promote_types(best.dtype, int))
     return Simulation(checkpoints, suffered - best_losses, decision, float(best_losses[-1]))
+
+
+@kernel
+def _add_up(rows: Floats) -> None:
+    """Running sums, in place. NumPy's cumsum walks down each column, which is slow when rows are long."""
+    for t in range(1, len(rows)):
+        for i in range(rows.shape[1]):
+            rows[t, i] += rows[t - 1, i]
 
 
 def _play(

@@ -10,7 +10,8 @@ from math import erfc, exp, log, pi, sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from verify.online.arrays import Floats, kernel, whole
+from verify.arguments import whole
+from verify.online.arrays import Floats, kernel
 
 Word = np.uint64
 State = tuple[Word, Word, Word, Word]

@@ -1,5 +1,6 @@
 """The spanning trees of a graph."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from math import inf
 from typing import Any
@@ -16,8 +17,8 @@ from verify.online.sets import DecisionSet
 class SpanningTrees(DecisionSet):
     """The spanning trees of a connected graph, as sets of edges. The directions of edges are ignored."""
 
-    def __init__(self, graph: Graph) -> None:
-        self.graph = graph
+    def __init__(self, graph: Graph | Iterable[Any]) -> None:
+        self.graph = graph = graph if isinstance(graph, Graph) else Graph(graph)
         self.d, self.k = len(graph.edges), len(graph.nodes) - 1
         if not self.k:
             raise VerifyError("spanning trees need a graph with at least two nodes")

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from verify.arguments import numbers, positive, whole
 from verify.errors import VerifyError
-from verify.online.arrays import Floats, numbers, positive, whole
+from verify.online.arrays import Floats
 from verify.online.bandit.kernels import Shape
 
 EPS = float(np.finfo(float).eps)
@@ -99,17 +100,12 @@ class Body(ABC):
     def _oracle(self, rows: Floats) -> NDArray[Any]: ...
 
 
-def shape_of(values: ArrayLike) -> tuple[int, ...]:
-    """As far as the rows have equal lengths."""
-    return (values if isinstance(values, np.ndarray) else np.array(values, dtype=object)).shape
-
-
 def vector(values: ArrayLike, name: str) -> Floats:
     """`values` as a vector of one or more finite numbers."""
-    shape = shape_of(values)
-    if len(shape) != 1 or not shape[0]:
-        raise VerifyError(f"{name} must be a list of one or more numbers, not of shape {shape}")
-    return numbers(values, name, shape[0], ndim=(1,)).astype(float)
+    array = numbers(values, name, None, ndim=(1,)).astype(float)
+    if not array.size:
+        raise VerifyError(f"{name} must be a list of one or more numbers")
+    return array
 
 
 def _balls(centre: Floats, radii: Floats, rounded: bool) -> Shape:

@@ -361,6 +361,8 @@ def _project_on(shape: Shape, z: Floats, active: ActiveSet) -> bool:
     for ball in range(shape.radii.size):
         part = z[ball * shape.block : (ball + 1) * shape.block]
         square = dot(part, part)
+        if not square < math.inf:
+            return False
         if square > shape.radii[ball] ** 2:
             scale(part, shape.radii[ball] / math.sqrt(square))
     return True

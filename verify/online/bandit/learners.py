@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from verify.arguments import numbers, positive, whole
 from verify.errors import VerifyError
-from verify.online.arrays import Floats, numbers, positive, whole
+from verify.online.arrays import Floats
 from verify.online.bandit import kernels
-from verify.online.bandit.bodies import Body, shape_of
+from verify.online.bandit.bodies import Body
 from verify.online.bandit.kernels import ActiveSet, Network, Newton, Shape, State
 from verify.online.bandit.polytopes import FlowPolytope
 from verify.online.learner import Learner, Replicas
@@ -125,9 +126,9 @@ class Bandit(OnBody):
         super().update(loss)
 
     def feedback(self, loss: ArrayLike) -> Floats:
-        if shape_of(loss):
+        if isinstance(loss, list | tuple) or np.ndim(loss):
             raise VerifyError("a bandit learner is told one number, the loss of its play, and not a vector")
-        return numbers([loss], "the loss", 1, ndim=(1,)).astype(float)  # type: ignore[arg-type]
+        return numbers([loss], "the loss", 1, ndim=(1,)).astype(float)
 
     def start(self, streams: Streams) -> "_Bandits":
         return _Bandits(self, streams)

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from verify.arguments import numbers
 from verify.errors import VerifyError
-from verify.online.arrays import Floats, numbers
+from verify.online.arrays import Floats
 from verify.online.bandit import kernels
-from verify.online.bandit.bodies import EPS, FLAT, Barrier, Body, shape_of, vector
+from verify.online.bandit.bodies import EPS, FLAT, Barrier, Body, vector
 from verify.online.bandit.kernels import ActiveSet, Network, Newton, Shape
 from verify.online.paths import Paths
 
@@ -22,10 +23,9 @@ class Polytope(Body):
 
     def __init__(self, A: ArrayLike, b: ArrayLike) -> None:
         offsets = vector(b, "b")
-        shape = shape_of(A)
-        if len(shape) != 2 or not shape[1]:
-            raise VerifyError("A must be a matrix, with rows of equal length and a row for each inequality")
-        rows = numbers(A, "A", shape[1], ndim=(2,)).astype(float)
+        rows = numbers(A, "A", None, ndim=(2,)).astype(float)
+        if not rows.size:
+            raise VerifyError("A must be a matrix, with a row for each inequality")
         if len(rows) != len(offsets):
             raise VerifyError(f"A has {len(rows)} rows, but b has {len(offsets)} entries")
         _check_size(*rows.shape)

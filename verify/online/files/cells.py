@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from math import nan
 
 from verify.online.files.text import SPREADSHEET_ERRORS
@@ -36,7 +37,18 @@ def is_text(cells: Sequence[str]) -> bool:
     return bool(filled) and all(value(cell) is None and WORD_OR_DATE.match(cell) for cell in filled)
 
 
-def counts(cells: Sequence[str]) -> bool:
-    """Whether these are whole numbers that count up from 0 or 1."""
-    written = [cell.strip() for cell in cells]
-    return any(written == [str(i + start) for i in range(len(cells))] for start in (0, 1))
+def whole_numbers(cells: Sequence[str]) -> list[int]:
+    """The cells as numbers if each is plain digits, and else an empty list."""
+    plain = all(re.fullmatch(r"\s*[0-9]{1,20}\s*", cell) for cell in cells)
+    return list(map(int, cells)) if plain else []
+
+
+def counts(numbers: Sequence[int]) -> bool:
+    """Whether there are numbers, and they count up from 0 or 1."""
+    return bool(numbers) and numbers[0] <= 1 and all(b == a + 1 for a, b in pairwise(numbers))
+
+
+def rises(cells: Sequence[str]) -> bool:
+    """Whether these are whole numbers that keep rising, as round numbers and time stamps do."""
+    numbers = whole_numbers(cells)
+    return bool(numbers) and all(a < b for a, b in pairwise(numbers))

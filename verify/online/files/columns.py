@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from verify.errors import VerifyError
+from verify.online.files.cells import counts, whole_numbers
 from verify.online.files.tables import Table
 from verify.online.graphs import Graph
 
@@ -16,6 +17,10 @@ def columns_of_edges(table: Table, graph: Graph) -> list[int] | None:
     """For each edge, the column that names it; None if the table has no names, and so the file's order."""
     if not table.names:
         return None
+    positions = whole_numbers(table.names)
+    are_ids = None not in graph.edge_ids and not set(table.names).isdisjoint(graph.edge_ids)
+    if len(positions) == len(graph.edges) and counts(sorted(positions)) and not are_ids:
+        return sorted(range(len(positions)), key=positions.__getitem__)
     namings = [lambda node: str(graph.nodes[node]), graph.name][: 1 + bool(graph.labels)]
     readings = [_candidates(table.names, graph, naming) for naming in namings]
     if table.names_in_comment and not any(edges for reading in readings for edges, _ in reading):

@@ -7,11 +7,13 @@ from itertools import islice, pairwise
 from pathlib import Path
 
 from verify.errors import VerifyError
-from verify.online.files.cells import counts, is_text, value, with_comma
+from verify.online.files.cells import counts, is_text, rises, value, whole_numbers, with_comma
 from verify.online.files.text import SAMPLE, Row, is_comment, shown
 
 ROUND_NAMES = re.compile(
-    r"|#|unnamed: 0|t|id|index|row|round|step|day|date|time|date.?time|time.?stamp", re.I
+    r"|#|unnamed: 0(\.\d+)?|t|id|index|row|round|step|epoch|episode|iter(ation)?|trial"
+    r"|day|date|time|date.?time|time.?stamp",
+    re.I,
 )
 DECIMAL_COMMA = re.compile(r"[-+−]?\d*,\d+([eE][-+]?\d+)?\s*%?")
 THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2},\d{3}")
@@ -43,10 +45,6 @@ def read_layout(path: Path, source: Iterator[Row], known: Collection[str]) -> La
             columns.append(i)
     if not columns:
         raise VerifyError(f"{path} has no column of losses")
-    if not labels and len(grid) >= 5 and counts([row[columns[0]] for row in grid]):
-        raise VerifyError(
-            f"{path}, column {columns[0] + 1} seems to count the rounds: remove it, or name it 'round'"
-        )
     cells_at = [(line, row[i].strip()) for (line, _), row in zip(sample, grid, strict=True) for i in columns]
     return Layout(sample, header, in_comment, columns, labels, _number_format(path, cells_at))
 
@@ -67,27 +65,39 @@ def _split(path: Path, source: Iterator[Row], known: Collection[str]) -> tuple[l
 
 
 def _is_numeric_header(path: Path, sample: list[Row], known: Collection[str]) -> bool:
-    """Whether the first row holds numbers as names: edge ids, or the 0, 1, 2, ... that pandas writes."""
+    """Whether the first row holds numbers as names: ids, years, or the 0, 1, 2, ... that pandas writes."""
     line, names = sample[0][0], [cell.strip() for cell in sample[0][1]]
     corner, below = names[0], [row[0] for _, row in sample[1:]]
     if corner and ROUND_NAMES.fullmatch(corner):
         return True
     if not corner or value(corner) is None:
         names = names[1:]
-    if not names or not (counts(names) or sorted(names) == sorted(known)):
-        return False
-    if not corner and (counts(below) or is_text(below)):
+    ids = whole_numbers(names)
+    are_edges = bool(names) and sorted(names) == sorted(known)
+    cells = [cell.strip() for _, row in sample[1:] for cell in row[-len(names) :]]
+    enough, numbered = len(below) > 4, are_edges or counts(sorted(ids))
+    small = not any((value(cell) or 0) > 1 for cell in cells)
+    apart = enough and small and len(names) > 1 and all((value(name) or 0) > 1 for name in names)
+    unlike = not any(map(str.isdigit, cells))  # no round below is written like the first row
+    if not are_edges and not 0 < len(ids) == len(set(ids)):
+        doubtful = apart
+    elif not corner and (rises(below) or is_text(below) or (enough and whole_numbers(below))):
         return True
-    if set(names) <= {"0", "1"}:
-        return False
-    if not any((value(cell) or 0) > 1 for _, row in sample[1:] for cell in row[-len(names) :]):
-        return True
-    if names in (["1", "2"], ["1", "2", "3"]):  # too short a run to suggest a header
-        return False
-    raise VerifyError(
-        f"{path}, line {line} could be column numbers or a round: "
-        "remove it, use names with letters, or write a round's numbers with a decimal point"
-    )
+    elif set(names) <= {"0", "1"}:
+        doubtful = unlike and "0" in names
+    elif small:
+        if numbered or apart:
+            return True
+        doubtful = enough and len(ids) > 1
+    else:
+        in_a_run = all(b == a + 1 for a, b in pairwise(ids)) and (len(ids) > 3 or ids[:1] == [0])
+        doubtful = are_edges or in_a_run or (unlike and (enough or numbered))
+    if doubtful:
+        raise VerifyError(
+            f"{path}, line {line} could be column numbers or a round: "
+            "remove it, use names with letters, or write a round's numbers with a decimal point"
+        )
+    return False
 
 
 def _header(above: list[Row], sample: list[Row]) -> tuple[list[str] | None, bool, list[Row]]:
@@ -99,7 +109,7 @@ def _header(above: list[Row], sample: list[Row]) -> tuple[list[str] | None, bool
         # Only titles may be passed over: what follows the first full row is a round, however badly written.
         start = next((i for i, row in enumerate(wide) if _filled(row) >= filled > 1), len(wide) - 1)
         names = [cell.strip() for cell in wide[start][1]]
-        if len(names) == width - 1 and len(sample) > 2 and counts([row[0] for _, row in sample]):
+        if len(names) == width - 1 and len(sample) > 2 and rises([row[0] for _, row in sample]):
             names.insert(0, "")  # R leaves out the name of its column of row numbers
         return names, False, wide[start + 1 :] + sample
     for _, (first, *others) in reversed(above):
@@ -119,10 +129,11 @@ def _is_label(name: str | None, cells: list[str], leading: bool) -> bool:
     if name is None or not ROUND_NAMES.fullmatch(name):
         return False
     if not leading:
-        return len(cells) > 2 and counts(cells)
+        return len(cells) > 2 and rises(cells)
     # An item may be called `t` or `id`, and then it has losses: numbers in [0, 1] that do not keep rising.
     values = [number for number in map(value, cells) if number is not None]
-    return any(number > 1 for number in values) or all(a < b for a, b in pairwise(values))
+    rising = all(a < b for a, b in pairwise(values)) if len(values) > 2 else rises(cells)
+    return rising or not values or max(values) > 1
 
 
 def _number_format(path: Path, cells: list[tuple[int, str]]) -> Callable[[str], float]:

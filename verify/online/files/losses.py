@@ -8,8 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verify.errors import VerifyError
+from verify.online.files.cells import whole_numbers
 from verify.online.files.columns import columns_of_edges
 from verify.online.files.tables import Table, read_table
+from verify.online.files.text import SAMPLE
 from verify.online.graphs import Graph
 from verify.online.sets import DecisionSet, Explicit
 
@@ -47,14 +49,33 @@ def read_losses(path: str | Path, graph: Graph | None = None) -> Losses:
     table = read_table(Path(path), [name for name in graph.edge_ids if name] if graph else ())
     rounds, width = table.values.shape
     if graph is None:
+        _refuse_counters(table)
         return Losses(table.values, table.names or [f"column {i + 1}" for i in range(width)], table)
     if (columns := columns_of_edges(table, graph)) is not None and table.names:
-        return Losses(table.values.take(columns, axis=1), [table.names[i] for i in columns], table)
+        names = graph.edge_names() if whole_numbers(table.names) else [table.names[i] for i in columns]
+        return Losses(table.values.take(columns, axis=1), names, table)
     if width != len(graph.edges):
         where = f", line {table.line_numbers[0]}" if table.line_numbers else ""
         hint = "; a row must be a round, so transpose the table" if rounds == len(graph.edges) else ""
+        if width == len(graph.edges) + 1:
+            _refuse_counters(table)
         raise VerifyError(f"{path}{where}: {width} columns, but the graph has {len(graph.edges)} edges{hint}")
     return Losses(table.values, graph.edge_names(), table)
+
+
+def _refuse_counters(table: Table) -> None:
+    """Round numbers or time stamps, taken for losses and rescaled, would flatten every true loss."""
+    first = np.asarray(table.values[:SAMPLE], float)
+    if len(first) < 5:
+        return
+    steps = np.diff(first, axis=0)
+    for column in np.flatnonzero((steps >= 1).all(axis=0)).tolist():
+        regular = len(first) >= 10 or np.ptp(steps[:, column]) == 0
+        if regular and not (table.names and "loss" in table.names[column].lower()):
+            raise VerifyError(
+                f"{table.path}, {table.column(column)} seems to count the rounds: remove it, or name it "
+                "'round' in a header. If it does hold losses, put 'loss' in its name"
+            )
 
 
 def read_vectors(path: Path, losses: Losses) -> Explicit:

@@ -16,6 +16,8 @@ HEAD_NAMES = re.compile(
 )
 ID_NAMES = re.compile(r"(edge|link)(.?(id|name))?|id|name|label", re.I)
 ARROW = re.compile(r"\s*(<->|-+>|→|--)\s*")
+OTHER_ARROW = re.compile(r"<-+|←|=+>?|-")
+WEIGHT = re.compile(r"(?![eE])[-+.,\deE]*|[-+]?(inf|nan)", re.I)
 # NetworkX ends a line with a dictionary of the edge's data.
 DATA_OR_COMMENT = re.compile(r"[\s,;]\{.*|\s#\s.*")
 
@@ -87,6 +89,9 @@ def _read_edge_list(path: Path, undirected: bool) -> Graph:
     ends, ids, directions, widths = [], [], {}, {}
     for line, cells in body:
         arrow = ARROW.search(" ".join(cells[:3])) if header is None else None
+        chained = len(cells) == 1 and len(ARROW.findall(cells[0])) > 1
+        if header is None and (chained or (len(cells) > 2 and OTHER_ARROW.fullmatch(cells[1]))):
+            raise VerifyError(f"{path}, line {line}: write one edge a line, as 'A B', 'A -> B' or 'A -- B'")
         if arrow and (len(cells) == 1 or ARROW.fullmatch(cells[1])):
             cells = [*ARROW.split(cells[0])[::2], *cells[2:]]
         else:
@@ -95,7 +100,7 @@ def _read_edge_list(path: Path, undirected: bool) -> Graph:
         if len(cells) <= max(tail, head) or not cells[tail] or not cells[head]:
             raise VerifyError(f"{path}, line {line}: an edge needs two nodes, not {shown(' '.join(cells))}")
         ends.append((cells[tail], cells[head]))
-        words = [cell for cell in cells[2:] if re.search(r"[^-+.,\deE]|^[eE]", cell)]
+        words = [cell for cell in cells[2:] if not WEIGHT.fullmatch(cell)]
         widths[len(words) if header is None else 0] = line
         ids.append(
             next(iter(words if header is None else cells[name:][:1] if name is not None else ()), None)

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from verify.arguments import LARGEST
 from verify.errors import VerifyError
-from verify.online.arrays import LARGEST
 from verify.online.files.cells import spelled
 from verify.online.files.layout import read_layout
 from verify.online.files.text import is_comment, lines, rows, shown

@@ -44,7 +44,8 @@ def rows(path: Path, text: Iterable[str]) -> Iterator[Row]:
 
 def is_comment(text: str) -> bool:
     """Whether a line or a first cell starts a comment. A spreadsheet's `#N/A` or `#DIV/0!` does not."""
-    return text.lstrip().startswith(("#", "%")) and not text.lstrip().startswith(SPREADSHEET_ERRORS)
+    start = text.lstrip()
+    return start.startswith(("#", "%")) and not start.startswith(SPREADSHEET_ERRORS)
 
 
 def shown(cell: str) -> str:
