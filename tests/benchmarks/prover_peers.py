@@ -116,7 +116,7 @@ def codac(goal, limit):
 
     def power(a, w):
         if w.q > 1:
-            return c.sqrt(a) ** int(w.p) if w.q == 2 else c.pow(a, c.ScalarExpr(number(w)))
+            return c.sqrt(a) ** int(w.p) if w.q == 2 else c.exp(c.log(a) * c.ScalarExpr(number(w)))
         return a if w == 1 else c.sqr(a) if w == 2 else 1 / power(a, -w) if w < 0 else a * power(a, w - 1)
 
     library = {name: getattr(c, name) for name in ("exp", "log", "sin", "cos", "atan", "max")}

@@ -19,6 +19,8 @@ from verify.cli import main
         (["prove", "x >= "], 2, "column 6"),
         (["prove", "x >= 0", "--timeout", "-1"], 2, "positive"),
         (["prove", "x >= 0", "--plot", "figure.txt"], 2, ".png"),
+        (["prove", "x < 1e400", "--plot", "figure.png"], 2, "too far out"),
+        (["prove", "erf(x) <= erf(10^6)", "--where", "x >= 10^7"], 1, "1 + "),
         (["prove", "exp(x) >= 1 + x", "--explain"], 0, "\n    exp(x) >= "),
         (["sharpen", "x <= c", "--constant", "c", "--where", "0 <= x <= 3"], 0, "proved at c = 3"),
         (["sharpen", "log(x) <= c", "--constant", "c", "--where", "x > 0"], 1, "No finite c"),
@@ -42,7 +44,7 @@ def test_json(capsys):
     assert (answer["upper"], answer["certified"]) == ("1/3", ["lower", "upper"])
 
 
-@pytest.mark.parametrize("claim", ["log(1+x) >= x - x^2", "x*y <= 1e200"])
+@pytest.mark.parametrize("claim", ["log(1+x) >= x - x^2", "x*y <= 1e50"])
 def test_plot(claim, tmp_path):
     main(["prove", claim, "--where", "x > -1", "--plot", str(tmp_path / "figure.svg")])
     assert "witness" in (tmp_path / "figure.svg").read_text()

@@ -44,6 +44,10 @@ def plot(claim: Any, where: Any, integer: Any, result: Result, path: Path) -> No
         centre = {x: Reading({}).term(parse(str(v))) for x, v in (marked or {}).items()} or _ordinary(
             problem, domain
         )
+        if any(not abs(value(v, {})) < 1e99 for v in centre.values()):
+            raise VerifyError(
+                "there is nothing to plot, as the point is too far out for floating-point numbers"
+            )
         names = (sorted(problem.claim.variables()) or problem.variables)[:MOST_PANELS]
         figure = Figure(figsize=(max(6.4, 3.6 * len(names)), 5.6), layout="constrained")
         figure.suptitle(
@@ -58,7 +62,7 @@ def plot(claim: Any, where: Any, integer: Any, result: Result, path: Path) -> No
                 for place in (p for p in places if abs(p) < 1e100):
                     rows.append((float(place), *_heights(problem, centre | {x: lift(exact(place))})))
             xs, *curves = zip(*rows or [(math.nan,) * 4], strict=True)
-            dots = {"marker": ".", "linestyle": "none"} if x in problem.integers else {}
+            dots = {"marker": ".", "linestyle": "none"} if x in problem.integers or len(set(xs)) == 1 else {}
             top.plot(xs, curves[0], label="left side", **dots)
             top.plot(xs, curves[1], label="right side", **{"linestyle": "--"} | dots)
             bottom.axhline(0, color="0.6", linewidth=0.8)

@@ -87,7 +87,11 @@ def _refuse_misreading(name: str, problem: Problem, text: str) -> None:
         )
     if name in GREEK or name == "eps" or len(name) > 24:
         return
-    constants = ["pi", "π"] + ["e"] * all(name not in h.variables() for h in problem.hypotheses)
-    factor, function = "|".join(map(re.escape, others + constants)), "|".join([*FUNCTIONS, "ln"])
-    if re.fullmatch(rf"({factor}){{2,}}|({factor})*({function})({factor}|\d)+", name):
+    free = all(name not in h.variables() for h in problem.hypotheses)
+    constants = ["pi", "π"] + ["e"] * free
+    factor, function = "|".join(map(re.escape, others + constants)), "|".join([*FUNCTIONS, "ln", "lg"])
+    product = rf"({factor}){{2,}}|({factor})*(?i:{function})({factor}|\d)+"
+    if free:  # with no condition on it, a name needs less to look like a product or a power
+        product += rf"|({'|'.join(map(re.escape, others)) or '#'})[a-z2-9]|(?i:{function})\d*[a-zA-Z]"
+    if re.fullmatch(product, name):
         raise VerifyError(f"{name} may be several names run together: add * or brackets, or rename it")

@@ -1,5 +1,6 @@
 """The answer to one question."""
 
+import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -7,9 +8,11 @@ from typing import Any, Literal
 
 from flint import arb
 
+from verify.prover.kernel.algebra import normal
 from verify.prover.kernel.balls import Singular, constant_sign, value
+from verify.prover.kernel.domains import Domain
 from verify.prover.kernel.meaning import Point, exact_sign
-from verify.prover.kernel.terms import Term
+from verify.prover.kernel.terms import Rejected, Term
 from verify.prover.printing import shown
 from verify.prover.work import precision
 
@@ -76,11 +79,14 @@ def decimals(left: Term, right: Term) -> tuple[str, str]:
             balls = [value(side, {}) for side in (left, right)]
         except Singular:
             return texts
+        gap = balls[0] - balls[1]
+        if gap.contains(0):  # the normal form cancels what the sides share
+            with contextlib.suppress(Rejected):
+                gap = value(normal(left - right, Domain()), {})
         for digits in (6, 10, 15, 20, 30, 45, 60):
             texts = _decimal(balls[0], digits), _decimal(balls[1], digits)
-            if texts[0] != texts[1] or not abs(balls[0] - balls[1]) > 0:
+            if texts[0] != texts[1] or gap.contains(0):
                 return texts
-        gap = balls[0] - balls[1]
         return f"{_decimal(balls[1], 6)} {'+' if gap > 0 else '-'} {_decimal(abs(gap), 6)}", _decimal(
             balls[1], 6
         )

@@ -29,7 +29,17 @@ ALIASES = {
     "Γ": "gamma",
     "ceiling": "ceil",
 }
-CONSTANTS = {"pi": "pi", "π": "pi", "e": "e", "E": "e", "inf": "inf", "oo": "inf", "infinity": "inf"}
+CONSTANTS = {
+    "pi": "pi",
+    "π": "pi",
+    "e": "e",
+    "E": "e",
+    "inf": "inf",
+    "oo": "inf",
+    "infinity": "inf",
+    "Inf": "inf",
+    "Infinity": "inf",
+}
 RELATIONS = ("<", "<=", ">", ">=", "==", "!=")
 _SIGNS = {
     **dict.fromkeys("−–", "-"),
