@@ -61,7 +61,7 @@ def cold(name, law, *arguments):
 def row(label, name, law, arguments, peer, truth=None):
     ours, theirs = partial(cold, name, law, *arguments), partial(peer, *arguments)
     if truth is None:
-        truth = getattr(logconcave, name)(LAWS[law], *arguments, fine=True).value
+        truth = getattr(logconcave, name)(LAWS[law], *arguments, finer=True).value
     our_time, their_time = seconds(ours), seconds(theirs, repeats=2)
     ratio = their_time / our_time
     return [

@@ -33,7 +33,7 @@ SCIPY = {
     "gumbel": stats.gumbel_r(-np.euler_gamma * math.sqrt(6) / math.pi, math.sqrt(6) / math.pi),
 }
 each_law = pytest.mark.parametrize("name", LAWS)
-both_grids = pytest.mark.parametrize("fine", [False, True])
+both_grids = pytest.mark.parametrize("finer", [False, True])
 seeded = settings(max_examples=30, derandomize=True, deadline=None, database=None)
 
 
@@ -71,7 +71,7 @@ def test_piecewise_laws_are_standardised(shape, x):
 
 @both_grids
 @pytest.mark.parametrize("shift", [0, 1e-200, 1e-9, -0.5, 3.4, 3.5, 20, 1e300])
-def test_shift_distance_has_relative_accuracy(shift, fine):
+def test_shift_distance_has_relative_accuracy(shift, finer):
     h = abs(mp.mpf(shift))
     truths = {
         "gaussian": mp.erf(h / mp.sqrt(8)),
@@ -84,7 +84,7 @@ def test_shift_distance_has_relative_accuracy(shift, fine):
         k = mp.exp(-h * mp.pi / mp.sqrt(6))
         truths["gumbel"] = k ** (k / (1 - k)) * (1 - k) if k < 1 else h * mp.pi / mp.sqrt(6) / mp.e
     for name, truth in truths.items():
-        agrees(shift_distance(LAWS[name], shift, fine=fine), truth, 1e-12 * truth + 1e-280)
+        agrees(shift_distance(LAWS[name], shift, finer=finer), truth, 1e-12 * truth + 1e-280)
 
 
 @seeded
@@ -100,7 +100,7 @@ def test_shift_distance_is_half_the_distance_between_densities(shape, shift):
 @both_grids
 @pytest.mark.parametrize("pairs", [1, 2, 3, 16, 64])
 @pytest.mark.parametrize("s", [0.0, 0.3, 2.449, 3.46, 9.0, 30.0])
-def test_tails_keep_their_digits(s, pairs, fine):
+def test_tails_keep_their_digits(s, pairs, finer):
     truths = {
         "gaussian": mp.ncdf(-s),
         "uniform": uniform_tail(s, pairs),
@@ -108,11 +108,11 @@ def test_tails_keep_their_digits(s, pairs, fine):
         "laplace": exponential_tail(s, 2 * pairs),
     }
     for name, truth in truths.items():
-        accuracy = 1e-7 if (pairs == 2 and not fine) or name == "uniform" else 1e-10
-        agrees(difference_tail(LAWS[name], s, pairs, fine=fine), truth, accuracy * truth + 1e-280)
-        agrees(difference_tail(LAWS[name], -s, pairs, fine=fine), 1 - truth, 1e-7)
+        accuracy = 1e-7 if (pairs == 2 and not finer) or name == "uniform" else 1e-10
+        agrees(difference_tail(LAWS[name], s, pairs, finer=finer), truth, accuracy * truth + 1e-280)
+        agrees(difference_tail(LAWS[name], -s, pairs, finer=finer), 1 - truth, 1e-7)
     for law, truth in [(GAUSSIAN, mp.npdf(s)), (UNIFORM, uniform_tail(s, pairs, derivative=1))]:
-        agrees(difference_density(law, -s, pairs, fine=fine), truth, 1e-7 * truth + 1e-280)
+        agrees(difference_density(law, -s, pairs, finer=finer), truth, 1e-7 * truth + 1e-280)
 
 
 @pytest.mark.parametrize("s", [0.5, 7, 100])
@@ -168,8 +168,8 @@ def test_selection_matches_the_exponential_race(size):
         mp.binomial(size, k) * early**k * (1 - early) ** (size - k) * (size - k) / (2 * size - k)
         for k in range(size + 1)
     )
-    for fine in (False, True):
-        agrees(selection_probability(LAWS["exponential"], 0.75, size, fine=fine), truth, 1e-12)
+    for finer in (False, True):
+        agrees(selection_probability(LAWS["exponential"], 0.75, size, finer=finer), truth, 1e-12)
 
 
 @each_law
@@ -193,9 +193,9 @@ def test_totals_match_the_sum_of_their_terms(name, step, rounds):
 
 @both_grids
 @pytest.mark.parametrize(("step", "rounds"), [(1e-6, 10**6), (1e-3, 10**12), (1e-15, 10**15), (1e308, 9)])
-def test_long_totals_match_a_geometric_series(step, rounds, fine):
+def test_long_totals_match_a_geometric_series(step, rounds, finer):
     truth = mp.expm1(-mp.mpf(step) * rounds) / mp.expm1(-mp.mpf(step)) / 2
-    agrees(selection_total(LAWS["exponential"], step, rounds, 1, fine=fine), truth, 1e-10 * truth)
+    agrees(selection_total(LAWS["exponential"], step, rounds, 1, finer=finer), truth, 1e-10 * truth)
 
 
 @pytest.mark.parametrize(

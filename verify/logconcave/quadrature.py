@@ -38,7 +38,7 @@ def fit(
     function: Callable[[Array, Array], Array],
     edges: Array,
     *,
-    fine: bool,
+    finer: bool,
     absolute: float = 0.0,
     noise: float = 16 * EPSILON,
 ) -> Panels:
@@ -48,8 +48,8 @@ def fit(
     `absolute`, or its error is down to `noise`, the relative error of the function's own values.
     Panel ends are nodes, so a monotone step cannot hide beside one.
     """
-    nodes, to_series = _rule(38 if fine else 24)
-    relative = 1e-15 if fine else 2e-14
+    nodes, to_series = _rule(38 if finer else 24)
+    relative = 1e-15 if finer else 2e-14
     edges = np.sort(edges, axis=1)
     owner, column = np.nonzero(edges[:, 1:] > edges[:, :-1])
     left, right = edges[owner, column], edges[owner, column + 1]
@@ -89,10 +89,10 @@ def integrals(panels: Panels, functions: int) -> tuple[Array, Array]:
 
 
 def integrate(
-    function: Callable[[Array], Array], edges: Array, *, fine: bool, noise: float = 16 * EPSILON
+    function: Callable[[Array], Array], edges: Array, *, finer: bool, noise: float = 16 * EPSILON
 ) -> Approximation:
     """The integral of one function, to relative accuracy."""
-    values, errors = integrals(fit(lambda _, x: function(x), edges[None], fine=fine, noise=noise), 1)
+    values, errors = integrals(fit(lambda _, x: function(x), edges[None], finer=finer, noise=noise), 1)
     return Approximation(float(values[0]), float(errors[0]))
 
 

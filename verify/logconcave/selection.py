@@ -16,17 +16,17 @@ _SPREAD = 4.5  # by Hoeffding's bound, a sum of n coins strays this many sqrt(n)
 _BATCH = 2**15  # terms of the binomial sums held at once
 
 
-def selection_probability(law: Law, gap: float, size: int, *, fine: bool = False) -> Approximation:
+def selection_probability(law: Law, gap: float, size: int, *, finer: bool = False) -> Approximation:
     """The chance that a given handicapped coordinate is among the `size` smallest, to absolute accuracy.
 
     `size` coordinates are independent draws from the law, and `size` more are draws plus `gap`.
     A negative gap gives the chance for a favoured coordinate.
     """
     require_law(law)
-    return _probability(law, finite(gap, "the gap"), whole(size, "size", 1, LARGEST_GROUP), fine)
+    return _probability(law, finite(gap, "the gap"), whole(size, "size", 1, LARGEST_GROUP), finer)
 
 
-def selection_total(law: Law, step: float, rounds: int, size: int, *, fine: bool = False) -> Approximation:
+def selection_total(law: Law, step: float, rounds: int, size: int, *, finer: bool = False) -> Approximation:
     """The sum of `selection_probability` over the gaps 0, step, ..., (rounds - 1) step.
 
     The time does not grow with `rounds`: the probability is fitted once, and polynomials sum exactly.
@@ -44,35 +44,35 @@ def selection_total(law: Law, step: float, rounds: int, size: int, *, fine: bool
         if rest < EPSILON:
             return Approximation(value, error + rest)
         right = max(2 * left, 1.0)
-        part = grid_sum(_curve(law, size, left, right, fine), step, rounds)
+        part = grid_sum(_curve(law, size, left, right, finer), step, rounds)
         value, error, left = value + part.value, error + part.error, right
     return Approximation(value, error)
 
 
 @lru_cache(maxsize=4096)
-def _probability(law: Law, gap: float, size: int, fine: bool) -> Approximation:
-    values, errors = _probabilities(law, np.clip([gap], -4 * REACH, 4 * REACH), size, fine)
+def _probability(law: Law, gap: float, size: int, finer: bool) -> Approximation:
+    values, errors = _probabilities(law, np.clip([gap], -4 * REACH, 4 * REACH), size, finer)
     return Approximation(float(values[0]), float(errors[0]))
 
 
 @lru_cache(maxsize=1024)
-def _curve(law: Law, size: int, left: float, right: float, fine: bool) -> Panels:
+def _curve(law: Law, size: int, left: float, right: float, finer: bool) -> Panels:
     """The probability as a function of the gap."""
     worst = 0.0
 
     def probabilities(_: Array, gaps: Array) -> Array:
         nonlocal worst
-        values, errors = _probabilities(law, gaps.ravel(), size, fine)
+        values, errors = _probabilities(law, gaps.ravel(), size, finer)
         worst = max(worst, errors.max())
         return values.reshape(gaps.shape)
 
     # The curve bends where two kinks of the law meet, and most where the ends of its support do.
     edges = np.clip([[left, right, law.support[1] - law.support[0]]], left, right)
-    panels = fit(probabilities, edges, fine=fine, absolute=_noise(size) + (1e-14 if fine else 1e-13))
+    panels = fit(probabilities, edges, finer=finer, absolute=_noise(size) + (1e-14 if finer else 1e-13))
     return panels._replace(error=panels.error + 4 * worst)  # 4 exceeds the nodes' Lebesgue constant
 
 
-def _probabilities(law: Law, gaps: Array, size: int, fine: bool) -> tuple[Array, Array]:
+def _probabilities(law: Law, gaps: Array, size: int, finer: bool) -> tuple[Array, Array]:
     """Integrate, over the coordinate's own noise z, the chance that fewer than `size` others lie below."""
 
     def integrand(which: Array, z: Array) -> Array:
@@ -86,8 +86,8 @@ def _probabilities(law: Law, gaps: Array, size: int, fine: bool) -> tuple[Array,
     panels = fit(
         integrand,
         np.clip(edges, *law.support),
-        fine=fine,
-        absolute=1e-15 if fine else 1e-14,
+        finer=finer,
+        absolute=1e-15 if finer else 1e-14,
         noise=_noise(size),
     )
     values, errors = integrals(panels, len(gaps))

@@ -13,7 +13,7 @@ _LARGEST_VALUE = np.float64(1e250)  # past this, the part where the density unde
 
 
 def expectation(
-    law: Law, function: Callable[[Array], Array], *, kinks: Iterable[float] = (), fine: bool = False
+    law: Law, function: Callable[[Array], Array], *, kinks: Iterable[float] = (), finer: bool = False
 ) -> Approximation:
     """E function(X), for a vectorised function that is smooth between `kinks` and grows polynomially."""
     require_law(law)
@@ -34,7 +34,7 @@ def expectation(
             )
         return np.asarray(density * values)
 
-    return integrate(integrand, edges, fine=fine, noise=64 * EPSILON)
+    return integrate(integrand, edges, finer=finer, noise=64 * EPSILON)
 
 
 def largest_density(law: Law) -> Approximation:
@@ -44,7 +44,7 @@ def largest_density(law: Law) -> Approximation:
     return Approximation(peak, 32 * EPSILON * peak)
 
 
-def shift_distance(law: Law, shift: float, *, fine: bool = False) -> Approximation:
+def shift_distance(law: Law, shift: float, *, finer: bool = False) -> Approximation:
     """The total variation distance between the law and its shift, to relative accuracy.
 
     The two densities cross once, so it is the largest mass of a window as long as the shift.
@@ -59,6 +59,6 @@ def shift_distance(law: Law, shift: float, *, fine: bool = False) -> Approximati
     value, error = integrate(
         lambda offset: law.density((start + offset).clip(lower, upper)),
         np.concatenate([[0, length], law.landmarks - start]).clip(0, length),
-        fine=fine,
+        finer=finer,
     )
     return Approximation(value, error + 16 * EPSILON * (1 + length) * value)

@@ -19,24 +19,24 @@ _STOPS = np.unique(np.ceil(np.geomspace(1, 1e15, 160)))  # numbers of terms at w
 _TILTS = np.concatenate([[0], np.geomspace(0.05, 1e12, 600)])
 
 
-def difference_tail(law: Law, s: float, pairs: int, *, fine: bool = False) -> Approximation:
+def difference_tail(law: Law, s: float, pairs: int, *, finer: bool = False) -> Approximation:
     """P(Z > s), to relative accuracy. For |s| <= 5 the symmetry of Z is not used, so it can be checked."""
     require_law(law)
     s, pairs = finite(s, "s"), whole(pairs, "pairs", 1, MOST_PAIRS)
     if s < -5:
-        value, error = _evaluate(law, -s, pairs, tail=True, fine=fine)
+        value, error = _evaluate(law, -s, pairs, tail=True, finer=finer)
         return Approximation(1 - value, error + EPSILON)
-    return _evaluate(law, s, pairs, tail=True, fine=fine)
+    return _evaluate(law, s, pairs, tail=True, finer=finer)
 
 
-def difference_density(law: Law, s: float, pairs: int, *, fine: bool = False) -> Approximation:
+def difference_density(law: Law, s: float, pairs: int, *, finer: bool = False) -> Approximation:
     """The density of Z at s, to relative accuracy."""
     require_law(law)
-    return _evaluate(law, abs(finite(s, "s")), whole(pairs, "pairs", 1, MOST_PAIRS), tail=False, fine=fine)
+    return _evaluate(law, abs(finite(s, "s")), whole(pairs, "pairs", 1, MOST_PAIRS), tail=False, finer=finer)
 
 
 @lru_cache(maxsize=4096)
-def _evaluate(law: Law, s: float, pairs: int, *, tail: bool, fine: bool) -> Approximation:
+def _evaluate(law: Law, s: float, pairs: int, *, tail: bool, finer: bool) -> Approximation:
     s = min(s, _FARTHEST)
     tilts, cumulants = _cumulant_table(law, pairs)
     # Chernoff's bound on the tail, for each tilt. A unimodal density is at most the mass of a window
@@ -52,21 +52,21 @@ def _evaluate(law: Law, s: float, pairs: int, *, tail: bool, fine: bool) -> Appr
     tilt, exponent = float(tilts[best]), float(exponents[best])
     if pairs == 1:
         noise = 16 * EPSILON * (2 + abs(exponent) + tilt * (abs(s) + 2))
-        return _convolve(law, s, noise, tail=tail, fine=fine)
+        return _convolve(law, s, noise, tail=tail, finer=finer)
 
     # The trapezoid rule adds images of the function, a period apart. Chernoff's bounds at a smaller
     # and a larger tilt give the period at which the images on each side are negligible.
-    digits = 42 if fine else 36
+    digits = 42 if finer else 36
     needed = bounds - exponent + digits
     period = max(
         (needed[:best] / (tilt - tilts[:best])).min(), (needed[best + 1 :] / (tilts[best + 1 :] - tilt)).min()
     )
-    value, error = _invert(law, s, pairs, tilt, exponent, 2 * math.pi / period, tail=tail, fine=fine)
+    value, error = _invert(law, s, pairs, tilt, exponent, 2 * math.pi / period, tail=tail, finer=finer)
     scale = math.exp(exponent)
     return Approximation(scale * value, scale * (error + 4 * math.exp(-digits)) + UNDERFLOW)
 
 
-def _convolve(law: Law, s: float, noise: float, *, tail: bool, fine: bool) -> Approximation:
+def _convolve(law: Law, s: float, noise: float, *, tail: bool, finer: bool) -> Approximation:
     gap = s * math.sqrt(2)
     lower, upper = law.support
     start, stop = lower if tail else max(lower, lower - gap), min(upper, upper - gap)
@@ -76,11 +76,11 @@ def _convolve(law: Law, s: float, noise: float, *, tail: bool, fine: bool) -> Ap
         other = law.survival(y + gap) if tail else math.sqrt(2) * law.density(np.clip(y + gap, lower, upper))
         return np.asarray(law.density(y) * other)
 
-    return integrate(integrand, np.clip(edges, start, stop), fine=fine, noise=noise)
+    return integrate(integrand, np.clip(edges, start, stop), finer=finer, noise=noise)
 
 
 def _invert(
-    law: Law, s: float, pairs: int, tilt: float, exponent: float, step: float, *, tail: bool, fine: bool
+    law: Law, s: float, pairs: int, tilt: float, exponent: float, step: float, *, tail: bool, finer: bool
 ) -> Approximation:
     """Bromwich's integral along Re z = tilt by the trapezoid rule, in units of exp(exponent)."""
     root = math.sqrt(2 * pairs)
@@ -91,7 +91,7 @@ def _invert(
     )
     envelope = np.exp(pairs * envelope - tilt * s - exponent) / (np.hypot(tilt, heights) if tail else 1)
     beyond = np.cumsum((envelope[:-1] * np.diff(heights))[::-1])[::-1]
-    share, budget = (1e-15, 2**17) if fine else (2e-14, 2**13)
+    share, budget = (1e-15, 2**17) if finer else (2e-14, 2**13)
     last = int(np.argmax((beyond <= share * beyond[0]) | (_STOPS[:-1] >= budget)))
 
     z = tilt + 1j * step * np.arange(_STOPS[last] + 1)

@@ -45,12 +45,12 @@ def _monotone(engine: Callable[..., Approximation], law: Law, x: Real, *counts: 
     """The engine takes a float, so a monotone answer is computed on both sides of x."""
     middle, reach = float(x.value), float(x.error)
     ends = np.nextafter([middle - reach, middle + reach], [-np.inf, np.inf]) if reach else [middle]
-    answers = [estimate(*engine(law, end, *counts, fine=confirming())) for end in ends]
+    answers = [estimate(*engine(law, end, *counts, finer=confirming())) for end in ends]
     return between(*answers) if reach else answers[0]
 
 
 def mean(law: Law, function: Callable[[Any], Any]) -> Real:
-    return estimate(*logconcave.expectation(law, function, fine=confirming()))
+    return estimate(*logconcave.expectation(law, function, finer=confirming()))
 
 
 def peak(law: Law) -> Real:

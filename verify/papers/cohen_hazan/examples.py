@@ -103,7 +103,7 @@ def chance_to_lead(leads: Any, subtracted: bool) -> Real:
         below = np.exp(-np.exp(np.minimum(-g - (leads if subtracted else -leads), 700)))
         return (below if subtracted else 1 - below).prod(axis=-1)
 
-    return estimate(*mean_under(LAWS["gumbel"], ahead_of_all, fine=confirming()))
+    return estimate(*mean_under(LAWS["gumbel"], ahead_of_all, finer=confirming()))
 
 
 @claim.false_variant("So it is with added Gumbel noise").check(

@@ -57,7 +57,7 @@ def from_the_tail(law: Law, d: int) -> Comparison:
     errors = [0.0]
 
     def integrand(s: float) -> float:
-        value, error = difference_tail(law, s, d // 4, fine=confirming())
+        value, error = difference_tail(law, s, d // 4, finer=confirming())
         errors.append(4 * s * error)
         return 4 * s * value
 
