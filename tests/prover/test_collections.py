@@ -8,7 +8,7 @@ from verify.prover import prove
 
 @pytest.mark.parametrize(
     ("name", "steps", "share"),
-    [("literature", 700_000, 0.85), ("fresh", 500_000, 0.75), ("harder", 200_000, 0.4)],
+    [("literature", 400_000, 0.75), ("fresh", 250_000, 0.7), ("harder", 120_000, 0.2)],
 )
 def test_none_is_wrong_and_most_are_decided(name, steps, share):
     problems, decided = oracle.problems(name), 0

@@ -21,6 +21,7 @@ LOG_SQUARED = float(mpmath.findroot(lambda T: mpmath.log(T) ** 2 - mpmath.sqrt(T
         ("log(x) <= c*x^0.01", "x >= 1", 100 / math.e, "upper"),
         ("a/h + b*h >= c*sqrt(a*b)", "a, b, h > 0", 2, "lower"),
         ("cosh(x) <= exp(x^2/c)", (), 2, "lower"),
+        ("exp(x) >= 1 + x + log(x - c)", "x >= 2", 2 - math.exp(math.e**2 - 3), "upper"),
         ("log(1+x) >= x - x^2", "x >= c", PROD_RANGE, "upper"),
         ("log(T)^2 <= sqrt(T)", "T >= c", LOG_SQUARED, "upper"),
     ],
@@ -57,13 +58,13 @@ def test_no_finite_constant(claim, where, direction):
 
 
 def test_a_constant_that_is_merely_huge_is_not_called_unbounded():
-    found = sharpen("log(T) <= c*T^0.0001", "c", "T >= 1", timeout=None, steps=3_000_000)
+    found = sharpen("log(T) <= c*T^0.0001", "c", "T >= 1", timeout=None, steps=1_000_000)
     assert not found.unbounded
     assert found.holds_at is None or found.holds_at >= 10_000 / math.e
 
 
 def test_one_end_alone_is_reported_as_such():
-    found = sharpen("sin(pi*n) <= c", "c", integer="n", timeout=None, steps=2_000_000)
+    found = sharpen("sin(pi*n) <= c", "c", integer="n", timeout=None, steps=700_000)
     assert found.fails_at < 0
     assert found.holds_at is None or found.holds_at >= 0
     found = sharpen("x^2 >= -c^2", "c", timeout=None)

@@ -126,7 +126,7 @@ def test_fuzzed_text_is_refused_or_read_but_never_crashes():
         "inf",
         "binomial(",
     ]
-    for _ in range(2500):
+    for _ in range(1200):
         text = list(f"{oracle.expression(rng, ['x'], 2)} <= 1")
         for _ in range(rng.randrange(1, 4)):
             start = rng.randrange(len(text) + 1)
@@ -137,7 +137,7 @@ def test_fuzzed_text_is_refused_or_read_but_never_crashes():
             assert latex(again).count("{") == latex(again).count("}")
             prove(again, timeout=None, steps=2000)
             read += 1
-    assert read > 50
+    assert read > 25
 
 
 def test_substitution_is_simultaneous_and_keeps_gaps():

@@ -100,7 +100,7 @@ class _Hunt:
     def allowed(self, value: Fraction) -> bool:
         return self.range.contains({self.c: lift(fmpq(value.numerator, value.denominator))})
 
-    def refuted(self, value: Fraction, *efforts: int) -> bool | None:
+    def refuted(self, value: Fraction, *efforts: int, gap_counts: bool = True) -> bool | None:
         """None if the claim makes no sense at this value."""
         inquiry = self.at(value)
         try:
@@ -113,7 +113,7 @@ class _Hunt:
             if not (inquiry.witness or inquiry.gap):
                 with allowance(1_500_000):
                     inquiry.hunt(effort)
-        return self.record(value, inquiry)
+        return None if inquiry.gap and not (inquiry.witness or gap_counts) else self.record(value, inquiry)
 
     def record(self, value: Fraction, inquiry: Inquiry) -> bool:
         if found := inquiry.witness or inquiry.gap:
@@ -135,9 +135,13 @@ class _Hunt:
             self.result = Sharpened(self.c, zero, zero, False, f"{self.c} > 0")
             return
         safe: list[Fraction] = []
-        for value in self.probes():
-            if not (escape and value > 0) and self.refuted(value, 0) is False:
-                safe.append(value)
+        probes, gaps = self.probes(), list[Fraction]()
+        # Values at which the claim is merely undefined somewhere come last, as a real threshold says more.
+        for index, value in enumerate(itertools.chain(probes, gaps)):
+            if not (escape and value > 0):
+                verdict = self.refuted(value, 0, gap_counts=index >= len(probes))
+                safe += [value] * (verdict is False)
+                gaps += [value] * (verdict is None and index < len(probes))
             while safe and (bad := self.bad) is not None:
                 start = safe.pop(safe.index(min(safe, key=lambda v: abs(v - bad))))
                 if not self.refuted(start, 1) and self.enclose(start, 1 if start > bad else -1):
