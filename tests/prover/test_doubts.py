@@ -66,7 +66,7 @@ def test_subdivision_does_not_rest_on_a_face_where_the_term_is_undefined():
 @pytest.mark.parametrize("problem", problems("doubts"), ids=lambda problem: problem["id"])
 def test_a_short_budget_gives_no_wrong_verdict(problem):
     integer = problem.get("integer", ())
-    result = prove(problem["claim"], problem["where"], integer=integer, timeout=None, steps=120_000)
+    result = prove(problem["claim"], problem["where"], integer=integer, timeout=None, steps=80_000)
     assert result.verdict != ("refuted" if problem["truth"] else "proved")
     if result.witness:
         claim = problem["claim"].lower().replace("phi", "Phi")
@@ -87,12 +87,23 @@ def test_a_short_budget_gives_no_wrong_verdict(problem):
         ("n!=n*(n - 1)!", "n >= 1"),
         ("x₁ + 1 > x_1", ()),
         ("max(1,000, x) >= 2", ()),
+        ("cosh2x >= 1", ()),
+        ("xy <= x^2", "x > 0"),
+        ("Lnx <= x", "x > 0"),
         ("x*y <= b^2", ["a > 0", "a <= x, y <= b"]),
     ],
 )
 def test_a_formula_with_two_readings_is_refused(claim, where):
     with pytest.raises(VerifyError):
         prove(claim, where)
+
+
+@pytest.mark.parametrize(
+    ("claim", "where"),
+    [("1 - Phi(x) >= exp(-0.50001*x^2)/100", "x >= 0"), ("y >= 0", "sqrt(x)*y >= 0")],
+)
+def test_a_witness_hidden_by_cancellation_or_on_an_edge_is_found(claim, where):
+    assert prove(claim, where, timeout=None).verdict == "refuted"
 
 
 def test_sharpen_does_not_call_a_local_threshold_the_best():
