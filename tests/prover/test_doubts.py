@@ -88,6 +88,7 @@ def test_a_short_budget_gives_no_wrong_verdict(problem):
         ("x₁ + 1 > x_1", ()),
         ("max(1,000, x) >= 2", ()),
         ("cosh2x >= 1", ()),
+        ("sin2pix <= 1", ()),
         ("xy <= x^2", "x > 0"),
         ("Lnx <= x", "x > 0"),
         ("x*y <= b^2", ["a > 0", "a <= x, y <= b"]),
@@ -104,6 +105,11 @@ def test_a_formula_with_two_readings_is_refused(claim, where):
 )
 def test_a_witness_hidden_by_cancellation_or_on_an_edge_is_found(claim, where):
     assert prove(claim, where, timeout=None).verdict == "refuted"
+
+
+def test_a_witness_on_a_far_scale_is_short():
+    result = prove("max(-x - 1e-400, 1/x) >= 0", "-1/2 < x < 0", timeout=None)
+    assert result.outline[0] == "at x = -1e-500"
 
 
 def test_sharpen_does_not_call_a_local_threshold_the_best():

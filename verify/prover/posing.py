@@ -92,6 +92,6 @@ def _refuse_misreading(name: str, problem: Problem, text: str) -> None:
     factor, function = "|".join(map(re.escape, others + constants)), "|".join([*FUNCTIONS, "ln", "lg"])
     product = rf"({factor}){{2,}}|({factor})*(?i:{function})({factor}|\d)+"
     if free:  # with no condition on it, a name needs less to look like a product or a power
-        product += rf"|({'|'.join(map(re.escape, others)) or '#'})[a-z2-9]|(?i:{function})\d*[a-zA-Z]"
+        product += rf"|({'|'.join(map(re.escape, others)) or '#'})[a-z2-9]|(?i:{function})\d*(pi|π)?[a-zA-Z]"
     if re.fullmatch(product, name):
         raise VerifyError(f"{name} may be several names run together: add * or brackets, or rename it")

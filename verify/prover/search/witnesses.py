@@ -214,7 +214,7 @@ def _simpler(term: Term) -> list[fmpq]:
             if anchor == 0 or scale < -2:
                 exponents = {
                     e if scale > 0 else -e
-                    for e in (*range(1, 13), 15, 20, 30, 50, 100, 200)
+                    for e in (*range(1, 13), 15, 20, 30, 50, 100, 200, 300, 500, 800)
                     if e < abs(scale)
                 }
                 options += [
