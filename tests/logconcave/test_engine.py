@@ -17,6 +17,7 @@ from verify.logconcave import (
     difference_density,
     difference_tail,
     expectation,
+    largest_density,
     piecewise,
     selection_probability,
     selection_total,
@@ -240,3 +241,17 @@ def test_overflow_where_there_is_no_mass_is_harmless():
 def test_an_expectation_that_cannot_be_trusted_is_refused(function, message):
     with pytest.raises(VerifyError, match=message):
         expectation(LAWS["exponential"], function)
+
+
+def test_a_short_window_never_outweighs_the_peak():
+    rng = np.random.default_rng(5)
+    laws = [piecewise([0.46, 0.56, 15.56, 15.78], [np.inf, 46, 46, -0.0022, -np.inf])]
+    for _ in range(150):
+        up, down = 10 ** rng.uniform(-3, 3, 2)
+        knots = np.cumsum(10 ** rng.uniform(-3, 3, 4))
+        laws.append(piecewise(knots, [up, up, up, -down, rng.choice([-down, -np.inf])]))
+    for law in laws:
+        peak, peak_error = largest_density(law)
+        for shift in (7e-11, 1e-14, 1e-18):
+            distance, error = shift_distance(law, shift)
+            assert distance - error <= (peak + peak_error) * shift, law

@@ -59,10 +59,11 @@ class Piecewise(Law):
     rate: float = field(compare=False)
 
     def log_density(self, x: Array) -> Array:
-        # A concave function is the least of its linear pieces.
+        # Each point takes its own piece: a far one that is in line with it would lose digits.
+        left, _, top, height, slope = np.array(self.pieces).T
         inside = np.minimum(np.maximum(x, self.support[0]), self.support[1])
-        lines = np.minimum.reduce([p.height + p.slope * (inside - p.top) for p in self.pieces])
-        return np.where(inside == x, lines, -np.inf)
+        own = np.searchsorted(left, inside, side="right") - 1
+        return np.where(inside == x, height[own] + slope[own] * (inside - top[own]), -np.inf)
 
     def cdf(self, x: Array) -> Array:
         return np.asarray(sum(piece.mass(-math.inf, x) for piece in self.pieces))
