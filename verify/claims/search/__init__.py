@@ -2,7 +2,7 @@
 
 from verify.claims.domain import Domain, Point
 from verify.claims.search.draw import explore
-from verify.claims.search.polish import climb
+from verify.claims.search.polish import climb, scatter
 from verify.claims.search.shrink import smallest
 from verify.claims.search.sweep import sweep
 from verify.claims.search.tally import Refuted, Tally
@@ -15,6 +15,7 @@ def search(domain: Domain, examples: int, polish: int, title: str) -> Evidence:
     try:
         if domain.searched:
             explore(tally, scaled(examples))
+            scatter(tally, scaled(polish) / 3)
             climb(tally, scaled(polish))
             sweep(tally, scaled(polish))
         else:

@@ -100,6 +100,20 @@ def _ladder(domain: Domain, names: list[str]) -> list[dict[str, int]]:
     return [rung for index, rung in enumerate(rungs) if rung not in rungs[:index]]
 
 
+def scatter(tally: Tally, budget: float) -> None:
+    """Independent cases. Hypothesis's own crowd round its best, and can miss a violation behind a plateau."""
+    domain, rng = tally.domain, random_stream("scatter")
+    starts = [point for _, point in tally.leaders] if domain.spaces else []
+    while starts and budget > 0:
+        smallest = {name: sizes.values[:2] for name, sizes in domain.sizes.items()}
+        sizes = {name: values[rng.integers(len(values))] for name, values in smallest.items()}
+        point = _scattered(resized(domain, starts[rng.integers(len(starts))], sizes), rng, reach=1)
+        finding = evaluate(domain, domain.decode(point))
+        budget -= 1 + finding.trial.operands / 100
+        if finding.violated or finding.score > tally.leaders[0][0].score:
+            tally.visit(point)
+
+
 def climb(tally: Tally, budget: int) -> None:
     domain = tally.domain
     if not tally.leaders or not budget:
@@ -125,7 +139,7 @@ def climb(tally: Tally, budget: int) -> None:
             point = max(rivals, key=lambda rival: tally.visit(rival).score)
 
 
-def _scattered(point: Point, rng: np.random.Generator) -> Point:
+def _scattered(point: Point, rng: np.random.Generator, reach: float = 0.6) -> Point:
     return Point(
-        point.fixed, {name: rng.uniform(-0.6, 0.6, z.shape) for name, z in point.coordinates.items()}
+        point.fixed, {name: rng.uniform(-reach, reach, z.shape) for name, z in point.coordinates.items()}
     )
