@@ -1,7 +1,7 @@
 """Mathematics for checks. Each function runs in floats while searching, and in Arb to settle a case."""
 
-from verify.claims.numbers.comparison import Comparison
-from verify.claims.numbers.functions import (
+from verify.numbers.comparison import Comparison
+from verify.numbers.functions import (
     at_most,
     atan,
     concatenate,
@@ -33,7 +33,7 @@ from verify.claims.numbers.functions import (
     where,
     xlogy,
 )
-from verify.claims.numbers.linear import (
+from verify.numbers.linear import (
     diag,
     dot,
     eigvalsh,
@@ -46,8 +46,8 @@ from verify.claims.numbers.linear import (
     solve,
     trace,
 )
-from verify.claims.numbers.real import Real, estimate, exact
-from verify.claims.numbers.trial import confirming
+from verify.numbers.real import Real, estimate, exact
+from verify.numbers.trial import confirming
 
 __all__ = [
     "Comparison",

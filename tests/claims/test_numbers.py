@@ -9,7 +9,7 @@ import pytest
 
 from verify import VerifyError
 from verify import math as vm
-from verify.claims.numbers.trial import Unsettled, running
+from verify.numbers.trial import Unsettled, running
 
 BITS = [0, 256]
 UNARY = [

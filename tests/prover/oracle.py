@@ -9,7 +9,7 @@ from pathlib import Path
 import mpmath
 from mpmath import mp, mpf
 
-from verify.prover.syntax import parse
+from verify.formula.text import parse
 
 RELATIONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 RELATIONS |= {"==": operator.eq, "!=": operator.ne}

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from verify.formula.text import parse
 from verify.prover import deciding, kernel, prove
 from verify.prover.kernel import rules
 from verify.prover.kernel.checker import Proof, check
@@ -14,7 +15,6 @@ from verify.prover.kernel.meaning import Reading
 from verify.prover.kernel.terms import Rejected
 from verify.prover.posing import pose
 from verify.prover.search.planner import Planner
-from verify.prover.syntax import parse
 from verify.prover.work import allowance, budget
 
 EVIDENT = Proof(rules.Evident())
@@ -152,7 +152,7 @@ def test_prove_does_not_take_the_search_at_its_word(monkeypatch):
 
 
 def test_the_kernel_imports_nothing_of_the_search():
-    allowed = ("verify.prover.kernel", "verify.prover.work", "verify.prover.syntax", "verify.errors")
+    allowed = ("verify.prover.kernel", "verify.prover.work", "verify.formula", "verify.errors")
     for path in Path(kernel.__file__).parent.glob("*.py"):
         imports = [n.module for n in ast.walk(ast.parse(path.read_text())) if isinstance(n, ast.ImportFrom)]
         assert all(module.startswith(allowed) for module in imports if module.startswith("verify")), path.name

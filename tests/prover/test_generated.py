@@ -11,6 +11,7 @@ from mpmath import mp, mpf
 
 from tests.prover import oracle
 from verify import VerifyError
+from verify.formula.text import parse
 from verify.prover import prove, substitute, variables
 from verify.prover.kernel.algebra import angles_expanded, domain_of, normal
 from verify.prover.kernel.balls import exact
@@ -22,7 +23,6 @@ from verify.prover.kernel.subdivision import subdivide
 from verify.prover.kernel.terms import Rejected, lift
 from verify.prover.posing import pose
 from verify.prover.search import planner
-from verify.prover.syntax import parse
 from verify.prover.work import Exhausted, budget
 
 # A longer run: PROVER_ROUNDS=20 pytest tests/prover/test_generated.py

@@ -8,9 +8,9 @@ import sympy
 
 from tests.prover import oracle
 from verify import VerifyError
+from verify.formula.text import parse
 from verify.prover import latex, prove, substitute, variables
 from verify.prover.printing import written
-from verify.prover.syntax import parse
 
 
 @pytest.mark.parametrize(

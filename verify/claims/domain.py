@@ -14,10 +14,10 @@ from typing import Any, Literal
 import numpy as np
 from hypothesis.strategies import SearchStrategy
 
-from verify.claims.numbers.real import exact, rounded
-from verify.claims.numbers.whole import Whole
 from verify.claims.spaces import Every, Sizes, Space, sizes
 from verify.errors import VerifyError
+from verify.numbers.real import exact, rounded
+from verify.numbers.whole import Whole
 
 Inputs = dict[str, Any]
 Tracked = Literal["none", "floats", "all"]

@@ -9,11 +9,11 @@ import numpy as np
 from hypothesis.errors import UnsatisfiedAssumption
 
 from verify.claims.domain import Domain, Inputs, Tracked, is_rational, label, restoring
-from verify.claims.numbers.balls import Balls
-from verify.claims.numbers.comparison import Comparison
-from verify.claims.numbers.relation import DULL, Outcome
-from verify.claims.numbers.trial import Trial, Unsettled, running, trial
 from verify.errors import VerifyError
+from verify.numbers.balls import Balls
+from verify.numbers.comparison import Comparison
+from verify.numbers.relation import DULL, Outcome
+from verify.numbers.trial import Trial, Unsettled, running, trial
 from verify.verdicts import Case
 
 PRECISIONS = (256, 4096)

@@ -13,11 +13,11 @@ import numpy as np
 from verify.claims.domain import Domain, Inputs, label
 from verify.claims.intervals import mean_interval, probability_interval
 from verify.claims.judge import Broken, Excluded, comparison_from, storable
-from verify.claims.numbers.comparison import Comparison
-from verify.claims.numbers.real import Real, estimate
-from verify.claims.numbers.trial import Unsettled, running
 from verify.claims.settings import by_effort, current, random_stream
 from verify.errors import VerifyError
+from verify.numbers.comparison import Comparison
+from verify.numbers.real import Real, estimate
+from verify.numbers.trial import Unsettled, running
 from verify.verdicts import Case, Evidence, Table, Verdict
 
 FALSE_ALARM = 1e-9

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
-from verify.claims.numbers.floats import EPS
-from verify.claims.numbers.literals import is_exact
-from verify.claims.numbers.real import Real, exact
 from verify.errors import VerifyError
+from verify.numbers.floats import EPS
+from verify.numbers.literals import is_exact
+from verify.numbers.real import Real, exact
 
 Length = int | str
 """A number, the name of another input such as "T", or an attribute of one such as "X.d"."""

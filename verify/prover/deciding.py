@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from verify.errors import VerifyError
+from verify.formula.tree import Node
 from verify.prover.explaining import explanation, outline, shortened, stated
 from verify.prover.kernel.algebra import EMPTY
 from verify.prover.kernel.checker import Proof, check
@@ -17,7 +18,6 @@ from verify.prover.results import Result, decimals, exported, located
 from verify.prover.search.planner import Planner
 from verify.prover.search.sampling import Coordinates, chart
 from verify.prover.search.witnesses import Point, inhabitants, recluses, simplified, suspects
-from verify.prover.syntax import Node
 from verify.prover.work import Exhausted, allowance, budget, unmetered
 
 DEEPEST = 14

@@ -9,6 +9,7 @@ from flint import arb, fmpq
 from matplotlib.figure import Figure
 
 from verify.errors import VerifyError
+from verify.formula.text import parse
 from verify.prover.explaining import shortened
 from verify.prover.kernel.balls import exact, value
 from verify.prover.kernel.domains import Domain
@@ -20,7 +21,6 @@ from verify.prover.printing import written
 from verify.prover.results import Result, located
 from verify.prover.search.sampling import chart
 from verify.prover.search.witnesses import Point, inhabitants
-from verify.prover.syntax import parse
 from verify.prover.work import allowance, budget, precision
 
 POINTS = 240

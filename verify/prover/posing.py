@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from verify.errors import VerifyError
+from verify.formula.functions import FUNCTIONS
+from verify.formula.symbolic import assumptions, is_symbolic, read
+from verify.formula.text import parse
+from verify.formula.tree import Node, conjuncts
 from verify.prover.kernel.problems import Problem
 from verify.prover.printing import GREEK, written
-from verify.prover.symbolic import assumptions, is_symbolic, read
-from verify.prover.syntax import FUNCTIONS, Node, parse
 
 MAX_VARIABLES = 16
 MAX_CONDITIONS = 64
@@ -36,12 +38,12 @@ def pose(claim: Any, where: Any, integer: Any) -> Problem:
     declared, integers = assumptions([claim, *where])
     hypotheses = []
     for formula in where:
-        for node in _conjuncts(read(formula)):
+        for node in conjuncts(read(formula)):
             if not is_symbolic(formula):
                 _refuse_constant_as_variable(node)
             hypotheses.append(node)
     problem = Problem(read(claim), (*hypotheses, *declared), frozenset(integers.union(names_in(integer))))
-    for node in (*_conjuncts(problem.claim), *hypotheses):
+    for node in (*conjuncts(problem.claim), *hypotheses):
         if node.kind != "relation":
             raise VerifyError(f"{written(node)[:80]} needs a comparison, such as <=, > or ==")
     names = problem.variables
@@ -57,10 +59,6 @@ def pose(claim: Any, where: Any, integer: Any) -> Problem:
         for name in names:
             _refuse_misreading(name, problem, " ".join(texts))
     return problem
-
-
-def _conjuncts(node: Node) -> list[Node]:
-    return [part for arg in node.args for part in _conjuncts(arg)] if node.kind == "all" else [node]
 
 
 def _refuse_constant_as_variable(node: Node) -> None:

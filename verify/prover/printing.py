@@ -3,12 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import replace
 from fractions import Fraction
 
 from verify.errors import VerifyError
+from verify.formula.text import parse
+from verify.formula.tree import Node, number, substituted
 from verify.prover.kernel.terms import HALF, ONE, Term, factors, summands
-from verify.prover.syntax import Node, number, parse
 
 _LEVELS = {"all": 0, "relation": 0, "sum": 1, "product": 2, "power": 3}
 GREEK = {
@@ -53,12 +53,6 @@ def substitute(text: str, replacements: Mapping[str, str]) -> str:
 def latex(text: str) -> str:
     """An expression or a relation in LaTeX, without dollar signs."""
     return _latex(parse(text))
-
-
-def substituted(node: Node, trees: Mapping[str, Node]) -> Node:
-    if node.kind == "variable":
-        return trees.get(node.text, node)
-    return replace(node, args=tuple(substituted(arg, trees) for arg in node.args))
 
 
 def written(node: Node, level: int = 0) -> str:

@@ -10,6 +10,8 @@ from typing import Any
 from flint import fmpq
 
 from verify.errors import VerifyError
+from verify.formula.text import parse
+from verify.formula.tree import Node, number, substituted
 from verify.prover.constants import Sharpened, decimal
 from verify.prover.deciding import Inquiry
 from verify.prover.kernel.algebra import EMPTY, domain_of
@@ -18,12 +20,11 @@ from verify.prover.kernel.domains import Domain, Fact
 from verify.prover.kernel.problems import Problem
 from verify.prover.kernel.terms import Rejected, Term, lift, variable
 from verify.prover.posing import names_in, pose
-from verify.prover.printing import shown, substituted, tree_of
+from verify.prover.printing import shown, tree_of
 from verify.prover.results import located
 from verify.prover.search.sampling import Coordinates, chart
 from verify.prover.search.solving import simplest
 from verify.prover.search.witnesses import Point, inhabitants
-from verify.prover.syntax import Node, number, parse
 from verify.prover.work import DEFAULT_STEPS, Exhausted, allowance, budget, unmetered
 
 TOLERANCE = Fraction(1, 10**9)

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from flint import fmpq
 
 from verify.errors import VerifyError
+from verify.formula.tree import Node
 from verify.prover.kernel.algebra import angles_expanded, normal
 from verify.prover.kernel.balls import constant_sign
 from verify.prover.kernel.domains import Domain, Fact
@@ -28,7 +29,6 @@ from verify.prover.kernel.terms import (
     subterms,
     variable,
 )
-from verify.prover.syntax import Node
 
 Point = Mapping[str, Term]
 _OPEN_ENDS = (("<", -1, 0), ("<", 0, 1), (">", 1, 0), (">", 0, -1))

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from verify.formula.tree import Node
 from verify.prover.kernel.algebra import domain_of
 from verify.prover.kernel.domains import Fact
 from verify.prover.kernel.goals import Goal
 from verify.prover.kernel.meaning import Point, Reading, exact_sign
 from verify.prover.kernel.terms import ONE, Term, Undefined
-from verify.prover.syntax import Node
 
 # The signs of left - right that each relation allows.
 _ALLOWED = {"<": (-1,), "<=": (-1, 0), "==": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}

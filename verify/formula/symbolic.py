@@ -5,7 +5,9 @@ from fractions import Fraction
 from typing import Any
 
 from verify.errors import VerifyError
-from verify.prover.syntax import ALIASES, FUNCTIONS, MAX_DEPTH, MAX_DIGITS, Node, number, parse
+from verify.formula.functions import ALIASES, FUNCTIONS
+from verify.formula.text import parse
+from verify.formula.tree import MAX_DEPTH, MAX_DIGITS, Node, number
 
 _SIGNS = {"negative": "<", "zero": "=", "positive": ">"}
 _RELATIONS = {"<": "<", "<=": "<=", "=": "==", "=>": ">=", ">": ">", "<>": "!="}

@@ -4,31 +4,12 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from dataclasses import dataclass
-from fractions import Fraction
 from typing import NamedTuple, NoReturn
 
 from verify.errors import VerifyError
+from verify.formula.functions import ALIASES, FUNCTIONS
+from verify.formula.tree import MAX_DEPTH, MAX_DIGITS, MAX_LENGTH, RELATIONS, Node, number
 
-MAX_LENGTH = 10_000
-MAX_DEPTH = 60
-MAX_DIGITS = 1_000
-
-# Each function's number of arguments: the least and the most.
-FUNCTIONS = dict.fromkeys(
-    """exp expm1 log1p log2 log10 sqrt abs erf erfc Phi sin cos tan cot sec csc asin acos atan sinh cosh tanh
-    coth sech asinh acosh atanh gamma loggamma digamma factorial floor ceil""".split(),  # noqa: SIM905
-    (1, 1),
-) | {"log": (1, 2), "binomial": (2, 2), "min": (2, 20), "max": (2, 20)}
-ALIASES = {
-    **{f"arc{name}": f"a{name}" for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
-    **dict.fromkeys(("Φ", "normcdf", "normal_cdf", "ncdf"), "Phi"),
-    **dict.fromkeys(("lgamma", "gammaln", "lngamma"), "loggamma"),
-    **dict.fromkeys(("binom", "comb", "choose"), "binomial"),
-    "ln": "log",
-    "Γ": "gamma",
-    "ceiling": "ceil",
-}
 CONSTANTS = {
     "pi": "pi",
     "π": "pi",
@@ -40,7 +21,6 @@ CONSTANTS = {
     "Inf": "inf",
     "Infinity": "inf",
 }
-RELATIONS = ("<", "<=", ">", ">=", "==", "!=")
 _SIGNS = {
     **dict.fromkeys("−–", "-"),
     **dict.fromkeys("×·⋅∗", "*"),
@@ -64,29 +44,6 @@ _TOKEN = re.compile(
     |(?P<other>[^\s\ufeff\u200b])""",
     re.VERBOSE,
 )
-
-
-@dataclass(frozen=True)
-class Node:
-    """`kind` is number, variable, constant, call, power, sum, product, relation or all (a conjunction).
-
-    A sum, a product and a relation keep their operators in `signs`; the first two have one for each argument.
-    """
-
-    kind: str
-    text: str = ""
-    args: tuple[Node, ...] = ()
-    signs: tuple[str, ...] = ()
-
-    def variables(self) -> set[str]:
-        return {self.text} if self.kind == "variable" else set().union(*[a.variables() for a in self.args])
-
-
-def number(value: Fraction | int) -> Node:
-    top = Node("number", str(abs(value.numerator)))
-    if value.denominator > 1:
-        top = Node("product", args=(top, Node("number", str(value.denominator))), signs=("*", "/"))
-    return top if value >= 0 else Node("sum", args=(top,), signs=("-",))
 
 
 class _Token(NamedTuple):

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from verify.claims.numbers import functions, linear
-from verify.claims.numbers.real import COUNTERPARTS, Real, arrange, real
+from verify.numbers import functions, linear
+from verify.numbers.real import COUNTERPARTS, Real, arrange, real
 
 NAMESAKES = (
     "exp expm1 log log1p sqrt sin cos tan sinh cosh tanh power where maximum minimum stack concatenate "

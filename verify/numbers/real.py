@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from verify.claims.numbers.balls import Balls
-from verify.claims.numbers.comparison import Comparison
-from verify.claims.numbers.floats import EPS, TINY, Floats
-from verify.claims.numbers.literals import is_exact, is_literal
-from verify.claims.numbers.trial import Unsettled, trial
 from verify.errors import VerifyError
+from verify.numbers.balls import Balls
+from verify.numbers.comparison import Comparison
+from verify.numbers.floats import EPS, TINY, Floats
+from verify.numbers.literals import is_exact, is_literal
+from verify.numbers.trial import Unsettled, trial
 
 # NumPy's functions that have a counterpart which keeps the error; `counterparts` fills it.
 COUNTERPARTS: dict[Any, Callable[..., Any]] = {}

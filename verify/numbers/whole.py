@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from verify.claims.numbers.real import Real, arithmetic, real
+from verify.numbers.real import Real, arithmetic, real
 
 
 def _closed(name: str, reflected: bool = False) -> Callable[..., Any]:

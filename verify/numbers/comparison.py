@@ -6,9 +6,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from verify.claims.numbers.relation import Outcome, Relation, joined
-from verify.claims.numbers.trial import Unsettled, trial
 from verify.errors import VerifyError
+from verify.numbers.relation import Outcome, Relation, joined
+from verify.numbers.trial import Unsettled, trial
 
 
 class Comparison:

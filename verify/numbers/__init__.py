@@ -1,3 +1,3 @@
 """Numbers that carry their error: floats for the search, Arb balls for the verdict."""
 
-from verify.claims.numbers import counterparts as counterparts
+from verify.numbers import counterparts as counterparts

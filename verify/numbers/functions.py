@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from verify.claims.numbers.comparison import Comparison
-from verify.claims.numbers.real import Constant, Real, arithmetic, arrange, exact, real
-from verify.claims.numbers.trial import Unsettled, trial
-from verify.claims.numbers.whole import Whole
+from verify.numbers.comparison import Comparison
+from verify.numbers.real import Constant, Real, arithmetic, arrange, exact, real
+from verify.numbers.trial import Unsettled, trial
+from verify.numbers.whole import Whole
 
 pi = Constant(math.pi, arb.pi)
 e = Constant(math.e, arb.const_e)

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from scipy.linalg import eigh
 
-from verify.claims.numbers.comparison import Comparison
-from verify.claims.numbers.functions import give_or_take, sqrt, where
-from verify.claims.numbers.real import Real, arrange, exact, real
-from verify.claims.numbers.trial import Unsettled, trial
 from verify.errors import VerifyError
+from verify.numbers.comparison import Comparison
+from verify.numbers.functions import give_or_take, sqrt, where
+from verify.numbers.real import Real, arrange, exact, real
+from verify.numbers.trial import Unsettled, trial
 
 
 def _square(matrix: Any) -> Real:
