@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from verify.errors import VerifyError
-from verify.formula.functions import ALIASES, FUNCTIONS
+from verify.formula.functions import SYMPY_CLASSES
 from verify.formula.text import parse
 from verify.formula.tree import MAX_DEPTH, MAX_DIGITS, Node, number
 
@@ -96,7 +96,7 @@ def _tree(e: Any, depth: int) -> Node:
         return Node("call", "digamma", args[1:])
     if e.is_Pow:
         return Node("power", args=args)
-    name = ALIASES.get(type(e).__name__, type(e).__name__.lower())
-    if name in FUNCTIONS and type(e) is getattr(sympy, type(e).__name__, None):
+    name = SYMPY_CLASSES.get(type(e).__name__)
+    if name and type(e) is getattr(sympy, type(e).__name__, None):
         return Node("call", name, args)
     raise VerifyError(f"{type(e).__name__} is not supported")

@@ -211,7 +211,7 @@ class _Parser:
         args = [self.sum()]
         while self.expect(",", ")") == ",":
             args.append(self.sum())
-        least, most = FUNCTIONS[name]
+        least, most = FUNCTIONS[name].arity
         if not least <= len(args) <= most:
             count = least if least == most else f"{least} to {most}"
             self.fail(f"{token.text} takes {count} argument{'s' * (most > 1)}, not {len(args)}", token)

@@ -1,3 +1,1 @@
 """Numbers that carry their error: floats for the search, Arb balls for the verdict."""
-
-from verify.numbers import counterparts as counterparts

@@ -180,13 +180,17 @@ class Real:
         return Real(real(other).data @ self.data)
 
     def __pow__(self, exponent: Any) -> "Real":
-        return real(COUNTERPARTS[np.power](self, exponent))
+        from verify.numbers.functions import power
+
+        return power(self, exponent)
 
     def __rpow__(self, base: Any) -> "Real":
         return real(base) ** self
 
     def __floordiv__(self, other: Any) -> "Real":
-        return real(COUNTERPARTS[np.floor](self / other))
+        from verify.numbers.functions import floor
+
+        return floor(self / other)
 
     def __rfloordiv__(self, other: Any) -> "Real":
         return real(other) // self
@@ -259,6 +263,8 @@ class Real:
         )
 
     def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
+        import verify.numbers.counterparts  # noqa: F401
+
         if function in COUNTERPARTS:
             with suppress(TypeError):  # An option that the counterpart lacks.
                 return COUNTERPARTS[function](*arguments, **options)
