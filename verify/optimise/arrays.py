@@ -1,0 +1,84 @@
+"""Arrays to try: grown from smaller ones, laid out in patterns, or rounded until they are easy to read."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+Shape = tuple[int, ...]
+LONGEST_PERIOD = 8
+
+
+@lru_cache(maxsize=256)
+def _neighbours(old: int, new: int) -> tuple[Any, Any, Any]:
+    place = np.linspace(0, old - 1, new)
+    return place.astype(int), np.ceil(place).astype(int), place % 1
+
+
+def stretched(array: Any, shape: Shape) -> Any:
+    """The array interpolated to another shape. Axes in front of those of `shape` are left alone."""
+    for axis, length in enumerate(shape, array.ndim - len(shape)):
+        if not array.shape[axis]:
+            return np.zeros(array.shape[: array.ndim - len(shape)] + shape)
+        if array.shape[axis] != length:
+            below, above, share = _neighbours(array.shape[axis], length)
+            low, high = array.take(below, axis), array.take(above, axis)
+            array = low + (high - low) * share.reshape(-1, *[1] * (array.ndim - axis - 1))
+    return array
+
+
+def tiled(array: Any, shape: Shape) -> Any:
+    """The array repeated, or cut, to another shape. Axes in front of those of `shape` are left alone."""
+    for axis, length in enumerate(shape, array.ndim - len(shape)):
+        if not array.shape[axis]:
+            return np.zeros(array.shape[: array.ndim - len(shape)] + shape)
+        if array.shape[axis] != length:
+            array = array.take(np.arange(length) % array.shape[axis], axis)
+    return array
+
+
+def patterned(shape: Shape, rng: np.random.Generator) -> Any:
+    """A random array in [-1, 1] of the kind that adversaries use: a cycle, blocks or a rotation.
+
+    Most have only the entries -1 and 1, the ends of whatever range they are mapped onto.
+    """
+    if not shape or not all(shape):
+        return rng.choice([-1.0, 0.0, 1.0], shape)
+    cell = tuple(_period(length, rng) for length in shape)
+    kind = rng.random()
+    if kind < 0.25 and len(shape) > 1:
+        # One entry of each row stands out, and the entries take turns.
+        turn = np.arange(shape[0]).reshape(-1, *[1] * (len(shape) - 1))
+        width = shape[-1] if rng.random() < 0.7 else cell[-1]
+        motif = rng.choice([-1.0, 1.0]) * (2.0 * (turn % width == np.arange(shape[-1])) - 1)
+    elif kind < 0.7:
+        motif = 2.0 * rng.integers(2, size=cell) - 1
+    elif kind < 0.85:
+        motif = rng.integers(-1, 2, size=cell).astype(float)
+    else:
+        motif = rng.uniform(-1, 1, cell)
+    if rng.random() < 0.3:
+        motif = np.repeat(motif, int(np.ceil(shape[0] ** rng.random())), axis=0)[: shape[0]]
+    array = np.array(tiled(motif, shape))
+    if rng.random() < 0.25:
+        # A first round of its own breaks the ties in all later ones.
+        array[0] = rng.uniform(-1, 1, shape[1:]) if rng.random() < 0.5 else rng.integers(-1, 2, shape[1:])
+    return array
+
+
+def _period(length: int, rng: np.random.Generator) -> int:
+    if rng.random() < 0.2:
+        return length
+    return min(length, (1, 2, 2, 3, int(rng.integers(4, LONGEST_PERIOD + 1)))[rng.integers(5)])
+
+
+def roundings(values: Any) -> Iterator[Any]:
+    """Ever closer roundings of a number or an array, from whole numbers to nine digits, none twice."""
+    seen = set()
+    for digits in (1, 2, 3, 4, 6, 9):
+        significant = [float(f"{x:.{digits}g}") for x in np.ravel(values)]
+        for rounded in (np.round(values, digits - 1) + 0.0, np.reshape(significant, np.shape(values))):
+            if rounded.tobytes() not in seen:
+                seen.add(rounded.tobytes())
+                yield rounded
