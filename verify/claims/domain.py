@@ -27,14 +27,14 @@ JOINT = "cases"
 
 
 @dataclass(frozen=True, eq=False)
-class Point:
+class Candidate:
     """Inputs as the search holds them: some by value, the others by their coordinates in a space."""
 
     fixed: Inputs
     coordinates: dict[str, Any] = field(default_factory=dict)
 
 
-class Domain:
+class CheckDomain:
     def __init__(self, function: Callable[..., Any], cases: Any, inputs: Mapping[str, Any]) -> None:
         self.function = function
         self.sources = ({} if cases is None else {JOINT: cases}) | dict(inputs)
@@ -76,7 +76,7 @@ class Domain:
         known = SimpleNamespace(**fixed)
         return tuple(n if isinstance(n, int) else attrgetter(n)(known) for n in self.spaces[name].lengths)
 
-    def decode(self, point: Point) -> Inputs:
+    def decode(self, point: Candidate) -> Inputs:
         return point.fixed | {name: self.spaces[name].decode(z) for name, z in point.coordinates.items()}
 
     def call(self, inputs: Inputs, tracked: Tracked) -> Any:

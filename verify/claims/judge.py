@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from hypothesis.errors import UnsatisfiedAssumption
 
-from verify.claims.domain import Domain, Inputs, Tracked, is_rational, label, restoring
+from verify.claims.domain import CheckDomain, Inputs, Tracked, is_rational, label, restoring
 from verify.errors import VerifyError
 from verify.numbers.balls import Balls
 from verify.numbers.comparison import Comparison
@@ -113,7 +113,7 @@ class Finding:
         return Case(storable(self.inputs), texts[0], self.outcome.relation, texts[1], self.outcome.ratio)
 
 
-def comparison_from(domain: Domain, inputs: Inputs, tracked: Tracked) -> Comparison:
+def comparison_from(domain: CheckDomain, inputs: Inputs, tracked: Tracked) -> Comparison:
     """What the check returns or yields, as one comparison."""
     try:
         with restoring(inputs):
@@ -136,7 +136,7 @@ def comparison_from(domain: Domain, inputs: Inputs, tracked: Tracked) -> Compari
     return Comparison([relation for answer in answers for relation in answer.relations])
 
 
-def _attempt(domain: Domain, inputs: Inputs, bits: int, tracked: Tracked) -> Finding:
+def _attempt(domain: CheckDomain, inputs: Inputs, bits: int, tracked: Tracked) -> Finding:
     with running(bits) as state:
         try:
             comparison = comparison_from(domain, inputs, tracked)
@@ -163,7 +163,7 @@ def _distrust_round_floats(trial: Trial) -> None:
             )
 
 
-def evaluate(domain: Domain, inputs: Inputs, bits: int = 0) -> Finding:
+def evaluate(domain: CheckDomain, inputs: Inputs, bits: int = 0) -> Finding:
     """Integers arrive as they are. Where that may have cost the check its errors, they are tracked too."""
     try:
         finding = _attempt(domain, inputs, bits, "floats")
@@ -183,7 +183,7 @@ def evaluate(domain: Domain, inputs: Inputs, bits: int = 0) -> Finding:
     return finding
 
 
-def settle(domain: Domain, inputs: Inputs) -> Finding:
+def settle(domain: CheckDomain, inputs: Inputs) -> Finding:
     finding = evaluate(domain, inputs)
     for bits in PRECISIONS:
         if _is_final(finding):

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from verify.claims.domain import Domain, Inputs, label
+from verify.claims.domain import CheckDomain, Inputs, label
 from verify.claims.intervals import mean_interval, probability_interval
 from verify.claims.judge import Broken, Excluded, comparison_from, storable
 from verify.claims.settings import by_effort, current, random_stream
@@ -106,7 +106,7 @@ def probability(event: Callable[..., Any], *, samples: int = 20_000) -> Real:
     return _interval(event, 0, 1, samples, interval)
 
 
-def _evaluate(domain: Domain, inputs: Inputs, state: _Pass) -> Comparison:
+def _evaluate(domain: CheckDomain, inputs: Inputs, state: _Pass) -> Comparison:
     token = _pass.set(state)
     try:
         with running() as trial:
@@ -123,7 +123,7 @@ def _evaluate(domain: Domain, inputs: Inputs, state: _Pass) -> Comparison:
     return comparison
 
 
-def _could_reject(domain: Domain, inputs: Inputs, first: int) -> bool:
+def _could_reject(domain: CheckDomain, inputs: Inputs, first: int) -> bool:
     """Whether the most extreme samples of the same size would have rejected the claim."""
     patterns = [*product((1, 0), repeat=3), (0.5,)]
     return any(_evaluate(domain, inputs, _Pass(count(first), ends)).violated for ends in patterns)
@@ -157,7 +157,7 @@ class _Reading:
         return [label(self.case.inputs)[1:-1], self.runs, sides, f"{self.width:.2g}", words]
 
 
-def _read(domain: Domain, inputs: Inputs, serial: Iterator[int]) -> _Reading:
+def _read(domain: CheckDomain, inputs: Inputs, serial: Iterator[int]) -> _Reading:
     state = _Pass(serial)
     comparison = _evaluate(domain, inputs, state)
     if comparison.violated:
@@ -186,7 +186,7 @@ def _read(domain: Domain, inputs: Inputs, serial: Iterator[int]) -> _Reading:
     )
 
 
-def sample(domain: Domain) -> Evidence:
+def sample(domain: CheckDomain) -> Evidence:
     serial = count(1)
     readings: list[_Reading] = []
     for inputs in domain.listed():

@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Any, Self, TypeVar, get_args
 
 from verify.claims import proofs
-from verify.claims.domain import Domain
+from verify.claims.domain import CheckDomain
 from verify.claims.proofs import Goal
 from verify.claims.sampling import sample
 from verify.claims.search import search
@@ -106,7 +106,7 @@ class Claim:
         """Decorate a function that returns a comparison. Lists are enumerated, and spaces searched."""
 
         def register(function: Function) -> Function:
-            domain = Domain(function, cases, inputs)
+            domain = CheckDomain(function, cases, inputs)
             method = "search" if domain.searched else "enumeration"
             check = Check(function.__name__, method, _source(function), domain.describe())
             self._add(check, lambda: search(domain, examples, polish, self._result.title))
@@ -127,7 +127,7 @@ class Claim:
         """Decorate a function that compares an `expectation` or `probability`. Its inputs stay plain."""
 
         def register(function: Function) -> Function:
-            domain = Domain(function, cases, inputs)
+            domain = CheckDomain(function, cases, inputs)
             if domain.searched:
                 raise VerifyError("a simulation is not searched: give each input as a value or a list")
             check = Check(function.__name__, "simulation", _source(function), domain.describe())

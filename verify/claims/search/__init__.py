@@ -1,6 +1,6 @@
 """Looking for a counterexample: enumerate or draw, polish, grow, and shrink whatever refutes."""
 
-from verify.claims.domain import Domain, Point
+from verify.claims.domain import Candidate, CheckDomain
 from verify.claims.search.draw import explore
 from verify.claims.search.polish import climb, scatter
 from verify.claims.search.shrink import smallest
@@ -10,7 +10,7 @@ from verify.claims.settings import scaled
 from verify.verdicts import Evidence
 
 
-def search(domain: Domain, examples: int, polish: int, title: str) -> Evidence:
+def search(domain: CheckDomain, examples: int, polish: int, title: str) -> Evidence:
     tally = Tally(domain)
     try:
         if domain.searched:
@@ -20,7 +20,7 @@ def search(domain: Domain, examples: int, polish: int, title: str) -> Evidence:
             sweep(tally, scaled(polish))
         else:
             for inputs in domain.listed():
-                tally.visit(Point(inputs))
+                tally.visit(Candidate(inputs))
     except Refuted as refuted:
         return tally.refutation(smallest(domain, refuted, scaled(polish)))
     return tally.evidence(title)

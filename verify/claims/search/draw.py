@@ -12,7 +12,7 @@ import hypothesis
 import numpy as np
 from hypothesis import strategies as st
 
-from verify.claims.domain import Domain, Inputs, Point, unpacked
+from verify.claims.domain import Candidate, CheckDomain, Inputs, unpacked
 from verify.claims.search.tally import Refuted, Tally
 from verify.claims.settings import derived_seed
 
@@ -45,12 +45,12 @@ def _coordinates(draw: st.DrawFn, shape: tuple[int, ...]) -> Any:
 
 
 @st.composite
-def _points(draw: st.DrawFn, domain: Domain, listed: Inputs) -> Point:
+def _points(draw: st.DrawFn, domain: CheckDomain, listed: Inputs) -> Candidate:
     fixed = listed | unpacked({name: draw(strategy) for name, strategy in domain.strategies.items()})
     for name, sizes in domain.sizes.items():
         # Mostly small sizes, which are cheap; the climb visits the large ones.
         fixed[name] = sizes.values[round(len(sizes.values) ** (draw(_CHOICE) / 96) ** 1.5) - 1]
-    return Point(fixed, {name: _coordinates(draw, domain.shape(name, fixed)) for name in domain.spaces})
+    return Candidate(fixed, {name: _coordinates(draw, domain.shape(name, fixed)) for name in domain.spaces})
 
 
 def explore(tally: Tally, examples: int) -> None:
@@ -78,7 +78,7 @@ def _explore(tally: Tally, listed: Inputs, examples: int, seed: int) -> None:
         phases=[hypothesis.Phase.generate, hypothesis.Phase.target, hypothesis.Phase.shrink],
     )
     @hypothesis.given(_points(tally.domain, listed))
-    def attack(point: Point) -> None:
+    def attack(point: Candidate) -> None:
         nonlocal shrinks
         shrinks += bool(failures)
         if shrinks > SHRINKS:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.optimize import minimize
 
-from verify.claims.domain import Domain, Point
+from verify.claims.domain import Candidate, CheckDomain
 from verify.claims.judge import evaluate
 from verify.claims.search.tally import Tally
 from verify.claims.settings import random_stream
@@ -32,14 +32,16 @@ def _stretch(z: Any, shape: tuple[int, ...]) -> Any:
     return z
 
 
-def resized(domain: Domain, point: Point, sizes: dict[str, int]) -> Point:
+def resized(domain: CheckDomain, point: Candidate, sizes: dict[str, int]) -> Candidate:
     fixed = point.fixed | sizes
-    return Point(fixed, {key: _stretch(z, domain.shape(key, fixed)) for key, z in point.coordinates.items()})
+    return Candidate(
+        fixed, {key: _stretch(z, domain.shape(key, fixed)) for key, z in point.coordinates.items()}
+    )
 
 
 def polished(
-    domain: Domain, start: Point, budget: float, enough: float = 0, part: int | None = None
-) -> Point:
+    domain: CheckDomain, start: Candidate, budget: float, enough: float = 0, part: int | None = None
+) -> Candidate:
     """The tightest point near `start`, or the first whose violation in floats scores `enough`."""
     count = sum(z.size for z in start.coordinates.values())
     left = budget
@@ -55,7 +57,7 @@ def polished(
     def slack(move: Any) -> float:
         nonlocal left, best, best_move, best_score, fenced
         pieces = zip(start.coordinates.items(), np.split(move, cuts[:-1]), strict=True)
-        point = Point(
+        point = Candidate(
             start.fixed,
             {name: np.clip(z + _stretch(m.reshape(shapes[name]), z.shape), -1, 1) for (name, z), m in pieces},
         )
@@ -91,7 +93,7 @@ def polished(
     return best
 
 
-def _ladder(domain: Domain, names: list[str]) -> list[dict[str, int]]:
+def _ladder(domain: CheckDomain, names: list[str]) -> list[dict[str, int]]:
     """The first sizes, then ever larger steps up to the last."""
     ranges = {name: domain.sizes[name].values for name in names}
     rungs = [
@@ -139,7 +141,7 @@ def climb(tally: Tally, budget: int) -> None:
             point = max(rivals, key=lambda rival: tally.visit(rival).score)
 
 
-def _scattered(point: Point, rng: np.random.Generator, reach: float = 0.6) -> Point:
-    return Point(
+def _scattered(point: Candidate, rng: np.random.Generator, reach: float = 0.6) -> Candidate:
+    return Candidate(
         point.fixed, {name: rng.uniform(-reach, reach, z.shape) for name, z in point.coordinates.items()}
     )

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from verify.claims.domain import Domain, Inputs, Point
+from verify.claims.domain import Candidate, CheckDomain, Inputs
 from verify.claims.judge import Broken, Finding, settle
 from verify.claims.search.polish import polished, resized
 from verify.claims.search.tally import Refuted
@@ -14,14 +14,14 @@ PLAIN = 0.01
 """A violation by this share of the sides is one that a reader can see."""
 
 
-def _refuting(domain: Domain, inputs: Inputs, score: float = -np.inf) -> Finding | None:
+def _refuting(domain: CheckDomain, inputs: Inputs, score: float = -np.inf) -> Finding | None:
     with suppress(Broken):
         finding = settle(domain, inputs)
         return finding if finding.refutes and finding.score >= score else None
     return None
 
 
-def _shortened(domain: Domain, point: Point, name: str, size: int, budget: int) -> Refuted | None:
+def _shortened(domain: CheckDomain, point: Candidate, name: str, size: int, budget: int) -> Refuted | None:
     with suppress(Broken):
         smaller = polished(domain, resized(domain, point, {name: size}), budget)
         if finding := _refuting(domain, domain.decode(smaller)):
@@ -34,7 +34,7 @@ def _rounded(values: Any, digits: int) -> list[Any]:
     return [np.round(values, digits - 1) + 0.0, significant(values)]
 
 
-def smallest(domain: Domain, witness: Refuted, budget: int) -> Finding:
+def smallest(domain: CheckDomain, witness: Refuted, budget: int) -> Finding:
     for name, sizes in domain.sizes.items():
         low, high = 0, sizes.values.index(witness.point.fixed[name])
         while low < high:

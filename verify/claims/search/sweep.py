@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 
-from verify.claims.domain import Inputs, Point
+from verify.claims.domain import Candidate, Inputs
 from verify.claims.search.tally import Tally
 
 
@@ -25,7 +25,7 @@ def sweep(tally: Tally, budget: float) -> None:
     if tally.domain.spaces or not (tally.domain.sizes and tally.leaders and budget):
         return
     for inputs in _candidates(tally):
-        trial = tally.visit(Point(inputs)).trial
+        trial = tally.visit(Candidate(inputs)).trial
         # The work behind an estimate is not counted in operands, and is seldom small.
         budget -= 1 + trial.operands / 100 + 50 * trial.estimated
         if budget <= 0:

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from verify.claims.domain import Domain, Point
+from verify.claims.domain import Candidate, CheckDomain
 from verify.claims.judge import PRECISIONS, Finding, evaluate, settle
 from verify.claims.settings import current
 from verify.verdicts import Evidence, Figure, Series, Verdict
@@ -14,26 +14,26 @@ PARTS = 4
 
 
 class Refuted(Exception):
-    def __init__(self, point: Point, finding: Finding) -> None:
+    def __init__(self, point: Candidate, finding: Finding) -> None:
         self.point = point
         self.finding = finding
 
 
 class Tally:
-    def __init__(self, domain: Domain) -> None:
+    def __init__(self, domain: CheckDomain) -> None:
         self.domain = domain
         self.counts: Counter[str] = Counter()
         self.tie_error = 0.0
         self.untracked = ""
-        self.leaders: list[tuple[Finding, Point]] = []
+        self.leaders: list[tuple[Finding, Candidate]] = []
         self.by_size: dict[str, dict[int, Finding]] = {name: {} for name in domain.sizes}
         self.climbed: dict[str, set[int]] = {name: set() for name in domain.sizes}
         self.seen: dict[tuple[int, ...], Finding] = {}
-        self.by_part: dict[int, tuple[float, Point]] = {}
+        self.by_part: dict[int, tuple[float, Candidate]] = {}
         self.suspect: Finding | None = None
         self.strict_tie: Finding | None = None
 
-    def visit(self, point: Point) -> Finding:
+    def visit(self, point: Candidate) -> Finding:
         """Settle one case and count it. Raises `Refuted` if it is a witness."""
         domain = self.domain
         # Sizes are few enough to come up again, and a case counts once.
