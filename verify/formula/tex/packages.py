@@ -1,0 +1,74 @@
+"""What LaTeX and common packages define, reduced to what bears on the meaning of a formula."""
+
+BASE = r"""
+\def\ensuremath#1{#1}\def\xspace{}\def\protect{}\def\relax{}\def\long{}\def\makeatletter{}\def\makeatother{}
+\def\bgroup{}\def\egroup{}\def\empty{}\def\@empty{}\def\space{ }\def\delimsize{}\def\unskip{}
+\def\@firstoftwo#1#2{#1}\def\@secondoftwo#1#2{#2}\def\@gobble#1{}\def\AtBeginDocument#1{#1}
+\def\mathchoice#1#2#3#4{#1}\def\texorpdfstring#1#2{#1}\def\index#1{}
+\def\bm{\boldsymbol}\def\pmb{\boldsymbol}\def\mathbbm{\mathbb}\def\mathds{\mathbb}
+\def\nicefrac{\frac}\def\sfrac{\frac}\def\cfrac{\frac}
+\def\@ifstar#1#2{\@ifnextchar*{\@firstoftwo{#1}}{#2}}
+\def\IfBooleanTF#1{\ifstrequal{#1}{\BooleanTrue}}
+\def\IfBooleanT#1#2{\IfBooleanTF{#1}{#2}{}}\def\IfBooleanF#1#2{\IfBooleanTF{#1}{}{#2}}
+\def\IfNoValueTF#1{\ifstrequal{#1}{\NoValue}}\def\IfValueTF#1#2#3{\IfNoValueTF{#1}{#3}{#2}}
+\def\IfNoValueT#1#2{\IfNoValueTF{#1}{#2}{}}\def\IfNoValueF#1#2{\IfNoValueTF{#1}{}{#2}}
+\def\IfValueT#1#2{\IfNoValueTF{#1}{}{#2}}\def\IfValueF#1#2{\IfNoValueTF{#1}{#2}{}}
+\def\ifstrempty#1{\ifstrequal{#1}{}}\def\ifblank#1{\ifstrequal{#1}{}}\def\notblank#1#2#3{\ifblank{#1}{#3}{#2}}
+\def\@ifundefined#1{\ifcsname#1\endcsname\expandafter\@secondoftwo\else\expandafter\@firstoftwo\fi}
+\def\ifdef#1{\ifdefined#1\expandafter\@firstoftwo\else\expandafter\@secondoftwo\fi}
+\def\newbool#1{\expandafter\newif\csname if#1\endcsname}\def\setbool#1#2{\csname#1#2\endcsname}
+\def\booltrue#1{\setbool{#1}{true}}\def\boolfalse#1{\setbool{#1}{false}}
+\def\ifbool#1{\csname if#1\endcsname\expandafter\@firstoftwo\else\expandafter\@secondoftwo\fi}
+\let\newtoggle\newbool\let\settoggle\setbool\let\toggletrue\booltrue\let\togglefalse\boolfalse
+\let\iftoggle\ifbool\let\newboolean\newbool\let\setboolean\setbool
+\def\csdef#1{\expandafter\def\csname#1\endcsname}\let\@namedef\csdef
+\def\newmathcommand{\newcommand}
+"""
+
+_BARS = r"""
+\DeclarePairedDelimiter\abs\lvert\rvert \DeclarePairedDelimiter\norm\lVert\rVert
+"""
+
+PACKAGES = {
+    "physics": _BARS
+    + r"""
+\NewDocumentCommand\qty{g d() o}{\IfValueT{#1}{\left\{#1\right\}}\IfValueT{#2}{\left(#2\right)}%
+\IfValueT{#3}{\left[#3\right]}}\let\quantity\qty
+\DeclarePairedDelimiter\pqty() \DeclarePairedDelimiter\bqty[] \DeclarePairedDelimiter\Bqty\{\}
+\DeclarePairedDelimiter\vqty\lvert\rvert \def\order#1{O\left(#1\right)}
+\def\tr{\operatorname{tr}}\def\Tr{\operatorname{tr}}\let\trace\tr\def\rank{\operatorname{rank}}
+\def\erf{\operatorname{erf}}\def\grad{\nabla}\def\laplacian{\Delta}\def\dd{\,\mathrm{d}}\def\vdot{\cdot}
+\NewDocumentCommand\vb{s m}{\mathbf{#2}}\def\flatfrac#1#2{{#1}/{#2}}\def\qq#1{\quad\text{#1}\quad}
+\NewDocumentCommand\ip{s m g}{\left\langle#2,\IfValueTF{#3}{#3}{#2}\right\rangle}\let\innerproduct\ip
+\def\@slope#1#2#3#4{\IfValueTF{#4}{\frac{#1#2#3}{#1#4#2}}{\frac{#1#2}{#1#3#2}}}
+\NewDocumentCommand\dv{s o m g}{\@slope{\mathrm{d}}{\IfValueT{#2}{^{#2}}}{#3}{#4}}
+\NewDocumentCommand\pdv{s o m g}{\@slope{\partial}{\IfValueT{#2}{^{#2}}}{#3}{#4}}
+""",
+    "commath": _BARS
+    + r"""
+\DeclarePairedDelimiter\del() \DeclarePairedDelimiter\sbr[] \DeclarePairedDelimiter\cbr\{\}
+\let\set\cbr\let\envert\abs\let\enVert\norm\def\dif{\,\mathrm{d}}
+""",
+    "braket": r"""
+\DeclarePairedDelimiter\braket\langle\rangle \DeclarePairedDelimiter\set\{\} \let\Set\set\let\Braket\braket
+""",
+    "mleftright": r"\def\mleft{\left}\def\mright{\right}",
+}
+
+# Styles redefine these for their looks. Their meaning stays, so such definitions are passed over.
+_COMMANDS = """begin end par item label tag ref eqref cref Cref autoref cite citep citet footnote caption
+    part chapter section subsection subsubsection paragraph appendix maketitle title author newtheorem
+    left right frac sqrt sum prod int text textbf textit emph mathrm operatorname boldsymbol [ ] ( ) \\
+    small footnotesize scriptsize tiny large Large normalsize bibliography tableofcontents nonumber"""
+_ENVIRONMENTS = """document abstract proof equation equation* align align* eqnarray eqnarray* gather multline
+    itemize enumerate figure table algorithm algorithmic thebibliography"""
+FIXED = frozenset(
+    [f"\\{name}" for name in _COMMANDS.split()]
+    + [f"\\{side}{{{name}}}" for name in _ENVIRONMENTS.split() for side in ("begin", "end")]
+)
+
+# These take their arguments before any macro in them is expanded: \frac\a\b is \frac{\a}{\b}.
+ARGUMENT_COUNTS = {
+    **{f"\\{name}": 2 for name in ["frac", "dfrac", "tfrac", "binom"]},
+    **{f"\\{name}": 1 for name in ["sqrt", "hat", "bar", "tilde", "widehat", "widetilde", "overline"]},
+}
