@@ -11,7 +11,7 @@ from verify.prover import deciding, kernel, prove
 from verify.prover.kernel import rules
 from verify.prover.kernel.checker import Proof, check
 from verify.prover.kernel.domains import Bound, Fact
-from verify.prover.kernel.meaning import Reading
+from verify.prover.kernel.meaning import Translator
 from verify.prover.kernel.terms import Rejected
 from verify.prover.posing import pose
 from verify.prover.search.planner import Planner
@@ -43,7 +43,7 @@ def goal(claim, where=()):
 
 
 def term(text):
-    return Reading().term(parse(text))
+    return Translator().term(parse(text))
 
 
 def corruptions(proof):

@@ -17,7 +17,7 @@ from verify.prover.kernel.algebra import angles_expanded, domain_of, normal
 from verify.prover.kernel.balls import exact
 from verify.prover.kernel.domains import Domain, Fact, evident
 from verify.prover.kernel.functions import derivative
-from verify.prover.kernel.meaning import Reading
+from verify.prover.kernel.meaning import Translator
 from verify.prover.kernel.series import Expander, limit
 from verify.prover.kernel.subdivision import subdivide
 from verify.prover.kernel.terms import Rejected, lift
@@ -198,7 +198,7 @@ def test_rewriting_ranges_and_signs_agree_with_mpmath():
                 ), story
                 with contextlib.suppress(Rejected):
                     spot = {x: lift(fmpq(v.numerator, v.denominator)) for x, v in point.items()}
-                    if Reading(spot).term(parse(text)) is lift(0):
+                    if Translator(spot, on_the_spot=True).term(parse(text)) is lift(0):
                         assert not any(evident(term * side, True, domain) for side in (1, -1)), story
     assert compared >= 500
 
@@ -207,7 +207,7 @@ def test_derivatives_agree_with_mpmath():
     compared = 0
     for rng, names in cases(100, "slope"):
         with workbench():
-            term = Reading().term(parse(oracle.expression(rng, names, 3)))
+            term = Translator().term(parse(oracle.expression(rng, names, 3)))
             point, step = {x: Fraction(rng.randrange(1, 2000), 1009) for x in names}, Fraction(1, 10**25)
             heights = [stable(term, point | {"x": point["x"] + side * step}) for side in (1, -1)]
             if None not in heights and (slope := stable(derivative(term, "x"), point)):
@@ -235,7 +235,7 @@ def test_expansions_enclose_the_function():
         )
         reach = Fraction(1, rng.choice([4, 16, 64]))
         with workbench(), contextlib.suppress(oracle.TooLarge):
-            term = Reading().term(parse(text))
+            term = Translator().term(parse(text))
             expander = Expander(
                 "x", None if end is None else lift(end), side, Domain(), rng.choice([1, 3]), arb(float(reach))
             )
@@ -276,7 +276,7 @@ def test_expansions_enclose_the_function():
 def test_limits_with_a_parameter(text, end, expected):
     with budget(None, None):
         domain = domain_of(pose("0 < 1", ["y > 0"], ()).obligations[-1].goal.domain.facts, frozenset())
-        term, known = (Reading().term(parse(formula)) for formula in (text, expected))
+        term, known = (Translator().term(parse(formula)) for formula in (text, expected))
         height, infinite, _ = limit(
             term, "x", None if end is None else lift(end), -1 if end is None else 1, domain
         )

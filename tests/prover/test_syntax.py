@@ -1,4 +1,4 @@
-"""Reading formulas as they are typed, refusing the rest, and writing them back."""
+"""Translator formulas as they are typed, refusing the rest, and writing them back."""
 
 import contextlib
 import random
@@ -8,9 +8,9 @@ import sympy
 
 from tests.prover import oracle
 from verify import VerifyError
+from verify.formula.printing import written
 from verify.formula.text import parse
 from verify.prover import latex, prove, substitute, variables
-from verify.prover.printing import written
 
 
 @pytest.mark.parametrize(

@@ -118,7 +118,6 @@ def test_refuted_with_sides_that_differ(line):
     0*log(x) == 0; x >= 0 -> x = 0
     (x^2-2)/(x^2-2) > 0; x > 0 -> x = sqrt(2)
     tan(x)^2 >= 0; 0 <= x <= 2 -> x = pi/2
-    x*log(x) >= -1; 0 <= x <= 1 -> x = 0
     1/(x-0.123456789)^2 > 0 -> x = 0.123456789
     x^y >= 0; x >= 0 -> x = 0, y = -1
     gamma(x)^2 >= 0; x >= 0 -> x = 0

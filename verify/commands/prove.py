@@ -49,6 +49,7 @@ def run(options: argparse.Namespace) -> int:
         print(json.dumps(result.as_json() | ({"proof": steps} if options.explain else {}), indent=2))
     else:
         print("\n  ".join([result.verdict, *steps]) if steps else result)
+        print(f"  read as: {result.reading}")
     if options.plot:
         plotting.plot(options.claim, options.where, options.integer, result, options.plot)
     return EXIT_CODES[result.verdict]

@@ -18,5 +18,5 @@ def run(options: argparse.Namespace) -> int:
     best = sharpen(
         options.claim, options.constant, options.where, integer=options.integer, timeout=options.timeout
     )
-    print(json.dumps(best.as_json(), indent=2) if options.json else best)
+    print(json.dumps(best.as_json(), indent=2) if options.json else f"{best}\n  read as: {best.reading}")
     return EXIT_CODES["refuted" if best.unbounded else "proved" if len(best.certified) == 2 else "undecided"]

@@ -1,9 +1,9 @@
 """Decide real inequalities and identities. A proof is replayed by a small checker; a witness is exact."""
 
-from verify.prover.constants import Sharpened
 from verify.prover.deciding import prove
 from verify.prover.printing import latex, substitute, variables
 from verify.prover.results import Result
+from verify.prover.sharpened import Sharpened
 from verify.prover.sharpening import sharpen
 from verify.prover.work import DEFAULT_STEPS
 

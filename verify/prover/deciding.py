@@ -3,22 +3,32 @@
 import contextlib
 import itertools
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from verify.errors import VerifyError
-from verify.formula.tree import Node
+from verify.formula.printing import reading, written
+from verify.formula.tree import Assertion, Node
 from verify.prover.explaining import explanation, outline, shortened, stated
 from verify.prover.kernel.algebra import EMPTY
-from verify.prover.kernel.checker import Proof, check
+from verify.prover.kernel.checker import Proof, check_claim, check_empty
+from verify.prover.kernel.goals import Goal
+from verify.prover.kernel.logic import spread
 from verify.prover.kernel.problems import Failure, Obligation, Problem
-from verify.prover.kernel.terms import Rejected, Undefined, subterms
-from verify.prover.posing import pose
-from verify.prover.printing import written
+from verify.prover.kernel.terms import ONE, Rejected, Undefined, subterms
+from verify.prover.posing import asserted
 from verify.prover.results import Result, decimals, exported, located
 from verify.prover.search.planner import Planner
 from verify.prover.search.sampling import Coordinates, chart
-from verify.prover.search.witnesses import Point, inhabitants, recluses, simplified, suspects
-from verify.prover.work import Exhausted, allowance, budget, unmetered
+from verify.prover.search.witnesses import (
+    Point,
+    along_trail,
+    points_inside,
+    points_of_thin_domain,
+    simplified,
+    suspects,
+)
+from verify.prover.work import Exhausted, allowance, budget, forget, out_of_time, unmetered
 
 DEEPEST = 14
 WITNESS_BITS = 12_000  # Python refuses to print much longer integers
@@ -35,16 +45,24 @@ def prove(
     Raises VerifyError for bad input and for an empty domain.
     """
     with budget(timeout, steps):
-        inquiry = Inquiry(pose(claim, where, integer))
-        try:
-            return inquiry.run()
-        except Exhausted:
-            with unmetered():
-                return inquiry.conclusion("the time ran out" if steps is None else "the budget ran out")
-        except Rejected:
-            return Result("undecided", reason="the checker did not accept the proof that was found")
-        except RecursionError:
-            return Result("undecided", reason="the formula is nested too deeply")
+        return decide(asserted(claim, where, integer))
+
+
+def decide(assertion: Assertion) -> Result:
+    """Decide a scalar assertion within the caller's budget or allowance, whose end gives `undecided`."""
+    with unmetered():
+        inquiry = Inquiry(Problem.of(assertion))
+    try:
+        result = inquiry.run()
+    except Exhausted:
+        cause = "the time ran out" if out_of_time() else "the budget ran out"
+        with unmetered():
+            result = inquiry.conclusion(cause)
+    except Rejected:
+        result = Result("undecided", reason="the checker did not accept the proof that was found")
+    except RecursionError:
+        result = Result("undecided", reason="the formula is nested too deeply")
+    return replace(result, reading=reading(assertion))
 
 
 class Inquiry:
@@ -54,15 +72,15 @@ class Inquiry:
         self.trail = [] if trail is None else trail  # where similar problems have failed
         self.problem, self.planner = problem, Planner()
         self.names = frozenset(problem.variables)
-        self.proofs: dict[Obligation, Proof] = {}
+        self.proofs: dict[Goal, Proof] = {}
         self.open: list[Obligation] = []
-        self.inhabited = False
+        self.started = self.has_point = False
         self.witness: tuple[Point, Failure] | None = None
         self.gap: tuple[Point, Node] | None = None  # a point of the domain at which a node has no value
 
     def obligations(self) -> list[Obligation]:
         try:
-            return list(dict.fromkeys(self.problem.obligations))
+            return self.problem.obligations
         except Undefined as error:
             part = written(error.args[0]) if isinstance(error.args[0], Node) else error.args[0]
             raise VerifyError(f"{shortened(part, 80)} is undefined everywhere") from None
@@ -70,7 +88,7 @@ class Inquiry:
             raise VerifyError(str(error)) from None
 
     def run(self) -> Result:
-        self.open = self.obligations()
+        self.open, self.started = self.obligations(), True
 
         for effort in itertools.count():
             share = FIRST_SHARE * 2 ** min(effort, 6)
@@ -82,10 +100,10 @@ class Inquiry:
             if not self.gap:
                 self._prove_open(4 * share, DEEPEST)
             with allowance(share):
-                self._find_inhabitant(effort)
+                self._find_point(effort)
             with allowance(share):
                 self._refuse_if_empty()
-            if self.inhabited and not self.open and not (self.witness or self.gap):
+            if self.has_point and not self.open and not (self.witness or self.gap):
                 return self._proved()
             if effort >= 4 and all(self.planner.depths.get(o.goal, 0) > DEEPEST for o in self.open):
                 break
@@ -95,11 +113,11 @@ class Inquiry:
         for obligation in list(self.open):
             with allowance(share):
                 if proof := self.planner.prove(obligation.goal, deepest):
-                    self.proofs[obligation] = proof
+                    self.proofs[obligation.goal] = proof
                     self.open.remove(obligation)
 
     def _proved(self) -> Result:
-        replays = {o: check(o.goal, self.proofs[o]) for o in self.problem.obligations}
+        replays = dict(zip(self.problem.obligations, check_claim(self.problem, self.proofs), strict=True))
         with unmetered():
             lines = outline([steps for obligation, steps in replays.items() if obligation.node is None])
 
@@ -109,35 +127,30 @@ class Inquiry:
 
         return Result("proved", outline=lines, explain=explain)
 
-    def _find_inhabitant(self, effort: int) -> None:
-        goal = self.problem.emptiness
-        if self.inhabited or goal.domain == EMPTY:
-            return
-        with contextlib.suppress(Rejected):
-            for point in itertools.chain(
-                inhabitants(chart(goal.domain, self.names)), recluses(goal, self.names, effort)
-            ):
-                self.examine(point)
-                if self.inhabited:
-                    return
+    def _find_point(self, effort: int) -> None:
+        for domain in self.problem.domains:
+            if self.has_point or domain == EMPTY:
+                continue
+            with contextlib.suppress(Rejected):
+                thin = points_of_thin_domain(Goal(-ONE, False, domain), self.names, effort)
+                for point in itertools.chain(points_inside(chart(domain, self.names)), thin):
+                    self.examine(point)
+                    if self.has_point:
+                        return
 
     def _refuse_if_empty(self) -> None:
-        """The domain in the goals is known to be right only once the formulas are shown to be defined."""
-        needed = [o for o in self.problem.obligations if o.node]
-        if self.inhabited or any(o not in self.proofs for o in needed):
-            return
-        if proof := self.planner.prove(self.problem.emptiness, DEEPEST):
-            check(self.problem.emptiness, proof)
-            for obligation in needed:
-                check(obligation.goal, self.proofs[obligation])
+        if not self.has_point and (proofs := self.planner.prove_all(self.problem.emptiness, DEEPEST)):
+            check_empty(self.problem, proofs)
             raise VerifyError("the domain is empty: no point satisfies all the conditions")
 
-    def hunt(self, effort: int) -> None:
-        for obligation in self.open:
+    def hunt(self, effort: int | None) -> None:
+        """Look for a witness, harder as the effort grows from 0. Without one, only follow the trail."""
+        for goal, node in self.open:
             try:
-                self.examine_all(
-                    suspects(obligation.goal, self.names, effort, self.trail), obligation.node is not None
-                )
+                if effort is None:
+                    self.examine_all(along_trail(goal, self.names, self.trail), node is not None)
+                else:
+                    self.examine_all(suspects(goal, self.names, effort, self.trail), node is not None)
             except Rejected:
                 continue
             if self.witness:
@@ -156,11 +169,11 @@ class Inquiry:
         try:
             if any(w.height_bits() > WITNESS_BITS for w in weights) or not self.problem.contains(point):
                 return None
-            self.inhabited = True
+            self.has_point = True
             failure = self.problem.failure(point)
         except Rejected:
             return None
-        if failure and failure.node:
+        if failure and not failure.comparison:
             self.gap = point, failure.node
         elif failure:
             self.witness = point, failure
@@ -171,16 +184,20 @@ class Inquiry:
             self._simplify()
         with unmetered():
             if self.witness:
-                point, failure = self.witness
-                assert failure.comparison
+                forget()
+                failure = replace(self.problem).failure(point := self.witness[0])
+                if not (failure and failure.comparison):
+                    raise Rejected
                 left, relation, right = failure.comparison
                 sides = decimals(left, right)
                 lines = [located(point), f"{sides[0]} {relation} {sides[1]} is false"]
-                return Result("refuted", exported(point), sides, lines)
+                if spread(self.problem.claim) != failure.node:
+                    lines.append(f"the false link is {shortened(written(failure.node), 160)}")
+                return Result("refuted", exported(point), sides, lines, point=point)
             if self.gap:
                 point, node = self.gap
                 reason = f"{shortened(written(node), 80)} is undefined {located(point)}"
-                return Result("undecided", reason=reason, undefined_at=exported(point))
+                return Result("undecided", reason=reason, undefined_at=exported(point), point=point)
             return Result("undecided", reason=f"{cause}: {self._obstacle()}")
 
     def _simplify(self) -> None:
@@ -188,9 +205,9 @@ class Inquiry:
 
         def fails(point: Point) -> bool:
             gap, failure = self.gap, self.examine(point)
-            if failure and failure.node and refuted:
+            if failure and not failure.comparison and refuted:
                 self.gap = gap
-            return failure is not None and (failure.node is None) == refuted
+            return failure is not None and bool(failure.comparison) == refuted
 
         try:
             with allowance(FIRST_SHARE):
@@ -203,7 +220,7 @@ class Inquiry:
         if not self.open:
             return (
                 "no point of the domain was found"
-                if self.proofs and not self.inhabited
+                if self.started and not self.has_point
                 else "nothing was settled"
             )
         goal, node = self.open[0]

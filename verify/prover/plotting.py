@@ -9,18 +9,18 @@ from flint import arb, fmpq
 from matplotlib.figure import Figure
 
 from verify.errors import VerifyError
-from verify.formula.text import parse
+from verify.formula.printing import written
 from verify.prover.explaining import shortened
 from verify.prover.kernel.balls import exact, value
 from verify.prover.kernel.domains import Domain
-from verify.prover.kernel.meaning import Reading
+from verify.prover.kernel.logic import spread
+from verify.prover.kernel.meaning import Translator
 from verify.prover.kernel.problems import Problem
 from verify.prover.kernel.terms import Rejected, Term, lift, variable
 from verify.prover.posing import pose
-from verify.prover.printing import written
 from verify.prover.results import Result, located
 from verify.prover.search.sampling import chart
-from verify.prover.search.witnesses import Point, inhabitants
+from verify.prover.search.witnesses import Point, points_inside
 from verify.prover.work import allowance, budget, precision
 
 POINTS = 240
@@ -40,10 +40,8 @@ def plot(claim: Any, where: Any, integer: Any, result: Result, path: Path) -> No
         problem = pose(claim, where, integer)
         if not problem.variables:
             raise VerifyError("there is nothing to plot, as the claim has no variables")
-        domain, marked = problem.obligations[-1].goal.domain, result.witness or result.undefined_at
-        centre = {x: Reading({}).term(parse(str(v))) for x, v in (marked or {}).items()} or _ordinary(
-            problem, domain
-        )
+        domain, marked = problem.domains[0], result.witness or result.undefined_at
+        centre = dict(result.point) or _ordinary(problem, domain)
         if any(not abs(value(v, {})) < 1e99 for v in centre.values()):
             raise VerifyError(
                 "there is nothing to plot, as the point is too far out for floating-point numbers"
@@ -97,7 +95,7 @@ def _ordinary(problem: Problem, domain: Domain) -> Point:
         tuple((10 * r).round() / fmpq(10) for r in c) for c in itertools.islice(atlas.scatter(0, 0), 50)
     )
     inner = (atlas.point(c) for c in tenths if atlas.place(c) is not None)
-    for point in itertools.chain(inner, inhabitants(atlas)):
+    for point in itertools.chain(inner, points_inside(atlas)):
         return {x: point[x] for x in problem.variables}
     raise VerifyError("there is nothing to plot, as no point of the domain was found")
 
@@ -123,7 +121,10 @@ def _heights(problem: Problem, point: Point) -> tuple[float, float, float]:
     try:
         if problem.contains(point):
             failure = problem.failure(point)
-            left, _, right = (failure and failure.comparison) or Reading(point).comparisons(problem.claim)[0]
+            first = next(node for node in spread(problem.claim).walk() if node.kind == "relation")
+            left, _, right = (failure and failure.comparison) or Translator(
+                point, on_the_spot=True
+            ).comparison(first)
             with precision(1200):
                 a, b = value(left, {}), value(right, {})
                 return (float(a), float(b), float(a - b)) if abs(a) + abs(b) < 1e300 else (math.nan,) * 3

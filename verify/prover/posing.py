@@ -6,11 +6,13 @@ from typing import Any
 
 from verify.errors import VerifyError
 from verify.formula.functions import FUNCTIONS
+from verify.formula.operations import type_of
+from verify.formula.printing import written
 from verify.formula.symbolic import assumptions, is_symbolic, read
 from verify.formula.text import parse
-from verify.formula.tree import Node, conjuncts
+from verify.formula.tree import INTEGER, Assertion, Node, conjuncts, substituted, variable
 from verify.prover.kernel.problems import Problem
-from verify.prover.printing import GREEK, written
+from verify.prover.printing import GREEK
 
 MAX_VARIABLES = 16
 MAX_CONDITIONS = 64
@@ -34,6 +36,11 @@ def names_in(items: Any) -> list[str]:
 
 
 def pose(claim: Any, where: Any, integer: Any) -> Problem:
+    return Problem.of(asserted(claim, where, integer))
+
+
+def asserted(claim: Any, where: Any, integer: Any) -> Assertion:
+    """What the arguments of `prove` say, if they are text or SymPy."""
     where = _listed(where)
     declared, integers = assumptions([claim, *where])
     hypotheses = []
@@ -44,9 +51,9 @@ def pose(claim: Any, where: Any, integer: Any) -> Problem:
             hypotheses.append(node)
     problem = Problem(read(claim), (*hypotheses, *declared), frozenset(integers.union(names_in(integer))))
     for node in (*conjuncts(problem.claim), *hypotheses):
-        if node.kind != "relation":
+        if type_of(node).kind != "truth":
             raise VerifyError(f"{written(node)[:80]} needs a comparison, such as <=, > or ==")
-    names = problem.variables
+    names = sorted(problem.claim.free.union(*[h.free for h in problem.hypotheses]))
     for count, most, what in (
         (names, MAX_VARIABLES, "variables"),
         (hypotheses, MAX_CONDITIONS, "conditions"),
@@ -58,7 +65,10 @@ def pose(claim: Any, where: Any, integer: Any) -> Problem:
     if texts := [formula for formula in (claim, *where) if isinstance(formula, str)]:
         for name in names:
             _refuse_misreading(name, problem, " ".join(texts))
-    return problem
+    whole = {name: variable(name, INTEGER) for name in problem.integers}
+    return Assertion(
+        substituted(problem.claim, whole), tuple(substituted(h, whole) for h in problem.hypotheses)
+    )
 
 
 def _refuse_constant_as_variable(node: Node) -> None:

@@ -3,14 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from dataclasses import replace
 from fractions import Fraction
 
 from verify.errors import VerifyError
+from verify.formula.printing import LEVELS, written
 from verify.formula.text import parse
 from verify.formula.tree import Node, number, substituted
 from verify.prover.kernel.terms import HALF, ONE, Term, factors, summands
 
-_LEVELS = {"all": 0, "relation": 0, "sum": 1, "product": 2, "power": 3}
 GREEK = {
     unicodedata.name(c).split()[-1].lower().replace("lamda", "lambda"): c for c in "αβγδεζηθικλμνξπρστυφχψω"
 }
@@ -45,37 +46,26 @@ def substitute(text: str, replacements: Mapping[str, str]) -> str:
     """Replace variables by expressions, all at once. Nothing cancels, so what was undefined stays so."""
     trees = {name: parse(value) for name, value in replacements.items()}
     for name, tree in trees.items():
-        if _LEVELS.get(tree.kind) == 0:
+        if LEVELS.get(tree.kind, 1) <= 0:
             raise VerifyError(f"{name} must be replaced by an expression, not by a comparison")
-    return written(substituted(parse(text), trees))
+    return written(_flattened(substituted(parse(text), trees)))
+
+
+def _flattened(node: Node) -> Node:
+    """Without the brackets around a sum that is added, or around a product that multiplies."""
+    args = tuple(map(_flattened, node.args))
+    if node.kind not in ("sum", "product"):
+        return replace(node, args=args)
+    pairs: list[tuple[str, Node]] = []
+    for sign, arg in zip(node.signs, args, strict=True):
+        loose = arg.kind == node.kind and sign in "+*" and not (pairs and arg.signs[0] == "-")
+        pairs += zip(arg.signs, arg.args, strict=True) if loose else [(sign, arg)]
+    return replace(node, args=tuple(arg for _, arg in pairs), signs=tuple(sign for sign, _ in pairs))
 
 
 def latex(text: str) -> str:
     """An expression or a relation in LaTeX, without dollar signs."""
     return _latex(parse(text))
-
-
-def written(node: Node, level: int = 0) -> str:
-    """Text that parses back to the same formula, in brackets if it binds more loosely than `level`."""
-    match node.kind:
-        case "call":
-            name = "Gamma" if node.text == "gamma" else node.text  # apart from a variable named gamma
-            return f"{name}({', '.join(map(written, node.args))})"
-        case "all":
-            text = " and ".join(map(written, node.args))
-        case "relation":
-            text = written(node.args[0])
-            text += "".join(f" {s} {written(a)}" for s, a in zip(node.signs, node.args[1:], strict=True))
-        case "sum":
-            text = _signed([written(arg, level) for arg, level in _summands(node)], node.signs)
-        case "product":
-            pairs = zip(node.signs, node.args, strict=True)
-            text = "".join(sign + written(arg, 2 if sign == "*" else 3) for sign, arg in pairs)[1:]
-        case "power":
-            text = f"{written(node.args[0], 4)}^{written(node.args[1], 4)}"
-        case _:
-            return node.text
-    return f"({text})" if _LEVELS[node.kind] < level else text
 
 
 def _summands(node: Node) -> list[tuple[Node, int]]:
@@ -91,7 +81,7 @@ def _signed(parts: list[str], signs: tuple[str, ...]) -> str:
     return signs[0].strip("+") + parts[0] + rest
 
 
-def _latex(node: Node, level: int = 0) -> str:
+def _latex(node: Node, level: int = -4) -> str:
     match node.kind:
         case "number":
             return re.sub(r"[eE]\+?(.*)", r" \\times 10^{\1}", node.text)
@@ -128,7 +118,7 @@ def _latex(node: Node, level: int = 0) -> str:
             base = _latex(node.args[0], 4)
             base = rf"\left({base}\right)" if r"\times" in base and node.args[0].kind == "number" else base
             text = f"{base}^{{{written(node.args[1]) if _is_ratio(node.args[1]) else _latex(node.args[1])}}}"
-    return rf"\left({text}\right)" if _LEVELS[node.kind] < level else text
+    return rf"\left({text}\right)" if LEVELS[node.kind] < level else text
 
 
 def _is_ratio(node: Node) -> bool:

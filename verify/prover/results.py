@@ -28,6 +28,8 @@ class Result:
     reason: str = ""
     undefined_at: dict[str, Fraction | str] | None = None
     explain: Callable[[], list[str]] = field(default=list, repr=False, compare=False)
+    reading: str = ""  # the claim and its conditions, as they were understood
+    point: Point = field(default_factory=dict, repr=False, compare=False)  # either of the above, as terms
 
     def __str__(self) -> str:
         lines = self.outline or [self.reason]
@@ -45,6 +47,7 @@ class Result:
             "sides": self.sides,
             "outline": self.outline,
             "reason": self.reason,
+            "reading": self.reading,
         }
 
 

@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -10,27 +9,27 @@ from typing import Any
 from flint import fmpq
 
 from verify.errors import VerifyError
-from verify.formula.text import parse
-from verify.formula.tree import Node, number, substituted
-from verify.prover.constants import Sharpened, decimal
+from verify.formula.printing import reading
+from verify.formula.tree import TRUE, Assertion, Node, number
 from verify.prover.deciding import Inquiry
 from verify.prover.kernel.algebra import EMPTY, domain_of
 from verify.prover.kernel.asymptotes import fails_in_the_limit
 from verify.prover.kernel.domains import Domain, Fact
+from verify.prover.kernel.logic import denied
 from verify.prover.kernel.problems import Problem
 from verify.prover.kernel.terms import Rejected, Term, lift, variable
-from verify.prover.posing import names_in, pose
-from verify.prover.printing import shown, tree_of
+from verify.prover.posing import asserted, names_in
+from verify.prover.printing import shown
 from verify.prover.results import located
 from verify.prover.search.sampling import Coordinates, chart
 from verify.prover.search.solving import simplest
-from verify.prover.search.witnesses import Point, inhabitants
+from verify.prover.search.witnesses import Point, points_inside
+from verify.prover.sharpened import Sharpened, decimal
 from verify.prover.work import DEFAULT_STEPS, Exhausted, allowance, budget, unmetered
 
 TOLERANCE = Fraction(1, 10**9)
 _SCALES = [Fraction(10) ** (e * side) for e in (1, 2, 4, 8, 16, 40) for side in (1, -1)]
 _PROBES = [Fraction(1), Fraction(2), Fraction(1, 2), *_SCALES]
-_NEGATIONS = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 
 
 def sharpen(
@@ -47,25 +46,29 @@ def sharpen(
     The constant may occur in the claim or in `where`. The other arguments are those of `prove`.
     """
     with budget(timeout, 3 * DEFAULT_STEPS if timeout is None and steps is None else steps):
-        problem, names = pose(claim, where, integer), names_in(constant)
-        if len(names) != 1 or names[0] not in problem.variables:
-            raise VerifyError(f"the constant must be one of the variables: {', '.join(problem.variables)}")
-        hunt = _Hunt(problem, names[0])
-        with contextlib.suppress(Exhausted, Rejected, RecursionError):
-            hunt.run()
-        with unmetered(), allowance(300_000):
-            if hunt.good is not None and not hunt.result.fails_beyond:
-                hunt.extend(1 if hunt.result.larger_is_safer else -1)
-        return hunt.answer()
+        return sharpest(asserted(claim, where, integer), " ".join(names_in(constant)))
 
 
-def _fixed(problem: Problem, values: Mapping[str, Node]) -> Problem:
-    hypotheses = tuple(substituted(h, values) for h in problem.hypotheses)
-    return Problem(substituted(problem.claim, values), hypotheses, problem.integers.difference(values))
+def sharpest(assertion: Assertion, constant: str) -> Sharpened:
+    """`sharpen` for a scalar assertion, within the caller's budget."""
+    problem = Problem.of(assertion)
+    if constant not in problem.variables:
+        raise VerifyError(f"the constant must be one of the variables: {', '.join(problem.variables)}")
+    hunt = _Hunt(problem, constant)
+    with contextlib.suppress(Exhausted, Rejected, RecursionError):
+        hunt.run()
+    with unmetered(), allowance(300_000):
+        if hunt.good is not None and not hunt.result.fails_beyond:
+            hunt.extend(1 if hunt.result.larger_is_safer else -1)
+    return replace(hunt.answer(), reading=reading(assertion))
 
 
-def _trees(point: Point) -> dict[str, Node]:
-    return {x: tree_of(value) for x, value in point.items()}
+def _fixed(problem: Problem, values: Point) -> Problem:
+    return replace(problem, integers=problem.integers.difference(values), fixed={**problem.fixed, **values})
+
+
+def _term(value: Fraction) -> Term:
+    return lift(fmpq(value.numerator, value.denominator))
 
 
 def _between(a: Fraction, b: Fraction) -> Fraction:
@@ -87,7 +90,7 @@ class _Hunt:
     def __init__(self, problem: Problem, c: str) -> None:
         own = tuple(h for h in problem.hypotheses if h.variables() == {c})
         self.c, self.whole = c, c in problem.integers
-        self.range = Problem(parse("0 <= 0"), own, problem.integers & {c})
+        self.range = Problem(TRUE, own, problem.integers & {c})
         self.problem = replace(problem, hypotheses=tuple(h for h in problem.hypotheses if h not in own))
         self.bad: Fraction | None = None  # refuted, at `witness`
         self.good: Fraction | None = None  # not refuted
@@ -96,12 +99,12 @@ class _Hunt:
         self.result = Sharpened(c, reason="the budget ran out")
 
     def at(self, value: Fraction) -> Inquiry:
-        return Inquiry(_fixed(self.problem, {self.c: number(value)}), self.trail)
+        return Inquiry(_fixed(self.problem, {self.c: _term(value)}), self.trail)
 
     def allowed(self, value: Fraction) -> bool:
-        return self.range.contains({self.c: lift(fmpq(value.numerator, value.denominator))})
+        return self.range.contains({self.c: _term(value)})
 
-    def refuted(self, value: Fraction, *efforts: int, gap_counts: bool = True) -> bool | None:
+    def refuted(self, value: Fraction, *efforts: int | None, gap_counts: bool = True) -> bool | None:
         """None if the claim makes no sense at this value."""
         inquiry = self.at(value)
         try:
@@ -118,13 +121,16 @@ class _Hunt:
 
     def record(self, value: Fraction, inquiry: Inquiry) -> bool:
         if found := inquiry.witness or inquiry.gap:
+            beyond = self.result.fails_beyond * self.result.exact
             self.bad, self.witness = value, found[0]
-            self.result = replace(self.result, fails_at=value, fails_beyond="")
+            fails, undefined = (value, None) if inquiry.witness else (None, value)
+            self.result = replace(self.result, fails_at=fails, undefined_at=undefined, fails_beyond=beyond)
         return bool(found)
 
     def run(self) -> None:
         whole = Inquiry(replace(self.problem, hypotheses=self.problem.hypotheses + self.range.hypotheses))
-        domain, zero, escape = whole.obligations()[-1].goal.domain, Fraction(0), ""
+        whole.obligations()
+        domain, zero, escape = whole.problem.domains[0], Fraction(0), ""
         if domain == EMPTY:
             whole.run()
         with allowance(1_000_000):
@@ -133,7 +139,12 @@ class _Hunt:
                 self.result = Sharpened(self.c, unbounded=escape, fails_beyond=f"finite {self.c}")
                 return
         if escape and self.allowed(zero) and self.holds(zero, 3_000_000):
-            self.result = Sharpened(self.c, zero, zero, False, f"{self.c} > 0")
+            self.result = replace(self.result, larger_is_safer=False, exact=True)
+            self.result = replace(self.result, fails_beyond=f"{self.c} > 0")
+            # The limit refutes every positive value. Quote a small one that also has a witness.
+            for value in filter(self.allowed, (TOLERANCE, Fraction(1, 1000), Fraction(1))):
+                if self.refuted(value, 0, gap_counts=False):
+                    break
             return
         safe: list[Fraction] = []
         probes, gaps = self.probes(), list[Fraction]()
@@ -151,14 +162,14 @@ class _Hunt:
             self.result = Sharpened(self.c, unbounded=escape, fails_beyond=f"{self.c} > 0")
         else:
             self.result = replace(
-                self.result, reason=f"it fails at {'no' if safe else 'every'} {self.c} tried"
+                self.result, reason=f"it {'fails at no' if safe else 'holds at no'} {self.c} tried"
             )
             if safe:
                 self.holds(safe[0], 5_000_000)
 
     def probes(self) -> list[Fraction]:
         """Values on every scale, among which to look for one that fails and one that does not."""
-        ends = [b.end.rational for b in self.range.emptiness.domain.bounds(self.c)]
+        ends = [b.end.rational for b in self.range.domains[0].bounds(self.c)]
         marks = [Fraction(int(q.p), int(q.q)) for q in ends if q is not None]
         marks += [_between(*marks)] if len(marks) == 2 and marks[0] != marks[1] else []
         values = dict.fromkeys([*_PROBES, *marks, Fraction(0), *[-p for p in _PROBES]])
@@ -167,7 +178,10 @@ class _Hunt:
     def enclose(self, start: Fraction, way: int) -> bool:
         """Narrow the threshold and certify it, first roughly so that a short budget still gives an answer."""
         self.result, safe = replace(self.result, larger_is_safer=way > 0), [start]
-        stages: list[tuple[Fraction, tuple[int, ...]]] = [(Fraction(1, 1000), (0,)), (TOLERANCE, (-1,))]
+        stages: list[tuple[Fraction, tuple[int | None, ...]]] = [
+            (Fraction(1, 1000), (0,)),
+            (TOLERANCE, (None,)),
+        ]
         for tolerance, efforts in stages:
             while True:
                 self.narrow(safe, tolerance, efforts)
@@ -179,7 +193,7 @@ class _Hunt:
                     if self.bad == bad:
                         break
                 # The quick search missed a counterexample, so go back, and search harder from here on.
-                efforts = (0,) if efforts == (-1,) else (0, 1)
+                efforts = (0,) if efforts == (None,) else (0, 1)
                 safe = [value for value in safe if self.bad is not None and (value - self.bad) * way > 0]
                 while safe and safe[-1] != self.result.holds_at and self.refuted(safe[-1], *efforts):
                     safe.pop()
@@ -188,7 +202,7 @@ class _Hunt:
                     return False
         return True
 
-    def narrow(self, safe: list[Fraction], tolerance: Fraction, efforts: tuple[int, ...]) -> None:
+    def narrow(self, safe: list[Fraction], tolerance: Fraction, efforts: tuple[int | None, ...]) -> None:
         """Bisect between `bad` and the last of `safe`, which gathers the values that are not refuted."""
         while self.bad is not None:
             self.good = good = safe[-1]
@@ -235,20 +249,18 @@ class _Hunt:
     def extend(self, way: int) -> None:
         """Prove that the witness also refutes the values beyond `bad`, so that the threshold is the best."""
         assert self.bad is not None
-        at, c = _fixed(self.problem, _trees(self.witness)), Node("variable", self.c)
+        at, c = _fixed(self.problem, self.witness), Node("variable", self.c)
         beyond = Node("relation", "", (c, number(self.bad)), ("<=" if way > 0 else ">=",))
         word = "smaller" if way > 0 else "larger"
         ranges: dict[str, tuple[Node, ...]] = {f"{word} {self.c}": (beyond,)}
         if self.bad * way > 0:
             same_sign = Node("relation", "", (c, number(0)), (">" if way > 0 else "<",))
             ranges[f"{word} {'positive' if way > 0 else 'negative'} {self.c}"] = (beyond, same_sign)
-        for (words, values), negation in itertools.product(ranges.items(), _negations(at.claim)):
-            claim = Node("all", args=(negation, *at.hypotheses))
+        claim = Node("all", args=(denied(at.claim), *at.hypotheses))
+        for words, values in ranges.items():
             with contextlib.suppress(VerifyError, Rejected), allowance(500_000):
-                if (
-                    Inquiry(Problem(claim, values + self.range.hypotheses, at.integers)).run().verdict
-                    == "proved"
-                ):
+                beyond_it = replace(at, claim=claim, hypotheses=values + self.range.hypotheses)
+                if Inquiry(beyond_it).run().verdict == "proved":
                     self.result = replace(self.result, fails_beyond=words)
                     return
 
@@ -257,10 +269,10 @@ class _Hunt:
         names = [x for x in self.problem.variables if x != self.c]
         parameters = domain_of([Fact(variable(self.c) * sign, True)] if sign else [], frozenset())
         problem = replace(self.problem, integers=self.problem.integers - {self.c})
-        problem = problem if sign else _fixed(problem, {self.c: number(0)})
+        problem = problem if sign else _fixed(problem, {self.c: lift(0)})
         try:
             points = list(
-                itertools.islice(inhabitants(chart(domain, frozenset(self.problem.variables))), 0, 40, 13)
+                itertools.islice(points_inside(chart(domain, frozenset(self.problem.variables))), 0, 40, 13)
             )
         except Rejected:
             return ""
@@ -276,7 +288,7 @@ class _Hunt:
                 )
             ]
             for path in {located(p): p for p in [*paths, dict.fromkeys(others, variable(x))]}.values():
-                line = _fixed(problem, _trees(path))
+                line = _fixed(problem, path)
                 if any(path[y].variables for y in problem.integers.intersection(others)):
                     line = replace(line, integers=frozenset([x]))
                 if fails_in_the_limit(line, x, end, side, parameters):
@@ -286,16 +298,7 @@ class _Hunt:
 
     def answer(self) -> Sharpened:
         result = replace(self.result, estimate=self.good)
-        if result.holds_at is None and result.fails_at is not None and self.good is not None:
+        if result.holds_at is None and self.bad is not None and self.good is not None:
             found = f"no counterexample was found at {self.c} = {decimal(self.good)}, but no proof either"
             return replace(result, reason=found)
         return result
-
-
-def _negations(claim: Node) -> Iterator[Node]:
-    """Comparisons that each contradict the claim."""
-    if claim.kind == "all":
-        for part in claim.args:
-            yield from _negations(part)
-    for index, sign in enumerate(claim.signs):
-        yield Node("relation", "", claim.args[index : index + 2], (_NEGATIONS[sign],))

@@ -1,4 +1,4 @@
-"""The work budget and the caches of one call. Neither bears on whether a proof is accepted."""
+"""The work budget and the caches of one call. The checker starts from empty caches."""
 
 import functools
 import math
@@ -44,13 +44,23 @@ def spend(steps: int) -> None:
 
 
 def exhausted() -> bool:
-    return _meter.spent > _meter.limit or (_meter.deadline < math.inf and time.monotonic() > _meter.deadline)
+    return _meter.spent > _meter.limit or out_of_time()
+
+
+def out_of_time() -> bool:
+    return _meter.deadline < math.inf and time.monotonic() > _meter.deadline
 
 
 def cached(function: Callable[P, R]) -> Callable[P, R]:
     """Remember results until the call ends, so that its cost never depends on earlier calls."""
     _caches.append(functools.lru_cache(maxsize=200_000)(function))
     return cast(Callable[P, R], _caches[-1])
+
+
+def forget() -> None:
+    """Empty every cache, so that what follows depends on nothing that was computed before."""
+    for cache in _caches:
+        cache.cache_clear()
 
 
 @contextmanager
@@ -102,5 +112,4 @@ def budget(timeout: float | None, steps: int | None) -> Iterator[None]:
             yield
         finally:
             _meter.limit = _meter.deadline = _meter.next_look = math.inf
-            for cache in _caches:
-                cache.cache_clear()
+            forget()

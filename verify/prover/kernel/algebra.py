@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from flint import fmpq
 
+from verify.prover.kernel.balls import exact
 from verify.prover.kernel.domains import Domain, Fact, evident, sign
 from verify.prover.kernel.functions import cos, erfc, exp, log, maximum, psi_from, rebuild, replace, sin
 from verify.prover.kernel.polynomials import expanded, factored
@@ -13,6 +14,7 @@ from verify.prover.kernel.terms import (
     UNIT,
     ZERO,
     Pairs,
+    Rejected,
     Term,
     add,
     factors,
@@ -61,6 +63,8 @@ def rewritten(term: Term, domain: Domain) -> Term:
             return add((log(base), power) for base, power in _nonnegative_factors(u, domain))
         case "exp" | "psi":
             return rebuild(term, [expanded(u)])
+    if term.op not in ("sin", "cos", "atan", "erfc"):
+        raise Rejected(f"unknown operation {term.op}")
     u = expanded(u)
     lead = next((weight for part, weight in summands(u) if part is not PI), 1)
     if ((term.op in ("erfc", "atan") and sign(u, domain, False)) or lead) > 0:
@@ -184,8 +188,10 @@ def _simplified(fact: Fact, domain: Domain) -> Fact:
         line = linear(term, x)
         if line and (side := sign(line[0], domain)) and line[1].rational is None:
             # An irrational end is rounded through its enclosure.
-            offset = domain.range(line[1] / line[0] * side).high.floor().unique_fmpz()
-            return Fact(term, strict) if offset is None else Fact(variable(x) * side + fmpq(offset), False)
+            offset = domain.range(line[1] / line[0] * side).high
+            if not abs(offset) < 1e50:
+                return Fact(term, strict)
+            return Fact(variable(x) * side + fmpq(exact(offset.floor()).floor()), False)
     pairs = [(part, weight) for part, weight in summands(term) if part is not ONE]
     if pairs and all(part.name in domain.integers for part, _ in pairs):
         unit = abs(pairs[0][1])

@@ -11,7 +11,7 @@ from verify.prover.work import precision, spend
 Values = dict[Term, Any]
 _COSTS = {"erfc": 25, "psi": 25, "sum": 3, "product": 3}
 
-
+SPECIAL_BITS = 2000  # beyond this, one call of a special function could outlast a time limit
 _LONG = [3 ** max(bits - 10, 0) for bits in range(32)]  # how the cost grows with the precision
 
 
@@ -57,11 +57,18 @@ def _apply(term: Term, args: list[Any]) -> Any:
             if args[0] == 0 and (args[1] > 0 or args[1] == 0):
                 return arb(int(args[1] == 0))
             return (args[1] * args[0].log()).exp()
-        case "psi":
-            return polygamma(int(term.weights[0].p), args[0])
-    if term.op == "log" and not _head(args[0]) > 0:
-        raise Singular
-    return getattr(args[0], term.op)()
+        case "log" if not _head(args[0]) > 0:
+            raise Singular
+        case "exp" | "log" | "sin" | "cos" | "atan":
+            return getattr(args[0], term.op)()
+    if ctx.prec > SPECIAL_BITS:
+        with precision(SPECIAL_BITS, ctx.cap):
+            return _apply(term, args)
+    if term.op == "psi":
+        return polygamma(int(term.weights[0].p), args[0])
+    if term.op == "erfc":
+        return args[0].erfc()
+    raise Rejected(f"no value is known for {term.op}")
 
 
 def _head(x: Any) -> Any:

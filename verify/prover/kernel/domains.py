@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from types import MappingProxyType
 from typing import NamedTuple
 
 from flint import fmpq
@@ -43,7 +45,7 @@ class Domain:
         return sorted({x for fact in self.facts for x in fact.term.variables})
 
     @cached_property
-    def box(self) -> Box:
+    def box(self) -> Mapping[Term, Interval]:
         """Intervals that contain the domain."""
         box: Box = {}
         for _ in range(3 if any(len(f.term.variables) > 1 for f in self.facts) else 1):
@@ -53,7 +55,7 @@ class Domain:
                     reach = enclose(end * side, known)
                     ray = Interval(reach.low, INF, reach.low_open or fact.strict, True)
                     box[variable(x)] = box.get(variable(x), LINE).meet(ray if side > 0 else ray.negated())
-        return box
+        return MappingProxyType(box)
 
     @cached_property
     def _ranges(self) -> Box:

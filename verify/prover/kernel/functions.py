@@ -120,6 +120,9 @@ def power(base: Term, exponent: Term) -> Term:
     return make("pow", (base, exponent))
 
 
+_UNARY = {"exp": exp, "log": log, "sin": sin, "cos": cos, "atan": atan, "erfc": erfc}
+
+
 def rebuild(term: Term, args: Sequence[Term]) -> Term:
     """The same operation on other arguments."""
     match term.op:
@@ -133,7 +136,9 @@ def rebuild(term: Term, args: Sequence[Term]) -> Term:
             return maximum(*args)
         case "pow":
             return power(*args)
-    return {"exp": exp, "log": log, "sin": sin, "cos": cos, "atan": atan, "erfc": erfc}[term.op](*args)
+    if term.op not in _UNARY:
+        raise Rejected(f"unknown operation {term.op}")
+    return _UNARY[term.op](*args)
 
 
 def replace(term: Term, replacements: Mapping[Term, Term]) -> Term:

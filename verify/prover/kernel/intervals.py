@@ -8,7 +8,7 @@ from typing import NamedTuple
 from flint import arb, fmpq
 
 from verify.prover.kernel.balls import polygamma
-from verify.prover.kernel.terms import Term
+from verify.prover.kernel.terms import Rejected, Term
 from verify.prover.work import spend
 
 INF = arb.pos_inf()
@@ -152,7 +152,9 @@ def _apply(term: Term, args: list[Interval]) -> Interval:
             )
         case "psi":
             return _polygamma(int(term.weights[0].p), args[0])
-    return _wave(term.op, args[0])
+        case "sin" | "cos":
+            return _wave(term.op, args[0])
+    raise Rejected(f"no range is known for {term.op}")
 
 
 def _polygamma(order: int, x: Interval) -> Interval:

@@ -9,11 +9,14 @@ from typing import Literal, NamedTuple
 from flint import fmpq
 
 from verify.errors import VerifyError
-from verify.formula.tree import Node
+from verify.formula.conventions import vanishing
+from verify.formula.functions import FUNCTIONS
+from verify.formula.tree import Node, number, relation
 from verify.prover.kernel.algebra import angles_expanded, normal
-from verify.prover.kernel.balls import constant_sign
+from verify.prover.kernel.balls import constant_sign, exact
 from verify.prover.kernel.domains import Domain, Fact
 from verify.prover.kernel.functions import atan, cos, erfc, exp, log, maximum, power, psi, sin
+from verify.prover.kernel.logic import membership, spread
 from verify.prover.kernel.terms import (
     HALF,
     ONE,
@@ -26,11 +29,14 @@ from verify.prover.kernel.terms import (
     add,
     lift,
     multiply,
-    subterms,
     variable,
 )
 
 Point = Mapping[str, Term]
+# The signs of left - right that each relation allows.
+_ALLOWED = {"<": (-1,), "<=": (-1, 0), "==": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
+_OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
+_KINDS = ("number", "constant", "sum", "product", "power", "relation", "all", "any", "not", "implies")
 _OPEN_ENDS = (("<", -1, 0), ("<", 0, 1), (">", 1, 0), (">", 0, -1))
 
 
@@ -50,39 +56,90 @@ def exact_sign(term: Term) -> int:
     if (side := constant_sign(term)) is not None:
         return side
     simple = normal(angles_expanded(normal(term, Domain())), Domain())
-    slow = any(node.op == "psi" for node in subterms(simple))
-    if (side := constant_sign(simple, (128, 8000) if slow else (128, 8000, 120_000))) is None:
+    if (side := constant_sign(simple, (128, 8000, 120_000))) is None:
         raise Rejected("a number could not be told from zero")
     return side
 
 
-class Reading:
+class Sides(NamedTuple):
+    left: Term
+    relation: str
+    right: Term
+
+    def holds(self) -> bool:
+        """For constant sides."""
+        return exact_sign(self.left - self.right) in _ALLOWED[self.relation]
+
+    def facts(self) -> tuple[Fact, ...]:
+        gap, allowed = self.left - self.right, _ALLOWED[self.relation]
+        if self.relation == "!=":
+            return (Fact(gap**2, True),)
+        return tuple(Fact(gap * side, 0 not in allowed) for side in (1, -1) if -side not in allowed)
+
+
+def is_scalar(node: Node) -> bool:
+    """Whether the tree holds only kinds and calls that have a meaning here."""
+    if node.kind == "variable":
+        return node.declared.kind == "number" and not node.declared.random
+    if node.kind == "call" and node.text == "member":
+        return (formula := membership(*node.args)) is not None and is_scalar(formula)
+    known = node.text in FUNCTIONS or node.text == "indicator" if node.kind == "call" else node.kind in _KINDS
+    return (
+        known
+        and (node.kind != "relation" or set(node.signs) <= set(_ALLOWED))
+        and all(map(is_scalar, node.args))
+    )
+
+
+def switches(node: Node) -> list[Node]:
+    """The statements on whose truth a value depends: an indicator's, and p == 0 for each p*log(p)."""
+    if node.kind == "call" and node.text == "indicator":
+        return [node.args[0]]
+    own = [relation(p, "==", number(0)) for p, _ in vanishing(node) if p.free]
+    return list(dict.fromkeys([*[s for arg in node.args for s in switches(arg)], *own]))
+
+
+class Translator:
     """Translates trees, and gathers their conditions, inner ones first.
 
-    At a `point`, every condition is decided on the spot: Undefined means that the formula has no value there.
+    `values` replace variables. If they replace all, each condition can be decided `on_the_spot`, and then
+    Undefined means that the formula has no value there. Otherwise the switches in `on` are taken as true,
+    and the others as false.
     """
 
-    def __init__(self, point: Point | None = None, floors: dict[Term, str] | None = None) -> None:
-        self.point = point
+    def __init__(
+        self,
+        values: Point | None = None,
+        *,
+        on_the_spot: bool = False,
+        floors: dict[Term, str] | None = None,
+        on: frozenset[Node] = frozenset(),
+    ) -> None:
+        self.values, self.on_the_spot, self.on = values or {}, on_the_spot, on
         self.conditions: list[Condition] = []
         self.floors = {} if floors is None else floors  # the integer variable that stands for each floor
 
-    def comparisons(self, node: Node) -> list[tuple[Term, str, Term]]:
-        if node.kind == "all":
-            return [found for arg in node.args for found in self.comparisons(arg)]
-        if node.kind != "relation":
-            raise VerifyError("a claim or a condition needs a comparison, such as <=, > or ==")
-        sides = [_infinity(arg) or self.term(arg) for arg in node.args]
-        found = []
-        for a, sign, b in zip(sides, node.signs, sides[1:], strict=False):
-            if isinstance(a, Term) and isinstance(b, Term):
-                found.append((a, sign, b))
-            elif (sign[0], *[0 if isinstance(s, Term) else s for s in (a, b)]) not in _OPEN_ENDS:
-                raise VerifyError("infinity may only be the open end of a range, as in 0 < x < inf")
-        return found
+    def comparison(self, link: Node) -> Sides:
+        """Of a relation with two sides, or of its negation."""
+        if link.kind == "not":
+            left, sign, right = self.comparison(link.args[0])
+            return Sides(left, _OPPOSITES[sign], right)
+        (a, b), (sign,) = [_infinity(arg) or self.term(arg) for arg in link.args], link.signs
+        if isinstance(a, Term) and isinstance(b, Term):
+            return Sides(a, sign, b)
+        if (sign[0], *[0 if isinstance(s, Term) else s for s in (a, b)]) not in _OPEN_ENDS:
+            raise VerifyError("infinity may only be the open end of a range, as in 0 < x < inf")
+        return Sides(ZERO, "<", ONE)
+
+    def truth(self, switch: Node) -> bool:
+        if switch.free and not self.on_the_spot:
+            return switch in self.on
+        if (formula := spread(switch)).kind in ("all", "any"):
+            return (all if formula.kind == "all" else any)(map(self.truth, formula.args))
+        return Translator(self.values, on_the_spot=True).comparison(formula).holds()
 
     def need(self, term: Term, strict: bool, node: Node, necessary: bool = True) -> None:
-        if not term.variables and (self.point is not None or constant_sign(term) is not None):
+        if not term.variables and (self.on_the_spot or constant_sign(term) is not None):
             if exact_sign(term) < int(strict):
                 raise Undefined(node)
         else:
@@ -91,13 +148,18 @@ class Reading:
             )
 
     def term(self, node: Node) -> Term:
+        if node.kind == "call" and node.text == "indicator":
+            return ONE if self.truth(node.args[0]) else ZERO
+        for p, rest in vanishing(node):
+            if self.truth(relation(p, "==", number(0))):
+                return self.term(rest) * 0
         args = [self.term(arg) for arg in node.args]
         match node.kind:
             case "number":
                 return lift(fmpq(*Fraction(node.text).as_integer_ratio()))
             case "variable":
-                return variable(node.text) if self.point is None else self.point[node.text]
-            case "constant" if node.text != "inf":
+                return self.values.get(node.text) or variable(node.text)
+            case "constant" if node.text in ("pi", "e"):
                 return PI if node.text == "pi" else exp(ONE)
             case "sum":
                 return add((a, UNIT if s == "+" else -UNIT) for s, a in zip(node.signs, args, strict=True))
@@ -106,9 +168,11 @@ class Reading:
                 return multiply([(a if s == "*" else self.inverse(a, node), UNIT) for s, a in pairs])
             case "power":
                 return self.power(args[0], args[1], node)
-            case "call":
+            case "call" if node.text in FUNCTIONS:
                 return self.call(node, *args)
-        raise VerifyError("infinity or a comparison is used as a number")
+            case "constant":
+                raise VerifyError("infinity is used as a number")
+        raise VerifyError(f"the scalar prover cannot take {node.text or node.kind!r} as a number")
 
     def inverse(self, u: Term, node: Node) -> Term:
         self.need(u**2, True, node)
@@ -130,9 +194,9 @@ class Reading:
         if value is not None:
             if value.q != 1 or value < 0:
                 self.need(base if value.q != 1 else base**2, bool(value < 0), node)
-            if value.height_bits() <= 10 or (self.point is None and not _near_one(base, value)):
+            if value.height_bits() <= 10 or (not self.on_the_spot and not _near_one(base, value)):
                 return multiply([(base, value)])
-        if self.point is None:
+        if not self.on_the_spot:
             self.conditions.append(Condition(Fact(base, False), node, "sufficient"))
             self.conditions.append(
                 Condition(Fact(exponent, False), node, "sufficient", (Fact(-base, False),))
@@ -249,7 +313,7 @@ def _nearest_integer(u: Term) -> fmpq:
     reach = Domain().range(u)
     if not (reach.high - reach.low < 0.25):
         raise Rejected("a number is too large")
-    return fmpq((reach.low + 0.5).mid().floor().unique_fmpz())
+    return fmpq((exact(reach.low) + HALF).floor()) if abs(reach.low) > 0.25 else fmpq(0)
 
 
 def _as_integer(u: Term) -> fmpq | None:

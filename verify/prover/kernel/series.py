@@ -148,6 +148,8 @@ class Expander(Scale):
                 return u if side > 0 else args[1]
             case "pow":
                 raise Rejected("a power's base may be 0")
+        if term.op not in ("sin", "cos", "atan", "erfc", "psi"):
+            raise Rejected(f"no expansion is known for {term.op}")
         lead = _lead(u)
         if lead is not None and self.compare(lead, CONSTANT) > 0:
             return self._at_infinity(term, u)
@@ -234,6 +236,8 @@ class Expander(Scale):
             ratio = enveloped([fmpq(math.prod(range(1, 2 * k, 2)), (-2) ** k) for k in range(count + 1)], 1)
             tail = self.multiply(self.exp(self.scale(self.multiply(u, u), -ONE)), ratio)
             return self.add(constant(lift(1 - side)), self.scale(tail, side / PI**HALF))
+        if term.op != "psi":
+            raise Rejected(f"no expansion at infinity is known for {term.op}")
         # Stirling's series, differentiated term by term.
         order, main = int(term.weights[0].p), (Z - HALF) * log(Z) - Z + log(2 * PI) / 2
         for _ in range(order + 1):

@@ -97,6 +97,8 @@ def lift(value: Operand) -> Term:
 
 
 def variable(name: str) -> Term:
+    if not name:
+        raise Rejected("a variable needs a name")
     return make("variable", name=name)
 
 

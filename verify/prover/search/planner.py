@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from verify.prover.kernel.algebra import EMPTY
 from verify.prover.kernel.checker import Proof
 from verify.prover.kernel.domains import evident
 from verify.prover.kernel.goals import Goal
+from verify.prover.kernel.problems import Problem
 from verify.prover.kernel.rules import Evident
 from verify.prover.kernel.terms import Rejected
 from verify.prover.search.moves import moves
@@ -38,6 +39,23 @@ class Planner:
                 return proof
             self.depths[goal] = depth + 1
         return None
+
+    def prove_all(self, goals: Iterable[Goal], deepest: int) -> dict[Goal, Proof] | None:
+        proofs = {}
+        for goal in goals:
+            if not (proof := self.prove(goal, deepest)):
+                return None
+            proofs[goal] = proof
+        return proofs
+
+    def prove_claim(self, problem: Problem, deepest: int) -> dict[Goal, Proof] | None:
+        """Proofs for `check_claim`. It looks neither for a counterexample nor for a point of the domain."""
+        try:
+            goals = [obligation.goal for obligation in problem.obligations]
+            hopeful = all(_trivial(goal) or plausible(*goal) for goal in goals)
+        except Rejected:
+            return None
+        return self.prove_all(goals, deepest) if hopeful else None
 
     def solve(self, goal: Goal, depth: int) -> Proof | None:
         spend(5)

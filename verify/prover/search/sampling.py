@@ -56,15 +56,15 @@ class Axis:
         options = [r for a in self.anchors for r in (a + distance, a - distance) if self.holds(r)]
         return _pick(rng, options or self.anchors)
 
-    def draw(self, rng: random.Random, wildness: int) -> fmpq:
-        """A coordinate that may be a power of ten, among the first `wildness`, from an anchor."""
+    def draw(self, rng: random.Random, scales: int) -> fmpq:
+        """A coordinate that may be a power of ten, among the first `scales`, from an anchor."""
         kind = rng.random()
         if kind < 0.4:
             return self.typical(rng)
         if kind < 0.55:
             return _pick(rng, self.anchors)
         unbounded = self.low is None or self.high is None or self.high - self.low > 64
-        exponent = _POWERS[int(rng.random() * wildness)] * (1 if unbounded and rng.random() < 0.5 else -1)
+        exponent = _POWERS[int(rng.random() * scales)] * (1 if unbounded and rng.random() < 0.5 else -1)
         return self.near(rng, fmpq(10) ** exponent * fmpq(10 + int(rng.random() * 40), 23))
 
     def grid(self, fine: bool) -> list[fmpq]:
@@ -165,11 +165,11 @@ class Chart:
             values[axis.x] = term
         return {x.name: term for x, term in values.items()}
 
-    def scatter(self, seed: int, wildness: int) -> Iterator[Coordinates]:
+    def scatter(self, seed: int, scales: int) -> Iterator[Coordinates]:
         rng = random.Random(seed)  # only random() is promised to be the same in every version of Python
         while True:
             spend(12 * len(self.axes) + 1)
-            yield tuple(axis.draw(rng, wildness) if wildness else axis.typical(rng) for axis in self.axes)
+            yield tuple(axis.draw(rng, scales) if scales else axis.typical(rng) for axis in self.axes)
 
     def margin(
         self, term: Term, coordinates: Coordinates, most_bits: int = 4000, relative: bool = True
@@ -214,8 +214,8 @@ def samples(domain: Domain, names: frozenset[str]) -> list[Values]:
     except Rejected:
         return []
     found: list[Values] = []
-    for wildness, count in ((0, 8 + 2 * len(atlas.axes)), (4, 12 + 8 * len(atlas.axes))):
-        for _, coordinates in zip(range(5 * count), atlas.scatter(wildness, wildness), strict=False):
+    for scales, count in ((0, 8 + 2 * len(atlas.axes)), (4, 12 + 8 * len(atlas.axes))):
+        for _, coordinates in zip(range(5 * count), atlas.scatter(scales, scales), strict=False):
             if len(found) < count and (known := atlas.place(coordinates)) is not None:
                 found.append(known)
     return found

@@ -25,23 +25,16 @@ Visit = tuple[Coordinates, arb]
 
 
 def suspects(goal: Goal, names: frozenset[str], effort: int, trail: list[Coordinates]) -> Iterator[Point]:
-    """Points at which the goal seems to fail. Each effort looks at new points; -1 only follows the trail."""
+    """Points at which the goal seems to fail. Each effort looks at new points."""
     if goal.domain == EMPTY:
         return
-    atlas, ties = chart(goal.domain, names | goal.term.variables), 0
+    atlas = chart(goal.domain, names | goal.term.variables)
     if effort == 1:
         # The normal form avoids some cancellations, such as that in 1 - Phi(x).
         simple = rewritten(goal.term, goal.domain)
         goal = goal._replace(term=simple) if simple.size <= goal.term.size + 4 else goal
         yield from _in_tails(goal, atlas.axes[0].x.name) if len(atlas.axes) == 1 else _at_corners(goal, names)
-    hints = [tuple(map(Axis.clamp, atlas.axes, c)) for c in trail[-1:] if len(c) == len(atlas.axes)]
-    for coordinates, margin in _visits(goal, atlas, effort, hints):
-        if margin < 0 or (goal.strict and margin == 0 and (ties := ties + 1) < 8):
-            trail.append(coordinates)
-            try:
-                yield atlas.point(coordinates)
-            except Rejected:
-                continue
+    yield from _failing(goal, atlas, _visits(goal, atlas, effort, _hints(atlas, trail)), trail)
     if effort == (0 if goal.strict else 1):
         yield from _zeros(goal, atlas)
     if effort == 1:
@@ -49,10 +42,37 @@ def suspects(goal: Goal, names: frozenset[str], effort: int, trail: list[Coordin
 
     if effort == 1 and 0 < len(goal.term.variables) <= 4:
         stuck = subdivide(Fact(goal.term, goal.strict), goal.domain, 600).stuck
-        for base in itertools.islice(inhabitants(atlas), 1) if stuck else ():
+        for base in itertools.islice(points_inside(atlas), 1) if stuck else ():
             guesses = [[*recognised(r, 12)[:2], lift(exact(r))] for r in (stuck or {}).values()]
             for choice in itertools.product(*guesses):
                 yield base | dict(zip(stuck or {}, choice, strict=True))
+
+
+def along_trail(goal: Goal, names: frozenset[str], trail: list[Coordinates]) -> Iterator[Point]:
+    """Points at which the goal seems to fail, looked for only near the last failure of a similar goal."""
+    if goal.domain != EMPTY:
+        atlas = chart(goal.domain, names | goal.term.variables)
+        yield from _failing(goal, atlas, (_follow(goal, atlas, hint) for hint in _hints(atlas, trail)), trail)
+
+
+def _hints(atlas: Chart, trail: list[Coordinates]) -> list[Coordinates]:
+    return [tuple(map(Axis.clamp, atlas.axes, c)) for c in trail[-1:] if len(c) == len(atlas.axes)]
+
+
+def _follow(goal: Goal, atlas: Chart, hint: Coordinates) -> Visit:
+    descent = Descent(functools.partial(atlas.margin, goal.term), atlas, hint)
+    return _end(descent.walk(40, [stride / 64 for stride in descent.strides()]))
+
+
+def _failing(goal: Goal, atlas: Chart, visits: Iterator[Visit], trail: list[Coordinates]) -> Iterator[Point]:
+    ties = 0
+    for coordinates, margin in visits:
+        if margin < 0 or (goal.strict and margin == 0 and (ties := ties + 1) < 8):
+            trail.append(coordinates)
+            try:
+                yield atlas.point(coordinates)
+            except Rejected:
+                continue
 
 
 def _at_corners(goal: Goal, names: frozenset[str]) -> Iterator[Point]:
@@ -95,7 +115,7 @@ def _in_tails(goal: Goal, x: str) -> Iterator[Point]:
                 break
 
 
-def inhabitants(atlas: Chart) -> Iterator[Point]:
+def points_inside(atlas: Chart) -> Iterator[Point]:
     """Points that seem to be in the domain."""
     for coordinates in itertools.chain(_corners(atlas), _scattered(atlas, 0, (0, 4, 17), 150)):
         if atlas.place(coordinates) is not None:
@@ -105,7 +125,7 @@ def inhabitants(atlas: Chart) -> Iterator[Point]:
                 continue
 
 
-def recluses(goal: Goal, names: frozenset[str], effort: int) -> Iterator[Point]:
+def points_of_thin_domain(goal: Goal, names: frozenset[str], effort: int) -> Iterator[Point]:
     """Points of a thin domain, found as counterexamples to its being empty."""
     for fact in chart(goal.domain, names | goal.term.variables).unsolved:
         yield from suspects(Contradict(fact).premises(goal)[0], names, effort, [])
@@ -116,23 +136,20 @@ def _corners(atlas: Chart) -> Iterator[Coordinates]:
 
 
 def _scattered(atlas: Chart, seed: int, levels: Sequence[int], count: int) -> Iterator[Coordinates]:
-    for wildness in levels if atlas.axes else ():
-        yield from itertools.islice(atlas.scatter(100 * seed + wildness, wildness), count)
+    for scales in levels if atlas.axes else ():
+        yield from itertools.islice(atlas.scatter(100 * seed + scales, scales), count)
 
 
 def _visits(goal: Goal, atlas: Chart, effort: int, hints: Sequence[Coordinates]) -> Iterator[Visit]:
     relative = functools.partial(atlas.margin, goal.term)
     absolute = functools.partial(atlas.margin, goal.term, relative=False)
     for hint in hints:
-        descent = Descent(relative, atlas, hint)
-        yield _end(descent.walk(40, [stride / 64 for stride in descent.strides()]))
+        yield _follow(goal, atlas, hint)
         # A descent stalls on a ridge, which often ends at a bound.
-        for i, axis in enumerate(atlas.axes if len(hint) > 1 and effort >= 0 else ()):
+        for i, axis in enumerate(atlas.axes if len(hint) > 1 else ()):
             for end in (r for r in (axis.low, axis.high) if r is not None and r != hint[i]):
                 descent = Descent(relative, atlas, (*hint[:i], end, *hint[i + 1 :]))
                 yield _end(descent.walk(40, [s * int(j != i) for j, s in enumerate(descent.strides())]))
-    if effort < 0:
-        return
     line = len(atlas.axes) == 1 and effort < 2
     if line:
         points: Iterator[Coordinates] = ((r,) for r in atlas.axes[0].grid(effort > 0))
@@ -174,7 +191,7 @@ def _lowest(seen: list[Visit]) -> list[Coordinates]:
 
 def _zeros(goal: Goal, atlas: Chart) -> Iterator[Point]:
     """Exact points at which the term may vanish, found by solving for one variable at a time."""
-    for base in itertools.islice(inhabitants(atlas), 0, 6, 2):
+    for base in itertools.islice(points_inside(atlas), 0, 6, 2):
         for x in sorted(goal.term.variables):
             try:
                 term = replace(goal.term, {variable(y): v for y, v in base.items() if y != x})

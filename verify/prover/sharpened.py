@@ -26,14 +26,21 @@ class Sharpened:
     estimate: Fraction | None = None  # the value nearest `fails_at` at which no counterexample was found
     unbounded: str = ""  # the direction in which every constant fails
     reason: str = ""
+    undefined_at: Fraction | None = None  # in place of `fails_at`, if the claim only loses its meaning there
+    exact: bool = False  # the claim fails at every value beyond `holds_at`
+    reading: str = ""  # the claim and its conditions, as they were understood
+
+    @property
+    def _unsafe(self) -> Fraction | None:
+        return self.holds_at if self.exact else self.undefined_at if self.fails_at is None else self.fails_at
 
     @property
     def lower(self) -> Fraction | None:
-        return {True: self.fails_at, False: self.holds_at, None: None}[self.larger_is_safer]
+        return {True: self._unsafe, False: self.holds_at, None: None}[self.larger_is_safer]
 
     @property
     def upper(self) -> Fraction | None:
-        return {True: self.holds_at, False: self.fails_at, None: None}[self.larger_is_safer]
+        return {True: self.holds_at, False: self._unsafe, None: None}[self.larger_is_safer]
 
     @property
     def certified(self) -> tuple[str, ...]:
@@ -46,7 +53,9 @@ class Sharpened:
         proved = "" if self.holds_at is None else f"is proved at {c} = {decimal(self.holds_at)}"
         fails = "" if self.fails_at is None else f"fails at {c} = {decimal(self.fails_at)}"
         fails += f" and for every {beyond}" * bool(beyond)
-        if self.holds_at is None and self.fails_at is None:
+        if self.undefined_at is not None:
+            fails = f"is undefined somewhere at {c} = {decimal(self.undefined_at)}"
+        if not (proved or fails):
             return f"Nothing is certified about {c}: {self.reason}."
         if self.lower is None or self.upper is None:
             return f"Only one end is certified: the claim {proved or fails}; {self.reason}."
@@ -57,7 +66,8 @@ class Sharpened:
         return f"{subject} lies in {enclosure}: the claim {proved}, and {fails}."
 
     def as_json(self) -> dict[str, Any]:
-        numbers = {key: getattr(self, key) for key in ("lower", "upper", "holds_at", "fails_at", "estimate")}
+        keys = ("lower", "upper", "holds_at", "fails_at", "undefined_at", "estimate")
+        numbers = {key: getattr(self, key) for key in keys}
         exact = {key: None if value is None else str(value) for key, value in numbers.items()}
         rest = {"certified": self.certified, "unbounded": self.unbounded or None, "summary": str(self)}
-        return {"constant": self.constant, **exact, **rest}
+        return {"constant": self.constant, **exact, **rest, "reading": self.reading}
