@@ -26,12 +26,12 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Series:
-    """Points of a figure. In a line, NaN lifts the pen; `error` draws bars of that half-height."""
+    """Points of a figure. In a line, NaN lifts the pen; `error` draws bars, or a band, of that half-height."""
 
     label: str
     x: Any
     y: Any
-    style: Literal["line", "dashed", "points", "marked", "faint", "area"] = "line"
+    style: Literal["line", "dashed", "points", "marked", "faint", "area", "band", "vertical"] = "line"
     error: Any = None
 
 
@@ -46,6 +46,8 @@ class Figure:
     diagram: bool = False
     """A drawing in the plane: equal scales and no axes."""
     caption: str = ""
+    linear_within: float = 0.0
+    """If positive, the y axis is linear within this distance of 0, and logarithmic beyond on both sides."""
 
 
 @dataclass(frozen=True)

@@ -22,11 +22,11 @@ def write(run: Run, folder: Path) -> Path:
             (stage / file).write_text(text, encoding="utf-8", newline="\n")
         if page.figures:
             # matplotlib takes most of a second to import, and many runs have no figure.
-            from verify.report.figures import draw
+            from verify.plotting import picture
 
             (stage / FIGURES).mkdir()
             for file, figure in page.figures.items():
-                draw(figure, stage / FIGURES / file)
+                (stage / FIGURES / file).write_bytes(picture(figure))
         shutil.rmtree(folder / FIGURES, ignore_errors=True)
         for path in list(stage.iterdir()):
             path.replace(folder / path.name)
