@@ -26,7 +26,7 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Series:
-    """Points of a figure. In a line, NaN lifts the pen; `error` draws bars, or a band, of that half-height."""
+    """Points of a figure. In a line, NaN lifts the pen; `error` is the half-height of bars or a band."""
 
     label: str
     x: Any
