@@ -148,6 +148,16 @@ def _paired(extras: int) -> Callable[[Stream], Definitions]:
     return read
 
 
+def _glossary_entry(stream: Stream) -> Definitions:
+    key, fields, values = stream.name(), Stream(stream.argument()), {}
+    while fields.peek() not in ("", "}"):
+        field = Stream(fields.until(","))
+        name = written(field.until("=")).strip()
+        values[name] = field.argument() if field.peek() == "{" else field.stack[::-1]
+    body = texts(values.get("text") or values.get("name") or [])
+    yield rf"\gls@{key}".replace(" ", ""), Macro(tuple(text for text in body if text != "$"))
+
+
 def _each(names: str, reader: Callable[[Stream], Definitions]) -> dict[str, Callable[[Stream], Definitions]]:
     return {f"\\{name}": reader for name in names.split()}
 
@@ -166,6 +176,7 @@ DEFINERS = {
     ),
     **_each("newenvironment renewenvironment", _environment(_latex_parameters)),
     **_each("NewDocumentEnvironment RenewDocumentEnvironment", _environment(_xparse_parameters)),
+    r"\newglossaryentry": _glossary_entry,
     r"\DeclareMathOperator": _operator,
     r"\DeclarePairedDelimiter": _paired(0),
     r"\DeclarePairedDelimiterX": _paired(1),

@@ -22,7 +22,8 @@ BASE = r"""
 \let\newtoggle\newbool\let\settoggle\setbool\let\toggletrue\booltrue\let\togglefalse\boolfalse
 \let\iftoggle\ifbool\let\newboolean\newbool\let\setboolean\setbool
 \def\csdef#1{\expandafter\def\csname#1\endcsname}\let\@namedef\csdef
-\def\newmathcommand{\newcommand}
+\def\newmathcommand{\newcommand}\def\ensurestackMath#1{#1}\newcommand\stackon[3][]{\overset{#3}{#2}}
+\def\gls#1{\@ifundefined{gls@#1}{\mathrm{#1}}{{\csname gls@#1\endcsname}}}
 """
 
 _BARS = r"""

@@ -85,6 +85,10 @@ class Stream:
             stack.pop()
         return stack[-1][0] if stack else ""
 
+    def upcoming(self) -> str:
+        """The same token, with the spaces left in place."""
+        return next((text for text, _ in reversed(self.stack) if text != " "), "")
+
     def take(self, text: str) -> bool:
         """Drop the next token if it is this one."""
         position = len(self.stack) - 1

@@ -1,0 +1,147 @@
+"""Take from a formula all that only changes its looks."""
+
+import itertools
+import re
+
+from verify.formula.tex.tokens import PARAGRAPH, Place, Stream, Token, written
+
+ROW, CELL, GAP = r"\\", "&", r"\quad"
+LABEL = r"\label "  # followed by the label's name, in one token
+DEEPEST = 200  # decorations inside one another
+
+
+def commands(names: str) -> frozenset[str]:
+    return frozenset(f"\\{name}" for name in names.split())
+
+
+SIZES = commands("tiny scriptsize footnotesize small normalsize large Large LARGE")
+_STYLES = SIZES | commands("displaystyle textstyle scriptstyle scriptscriptstyle boldmath")
+_DROPPED = _STYLES | commands(
+    "nonumber notag qedhere qed limits nolimits allowbreak displaybreak nobreak strut mathstrut hfill "
+    "noindent numberthis centering hline thinspace negthinspace medspace thickspace ! / - IEEEnonumber "
+    "IEEEyesnumber allowdisplaybreaks footnotemark smallskip medskip bigskip"
+)
+_SPACES = commands(", ; : > enspace") | {"\\ ", "\\", "~", PARAGRAPH, " ", "\\\t"}
+_DROPPED_WITH_ARGUMENT = commands(
+    "tag vspace phantom hphantom vphantom color footnote intertext shortintertext noalign mspace "
+    "stepcounter refstepcounter marginpar eqno"
+)
+_UNWRAPPED = commands(
+    "boxed smash mathclap mathllap mathrlap lefteqn shoveleft shoveright cancel bcancel mathrel mathbin "
+    "mathord mathopen mathclose mathinner mathop underbrace overbrace underbracket overbracket"
+)
+_UNWRAPPED_SECOND = commands("textcolor mathcolor colorbox raisebox scalebox")
+_FONTS = {r"\cal": r"\mathcal", r"\bf": r"\mathbf", r"\rm": r"\mathrm", r"\sf": r"\mathsf"}
+_FONTS |= {r"\it": r"\mathit", r"\tt": r"\mathtt"}
+_SYNONYMS = {r"\lparen": "(", r"\rparen": ")", r"\lbrack": "[", r"\rbrack": "]", r"\lbrace": r"\{"}
+_SYNONYMS |= {r"\rbrace": r"\}"}
+_INFIXES = {r"\over": r"\frac", r"\choose": r"\binom"}
+_LAYOUT = re.compile(r"\\(begin|end)\{(split|aligned|alignedat|gathered|multlined|subequations)\}")
+_LENGTH = re.compile(r"\s*-?[\d.]+\s*(pt|mm|cm|em|ex|in|mu|\\[a-z]+)\s*|\\[a-z]+")
+_SCRIPTS = ("^", "_")
+
+
+def tidied(tokens: list[Token]) -> list[Token]:
+    """Wide spaces become GAP, and narrow ones a space. Labels become single tokens."""
+    stream, result = Stream(tokens), list[Token]()
+    groups: list[tuple[int, bool]] = []  # where each open brace is in the result, and whether it is kept
+    budget = DEEPEST * len(tokens)
+    while stream.stack and budget > 0:
+        text, place = token = stream.stack.pop()
+        if text in _SPACES:
+            if result and result[-1][0] != " ":
+                result.append((" ", place))
+        elif text == "{":
+            kept = not (stream.upcoming() in _STYLES | {r"\color"} and not _is_argument(result))
+            groups.append((len(result), kept))
+            result += [token] * kept
+        elif text == "}":
+            result += [token] * (not groups or groups.pop()[1])
+        elif text[0] != "\\":
+            result.append(token)
+        elif text in _INFIXES and groups and groups[-1][1]:
+            start = groups[-1][0] + 1
+            result[start:] = [(_INFIXES[text], place), ("{", place), *result[start:], ("}", place)]
+            stream.push([*_braced(stream.until("}"), place), ("}", place)])
+        elif (inner := _replacement(text, place, stream, result)) is not None:
+            budget -= len(inner)
+            stream.push(inner)
+        else:
+            result.append(token)
+    return _without_broken_delimiters(result + stream.stack[::-1])
+
+
+def _is_argument(before: list[Token]) -> bool:
+    last = next((text for text, _ in reversed(before) if text != " "), "")
+    return last in (*_SCRIPTS, "}") or (last[:1] == "\\" and last != ROW)
+
+
+def _braced(tokens: list[Token], place: Place) -> list[Token]:
+    return [("{", place), *tokens, ("}", place)]
+
+
+def _replacement(text: str, place: Place, stream: Stream, result: list[Token]) -> list[Token] | None:
+    """What is still to be read in the place of a command, or None if the command stays."""
+    if text in _SYNONYMS:
+        return [(_SYNONYMS[text], place)]
+    if text in _DROPPED:
+        return []
+    if text in _DROPPED_WITH_ARGUMENT:
+        stream.take("*")
+        stream.optional()
+        stream.argument()
+        return []
+    if text == r"\label":
+        stream.optional()
+        result.append((LABEL + stream.name(), place))
+        return []
+    if text in (r"\qquad", r"\hspace"):
+        if text == r"\hspace":
+            stream.take("*")
+            if stream.name().startswith("-"):
+                return []
+        return [(GAP, place)]
+    if text in (ROW, r"\cr", r"\newline"):
+        stream.take("*")
+        if stream.stack and stream.stack[-1][0] == "[":
+            inside = stream.optional() or []
+            if not _LENGTH.fullmatch(written(inside)):
+                stream.push([("[", place), *inside, ("]", place)])
+        result.append((ROW, place))
+        return []
+    if text == r"\MoveEqLeft" or _LAYOUT.fullmatch(text):
+        if re.fullmatch(r"\[[tbc\d.]\]", written(stream.stack[:-4:-1])):
+            stream.optional()
+        if text == r"\begin{alignedat}":
+            stream.argument()
+        return []
+    if text in _FONTS:
+        stream.peek()
+        return [(_FONTS[text], place), *_braced(stream.until("}"), place), ("}", place)]
+    if text in _UNWRAPPED or text in _UNWRAPPED_SECOND:
+        stream.optional()
+        if text in _UNWRAPPED_SECOND:
+            stream.argument()
+        inner = stream.argument()
+        if text.endswith(("brace", "bracket")) and stream.take("_" if "under" in text else "^"):
+            if (caption := stream.argument()) and caption[0][0].startswith((r"\text", r"\math", r"\subst")):
+                stream.optional("{", "}")
+        return _braced(inner, place) if result and result[-1][0] in _SCRIPTS else inner
+    return None
+
+
+def _without_broken_delimiters(tokens: list[Token]) -> list[Token]:
+    r"""A bracket that spans two rows is closed by `\right.` and opened again by `\left.`."""
+    dropped, closings = set[int](), list[int]()
+    marks = [position for position, (text, _) in enumerate(tokens) if text not in (" ", CELL, GAP)]
+    broken = False
+    for position, after in itertools.pairwise(marks):
+        text = tokens[position][0]
+        if text == r"\right" and tokens[after][0] == ".":
+            closings += [position, after]
+            broken = False
+        elif text == ROW:
+            broken = True
+        elif text == r"\left" and tokens[after][0] == "." and closings and broken:
+            dropped |= {position, after, closings.pop(), closings.pop()}
+    return [token for position, token in enumerate(tokens) if position not in dropped]
