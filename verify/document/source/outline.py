@@ -99,9 +99,9 @@ class _Walk:
         if self._waiting and text.strip():
             self._place_notes(None)
         sentence = self._sentence
-        if text in ".?!" and not _ABBREVIATION.search(sentence.text[-6:]):
-            if not (self._stream.stack and self._stream.stack[-1][0].isalnum()):
-                return self._end_sentence()
+        in_word = bool(self._stream.stack) and self._stream.stack[-1][0].isalnum()
+        if text in ".?!" and not in_word and not _ABBREVIATION.search(sentence.text[-6:]):
+            return self._end_sentence()
         sentence.text += " " if text == "~" else text
         return self._end_sentence() if len(sentence.text) > 5000 else None
 

@@ -124,8 +124,9 @@ def _replacement(text: str, place: Place, stream: Stream, result: list[Token]) -
             stream.argument()
         inner = stream.argument()
         if text.endswith(("brace", "bracket")) and stream.take("_" if "under" in text else "^"):
-            if (caption := stream.argument()) and caption[0][0].startswith((r"\text", r"\math", r"\subst")):
-                stream.optional("{", "}")
+            bare = stream.peek().startswith((r"\text", r"\math", r"\substack"))
+            for _ in range(1 + bare):
+                stream.argument()
         return _braced(inner, place) if result and result[-1][0] in _SCRIPTS else inner
     return None
 

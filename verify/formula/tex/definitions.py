@@ -155,7 +155,7 @@ def _glossary_entry(stream: Stream) -> Definitions:
         name = written(field.until("=")).strip()
         values[name] = field.argument() if field.peek() == "{" else field.stack[::-1]
     body = texts(values.get("text") or values.get("name") or [])
-    yield rf"\gls@{key}".replace(" ", ""), Macro(tuple(text for text in body if text != "$"))
+    yield rf"\gls@{key}".replace(" ", ""), Macro(("{", *[text for text in body if text != "$"], "}"))
 
 
 def _each(names: str, reader: Callable[[Stream], Definitions]) -> dict[str, Callable[[Stream], Definitions]]:

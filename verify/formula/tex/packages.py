@@ -23,7 +23,7 @@ BASE = r"""
 \let\iftoggle\ifbool\let\newboolean\newbool\let\setboolean\setbool
 \def\csdef#1{\expandafter\def\csname#1\endcsname}\let\@namedef\csdef
 \def\newmathcommand{\newcommand}\def\ensurestackMath#1{#1}\newcommand\stackon[3][]{\overset{#3}{#2}}
-\def\gls#1{\@ifundefined{gls@#1}{\mathrm{#1}}{{\csname gls@#1\endcsname}}}
+\def\gls#1{\@ifundefined{gls@#1}{\mathrm{#1}}{\csname gls@#1\endcsname}}
 """
 
 _BARS = r"""
