@@ -19,9 +19,10 @@ MAY_IMPORT = {
     "models": {"formula", "numbers", "optimise"},
     "prover": {"plotting", "verdicts", "formula", "numbers", "models"},
     "document": {"formula", "numbers", "models", "prover"},
-    "gaussian": {"arguments"},
+    "compiled": set(),
+    "gaussian": {"arguments", "compiled"},
     "logconcave": {"arguments"},
-    "online": {"arguments"},
+    "online": {"arguments", "compiled", "logconcave"},
     "report": {"plotting", "verdicts", "formula", "numbers"},
     "claims": {
         "folders",

@@ -31,7 +31,7 @@ SCIPY = {
     "uniform": stats.uniform(-math.sqrt(3), math.sqrt(12)),
     "exponential": stats.expon(-1),
     "logistic": stats.logistic(0, math.sqrt(3) / math.pi),
-    "gumbel": stats.gumbel_r(-np.euler_gamma * math.sqrt(6) / math.pi, math.sqrt(6) / math.pi),
+    "gumbel": stats.gumbel_l(np.euler_gamma * math.sqrt(6) / math.pi, math.sqrt(6) / math.pi),
 }
 each_law = pytest.mark.parametrize("name", LAWS)
 both_grids = pytest.mark.parametrize("finer", [False, True])

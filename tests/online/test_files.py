@@ -163,7 +163,7 @@ def test_graphml_keeps_the_order_of_edges_and_reads_labels(saved, tmp_path):
     ("name", "text", "message"),
     [
         ("g.txt", "A B\nC\n", "line 2: an edge needs two nodes"),
-        ("g.txt", "A B\nNew York B\n", "line 2 has more names"),
+        ("g.txt", "A B\nB New York\n", "line 2 has more names"),
         ("g.txt", "A -> B\nB -- C\n", "line 1 is directed and line 2 is not"),
         ("g.txt", "<graphml/>", "looks like XML"),
         ("g.gml", "graph []", "not read"),

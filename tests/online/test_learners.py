@@ -10,6 +10,7 @@ from scipy.optimize import brentq
 from scipy.special import softmax
 
 from tests.online.brute import KINDS, grid, seeded
+from verify import logconcave
 from verify.errors import VerifyError
 from verify.online import (
     FTPL,
@@ -49,6 +50,7 @@ LAWS = {
     "laplace": stats.laplace(scale=0.5**0.5),
     "uniform": stats.uniform(-(3**0.5), 12**0.5),
     "exponential": stats.expon(-1),
+    "logistic": stats.logistic(scale=3**0.5 / np.pi),
     "gumbel": stats.gumbel_l(np.euler_gamma * 6**0.5 / np.pi, 6**0.5 / np.pi),
 }
 
@@ -79,6 +81,17 @@ def test_noise_has_its_law(law):
     assert LAWS[law].stats() == pytest.approx((0, 1))
     assert stats.kstest(draws.ravel(), LAWS[law].cdf).pvalue > 1e-3
     assert np.abs(np.corrcoef(draws.reshape(100, -1)) - np.eye(100)).max() < 0.12
+
+
+@pytest.mark.parametrize(
+    "law", [*logconcave.LAWS, *(logconcave.piecewise([0, 1, 3], [s, 0, -0.01, -20]) for s in (np.inf, 3))]
+)
+def test_both_engines_mean_the_same_law(law):
+    exact = logconcave.LAWS.get(law, law)
+    assert stats.kstest(Noise(law).draw(Streams.from_seed(2, 20), 100, 10).ravel(), exact.cdf).pvalue > 1e-3
+    u = np.array([2.0**-53, 1e-9, *np.linspace(0.01, 0.99, 50), 1 - 2.0**-53])
+    assert exact.cdf(exact.quantile(u)) == pytest.approx(u, abs=1e-14)
+    assert np.isfinite(exact.quantile(u)).all()
 
 
 def test_normal_draws_in_fine_bins_and_in_the_tail():

@@ -41,7 +41,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--spanning-trees", action="store_true", help="choose spanning trees of the graph, not paths")
     add("--undirected", action="store_true", help="cross edges either way (an edge list is directed)")
     add("--learner", type=str.lower, choices=LEARNERS, default="ftpl", help="default: ftpl")
-    add("--noise", type=str.lower, help="for ftpl: gaussian (default), laplace, uniform, exponential, gumbel")
+    add("--noise", type=str.lower, help="for ftpl: a law such as laplace or gumbel (default: gaussian)")
     add("--eta", type=float, help="scale of the noise, or learning rate (default: the theorem's)")
     add("--replicas", type=int, default=100, metavar="N", help="independent runs (default: 100)")
     add("--seed", type=int, default=0, metavar="N", help="default: 0")

@@ -6,25 +6,21 @@ factorial time on a set as degenerate as the cube, and it cannot be stopped at a
 """
 
 import math
-from collections.abc import Callable
-from typing import TypeVar, cast
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from verify.compiled import compiler
 from verify.gaussian.arrays import Floats
 
 Masks = NDArray[np.int64]
 Ints = NDArray[np.int32]
-Kernel = TypeVar("Kernel", bound=Callable[..., object])
 
 # Every face lattice in 17 dimensions is past the limit on incidences. Up to here, minors also fit 32 bits.
 MAX_DIMENSION = 16
 
 
-def compiled(function: Kernel) -> Kernel:
-    return cast(Kernel, njit(cache=True, fastmath={"contract"})(function))
+compiled = compiler(fastmath={"contract"})
 
 
 @compiled

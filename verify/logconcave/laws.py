@@ -42,6 +42,10 @@ class Law(ABC):
     def log_mgf(self, z: Array) -> Array:
         """A logarithm of E exp(z X), for complex z."""
 
+    def quantile(self, u: Array) -> Array:
+        """The inverse of `cdf`, for u strictly between 0 and 1. It turns uniform numbers into draws."""
+        raise VerifyError(f"the law {self.name} has no quantile function, so it cannot be sampled")
+
     def log_mgf_bound(self, c: float, t: Array) -> Array:
         """An upper bound on log |E exp((c + it) X)| that does not increase with t > 0."""
         return np.real(self.log_mgf(c + 1j * t))
@@ -80,6 +84,9 @@ class Gaussian(Law):
     def log_mgf(self, z: Array) -> Array:
         return np.asarray(z * z / 2)
 
+    def quantile(self, u: Array) -> Array:
+        return np.asarray(special.ndtri(u))
+
 
 @dataclass(frozen=True, repr=False)
 class Logistic(Law):
@@ -99,31 +106,37 @@ class Logistic(Law):
     def log_mgf(self, z: Array) -> Array:
         return np.asarray(special.loggamma(1 + z / self.rate) + special.loggamma(1 - z / self.rate))
 
+    def quantile(self, u: Array) -> Array:
+        return np.asarray(special.logit(u) / self.rate)
+
 
 @dataclass(frozen=True, repr=False)
 class Gumbel(Law):
-    """The law of maxima: its long tail is on the right."""
+    """The law of minima, whose long tail is on the left. Added to losses, it turns the leader into Hedge."""
 
     name = "Gumbel"
     rate = math.pi / math.sqrt(6)
-    mode = -np.euler_gamma / rate
+    mode = np.euler_gamma / rate
 
     def _exponent(self, x: Array) -> Array:
-        # Beyond the cap the density and the cdf are 0 to any precision.
-        return np.asarray(np.minimum(self.rate * np.subtract(self.mode, x), 700))
+        # Beyond the cap the density and the upper tail are 0 to any precision.
+        return np.asarray(np.minimum(self.rate * np.subtract(x, self.mode), 700))
 
     def log_density(self, x: Array) -> Array:
         y = self._exponent(x)
         return np.asarray(math.log(self.rate) + y - np.exp(y))
 
     def cdf(self, x: Array) -> Array:
-        return np.asarray(np.exp(-np.exp(self._exponent(x))))
-
-    def survival(self, x: Array) -> Array:
         return np.asarray(-np.expm1(-np.exp(self._exponent(x))))
 
+    def survival(self, x: Array) -> Array:
+        return np.asarray(np.exp(-np.exp(self._exponent(x))))
+
     def log_mgf(self, z: Array) -> Array:
-        return np.asarray(special.loggamma(1 - z / self.rate) + self.mode * z)
+        return np.asarray(special.loggamma(1 + z / self.rate) + self.mode * z)
+
+    def quantile(self, u: Array) -> Array:
+        return np.asarray(np.log(-np.log1p(np.negative(u))) / self.rate + self.mode)
 
     def heaviest_window(self, length: float) -> float:
-        return self.mode + math.log(special.exprel(-self.rate * length)) / self.rate
+        return self.mode - math.log(special.exprel(-self.rate * length)) / self.rate - length

@@ -1,4 +1,4 @@
-"""The laws that have names."""
+"""The laws that have names. `verify.online` draws its noise from this table too."""
 
 from math import inf
 from types import MappingProxyType

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -70,6 +71,19 @@ class Piecewise(Law):
 
     def survival(self, x: Array) -> Array:
         return np.asarray(sum(piece.mass(x, math.inf) for piece in self.pieces))
+
+    def quantile(self, u: Array) -> Array:
+        cuts, rows = self._inverse
+        own = np.searchsorted(cuts, u) if len(cuts) else 0
+        top, below, gain, slope = (row.take(own) for row in rows)
+        # In a piece the density is linear in the cdf. Rounding must not take it to 0 in a far tail.
+        return np.asarray(top + np.log1p(np.maximum((u - below) * gain, 2.0**-53 - 1)) / slope)
+
+    @cached_property
+    def _inverse(self) -> tuple[Array, tuple[Array, ...]]:
+        left, _, top, height, slope = np.array(self.pieces).T
+        slope = np.where(slope == 0, 1e-200, slope)
+        return self.cdf(left[1:]), (top, self.cdf(top), slope * np.exp(-np.maximum(height, -500)), slope)
 
     def heaviest_window(self, length: float) -> float:
         # The density is level across the window, unless the window has met an end of the support.

@@ -15,7 +15,8 @@ class Graph:
 
     An edge of an undirected graph is one coordinate, whichever way it is crossed. `labels` gives nodes a
     second name, and `edge_ids` gives edges one (None where an edge has none). Pairs are directed by default;
-    a NetworkX graph, given in their place, brings its own direction and nodes.
+    a NetworkX graph, given in their place, brings its own direction and nodes. A path may start or end at
+    one of the `terminals`, but not pass through it.
     """
 
     def __init__(
@@ -26,6 +27,7 @@ class Graph:
         nodes: Iterable[Hashable] = (),
         labels: Mapping[Hashable, str] | None = None,
         edge_ids: Sequence[str | None] | None = None,
+        terminals: Iterable[Hashable] = (),
     ) -> None:
         if hasattr(edges, "is_directed"):  # iterating over it would give nodes, which may be pairs too
             network: Any = edges
@@ -46,6 +48,9 @@ class Graph:
         self.tails, self.heads = np.array(
             [[self._index[end] for end in edge] for edge in self.edges]
         ).T.copy()
+        self.terminals = [
+            self._index[node] if node in self._index else self.index(node) for node in terminals
+        ]
 
     def index(self, name: Hashable) -> int:
         """The position in `nodes` of the node with this id or label; `id:X` and `label:X` say which."""

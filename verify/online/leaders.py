@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from verify.arguments import numbers, positive, whole
 from verify.errors import VerifyError
+from verify.logconcave import Law
 from verify.online.arrays import Bits, Floats, Ints, kernel
 from verify.online.learner import Learner, Replicas
 from verify.online.noise import Noise
@@ -90,7 +91,7 @@ class FTPL(Leader):
         eta: float | None = None,
         *,
         horizon: int | None = None,
-        noise: Noise | str = "gaussian",
+        noise: Noise | Law | str = "gaussian",
         seed: int = 0,
     ) -> None:
         super().__init__(decisions, eta, horizon=horizon, seed=seed)
@@ -101,7 +102,7 @@ class FTPL(Leader):
 
     def bound(self, rounds: int) -> float | None:
         """Theorem 1, which is about independent Gaussian noise."""
-        if self.noise.law != "gaussian" or self.noise.blocks is not None:
+        if not self.noise.is_gaussian or self.noise.blocks is not None:
             return None
         k = self.decisions.k
         return sqrt(2 * k * self.decisions.log_size) * (k * rounds / self.eta + self.eta)

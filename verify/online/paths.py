@@ -83,6 +83,7 @@ def _useful_arcs(graph: Graph, source: int, target: int) -> Ints:
     if not graph.directed:
         arcs = np.vstack([arcs, arcs[:, [0, 2, 1]]])
     arcs = arcs[(arcs[:, 1] != arcs[:, 2]) & (arcs[:, 1] != target) & (arcs[:, 2] != source)]
+    arcs = arcs[~np.isin(arcs[:, 1:], list(set(graph.terminals) - {source, target})).any(axis=1)]
     _, tails, heads = arcs.T
     reached = reachable(source, tails, heads)
     if target not in reached:
@@ -91,6 +92,7 @@ def _useful_arcs(graph: Graph, source: int, target: int) -> Ints:
             f"the target {graph.name(target)!r} is unreachable: no path leads there from "
             f"{graph.name(source)!r}, which reaches {some or 'no other node'}"
             + (" (the edges are directed)" if graph.directed else "")
+            + (" without passing through a zone" if graph.terminals else "")
         )
     useful: Ints = arcs[np.isin(tails, reached) & np.isin(heads, reachable(target, heads, tails))]
     return useful

@@ -4,13 +4,13 @@ It is one file because Numba's cache does not notice a change to a helper in ano
 """
 
 import math
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
-from verify.online.arrays import Floats, Function
+from verify.compiled import compiler
+from verify.online.arrays import Floats
 
 DECREMENT = 1e-8
 """A barrier's minimiser is computed to this Newton decrement, unless floats cannot place it so finely."""
@@ -20,10 +20,8 @@ _MOST_STEPS = 5000
 _ROUNDING = 2.0**-50
 
 
-def kernel(function: Function) -> Function:
-    """Unlike the full-information kernels, these may reorder sums, which lets dot products use SIMD."""
-    compiler = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
-    return cast(Function, compiler(function))
+# Unlike the full-information kernels, these may reorder sums, which lets dot products use SIMD.
+kernel = compiler(nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
 
 
 class Shape(NamedTuple):

@@ -5,21 +5,21 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from verify.errors import VerifyError
-from verify.online.files.cells import counts, whole_numbers
-from verify.online.files.tables import Table
+from verify.online.files.layout import are_positions, whole_numbers
+from verify.online.files.tables import NumberTable
 from verify.online.graphs import Graph
 
 # What tells parallel edges apart: `A-B#2`, pandas' `A-B.1`, NetworkX's `(A, B, 0)`.
 SUFFIX = re.compile(r"(.*?)[\W_]+(\d{1,9})\W*")
 
 
-def columns_of_edges(table: Table, graph: Graph) -> list[int] | None:
+def columns_of_edges(table: NumberTable, graph: Graph) -> list[int] | None:
     """For each edge, the column that names it; None if the table has no names, and so the file's order."""
     if not table.names:
         return None
     positions = whole_numbers(table.names)
     are_ids = None not in graph.edge_ids and not set(table.names).isdisjoint(graph.edge_ids)
-    if len(positions) == len(graph.edges) and counts(sorted(positions)) and not are_ids:
+    if len(positions) == len(graph.edges) and are_positions(positions) and not are_ids:
         return sorted(range(len(positions)), key=positions.__getitem__)
     namings = [lambda node: str(graph.nodes[node]), graph.name][: 1 + bool(graph.labels)]
     readings = [_candidates(table.names, graph, naming) for naming in namings]
@@ -70,7 +70,9 @@ def _loosely(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+|<(?!-+>)|←", name.casefold()))
 
 
-def _match(table: Table, names: list[str], graph: Graph, reading: list[tuple[list[int], int]]) -> list[int]:
+def _match(
+    table: NumberTable, names: list[str], graph: Graph, reading: list[tuple[list[int], int]]
+) -> list[int]:
     columns: dict[int, int] = {}
     # Ids come first; parallel edges that are left take their columns in the order of the suffixes.
     for column in sorted(range(len(names)), key=lambda i: (len(reading[i][0]), reading[i][1])):

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verify.errors import VerifyError
-from verify.online.files.cells import whole_numbers
+from verify.online.files.cells import SAMPLE
 from verify.online.files.columns import columns_of_edges
-from verify.online.files.tables import Table, read_table
-from verify.online.files.text import SAMPLE
+from verify.online.files.layout import counts_rounds, whole_numbers
+from verify.online.files.tables import NumberTable, read_table
 from verify.online.graphs import Graph
 from verify.online.sets import DecisionSet, Explicit
 
@@ -22,7 +22,7 @@ class Losses:
 
     values: NDArray[Any]
     names: list[str]
-    table: Table
+    table: NumberTable
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.values, dtype=dtype, copy=copy)
@@ -46,7 +46,8 @@ class Losses:
 
 def read_losses(path: str | Path, graph: Graph | None = None) -> Losses:
     """Losses from CSV or .npy, a row for each round. A header is matched to the edges of `graph`."""
-    table = read_table(Path(path), [name for name in graph.edge_ids if name] if graph else ())
+    ids = [name for name in graph.edge_ids if name] if graph else []
+    table = read_table(Path(path), ids, len(graph.edges) if graph else None)
     rounds, width = table.values.shape
     if graph is None:
         _refuse_counters(table)
@@ -63,14 +64,12 @@ def read_losses(path: str | Path, graph: Graph | None = None) -> Losses:
     return Losses(table.values, graph.edge_names(), table)
 
 
-def _refuse_counters(table: Table) -> None:
+def _refuse_counters(table: NumberTable) -> None:
     """Round numbers or time stamps, taken for losses and rescaled, would flatten every true loss."""
-    first = np.asarray(table.values[:SAMPLE], float)
-    if len(first) < 5:
-        return
-    steps = np.diff(first, axis=0)
-    for column in np.flatnonzero((steps >= 1).all(axis=0)).tolist():
-        regular = len(first) >= 10 or np.ptp(steps[:, column]) == 0
+    for column, first in enumerate(np.asarray(table.values[:SAMPLE], float).T):
+        if len(first) < 5 or not counts_rounds(first.tolist()):
+            continue
+        regular = len(first) >= 10 or np.ptp(np.diff(first)) == 0
         if regular and not (table.names and "loss" in table.names[column].lower()):
             raise VerifyError(
                 f"{table.path}, {table.column(column)} seems to count the rounds: remove it, or name it "

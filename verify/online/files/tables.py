@@ -13,15 +13,16 @@ from numpy.typing import NDArray
 
 from verify.arguments import LARGEST
 from verify.errors import VerifyError
-from verify.online.files.cells import spelled
-from verify.online.files.layout import read_layout
-from verify.online.files.text import is_comment, lines, rows, shown
+from verify.online.files.cells import is_comment, lines, rows, shown, value
+from verify.online.files.layout import is_label, split_header
 
 SUMMARY_NAMES = re.compile(r"\s*(grand )?(totals?|sum|mean|average):?\s*", re.I)
+THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2},\d{3}")
+COMMA = str.maketrans(",.", ".?")  # beside decimal commas a point would mark thousands, and is refused
 
 
 @dataclass(frozen=True, repr=False)
-class Table:
+class NumberTable:
     path: Path
     values: NDArray[Any]
     columns: Sequence[int]  # where each column of `values` is in the file
@@ -49,17 +50,17 @@ class Table:
                 )
 
 
-def read_table(path: Path, known_names: Collection[str] = ()) -> Table:
-    """A table of finite numbers. `known_names` are column names even if they look like something else."""
+def read_table(path: Path, known: Collection[str] = (), width: int | None = None) -> NumberTable:
+    """A table of finite numbers. `known` are names of columns, and `width` their number, if a graph says."""
     if path.suffix.lower() in {".xlsx", ".xls", ".ods", ".npz", ".json", ".parquet", ".gz", ".zip"}:
         raise VerifyError(f"{path}: {path.suffix} files are not read; save the table as CSV or .npy")
-    table = _read_npy(path) if path.suffix.lower() == ".npy" else _read_csv(path, known_names)
+    table = _read_npy(path) if path.suffix.lower() == ".npy" else _read_csv(path, known, width)
     table.require(lambda block: ~np.isnan(block), "the value is missing")
     table.require(lambda block: np.abs(block) < LARGEST, "{} is too large to compute with")
     return table
 
 
-def _read_npy(path: Path) -> Table:
+def _read_npy(path: Path) -> NumberTable:
     try:
         values = np.lib.format.open_memmap(path, mode="r")
     except ValueError as error:
@@ -69,38 +70,68 @@ def _read_npy(path: Path) -> Table:
             f"{path} must hold real numbers with a row for each round and a column for each coordinate, "
             f"not {values.dtype} of shape {values.shape}"
         )
-    return Table(path, values, range(values.shape[1]))
+    return NumberTable(path, values, range(values.shape[1]))
 
 
-def _read_csv(path: Path, known_names: Collection[str]) -> Table:
+def _read_csv(path: Path, known: Collection[str], width: int | None) -> NumberTable:
     source = rows(path, lines(path))
-    layout = read_layout(path, source, known_names)
-    header, columns, labels, number = layout.header, layout.columns, layout.labels, layout.number
-    start, end, last = min(columns + labels), max(columns + labels) + 1, columns[-1]
+    header, in_comment, sample = split_header(path, source, known)
+    first = header or sample[0][1]
+    grid = [[row[i].strip() if i < len(row) else "" for _, row in sample] for i in range(len(first))]
+    filled = [i for i, cells in enumerate(grid) if first[i].strip() or any(cells)]
+    start, end = filled[0], filled[-1] + 1
+    names = {i: header[i] if header else None for i in range(start, end)}
+    labels = {i: name not in known and is_label(name, grid[i], i == start) for i, name in names.items()}
+    columns = [i for i, label in labels.items() if label is False]
+    if labels[start] is None and len(columns) != width:
+        raise VerifyError(
+            f"{path}, {_column(start, names[start])} could be a clock or losses: remove it if it tells "
+            "the time, or put 'loss' in its name"
+        )
+    if not columns:
+        raise VerifyError(f"{path} has no column of losses")
+    decimal = _decimal_sign(path, [(row[0], grid[i][t]) for t, row in enumerate(sample) for i in columns])
     values, line_numbers = array("d"), array("q")
-    names = [header[i] for i in columns] if header else None
-    left_out = [_column(i, header[i] if header else "") for i in labels]
-    table = Table(path, np.empty(0), columns, line_numbers, names, layout.header_in_comment, left_out)
-    for line, row in chain(layout.sample, source):
+    left_out = [_column(i, names[i]) for i, label in labels.items() if label is not False]
+    table = NumberTable(
+        path,
+        np.empty(0),
+        columns,
+        line_numbers,
+        header and [header[i] for i in columns],
+        in_comment,
+        left_out,
+    )
+    for line, row in chain(sample, source):
         if is_comment(row[0]):
             continue
-        if len(row) <= last or "".join(row[:start] + row[end:]).strip():
-            model = "the header" if header else f"line {layout.sample[0][0]}"
+        if len(row) <= columns[-1] or "".join(row[:start] + row[end:]).strip():
+            model = "the header" if header else f"line {sample[0][0]}"
             raise VerifyError(f"{path}, line {line}: {len(row)} cells, but {model} has {end} columns")
-        if labels and SUMMARY_NAMES.fullmatch(row[start]):
+        if left_out and SUMMARY_NAMES.fullmatch(row[start]):
             raise VerifyError(f"{path}, line {line}: {shown(row[start])} is not a round; remove the row")
         line_numbers.append(line)
         try:
-            values.fromlist([number(row[i]) for i in columns])
+            values.fromlist([float(row[i] if decimal == "." else row[i].translate(COMMA)) for i in columns])
         except ValueError:
             for column, i in enumerate(columns):
-                if (value := spelled(row[i], number)) is None:
-                    like = "0.25" if number is float else "0,25, as others in this file are"
+                if (number := value(row[i], decimal)) is None:
+                    like = "0.25" if decimal == "." else "0,25, as others in this file are"
                     place = table.place(-1, column)
                     raise VerifyError(f"{place}: {shown(row[i])} is not a number like {like}") from None
-                values.append(value)
+                values.append(number)
     return replace(table, values=np.frombuffer(values).reshape(-1, len(columns)))
 
 
-def _column(index: int, name: str) -> str:
+def _decimal_sign(path: Path, cells: list[tuple[int, str]]) -> str:
+    commas = [(line, cell) for line, cell in cells if "," in cell and value(cell, ",") is not None]
+    if commas and all(THOUSANDS.fullmatch(cell) for _, cell in commas):
+        raise VerifyError(
+            f"{path}, line {commas[0][0]}: the comma in {shown(commas[0][1])} could mark decimals or "
+            "thousands; write numbers with a decimal point and no separator of thousands"
+        )
+    return "," if commas else "."
+
+
+def _column(index: int, name: str | None) -> str:
     return f"column {index + 1}" + (f" ({shown(name)})" if name else "")

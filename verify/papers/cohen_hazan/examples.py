@@ -99,7 +99,7 @@ def chance_to_lead(leads: Any, subtracted: bool) -> Real:
     """Integrate over the expert's own draw; `leads` are the others' losses less its own, over eta."""
 
     def ahead_of_all(x: Any) -> Any:
-        g = x[..., None] * np.pi / np.sqrt(6) + np.euler_gamma  # the engine's law has variance 1
+        g = np.euler_gamma - x[..., None] * np.pi / np.sqrt(6)  # the engine's law is that of -g, scaled
         below = np.exp(-np.exp(np.minimum(-g - (leads if subtracted else -leads), 700)))
         return (below if subtracted else 1 - below).prod(axis=-1)
 

@@ -142,7 +142,7 @@ def simulated(noise: str, adversary: int, d: int, T: int, eta: int) -> Compariso
     law, scale, epsilon = LAWS[noise], exact(eta), exact(1)
     losses = losses_1(d, T, epsilon) if adversary == 1 else losses_2(d, T)
     regret = regret_1(law, d, T, scale, epsilon) if adversary == 1 else regret_2(law, d, T, scale)
-    learner = FTPL(LowerBoundSet(d), eta, noise=noise)
+    learner = FTPL(LowerBoundSet(d), eta, noise=law)
     return simulated_regret(learner, losses, (-T * d / 8, T * d / 4), 10_000) == regret
 
 
