@@ -5,14 +5,22 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from flint import arb
 
+from verify import VerifyError
 from verify.formula.text import parse
+from verify.formula.tree import Node, call
 from verify.prover import deciding, kernel, prove
 from verify.prover.kernel import rules
+from verify.prover.kernel.algebra import normal
+from verify.prover.kernel.balls import value
 from verify.prover.kernel.checker import Proof, check
-from verify.prover.kernel.domains import Bound, Fact
+from verify.prover.kernel.domains import Bound, Domain, Fact, evident
+from verify.prover.kernel.functions import derivative
+from verify.prover.kernel.intervals import POSITIVE
 from verify.prover.kernel.meaning import Translator
-from verify.prover.kernel.terms import Rejected
+from verify.prover.kernel.series import limit
+from verify.prover.kernel.terms import HALF, Rejected, make
 from verify.prover.posing import pose
 from verify.prover.search.planner import Planner
 from verify.prover.work import allowance, budget
@@ -142,6 +150,53 @@ def test_a_rule_from_outside_the_kernel_is_rejected():
 
     with pytest.raises(Rejected):
         check(goal("x >= 0"), Proof(Trust()))
+
+
+def test_a_proof_cannot_rest_on_itself():
+    parts = []
+    parts.append(listed := Proof(rules.Simplify(), parts))
+    tied = Proof(rules.Simplify())
+    object.__setattr__(tied, "parts", (tied,))
+    for proof in (listed, tied):
+        with pytest.raises(Rejected):
+            check(goal("0 > 1"), proof)
+
+
+def test_a_new_variable_needs_a_name():
+    inner = Proof(rules.Generalise(term("y"), "", ()), (EVIDENT,))
+    with pytest.raises(Rejected):
+        check(goal("x >= y"), Proof(rules.Generalise(term("x"), "", ()), (inner,)))
+
+
+def test_the_replay_uses_nothing_that_the_search_has_stored():
+    false = goal("x >= 0", "x <= 1")
+    false.domain._ranges[term("x")] = POSITIVE
+    assert evident(*false)
+    with pytest.raises(Rejected):
+        check(false, EVIDENT)
+
+
+def test_a_point_must_be_real():
+    for unreal in ((-term("log(1 + exp(-800))")) ** HALF, 1 / term("atan(2) + atan(1/2) - pi/2"), term("y")):
+        with pytest.raises(Rejected):
+            pose("x^2 > 0", (), ()).contains({"x": unreal})
+
+
+def test_an_unknown_operation_has_no_meaning():
+    unknown, line = make("bessel", (term("x"),)), Domain()
+    for interpret in (
+        lambda: line.range(unknown),
+        lambda: value(unknown, {term("x"): arb(1)}),
+        lambda: limit(unknown, "x", None, -1, line),
+        lambda: normal(unknown, line),
+        lambda: derivative(unknown, "x"),
+        lambda: check(goal("x^2 >= 0"), Proof(rules.Between(unknown), (EVIDENT,) * 2)),
+    ):
+        with pytest.raises(Rejected):
+            interpret()
+    for node in (call("norm", parse("x")), Node("apply", args=(parse("f"), parse("x")))):
+        with pytest.raises(VerifyError):
+            Translator().term(node)
 
 
 def test_prove_does_not_take_the_search_at_its_word(monkeypatch):

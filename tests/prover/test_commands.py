@@ -14,6 +14,9 @@ from verify.cli import main
     [
         (["prove", "-x<=abs(x)"], 0, "proved"),
         (["prove", "x<=1", "--where", "-1<=x<=2"], 1, "at x = 2\n  2 <= 1 is false"),
+        (["prove", "x^1/2 <= x", "--where", "x>1"], 0, "read as: (x^1)/2 <= x, for all real x with x > 1"),
+        (["prove", "0 <= x^2 <= x", "--where", "x>0"], 1, "the false link is x^2 <= x"),
+        (["sharpen", "x <= c", "--constant", "c", "--where", "x<3"], 0, "read as: x <= c, for all"),
         (["prove", "n^2 >= n", "--integer", "n"], 0, "proved"),
         (["prove", "x/x >= 1", "--where", "-1 <= x <= 1"], 3, "undefined at x = 0"),
         (["prove", "x >= "], 2, "column 6"),

@@ -72,6 +72,19 @@ def test_one_end_alone_is_reported_as_such():
     assert str(found).startswith("Only one end is certified")
 
 
+def test_the_two_ends_are_never_one_value():
+    found = sharpen("c*x <= 1", "c", "x >= 0", timeout=None)
+    assert found.lower == found.upper == found.holds_at == 0 < found.fails_at
+
+
+def test_a_claim_that_is_only_undefined_is_not_said_to_fail():
+    found = sharpen("sqrt(x - c) >= 0", "c", "x >= 3", timeout=None)
+    assert (found.holds_at, found.fails_at) == (3, None)
+    assert 3 < found.undefined_at == found.upper
+    assert "undefined" in str(found)
+    assert "fails" not in str(found)
+
+
 def test_the_constant_must_occur():
     with pytest.raises(VerifyError, match="one of the variables"):
         sharpen("x >= 0", "c")

@@ -8,8 +8,8 @@ import sympy
 
 from tests.prover import oracle
 from verify import VerifyError
-from verify.formula.printing import written
 from verify.formula.text import parse
+from verify.formula.writing import written
 from verify.prover import latex, prove, substitute, variables
 
 
@@ -24,9 +24,21 @@ from verify.prover import latex, prove, substitute, variables
         ("x² + √y < π*x⁻¹", "x^2 + sqrt(y) < pi*x^(-1)"),
         ("-x^2 < 2^-x^y", "-x^2 < 2^(-x^y)"),
         ("n! > E", "factorial(n) > e"),
+        ("⌊x⌋ + ½⌈∆⌉ ≤ 𝑥₂ − 𝜂,", "floor(x) + (1/2)*ceil(Δ) <= x2 - η"),
+        ("pᵢ + ℓ + ℰ > 0", "p_i + ℓ + ℰ > 0"),
+        ("x, y ∈ [0,1]", "0 <= x <= 1 and 0 <= y <= 1"),
+        ("a, b < c < 1", "a < c < 1 and b < c < 1"),
+        ("x ∈ ℝ, m, n ∈ ℤ", "x in R and m in Z and n in Z"),
+        ("x in [a, b], y <= 1, 0 < z, z*y < 1", "a <= x <= b and y <= 1 and 0 < z and z*y < 1"),
+        ("sin^2(x) + cos²(x) = log_2(2)", "sin(x)^2 + cos(x)^2 == log2(2)"),
+        ("np.exp(x) >= math.pow(np.pi, 2)*np.maximum(x, 0)", "exp(x) >= pi^2*max(x, 0)"),
+        ("scipy.stats.norm.cdf(x) < 1e−3", "Phi(x) < 1e-3"),
+        ("2*[1 + x] < [log(x)]^2", "2*(1 + x) < log(x)^2"),
+        ("a, b > 0 ⇒ (a < b or not a = b)", "a > 0 and b > 0 implies a < b or not (a == b)"),
+        ("(x > 0)*x + [x < 0] >= 0", "indicator(x > 0)*x + indicator(x < 0) >= 0"),
         ("p ∈ (0, 1]", "0 < p <= 1"),
         ("a, b > 0 and c < 1", "a > 0 and b > 0 and c < 1"),
-        ("\ufeffx\u00a0<\n[1 + ϵ]", "x < 1 + ε"),
+        ("\ufeffx\u00a0<\n(1 + ϵ)", "x < 1 + ε"),
     ],
 )
 def test_typed_forms(typed, plain):
@@ -50,9 +62,39 @@ def test_typed_forms(typed, plain):
         ("x.real > 0", "expected an operator", 2),
         ("0 < x > 1", "one direction", 7),
         ("0 < a, b < 1", "its own range", 6),
-        ("(x + 1 > 0", r"expected '\)'", 8),
+        ("(x + 1 > 0", r"expected '\)'", 11),
+        ("0 < a, b < c < 1", "its own range", 6),
+        ("0 < c < a, b < 1", "its own range", 10),
+        ("1 >= a^2, b^2 > 0", "its own range", 9),
+        ("0 <= a, b, c <= 1", "its own range", 7),
+        ("0 < a + b, c < 1", "its own range", 10),
+        ("||u - v||^2 >= 0", "norm", 1),
+        ("‖u‖ >= 0", "vectors in LaTeX", 1),
+        ("x₊ >= x", "positive part", 2),
+        ("aₜ₊₁ >= 0", "subscript", 3),
+        ("x <= sin(x) (3)", "number of an equation", 13),
+        ("x <= (1 + x)(2.4)", "number of an equation", 13),
+        ("(12) x <= 1", "number of an equation", 1),
+        ("2. x <= 1", "if this is a number", 1),
+        ("x <= 1 (x < 0)", "condition apart", 8),
+        ("x <= 1 for x < 0", "conditions apart", 8),
+        ("2e-2x <= 1", "power as e", 1),
+        ("2e−2 <= 1", "lost its place", 2),
+        ("e−x <= 1", "lost its place", 1),
+        ("x <= 10−3", "lost its place", 6),
+        ("[n/2] <= n", "floor", 1),
+        ("[x + 1/2] > x", "floor", 1),
+        ("[sqrt(n)] <= n", "floor", 1),
+        ("sin^-1(x) < 2", "inverse", 5),
+        ("n ∈ ℕ", "two meanings", 5),
+        ("x ∈ ℝ₊", "two meanings", 5),
+        ("np.max(x, 0) >= 0", "axis", 1),
+        ("0 <= a ∧ b <= 1", "two meanings", 8),
+        ("x => 1", "write >=", 1),
+        ("x > 0, y > 0 or z > 0", "use brackets", 6),
+        ("x > 2 implies x > 1 implies x > 0", "use brackets", 21),
+        ("E(x) > 0", "unknown function 'E': state it in LaTeX", 1),
         ("x >= ", "found the end", 6),
-        ("\\frac{1}{2} > 0", "LaTeX", 1),
         ("sqrt(x, 2) > 0", "takes 1 argument,", 1),
         ("x > 1e99999", "at most 1,000 digits", 5),
         ("(" * 4000 + "x" + ")" * 4000 + " > 0", "nested", 61),
@@ -85,6 +127,9 @@ def test_errors_point_at_the_place(text, message, column):
         ({"claim": "Lnx <= x", "where": "x > 0"}, "run together"),
         ({"claim": "xy <= x^2", "where": "x > 0"}, "run together"),
         ({"claim": "x2 + 1 >= 2x"}, "run together"),
+        ({"claim": "ℓ <= l"}, "one spelling"),
+        ({"claim": "ϵ <= 1", "where": "ε < 1"}, "one spelling"),
+        ({"claim": "log(1+x) <= x, x > -1"}, "may be a condition"),
         ({"claim": "x + 1"}, "needs a comparison"),
         ({"claim": "1/0 > x"}, "undefined everywhere"),
         ({"claim": "x < inf + 1"}, "infinity"),
@@ -124,6 +169,7 @@ def test_fuzzed_text_is_refused_or_read_but_never_crashes():
         "max(",
         "1e5",
         "inf",
+        *(" or ", " implies ", "not ", " in R", "⌊", "⌋", "₊", "ₜ", "𝑥", "sin^", "np.", "indicator("),
         "binomial(",
     ]
     for _ in range(1200):
@@ -132,12 +178,27 @@ def test_fuzzed_text_is_refused_or_read_but_never_crashes():
             start = rng.randrange(len(text) + 1)
             text[start : start + rng.randrange(2)] = [rng.choice(pieces)]
         with contextlib.suppress(VerifyError):
-            again = written(parse("".join(text)))
-            assert written(parse(again)) == again
+            tree = parse(typed := "".join(text))
+            assert all(0 <= node.span[0] < node.span[1] <= len(typed) for node in tree.walk())
+            again = written(tree)
+            assert parse(again) == tree
             assert latex(again).count("{") == latex(again).count("}")
             prove(again, timeout=None, steps=2000)
             read += 1
     assert read > 25
+
+
+def test_a_node_knows_its_place():
+    text = "1 + log(2x)^2 <= |y|"
+    pieces = [text[slice(*node.span)] for node in parse(text).walk()]
+    assert pieces == [text, "1 + log(2x)^2", "1", "log(2x)^2", "log(2x)", "2x", "2", "x", "2", "|y|", "y"]
+
+
+def test_the_reading_brackets_what_could_surprise():
+    result = prove("x^1/2 - a/b*n >= -log(x)^2", ["x, a, b > 0"], integer="n", timeout=None, steps=1000)
+    assert result.reading == (
+        "(x^1)/2 - (a/b)*n >= -((log(x))^2), for all real a, b, x and integer n with x > 0, a > 0, b > 0"
+    )
 
 
 def test_substitution_is_simultaneous_and_keeps_gaps():

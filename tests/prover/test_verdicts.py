@@ -27,6 +27,19 @@ def lines(text):
 
 @lines("""
     0^0 == 1
+    x*log(x) >= -1; 0 <= x <= 1
+    p*log(1/p) + (1-p)*log2(1/(1-p)) >= 0; 0 <= p <= 1
+    p*log(p/q) + (1-p)*log((1-p)/(1-q)) >= 2*(p-q)^2; 0 <= p <= 1; 0 < q < 1
+    0*log(0) == 0
+    log(x) < x or x <= 0
+    x > 0 and y > x implies log(y) > log(x)
+    x == 0 or x == 1; x^2 == x
+    x^2 >= 1; x <= -1 or x >= 1
+    not (x^2 < 1); not (-1 < x < 1)
+    y > 0; x > 0 implies y > x; x == 2
+    (x >= 1) <= exp(x - 1)
+    x*(x > 0) == max(x, 0)
+    n^2 >= n; n in Z
     x^0 == 1
     x^x > 0; x >= 0
     0^x == 0; x > 0
@@ -71,6 +84,12 @@ def test_proved(line):
 
 @lines("""
     0^x == 0; x >= 0 -> x = 0
+    x*log(x) < 0; 0 <= x < 1 -> x = 0
+    x > 0 or x < 0 -> x = 0
+    x^2 > 1 implies x > 1 -> x = -2
+    x > 0; x > 1 or x == -1 -> x = -1
+    x > 0; log(x) > 1 or x == 0 -> x = 0
+    (x >= 1) < exp(x - 1) -> x = 1
     sqrt(x^2) == x -> x = -1
     (x^2)^(3/2) == x^3 -> x = -1
     atan(x) + atan(1/x) == pi/2; x != 0 -> x = -1
@@ -120,6 +139,9 @@ def test_refuted_with_sides_that_differ(line):
     tan(x)^2 >= 0; 0 <= x <= 2 -> x = pi/2
     1/(x-0.123456789)^2 > 0 -> x = 0.123456789
     x^y >= 0; x >= 0 -> x = 0, y = -1
+    x*log(y) <= 0; x == 0; y >= 0 -> x = 0, y = 0
+    x*log(x) >= -1 -> x = -1
+    x > 0 or 1/x < 0 -> x = 0
     gamma(x)^2 >= 0; x >= 0 -> x = 0
     asin(x) <= 2; 0 <= x <= 1.0000000001 -> x = 1.0000000001
     (x^(1/3))^3 == x -> x = -1
@@ -156,10 +178,20 @@ def test_conditions_that_are_easy_to_lose_are_not_proved(line):
     0 < x < 5; log(x) > 0; x < 0
     log(x) > 0; sin(x) > 2
     1 > 0; y > 1; y < 0
+    x > 0; x > 1 or x < -1; x^2 < 1
 """)
 def test_an_empty_domain_is_an_error(line):
     with pytest.raises(VerifyError, match="domain is empty"):
         ask(line)
+
+
+@pytest.mark.parametrize("fault", oracle.problems("faults"), ids=lambda fault: fault["claim"])
+def test_an_input_that_once_got_a_wrong_verdict(fault):
+    try:
+        verdict = prove(fault["claim"], fault["where"], integer=fault["integer"], steps=600_000).verdict
+    except VerifyError:
+        verdict = "refused"
+    assert f"not {verdict}" != fault["right"]
 
 
 def test_undecided_says_what_is_left():
@@ -193,6 +225,8 @@ def test_what_sympy_has_already_lost_is_not_guessed():
     for arguments, message in [
         ((x / x >= 1,), "already reduced"),
         (("n + 1 > 1", [n > 0]), "already reduced"),
+        ((x >= 0, [n > 0, "x >= n"]), "already reduced"),
+        ((sympy.Symbol("z", complex=True) ** 2 >= 0,), "complex"),
         ((x ** (1 / 3) <= x,), "rounded"),
         ((sympy.Symbol("q", rational=True) ** 2 > 2,), "can be assumed"),
         ((sympy.Symbol("m", even=True) ** 2 > 2,), "can be assumed"),

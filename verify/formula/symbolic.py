@@ -11,6 +11,7 @@ from verify.formula.tree import MAX_DEPTH, MAX_DIGITS, Node, number
 
 _SIGNS = {"negative": "<", "zero": "=", "positive": ">"}
 _RELATIONS = {"<": "<", "<=": "<=", "=": "==", "=>": ">=", ">": ">", "<>": "!="}
+_CONNECTIVES = {"And": "all", "Or": "any", "Not": "not", "Implies": "implies"}
 _UNSUPPORTED = ("even", "odd", "prime", "composite", "rational", "algebraic", "imaginary", "infinite")
 
 
@@ -31,21 +32,24 @@ def is_symbolic(formula: object) -> bool:
     return "sympy" in sys.modules and isinstance(formula, sys.modules["sympy"].Basic)
 
 
-def assumptions(formulas: list[Any]) -> tuple[list[Node], set[str]]:
+def assumptions(formulas: list[Any], trees: list[Node]) -> tuple[list[Node], set[str]]:
     """What the symbols were declared to be: conditions on their signs, and the names of the integers."""
     sympy: Any = sys.modules.get("sympy")
-    for formula in formulas:
-        # A true condition loses nothing if the claim still carries the symbols' assumptions.
-        harmless = formula is not formulas[0] and is_symbolic(formulas[0])
-        if is_symbolic(formula) and formula in (sympy.true, sympy.false) and not harmless:
-            raise VerifyError(f"SymPy has already reduced a comparison to {formula}: give it as text")
     symbols = {s for formula in formulas if is_symbolic(formula) for s in formula.free_symbols}
+    # A reduced condition no longer says which symbol it was about. That loses nothing only if every
+    # variable still occurs somewhere as a symbol, with its assumptions.
+    harmless = all(tree.free <= {s.name for s in symbols} for tree in trees)
+    for index, formula in enumerate(formulas):
+        if is_symbolic(formula) and formula in (sympy.true, sympy.false) and not (index and harmless):
+            raise VerifyError(f"SymPy has already reduced a comparison to {formula}: give it as text")
     if len({s.name for s in symbols}) < len(symbols):
         raise VerifyError("two different SymPy symbols have the same name")
     conditions = []
     for symbol in sorted(symbols, key=str):
         plain = sympy.Symbol("x", real=True, **{"integer": True} if symbol.is_integer else {})
         facts = symbol.assumptions0
+        if facts.get("complex") and not facts.get("real"):
+            raise VerifyError(f"{symbol.name} is complex, and only real variables can be assumed")
         signs = "".join(
             sign
             for kind, sign in _SIGNS.items()
@@ -84,8 +88,8 @@ def _tree(e: Any, depth: int) -> Node:
             raise VerifyError(f"a number may have at most {MAX_DIGITS:,} digits")
         return number(Fraction(e.p, e.q))
     args = tuple(_tree(arg, depth + 1) for arg in e.args)
-    if isinstance(e, sympy.And):
-        return Node("all", args=args)
+    if type(e).__module__ == "sympy.logic.boolalg" and type(e).__name__ in _CONNECTIVES:
+        return Node(_CONNECTIVES[type(e).__name__], args=args)
     if e.is_Relational:
         return Node("relation", args=args, signs=(e.rel_op,))
     if e.is_Add or e.is_Mul:

@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from verify.errors import VerifyError
-from verify.formula.printing import reading, written
 from verify.formula.tree import Assertion, Node
+from verify.formula.writing import reading, written
 from verify.prover.explaining import explanation, outline, shortened, stated
 from verify.prover.kernel.algebra import EMPTY
 from verify.prover.kernel.checker import Proof, check_claim, check_empty

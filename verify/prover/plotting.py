@@ -9,7 +9,7 @@ from flint import arb, fmpq
 from matplotlib.figure import Figure
 
 from verify.errors import VerifyError
-from verify.formula.printing import written
+from verify.formula.writing import written
 from verify.prover.explaining import shortened
 from verify.prover.kernel.balls import exact, value
 from verify.prover.kernel.domains import Domain

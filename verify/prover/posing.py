@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from verify.errors import VerifyError
+from verify.formula.ambiguity import outer_comma
+from verify.formula.characters import lookalikes, tokens
 from verify.formula.functions import FUNCTIONS
-from verify.formula.operations import type_of
-from verify.formula.printing import written
-from verify.formula.symbolic import assumptions, is_symbolic, read
-from verify.formula.text import parse
+from verify.formula.symbolic import assumptions, read
+from verify.formula.text import is_statement, parse
 from verify.formula.tree import INTEGER, Assertion, Node, conjuncts, substituted, variable
+from verify.formula.writing import written
 from verify.prover.kernel.problems import Problem
 from verify.prover.printing import GREEK
 
@@ -42,33 +43,49 @@ def pose(claim: Any, where: Any, integer: Any) -> Problem:
 def asserted(claim: Any, where: Any, integer: Any) -> Assertion:
     """What the arguments of `prove` say, if they are text or SymPy."""
     where = _listed(where)
-    declared, integers = assumptions([claim, *where])
-    hypotheses = []
-    for formula in where:
-        for node in conjuncts(read(formula)):
-            if not is_symbolic(formula):
-                _refuse_constant_as_variable(node)
-            hypotheses.append(node)
-    problem = Problem(read(claim), (*hypotheses, *declared), frozenset(integers.union(names_in(integer))))
-    for node in (*conjuncts(problem.claim), *hypotheses):
-        if type_of(node).kind != "truth":
+    formulas, trees = [claim, *where], [read(formula) for formula in (claim, *where)]
+    declared, integers = assumptions(formulas, trees)
+    hypotheses = [node for tree in trees[1:] for node in conjuncts(tree)]
+    for node in (trees[0], *hypotheses):
+        if not is_statement(node):
             raise VerifyError(f"{written(node)[:80]} needs a comparison, such as <=, > or ==")
-    names = sorted(problem.claim.free.union(*[h.free for h in problem.hypotheses]))
-    for count, most, what in (
+    names = sorted(frozenset[str]().union(*[tree.free for tree in trees]))
+    for items, most, what in (
         (names, MAX_VARIABLES, "variables"),
         (hypotheses, MAX_CONDITIONS, "conditions"),
     ):
-        if len(count) > most:
-            raise VerifyError(f"there are {len(count)} {what}, and the limit is {most}")
-    for name in sorted(problem.integers.difference(names)):
+        if len(items) > most:
+            raise VerifyError(f"there are {len(items)} {what}, and the limit is {most}")
+    integers |= {*names_in(integer), *filter(None, map(_declared_integer, hypotheses))}
+    for name in sorted(integers.difference(names)):
         raise VerifyError(f"{name} is declared an integer but does not occur")
-    if texts := [formula for formula in (claim, *where) if isinstance(formula, str)]:
+    if isinstance(claim, str):
+        _refuse_condition_in_claim(trees[0], claim)
+    for formula, tree in zip(where, trees[1:], strict=True):
+        for node in conjuncts(tree) if isinstance(formula, str) else ():
+            _refuse_constant_as_variable(node)
+    if text := " ; ".join(formula for formula in formulas if isinstance(formula, str)):
+        if pair := lookalikes(text):
+            raise VerifyError(f"both {pair[0]} and {pair[1]} occur: use one spelling, or rename one of them")
         for name in names:
-            _refuse_misreading(name, problem, " ".join(texts))
-    whole = {name: variable(name, INTEGER) for name in problem.integers}
-    return Assertion(
-        substituted(problem.claim, whole), tuple(substituted(h, whole) for h in problem.hypotheses)
-    )
+            _refuse_misreading(name, names, hypotheses, text)
+    whole = {name: variable(name, INTEGER) for name in integers}
+    claimed, *conditions = (substituted(node, whole) for node in (trees[0], *hypotheses, *declared))
+    return Assertion(claimed, tuple(conditions))
+
+
+def _declared_integer(node: Node) -> str | None:
+    whole = node.text == "member" and node.args[1].text == "integers" and node.args[0].kind == "variable"
+    return node.args[0].text if whole else None
+
+
+def _refuse_condition_in_claim(claim: Node, text: str) -> None:
+    """In `log(1+x) <= x, x > -1` the second part is hardly claimed."""
+    parts = claim.args if claim.kind == "all" and outer_comma(tokens(text)) else ()
+    ranges = [p for p in parts if {a.kind for a in p.args if a.free} == {"variable"}]
+    if 0 < len(ranges) < len(parts):
+        advice = "give it with where if so, and otherwise join the claims with and"
+        raise VerifyError(f"{written(ranges[0])[:80]} may be a condition: {advice}")
 
 
 def _refuse_constant_as_variable(node: Node) -> None:
@@ -81,10 +98,10 @@ def _refuse_constant_as_variable(node: Node) -> None:
                 )
 
 
-def _refuse_misreading(name: str, problem: Problem, text: str) -> None:
+def _refuse_misreading(name: str, names: list[str], hypotheses: list[Node], text: str) -> None:
     """Read as a variable of its own, `xy` or `sqrt2` would give a verdict on a claim that nobody meant."""
-    others = [other for other in problem.variables if other != name]
-    for twin in (GREEK.get(name), name.replace("_", "")):
+    others = [other for other in names if other != name]
+    for twin in (GREEK.get(name), name.replace("ell", "ℓ"), name.replace("_", "")):
         if twin in others:
             raise VerifyError(f"both {name} and {twin} occur: use one spelling")
     if name in ("Pi", "PI"):
@@ -95,7 +112,7 @@ def _refuse_misreading(name: str, problem: Problem, text: str) -> None:
         )
     if name in GREEK or name == "eps" or len(name) > 24:
         return
-    free = all(name not in h.variables() for h in problem.hypotheses)
+    free = all(name not in h.free for h in hypotheses)
     constants = ["pi", "π"] + ["e"] * free
     factor, function = "|".join(map(re.escape, others + constants)), "|".join([*FUNCTIONS, "ln", "lg"])
     product = rf"({factor}){{2,}}|({factor})*(?i:{function})({factor}|\d)+"

@@ -7,9 +7,9 @@ from dataclasses import replace
 from fractions import Fraction
 
 from verify.errors import VerifyError
-from verify.formula.printing import LEVELS, written
 from verify.formula.text import parse
 from verify.formula.tree import Node, number, substituted
+from verify.formula.writing import LEVELS, written
 from verify.prover.kernel.terms import HALF, ONE, Term, factors, summands
 
 GREEK = {
@@ -99,8 +99,11 @@ def _latex(node: Node, level: int = -4) -> str:
             if node.text == "log" and len(args) == 2:
                 name, args = rf"\log_{{{args[1]}}}", args[:1]
             return rf"{name}\left({', '.join(args)}\right)"
-        case "all":
-            text = r",\ ".join(map(_latex, node.args))
+        case "all" | "any" | "implies":
+            joint = {"all": r",\ ", "any": r" \text{ or } ", "implies": r" \implies "}[node.kind]
+            text = joint.join(_latex(arg, -1) for arg in node.args)
+        case "not":
+            text = rf"\neg {_latex(node.args[0], 1)}"
         case "relation":
             pairs = zip(node.signs, node.args[1:], strict=True)
             text = _latex(node.args[0]) + "".join(f" {_LATEX_SIGNS.get(s, s)} {_latex(a)}" for s, a in pairs)

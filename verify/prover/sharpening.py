@@ -9,8 +9,8 @@ from typing import Any
 from flint import fmpq
 
 from verify.errors import VerifyError
-from verify.formula.printing import reading
 from verify.formula.tree import TRUE, Assertion, Node, number
+from verify.formula.writing import reading
 from verify.prover.deciding import Inquiry
 from verify.prover.kernel.algebra import EMPTY, domain_of
 from verify.prover.kernel.asymptotes import fails_in_the_limit

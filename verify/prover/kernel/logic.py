@@ -6,7 +6,7 @@ whether or not the others are defined. So `x <= 0 or log(x) < x` holds everywher
 
 from verify.errors import VerifyError
 from verify.formula.operations import type_of
-from verify.formula.tree import TRUE, Node, links, relation
+from verify.formula.tree import TRUE, Node, call, links, relation
 
 _DUALS = {"all": "any", "any": "all"}
 
@@ -43,6 +43,8 @@ def membership(x: Node, place: Node) -> Node | None:
         return Node("any", args=tuple(relation(x, "==", element) for element in place.args))
     if name == "reals" or (name == "integers" and type_of(x).whole):
         return TRUE if x.kind == "variable" else relation(x, "==", x)
+    if name == "integers":
+        return relation(x, "==", call("floor", x))
     if name == "range" and type_of(x).whole:
         last = "<" if place.args[1].text == "inf" and place.args[1].kind == "constant" else "<="
         return Node("relation", args=(place.args[0], x, place.args[1]), signs=("<=", last))

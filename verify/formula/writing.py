@@ -40,7 +40,12 @@ def written(node: Node, level: int = -4, explicit: bool = False) -> str:
                 risky = explicit and divided and arg.kind == "power" and node.args[index + 1].kind == "number"
                 text += sign * bool(text) + part(arg, 4 if risky else 3)
         case "power":
-            text = f"{part(node.args[0], 4)}^{part(node.args[1], 4)}"
+            base = part(node.args[0], 4)
+            base = f"({base})" if explicit and node.args[0].kind == "call" else base  # log(x)^2
+            text = f"{base}^{part(node.args[1], 4)}"
+        case "call" if node.text == "member" and node.args[1].text in ("reals", "integers"):
+            text = f"{part(node.args[0], 1)} in {'R' if node.args[1].text == 'reals' else 'Z'}"
+            return f"({text})" if level > 0 else text
         case "indexed":
             return f"{node.text}[{', '.join(map(part, node.args))}]"
         case _:
