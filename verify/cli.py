@@ -1,6 +1,7 @@
 """The `verify` command."""
 
 import argparse
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -16,6 +17,8 @@ COMMANDS = {
 }
 BAD_INPUT = 2
 INTERRUPTED = 130
+# Without a space before it, argparse would take a formula such as -x<=1 for an option.
+NEGATED_FORMULA = re.compile(r"-[^-].*(?:[<>=≤≥≠∈]|\\[a-z])")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -31,7 +34,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             module = import_module(f"verify.commands.{name}")
             module.configure(command)
             command.set_defaults(run=module.run)
-    options = parser.parse_args(arguments)
+    options = parser.parse_args([" " * bool(NEGATED_FORMULA.match(word)) + word for word in arguments])
     try:
         return int(options.run(options))
     except (VerifyError, OSError) as error:

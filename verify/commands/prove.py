@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import re
 from pathlib import Path
 
 EXIT_CODES = {"proved": 0, "refuted": 1, "undecided": 3}
@@ -10,11 +9,14 @@ EXIT_CODES = {"proved": 0, "refuted": 1, "undecided": 3}
 
 def configure_claim(parser: argparse.ArgumentParser, timeout: float) -> None:
     """The arguments that `prove` and `sharpen` share."""
-    # Without this, argparse takes a formula such as -x<=1 for an option.
-    parser._negative_number_matcher = re.compile(r"-\d|-[^-].*[<>=≤≥≠∈]")
-    parser.add_argument("claim", help='such as "log(1+x) <= x"')
+    parser.add_argument("claim", type=str.lstrip, help='such as "log(1+x) <= x"')
     parser.add_argument(
-        "--where", action="append", default=[], metavar="CONDITION", help='such as "0 < p < 1"; repeatable'
+        "--where",
+        type=str.lstrip,
+        action="append",
+        default=[],
+        metavar="CONDITION",
+        help='such as "0 < p < 1"; repeatable',
     )
     parser.add_argument(
         "--integer",
@@ -40,9 +42,9 @@ def run(options: argparse.Namespace) -> int:
     from verify.prover import prove
 
     if options.plot:
-        from verify.prover import plotting
+        from verify.plotting import check_destination
 
-        plotting.check_destination(options.plot)
+        check_destination(options.plot)
     result = prove(options.claim, options.where, integer=options.integer, timeout=options.timeout)
     steps = result.explain() if options.explain else []
     if options.json:
@@ -51,5 +53,8 @@ def run(options: argparse.Namespace) -> int:
         print("\n  ".join([result.verdict, *steps]) if steps else result)
         print(f"  read as: {result.reading}")
     if options.plot:
-        plotting.plot(options.claim, options.where, options.integer, result, options.plot)
+        from verify.prover.plotting import plot
+        from verify.prover.posing import asserted
+
+        plot(asserted(options.claim, options.where, options.integer), result, options.plot)
     return EXIT_CODES[result.verdict]

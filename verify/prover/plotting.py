@@ -3,13 +3,13 @@
 import itertools
 import math
 from pathlib import Path
-from typing import Any
 
 from flint import arb, fmpq
-from matplotlib.figure import Figure
 
 from verify.errors import VerifyError
+from verify.formula.tree import Assertion
 from verify.formula.writing import written
+from verify.plotting import save
 from verify.prover.explaining import shortened
 from verify.prover.kernel.balls import exact, value
 from verify.prover.kernel.domains import Domain
@@ -17,76 +17,68 @@ from verify.prover.kernel.logic import spread
 from verify.prover.kernel.meaning import Translator
 from verify.prover.kernel.problems import Problem
 from verify.prover.kernel.terms import Rejected, Term, lift, variable
-from verify.prover.posing import pose
 from verify.prover.results import Result, located
 from verify.prover.search.sampling import chart
 from verify.prover.search.witnesses import Point, points_inside
 from verify.prover.work import allowance, budget, precision
+from verify.verdicts import Figure, Series
 
 POINTS = 240
 MOST_PANELS = 4
 
 
-def check_destination(path: Path) -> None:
-    if path.suffix[1:].lower() not in ("png", "pdf", "svg"):
-        raise VerifyError(f"the plot's file name must end in .png, .pdf or .svg, unlike {path.name}")
-    if not path.parent.is_dir():
-        raise VerifyError(f"there is no folder {path.parent}")
-
-
-def plot(claim: Any, where: Any, integer: Any, result: Result, path: Path) -> None:
+def plot(assertion: Assertion, result: Result, path: Path) -> None:
     """Draw slices through the witness, or through an ordinary point if there is none."""
     with budget(None, 10**9):
-        problem = pose(claim, where, integer)
+        problem = Problem.of(assertion)
         if not problem.variables:
             raise VerifyError("there is nothing to plot, as the claim has no variables")
-        domain, marked = problem.domains[0], result.witness or result.undefined_at
-        centre = dict(result.point) or _ordinary(problem, domain)
+        domain = problem.domains[0] if len(problem.domains) == 1 else Domain()
+        centre = dict(result.point) or _ordinary(problem, problem.domains[0])
         if any(not abs(value(v, {})) < 1e99 for v in centre.values()):
             raise VerifyError(
                 "there is nothing to plot, as the point is too far out for floating-point numbers"
             )
-        names = (sorted(problem.claim.variables()) or problem.variables)[:MOST_PANELS]
-        figure = Figure(figsize=(max(6.4, 3.6 * len(names)), 5.6), layout="constrained")
-        figure.suptitle(
-            f"{shortened(written(problem.claim), 70)}: {result.verdict}", parse_math=False, fontsize=11
-        )
-        for x, (top, bottom) in zip(
-            names, figure.subplots(2, len(names), sharex="col", squeeze=False).T, strict=True
-        ):
-            rows, logarithmic = [], False
-            with allowance(3_000_000):
-                places, logarithmic = _places(domain, x, centre[x], x in problem.integers)
-                for place in (p for p in places if abs(p) < 1e100):
-                    rows.append((float(place), *_heights(problem, centre | {x: lift(exact(place))})))
-            xs, *curves = zip(*rows or [(math.nan,) * 4], strict=True)
-            dots = {"marker": ".", "linestyle": "none"} if x in problem.integers or len(set(xs)) == 1 else {}
-            top.plot(xs, curves[0], label="left side", **dots)
-            top.plot(xs, curves[1], label="right side", **{"linestyle": "--"} | dots)
-            bottom.axhline(0, color="0.6", linewidth=0.8)
-            bottom.plot(xs, curves[2], color="black", **dots)
-            if marked:
-                label = "witness" if result.witness else "undefined here"
-                for axes in (top, bottom):
-                    axes.axvline(float(value(centre[x], {})), color="tab:red", linewidth=1, label=label)
-            if (
-                0
-                < (gap := abs(_heights(problem, centre)[2]))
-                < max((abs(h) for h in curves[2] if h == h), default=0) / 30
-                and result.witness
-            ):
-                bottom.set_yscale(
-                    "symlog", linthresh=10 ** math.ceil(math.log10(gap))
-                )  # or it would not show
-            if result.witness:
-                bottom.plot(float(value(centre[x], {})), _heights(problem, centre)[2], "o", color="tab:red")
-            others = {y: v for y, v in centre.items() if y != x}
-            bottom.set_xlabel(x + f" ({shortened(located(others), 36)})" * bool(others), parse_math=False)
-            bottom.set_xscale("log" if logarithmic else "linear")
-            if x == names[0]:
-                top.legend()
-                bottom.set_ylabel("left − right")
-    figure.savefig(path, dpi=130)
+        names = (sorted(problem.claim.free) or problem.variables)[:MOST_PANELS]
+        columns = [_slice(problem, domain, x, centre, result, x == names[0]) for x in names]
+    save(list(zip(*columns, strict=True)), path, f"{shortened(written(problem.claim), 70)}: {result.verdict}")
+
+
+def _slice(
+    problem: Problem, domain: Domain, x: str, centre: Point, result: Result, labelled: bool
+) -> tuple[Figure, Figure]:
+    """Both sides along x, and their difference."""
+    rows, logarithmic = [], False
+    with allowance(3_000_000):
+        places, logarithmic = _places(domain, x, centre[x], x in problem.integers)
+        for place in (p for p in places if abs(p) < 1e100):
+            rows.append((float(place), *_heights(problem, centre | {x: lift(exact(place))})))
+    xs, left, right, gaps = zip(*rows or [(math.nan,) * 4], strict=True)
+    dots, at, gap = (
+        x in problem.integers or len(set(xs)) == 1,
+        float(value(centre[x], {})),
+        _heights(problem, centre)[2],
+    )
+    marks = [Series("witness" if result.witness else "undefined here", [at], [], "vertical")] * bool(
+        result.point
+    )
+    sides = [
+        Series("left side", xs, left, "points" if dots else "line"),
+        Series("right side", xs, right, "points" if dots else "dashed"),
+    ]
+    zero = Series("", [xs[0], xs[-1]], [0, 0], "faint")
+    difference = [zero, Series("", xs, gaps, "points" if dots else "line"), *marks]
+    difference += [Series("", [at], [gap], "points")] * bool(result.witness)
+    tiny = result.witness and 0 < abs(gap) < max((abs(h) for h in gaps if h == h), default=0) / 30
+    others = {y: v for y, v in centre.items() if y != x}
+    return Figure("", sides + marks, log_x=logarithmic), Figure(
+        "",
+        difference,
+        x + f" ({shortened(located(others), 36)})" * bool(others),
+        "left − right" * labelled,
+        log_x=logarithmic,
+        linear_within=10 ** math.ceil(math.log10(abs(gap))) if tiny else 0,
+    )
 
 
 def _ordinary(problem: Problem, domain: Domain) -> Point:

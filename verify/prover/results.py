@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal
 
-from flint import arb
-
+from verify.numbers.formatting import apart, exactly, significant
 from verify.prover.kernel.algebra import normal
 from verify.prover.kernel.balls import Singular, constant_sign, value
 from verify.prover.kernel.domains import Domain
@@ -64,39 +63,25 @@ def located(point: Point) -> str:
 
 
 def _short(term: Term) -> str:
-    """A decimal, if that is exact and shorter than the fraction."""
+    """A fraction with a small denominator, and otherwise whichever of it and its decimal is shorter."""
     text, q = shown(term), term.rational
-    if q is not None and q.q >= 100 and 10**60 % q.q == 0:
-        digits = f"{abs(int(q.p)) * 10**60 // int(q.q):061d}"
-        decimal = "-" * (q < 0) + f"{digits[:-60]}.{digits[-60:]}".rstrip("0")
-        return min(decimal, text.replace("1/1e", "1e-") if abs(q.p) == 1 else text, key=len)
-    return text.replace("1/1e", "1e-") if q is not None and abs(q.p) == 1 else text
+    return text if q is None or q.q < 100 else min(exactly(Fraction(int(q.p), int(q.q))), text, key=len)
 
 
 def decimals(left: Term, right: Term) -> tuple[str, str]:
-    """Two numbers, with enough digits to tell them apart, up to 60."""
-    texts = shown(left), shown(right)
+    """Two numbers, with enough digits to tell them apart, or else with their difference."""
     far = constant_sign(left - right, (128, 8000)) is None and exact_sign(left - right)
     with precision(120_000 if far else 8000):
         try:
-            balls = [value(side, {}) for side in (left, right)]
+            a, b = (value(side, {}) for side in (left, right))
         except Singular:
-            return texts
-        gap = balls[0] - balls[1]
+            return shown(left), shown(right)
+        texts, gap = apart(a, b), a - b
         if gap.contains(0):  # the normal form cancels what the sides share
             with contextlib.suppress(Rejected):
                 gap = value(normal(left - right, Domain()), {})
-        for digits in (6, 10, 15, 20, 30, 45, 60):
-            texts = _decimal(balls[0], digits), _decimal(balls[1], digits)
-            if texts[0] != texts[1] or gap.contains(0):
-                return texts
-        return f"{_decimal(balls[1], 6)} {'+' if gap > 0 else '-'} {_decimal(abs(gap), 6)}", _decimal(
-            balls[1], 6
-        )
-
-
-def _decimal(ball: arb, digits: int) -> str:
-    if not abs(ball) > 0:
-        return "0"
-    mantissa, e, exponent = str(ball.mid().str(digits, radius=False)).partition("e")
-    return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + e + exponent
+        if gap.contains(0):
+            return (significant(b),) * 2
+        if texts[0] != texts[1]:
+            return texts
+        return f"{texts[1]} {'+' if gap > 0 else '-'} {significant(abs(gap))}", texts[1]

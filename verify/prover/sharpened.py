@@ -1,17 +1,10 @@
 """What is known of the best constant in a claim."""
 
 from dataclasses import dataclass
-from decimal import Context
 from fractions import Fraction
 from typing import Any
 
-
-def decimal(value: Fraction) -> str:
-    """Exactly: as a decimal if there is a short one."""
-    rounded = Context(prec=20).divide(value.numerator, value.denominator).normalize(Context(prec=20))
-    if Fraction(rounded) != value:
-        return str(value)
-    return format(rounded, "f" if -7 < rounded.adjusted() < 12 else "e")
+from verify.numbers.formatting import exactly
 
 
 @dataclass(frozen=True)
@@ -50,19 +43,19 @@ class Sharpened:
         c, beyond = self.constant, self.fails_beyond
         if self.unbounded:
             return f"No {beyond} works: the claim fails {self.unbounded}."
-        proved = "" if self.holds_at is None else f"is proved at {c} = {decimal(self.holds_at)}"
-        fails = "" if self.fails_at is None else f"fails at {c} = {decimal(self.fails_at)}"
+        proved = "" if self.holds_at is None else f"is proved at {c} = {exactly(self.holds_at)}"
+        fails = "" if self.fails_at is None else f"fails at {c} = {exactly(self.fails_at)}"
         fails += f" and for every {beyond}" * bool(beyond)
         if self.undefined_at is not None:
-            fails = f"is undefined somewhere at {c} = {decimal(self.undefined_at)}"
+            fails = f"is undefined somewhere at {c} = {exactly(self.undefined_at)}"
         if not (proved or fails):
             return f"Nothing is certified about {c}: {self.reason}."
         if self.lower is None or self.upper is None:
             return f"Only one end is certified: the claim {proved or fails}; {self.reason}."
         if self.lower == self.upper:
-            return f"The best {c} is {decimal(self.lower)}: the claim {proved}, and fails for every {beyond}."
+            return f"The best {c} is {exactly(self.lower)}: the claim {proved}, and fails for every {beyond}."
         subject = f"The best {c}" if beyond else f"A threshold of {c}"
-        enclosure = f"[{decimal(self.lower)}, {decimal(self.upper)}]"
+        enclosure = f"[{exactly(self.lower)}, {exactly(self.upper)}]"
         return f"{subject} lies in {enclosure}: the claim {proved}, and {fails}."
 
     def as_json(self) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from flint import fmpq
 from verify.errors import VerifyError
 from verify.formula.tree import TRUE, Assertion, Node, number
 from verify.formula.writing import reading
+from verify.numbers.formatting import exactly
 from verify.prover.deciding import Inquiry
 from verify.prover.kernel.algebra import EMPTY, domain_of
 from verify.prover.kernel.asymptotes import fails_in_the_limit
@@ -24,7 +25,7 @@ from verify.prover.results import located
 from verify.prover.search.sampling import Coordinates, chart
 from verify.prover.search.solving import simplest
 from verify.prover.search.witnesses import Point, points_inside
-from verify.prover.sharpened import Sharpened, decimal
+from verify.prover.sharpened import Sharpened
 from verify.prover.work import DEFAULT_STEPS, Exhausted, allowance, budget, unmetered
 
 TOLERANCE = Fraction(1, 10**9)
@@ -299,6 +300,6 @@ class _Hunt:
     def answer(self) -> Sharpened:
         result = replace(self.result, estimate=self.good)
         if result.holds_at is None and self.bad is not None and self.good is not None:
-            found = f"no counterexample was found at {self.c} = {decimal(self.good)}, but no proof either"
+            found = f"no counterexample was found at {self.c} = {exactly(self.good)}, but no proof either"
             return replace(result, reason=found)
         return result
