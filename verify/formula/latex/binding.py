@@ -1,0 +1,137 @@
+"""Which names an operator binds, how far its body reaches, and what an ellipsis stands for."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from verify.formula.latex.cursor import Cursor
+from verify.formula.latex.forms import Form, spanning
+
+Terms = tuple[list[str], list[Form]]
+
+
+def bound_names(items: Sequence[Form]) -> tuple[str, ...]:
+    """The names that limits introduce: i in i = 1, in 1 <= i <= n and in i < j, and x in |x| <= 1."""
+    names: list[str] = []
+    for item in items:
+        if item.kind == "such":
+            return tuple(dict.fromkeys([*names, *bound_names(item.args[:1])]))
+        if item.kind == "all":
+            names += bound_names(item.args)
+        elif item.is_letter:
+            names.append(item.text)
+        elif item.kind == "relation":
+            sides = item.args[1:-1] or item.args[:1]
+            if len(item.args) == 2 and not item.args[0].free:
+                sides = item.args[1:]
+            listed = [s for side in sides for s in (side.args if side.kind == "group" else [side])]
+            if letters := [side.text for side in listed if side.is_letter]:
+                names += letters
+            elif not names:
+                names += [part.text for part in sides[0].walk() if part.is_letter][:1]
+    return tuple(dict.fromkeys(names))
+
+
+def _open_binders(term: Form) -> list[Form]:
+    """The operators whose body ends where the term does, outermost first."""
+    if term.kind == "binder" and term.text != "integral":
+        return [term, *_open_binders(term.args[1])]
+    unbracketed = term.kind in ("row", "call", "mean") and term.text != "frac"
+    if unbracketed and term.args and term.args[-1 if term.kind == "row" else 0].span[1] == term.span[1]:
+        return _open_binders(term.args[-1 if term.kind == "row" else 0])
+    return []
+
+
+def _replaced(form: Form, old: Form, new: Form) -> Form:
+    if form is old:
+        return new
+    if not any(part is old for part in form.walk()):
+        return form
+    args = tuple(_replaced(arg, old, new) for arg in form.args)
+    return replace(form, args=args, span=(form.span[0], max(form.span[1], new.span[1])))
+
+
+def absorbed(signs: list[str], terms: list[Form], cursor: Cursor) -> Terms:
+    """The body of an operator runs on past + and -, up to the last term that has its variable."""
+    for at in reversed(range(len(terms) - 1)):
+        for depth in reversed(range(len(_open_binders(terms[at])))):
+            binder = _open_binders(terms[at])[depth]
+            limits, body = binder.args
+            reach = [i for i in range(at + 1, len(terms)) if terms[i].free & set(limits.signs)]
+            if reach:
+                stop = reach[-1] + 1
+                body = spanning("sum", [body, *terms[at + 1 : stop]], ["+", *signs[at + 1 : stop]])
+                longer = Form(
+                    "binder", binder.text, (limits, body), ("runs on",), (binder.span[0], body.span[1])
+                )
+                terms[at:stop], signs[at:stop] = [_replaced(terms[at], binder, longer)], [signs[at]]
+        if at + 1 < len(terms) and (binders := _open_binders(terms[at])):
+            sums = [b for b in binders if b.text in ("sum", "prod")]
+            harmless = not sums and binders[0] is terms[at] and signs[at] == "+"
+            after = terms[at + 1]
+            if not harmless and not any(part.kind in ("binder", "dots") for part in after.walk()):
+                head, inner = cursor.quoted(binders[0].args[0].span), cursor.quoted(binders[0].args[1].span)
+                rest = f"{signs[at + 1]} {cursor.quoted(after.span)}"
+                cursor.doubt(after.span, f"({head} {inner}) {rest}", f"{head} ({inner} {rest})")
+    return signs, terms
+
+
+def _differences(first: Form, last: Form) -> set[tuple[Form, Form]]:
+    if first == last:
+        return set()
+    if (first.kind, first.text, first.signs, len(first.args)) != (
+        last.kind,
+        last.text,
+        last.signs,
+        len(last.args),
+    ):
+        return {(first, last)}
+    return set().union(*map(_differences, first.args, last.args))
+
+
+def _generalised(first: Form, last: Form, index: Form) -> Form:
+    if first == last:
+        return last
+    if _differences(first, last) == {(first, last)}:
+        return index
+    return replace(
+        last, args=tuple(_generalised(a, b, index) for a, b in zip(first.args, last.args, strict=True))
+    )
+
+
+def run_of(before: Sequence[Form], last: Form) -> tuple[int, Form, Form] | None:
+    """For a_1, a_2, ..., a_n: how many of the items before the dots belong to it, its limits and its term.
+
+    The items must count up in ones from 0 or 1, so that 1, 3, ..., n and 2, 4, ..., 2n are not read.
+    """
+    if not before or len(found := _differences(before[-1], last)) != 1:
+        return None
+    ((low, high),) = found
+    end = high.args[0] if high.kind == "sum" and high.args[-1].kind == "number" else high
+    if not low.text.isdigit() or not (end.is_letter or end.kind == "number"):
+        return None
+    start, count = int(low.text), 1
+    while count < len(before) and _differences(before[-count - 1], last) == {
+        (Form("number", str(start - 1)), high)
+    }:
+        start, count = start - 1, count + 1
+    if start > 1 or (count < len(before) and before[-count - 1].kind == "number" == before[-count].kind):
+        return None
+    taken = {part.text for part in last.walk()}
+    index = Form(
+        "name", next(c + "'" * k for k in range(99) for c in "ijk" if c + "'" * k not in taken), span=low.span
+    )
+    lower = spanning("relation", [index, Form("number", str(start), span=low.span)], ["=="])
+    limits = Form("limits", "", (lower, Form("above", args=(high,))), (index.text,), low.span)
+    return count, limits, _generalised(before[-1], last, index)
+
+
+def without_dots(signs: list[str], terms: list[Form]) -> Terms:
+    for at in reversed(range(1, len(terms) - 1)):
+        if at < len(terms) and terms[at].kind == "dots" and (run := run_of(terms[:at], terms[at + 1])):
+            count, limits, term = run
+            if len(set(signs[at - count : at + 2])) == 1:
+                total = Form(
+                    "binder", "sum", (limits, term), span=(terms[at - count].span[0], terms[at + 1].span[1])
+                )
+                terms[at - count : at + 2], signs[at - count : at + 2] = [total], [signs[at]]
+    return signs, terms

@@ -1,0 +1,81 @@
+"""What is written, before it is known which symbols are vectors, functions or indices."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from verify.errors import VerifyError
+
+Span = tuple[int, int]
+Fault = Literal["bracket", "binding", "type", "ambiguity", "other"]
+
+
+class Misreading(VerifyError):
+    """A formula that cannot be read. Once it has its `source`, the message points at the place."""
+
+    def __init__(self, problem: str, span: Span, kind: Fault = "other", source: str = "") -> None:
+        super().__init__(problem, span, kind, source)
+        self.problem, self.span, self.kind, self.source = problem, span, kind, source
+
+    def within(self, source: str) -> Misreading:
+        return Misreading(self.problem, self.span, self.kind, source)
+
+    def __str__(self) -> str:
+        problem = "".join(c if c.isprintable() else " " for c in self.problem)
+        if not self.source:
+            return problem
+        place = self.span[0]
+        start = max(0, place - 40)
+        excerpt = "".join(c if c.isprintable() else " " for c in self.source[start : place + 30])
+        return f"{problem}, at column {place + 1}:\n  {excerpt}\n  {' ' * (place - start)}^"
+
+
+@dataclass(frozen=True)
+class Form:
+    """A piece of notation.
+
+    number, dots   A literal; an ellipsis.
+    name           `text` is its LaTeX without indices, and `args` are the indices.
+    applied        A name, or `nabla` of one, and then its arguments.
+    group          Items between the brackets of `text`, such as "()" or "(]".
+    row            Factors, each with its sign: "" where they are adjacent, or *, / or an unknown operator.
+    sum, power, relation, call, all, any, not, implies    As in the tree.
+    given          Two things with a bar between them.
+    norm           Its argument, and its subscript if it has one.
+    binder         `text` is the operator. The arguments are a `limits` form and the body.
+    limits         Conditions under an operator. `signs` are the names that they bind.
+    mean           E, P or Var: the argument, and the subscript if there is one.
+    property       A `group` of subjects, and then what is `said` of them.
+    label          A subscript that is no formula, with the letters in it.
+    unknown        Notation that is not understood. `text` is the reason, and `args` what it may depend on.
+    """
+
+    kind: str
+    text: str = ""
+    args: tuple[Form, ...] = ()
+    signs: tuple[str, ...] = ()
+    span: Span = field(default=(0, 0), compare=False, repr=False)
+
+    @cached_property
+    def free(self) -> frozenset[str]:
+        """The names without indices that are not bound here."""
+        if self.kind == "name" and not self.args:
+            return frozenset([self.text])
+        names = frozenset[str]().union(*[arg.free for arg in self.args])
+        return names - set(self.args[0].signs) if self.kind == "binder" else names
+
+    @property
+    def is_letter(self) -> bool:
+        return self.kind == "name" and not self.args
+
+    def walk(self) -> Iterator[Form]:
+        yield self
+        for arg in self.args:
+            yield from arg.walk()
+
+
+def spanning(kind: str, args: list[Form], signs: list[str] | None = None, text: str = "") -> Form:
+    return Form(kind, text, tuple(args), tuple(signs or ()), (args[0].span[0], args[-1].span[1]))

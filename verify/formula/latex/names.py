@@ -1,0 +1,316 @@
+"""From names to typed symbols, and the demands by which their types are inferred."""
+
+from abc import ABC, abstractmethod
+from dataclasses import replace
+from typing import NoReturn
+
+from verify.formula.latex.atoms import ITERATE, script, spelled
+from verify.formula.latex.forms import Fault, Form, Misreading
+from verify.formula.latex.survey import Survey
+from verify.formula.latex.symbols import UNNAMED, Slot, Symbols, Typed, letter_of, likeliest
+from verify.formula.latex.tokens import tokens
+from verify.formula.operations import array, set_of, type_of
+from verify.formula.tree import INTEGER, NUMBER, TRUTH, Node, Type, call, number
+
+# While formulas are read, a symbol's name ends in a mark for each index, and in one more for a function.
+INDEX_MARK, FUNCTION_MARK = "_", "@"
+_IDENTITIES = ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathrm{Id}")
+
+
+def described(type_: Type) -> str:
+    return {"truth": "a condition"}.get(type_.kind, f"a {type_.kind}")
+
+
+class Names(ABC):
+    """`lenient` is for whole papers: a guess is recorded where a statement would be refused."""
+
+    def __init__(self, survey: Survey, symbols: Symbols, lenient: bool) -> None:
+        self.survey, self.symbols, self.lenient = survey, symbols, lenient
+        self.slots: dict[str, Slot] = {}  # of each symbol that was built, by its marked name
+        self.bound_slots: dict[str, Slot] = {}  # of the latest variable that was bound under each name
+        self.begin("", Form("all"))
+
+    def begin(self, source: str, form: Form) -> None:
+        self.source, self.form = source, form
+        self.doubts: list[Misreading] = []
+        self.opaque: set[str] = set()
+        self.scope: dict[str, tuple[Slot, Node]] = {}  # each bound name, with the set that it runs over
+        self.by_chance = 0  # how many expectations are open
+
+    @abstractmethod
+    def value(self, form: Form) -> Typed: ...
+
+    @abstractmethod
+    def truth(self, form: Form) -> Node: ...
+
+    def fail(self, problem: str, form: Form, kind: Fault = "other") -> NoReturn:
+        raise Misreading(problem, form.span, kind, self.source)
+
+    def doubt(self, problem: str, form: Form) -> None:
+        self.doubts.append(Misreading(problem, form.span, "ambiguity", self.source))
+
+    def quoted(self, form: Form) -> str:
+        return " ".join(self.source[form.span[0] : form.span[1]].split())
+
+    def spelled(self, form: Form) -> str:
+        """The form as it was written, in one spelling."""
+        try:
+            return spelled(tokens(self.quoted(form)))
+        except Misreading:
+            return self.quoted(form)
+
+    def demand(self, typed: Typed, want: Type, form: Form) -> Node:
+        """The node, if it has or can be given the type."""
+        have = type_of(typed.node)
+        if have.kind == want.kind and not typed.row:
+            if not all(map(self.symbols.same_size, have.shape, want.shape)):
+                self.fail(f"{self.quoted(form)} has another dimension than is needed here", form, "type")
+            self.symbols.settle(typed.open)
+            return typed.node
+        if want.shape and typed.node == number(0):
+            return call("zeros", *want.shape)
+        if want.shape and typed.open:
+            raise self.symbols.learn(likeliest(typed.open, want.kind), want)
+        found = "a transposed vector" if typed.row else described(have)
+        self.fail(f"{self.quoted(form)} is {found}, where {described(want)} is needed", form, "type")
+
+    def number(self, form: Form) -> Node:
+        return self.demand(self.value(form), NUMBER, form)
+
+    def shaped(self, typed: Typed, rank: int, form: Form) -> Node:
+        """The node as a vector (rank 1) or a matrix (rank 2) of any size."""
+        if len(type_of(typed.node).shape) == rank and not typed.row:
+            return typed.node
+        return self.demand(typed, array((self.symbols.new_size(),) * rank), form)
+
+    def square(self, form: Form) -> Node:
+        matrix = self.shaped(self.value(form), 2, form)
+        return self.demand(Typed(matrix), array(type_of(matrix).shape[:1] * 2), form)
+
+    def agree(self, slot: Slot, typed: Typed, form: Form) -> Node:
+        """The node, with the same type as the slot. Either may learn it from the other."""
+        have = type_of(typed.node)
+        if slot in self.symbols.types:
+            return self.demand(typed, self.symbols.type(slot), form)
+        if have.kind != "number":
+            raise self.symbols.learn(slot, have)
+        if not typed.open and typed.node != number(0):
+            self.symbols.settle((slot,))
+        return typed.node
+
+    def whole(self, form: Form) -> Node:
+        """An index, a limit or a dimension. Its symbols become integers."""
+        node = self.number(form)
+        pending = [node]
+        while pending and not type_of(node).whole:
+            part = pending.pop()
+            symbol = part.args[0] if part.kind == "apply" else part
+            if type_of(part).whole:
+                continue
+            if part.kind in ("sum", "product") and "/" not in part.signs:
+                pending += part.args
+            elif symbol.kind in ("variable", "indexed") and symbol.text not in self.survey.reals:
+                slot = self.scope[symbol.text][0] if symbol.text in self.scope else self.slots[symbol.text]
+                raise self.symbols.learn(slot, INTEGER)
+            else:
+                self.fail(f"{self.quoted(form)} must be an integer here", form)
+        return node
+
+    def symbol(self, slot: Slot, indices: list[Node], declared: Type, form: Form) -> Node:
+        text = slot.name + INDEX_MARK * len(indices) + FUNCTION_MARK * (declared.kind == "function")
+        self.slots[text] = slot
+        if self.lenient and self.by_chance and slot not in self.symbols.random and self.may_be_random(slot):
+            self.symbols.random.add(slot)
+            raise self.symbols.again()
+        declared = replace(declared, random=True) if slot in self.symbols.random else declared
+        return Node(
+            "indexed" if indices else "variable", text, tuple(indices), declared=declared, span=form.span
+        )
+
+    def may_be_random(self, slot: Slot) -> bool:
+        """Under a paper's expectation, only sizes and numbers that also stand outside are not."""
+        if slot.indices or slot.role or self.symbols.type(slot).kind != "number":
+            return True
+        if slot.name in self.survey.counters | self.survey.dimensions:
+            return slot.name in self.survey.declared and self.symbols.kind(slot) == ""
+        return letter_of(slot.name) in "UVWXYZ" or slot.name not in _outside_means(self.form)
+
+    def indices(self, form: Form) -> tuple[str, list[Node]]:
+        """A name with the subscripts that merely label it, and its true indices."""
+        parts = [letter for arg in form.args for letter in self.run_together(arg)]
+        labels = [part for part in parts if not self.counts(part)]
+        for part in labels:
+            if part.free & self.scope.keys():
+                self.fail(f"{self.quoted(form)} depends on {self.quoted(part)}, which is no integer", form)
+        label = script("_", ",".join(map(self.spelled, labels))) if labels and "_" not in form.text else ""
+        return form.text + label, [self.whole(part) for part in parts if part not in labels]
+
+    def counts(self, form: Form) -> bool:
+        if form.is_letter and form.text in self.scope:
+            return self.symbols.type(self.scope[form.text][0]).whole
+        return self.survey.is_index(form)
+
+    def run_together(self, form: Form) -> tuple[Form, ...]:
+        """The i and the j of A_{ij}."""
+        adjacent = form.kind == "row" and not any(form.signs[1:]) and all(arg.is_letter for arg in form.args)
+        bound = adjacent and all(arg.text in self.scope for arg in form.args)
+        return form.args if bound or (adjacent and self.survey.is_index(form)) else (form,)
+
+    def located(self, name: str, indices: list[Node]) -> tuple[Slot, list[Node]]:
+        """Numerals alone make no family: x_1 and x_2 are then two names."""
+        if (
+            indices
+            and all(i.kind == "number" for i in indices)
+            and name.partition("_")[0] not in self.survey.families
+            and ITERATE not in name
+        ):
+            return Slot(name + script("_", ",".join(i.text for i in indices))), []
+        if not indices and name in self.scope:
+            return self.scope[name][0], []
+        return Slot(name, len(indices)), indices
+
+    def name(self, form: Form) -> Typed:
+        if constant := self.constant(form):
+            return Typed(constant)
+        name, indices = self.indices(form)
+        slot, own = self.located(name, indices)
+        if self.symbols.kind(slot) in ("", "number") and (entry := self.entry(name, indices, form)):
+            return Typed(entry, self.symbols.opened(slot))
+        declared = self.symbols.type(slot)
+        if slot.role:  # it is bound
+            return Typed(Node("variable", name, declared=declared, span=form.span), self.symbols.opened(slot))
+        if form.text in self.survey.sets:
+            return Typed(self.set_symbol(form))
+        if (
+            form.text in self.survey.functions - self.survey.bare
+            or form.text in self.survey.declared & self.survey.functions
+        ):
+            self.fail(f"{self.quoted(form)} is a function, and needs an argument here", form)
+        if name in _IDENTITIES and declared.kind == "matrix" and name not in self.survey.declared:
+            return Typed(call("identity", declared.shape[0]))
+        if name in (r"\mathbf{1}", r"\mathbb{1}"):
+            return Typed(
+                call(
+                    "ones",
+                    *type_of(self.shaped(Typed(Node("variable", declared=declared), (slot,)), 1, form)).shape,
+                )
+            )
+        self.lengths(slot, own)
+        return Typed(self.symbol(slot, own, declared, form), self.symbols.opened(slot))
+
+    def constant(self, form: Form) -> Node | None:
+        if form.text in self.survey.declared or form.text in self.scope:
+            return None
+        if (
+            form.is_letter
+            and form.text in ("e", r"\pi")
+            and not (self.lenient and form.text in self.survey.functions | self.survey.counters)
+        ):
+            return Node("constant", form.text.lstrip("\\"), span=form.span)
+        if form.text == r"\mathbf{0}":
+            return number(0)
+        sized = (
+            len(form.args) == 1
+            and form.args[0].is_letter
+            and form.args[0].text in self.survey.dimensions | {"d"}
+        )
+        if sized and form.text in (*_IDENTITIES, r"\mathbf{1}") and form.args[0].text not in self.scope:
+            return call("identity" if form.text in _IDENTITIES else "ones", self.whole(form.args[0]))
+        return None
+
+    def entry(self, name: str, indices: list[Node], form: Form) -> Node | None:
+        digits = indices[0].text if len(indices) == 1 and indices[0].kind == "number" else ""
+        if len(digits) == 2 and self.symbols.kind(self.located(name, [])[0]) == "matrix":
+            indices = [number(int(digit)) for digit in digits]
+        for rank in range(1, min(len(indices), 2) + 1):
+            slot, own = self.located(name, indices[:-rank])
+            declared = self.symbols.type(slot)
+            if len(declared.shape) == rank:
+                whole = (
+                    Node("variable", name, declared=declared)
+                    if slot.role
+                    else self.symbol(slot, own, declared, form)
+                )
+                return self.entry_of(whole, indices[-rank:])
+            if len(declared.shape) > rank:
+                self.doubt(f"{self.quoted(form)} may be a row or a column: give it a name of its own", form)
+        return None
+
+    def entry_of(self, whole: Node, indices: list[Node]) -> Node:
+        for size, index in zip(type_of(whole).shape, indices, strict=True):
+            over = (
+                self.scope[index.text][1] if index.kind == "variable" and index.text in self.scope else index
+            )
+            if (
+                over.text == "range"
+                and over.args[1].kind == "variable"
+                and over.args[1].text not in self.scope
+            ):
+                self.symbols.same_size(size, over.args[1])
+        return call("entry", whole, *indices)
+
+    def lengths(self, slot: Slot, indices: list[Node]) -> None:
+        """Sums without limits that run along one family have one length."""
+        for position, index in enumerate(indices):
+            over = (
+                self.scope[index.text][1] if index.kind == "variable" and index.text in self.scope else index
+            )
+            if over.text == "range" and over.args[1].text.startswith(UNNAMED):
+                self.symbols.same_size(
+                    self.symbols.ranges.setdefault((slot, position), over.args[1]), over.args[1]
+                )
+
+    def set_symbol(self, form: Form) -> Node:
+        slot, indices = self.located(*self.indices(form))
+        element = slot._replace(role="element")
+        return self.symbol(element, indices, set_of(self.symbols.type(element)), form)
+
+    def event(self, form: Form) -> Node:
+        slot, indices = self.located(*self.indices(form))
+        if self.symbols.kind(slot) not in ("", "truth"):
+            self.fail(f"{self.quoted(form)} is {described(self.symbols.type(slot))}, not an event", form)
+        if slot not in self.symbols.types:
+            self.symbols.random.add(slot)
+            raise self.symbols.learn(slot, TRUTH)
+        return self.symbol(slot, indices, TRUTH, form)
+
+    def function(self, form: Form, arity: int = 1) -> tuple[Node, list[Slot]]:
+        """A symbol that is a function, and the slots of its arguments and its value."""
+        if form.kind != "name" or form.text in self.scope:
+            self.fail(f"{self.quoted(form)} cannot be read as a function", form)
+        slot, indices = self.located(*self.indices(form))
+        slots = [slot._replace(role=f"argument {k + 1} of {arity}") for k in range(arity)]
+        slots.append(slot._replace(role="value"))
+        if self.symbols.ranges.setdefault(slots[-1], number(arity)) != number(arity):
+            self.fail(f"{self.quoted(form)} has another number of arguments elsewhere", form)
+        declared = Type("function", parts=tuple(map(self.symbols.type, slots)))
+        return self.symbol(slots[-1], indices, declared, form), slots
+
+    def stand_in(self, form: Form, text: str = "") -> Typed:
+        """A symbol for notation that is not understood. It depends on every index that is written in it."""
+        letters = (
+            {
+                token.text
+                for token in tokens(f"{{{self.quoted(form)}}}".replace(r"\begin", ""))
+                if token.kind == "letter"
+            }
+            if self.quoted(form).count("{") == self.quoted(form).count("}")
+            else set(map(letter_of, self.scope))
+        )
+        free = sorted(name for name in form.free - self.scope.keys() if self.symbols.type(Slot(name)).whole)
+        bound = [name for name in self.scope if letter_of(name) in letters or name in form.free]
+        args = [self.name(Form("name", name, span=form.span)).node for name in (*free, *bound)]
+        indices, others = ([arg for arg in args if type_of(arg).whole == whole] for whole in (True, False))
+        slot = Slot(f"{{{text or self.spelled(form)}}}" + FUNCTION_MARK * len(others), len(indices))
+        self.opaque.add(slot.name.rstrip(FUNCTION_MARK))
+        declared = self.symbols.type(slot)
+        if not others:
+            return Typed(self.symbol(slot, indices, declared, form), self.symbols.opened(slot))
+        function = self.symbol(slot, indices, Type("function", parts=(*map(type_of, others), declared)), form)
+        return Typed(Node("apply", args=(function, *others), span=form.span), self.symbols.opened(slot))
+
+
+def _outside_means(form: Form) -> set[str]:
+    if form.kind == "mean":
+        return set()
+    return {form.text} if form.is_letter else set().union(*map(_outside_means, form.args))

@@ -1,0 +1,277 @@
+"""Sets, and the sets over which an operator's variables run."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from verify.formula.latex.binding import bound_names, run_of
+from verify.formula.latex.forms import Form, spanning
+from verify.formula.latex.survey import subjects
+from verify.formula.latex.symbols import Slot, Typed, letter_of
+from verify.formula.latex.values import Values
+from verify.formula.operations import type_of
+from verify.formula.tree import (
+    INFINITY,
+    INTEGER,
+    NUMBER,
+    Node,
+    Type,
+    binder,
+    call,
+    minus,
+    negated,
+    number,
+    plus,
+)
+
+REALS, INTEGERS = call("reals"), call("integers")
+_SETS = {r"\mathbb{R}": REALS, r"\mathbb{Z}": INTEGERS, r"\mathbb{N}": call("range", number(1), INFINITY)}
+for _marks, _sign in ((r"_+ ^+ _{\ge0}", "<="), ("_{++} _{>0}", "<")):
+    _SETS |= {
+        rf"\mathbb{{R}}{mark}": Node("interval", args=(number(0), INFINITY), signs=(_sign, "<"))
+        for mark in _marks.split()
+    }
+_SETS |= {
+    rf"\mathbb{{{c}}}{mark}": _SETS[r"\mathbb{N}"]
+    for c in "NZ"
+    for mark in ("_+", "^+", "_{>0}", r"_{\ge1}", "^*")
+}
+_SETS |= dict.fromkeys((r"\mathbb{N}_0", r"\mathbb{Z}_{\ge0}"), call("range", number(0), INFINITY))
+End = tuple[Form, bool] | None  # a limit, and whether it is strict
+
+
+def whole_space(type_: Type) -> Node:
+    return call("cube", REALS, *type_.shape) if type_.shape else INTEGERS if type_.whole else REALS
+
+
+def shifted(node: Node, step: int) -> Node:
+    if not step or node == INFINITY:
+        return node
+    if node.kind == "number":
+        return number(int(node.text) + step)
+    return plus(node, number(step)) if step > 0 else minus(node, number(-step))
+
+
+class Ranges(Values):
+    def collection(self, form: Form) -> Node:
+        base = form.args[0] if form.kind == "power" else form
+        if base.text == r"\Delta" and len(base.args) + (base is not form) == 1:
+            size = base.args[0] if base.args else form.args[1]
+            if (
+                size.kind == "sum"
+                and base is not form
+                and size.signs == ("+", "-")
+                and size.args[1].text == "1"
+            ):
+                size = size.args[0]
+            return call("simplex", self.dimension(size))
+        if form.kind == "power":
+            above = form.args[1]
+            sizes = above.args if above.kind == "row" and r"\times" in self.spelled(above) else (above,)
+            entries = self.collection(base)
+            if len(sizes) > 2 or type_of(entries).parts[0].kind != "number":
+                self.fail("this set is not read", form)
+            return call("cube", entries, *map(self.dimension, sizes))
+        if form.kind == "name" and form.text.startswith(r"\mathbb"):
+            marks = "".join(f"_{arg.text}" for arg in form.args)
+            return _SETS.get(form.text.replace(" ", "") + marks) or self.fail("this set is not read", form)
+        if form.kind == "name" and form.text not in self.scope:
+            return self.set_symbol(form)
+        if form.kind == "binder" and form.text in ("argmin", "argmax"):
+            return self.understood(form).node
+        if form.kind == "group" and form.text == r"\{\}" and form.args:
+            return self.listed(form)
+        if form.kind == "group" and len(form.args) == 1 and form.text in ("[]", "()", "{}"):
+            return (
+                call("range", number(1), self.whole(form.args[0]))
+                if form.text == "[]"
+                else self.collection(form.args[0])
+            )
+        if form.kind == "group" and len(form.args) == 2 and form.text in ("[]", "()", "(]", "[)"):
+            ends = tuple(map(self.number, form.args))
+            signs = tuple(
+                "<" if c in "()" or INFINITY in (end, *end.args) else "<="
+                for c, end in zip(form.text, ends, strict=True)
+            )
+            return Node("interval", args=ends, signs=signs)
+        self.fail(f"{self.quoted(form)} is not read as a set", form)
+
+    def dimension(self, form: Form) -> Node:
+        if form.free & self.scope.keys() or any(
+            part.kind == "name" and part.args and part.args[0].free for part in form.walk()
+        ):
+            self.fail("a dimension that varies is not read", form)
+        return replace(self.whole(form), span=None)
+
+    def listed(self, form: Form) -> Node:
+        items = list(form.args)
+        if items[0].kind == "such":
+            first, body = items[0].args
+            limits = Form("limits", "", (first,), bound_names([first]), first.span)
+            if len(limits.signs) != 1 or not (first.is_letter or first.signs == (r"\in",)):
+                self.fail("this set is not read", form)
+            return self.bind(
+                Form("binder", "such", (limits, body), span=form.span), lambda: Typed(self.truth(body))
+            ).node
+        if len(items) > 2 and items[-2].kind == "dots":
+            run = run_of(items[:-2], items[-1])
+            counted = run is not None and run[0] == len(items) - 2 and run[2].is_letter
+            if not counted and len(items) > 3:
+                self.fail("these dots are not read", items[-2])
+            return call("range", self.whole(items[0]), self.whole(items[-1]))
+        if len(items) == 1 and items[0].signs == (r"\pm",):
+            value = self.number(items[0].args[0])
+            return call("listed", negated(value), value)
+        return call("listed", *self.alike(tuple(items))[0])
+
+    def element(self, typed: Typed, over: Node, form: Form) -> Node:
+        """The node as a possible member of the set. A set without a type learns it from the node."""
+        if over.kind in ("variable", "indexed"):
+            return self.agree(self.slots[over.text], typed, form)
+        if over.kind == "binder":
+            return self.agree(self.bound_slots[over.args[0].text], typed, form)
+        return self.demand(typed, type_of(over).parts[0], form)
+
+    def bind(self, form: Form, body: Callable[[], Typed]) -> Typed:
+        limits = form.args[0]
+        if not limits.signs:
+            self.fail("say what this operator runs over", limits if limits.args else form)
+        if len(limits.signs) > 1 and form.text in ("argmin", "argmax"):
+            self.fail("this is read of one variable only", limits)
+        outer, layers = dict(self.scope), []
+        pending = [link for item in limits.args for link in self.links(item)]
+        for at, name in enumerate(limits.signs):
+            slot = self.bound_slots[name] = Slot(name, 0, f"bound in {self.source} at {limits.span}")
+            later = set(limits.signs[at + 1 :])
+            over = self.domain(form, slot, later, pending)
+            self.scope[name] = slot, over
+            bound = Node("variable", name, declared=self.symbols.type(slot))
+            due = [link for link in pending if link.kind != "above" and not link.free & later]
+            pending = [link for link in pending if link not in due]
+            if filters := [self.truth(link) for link in due if not link.is_letter]:
+                over = binder(
+                    "such", bound, over, filters[0] if len(filters) == 1 else Node("all", args=tuple(filters))
+                )
+            layers.append((bound, over, slot))
+        typed = body()
+        self.scope = outer
+        for bound, over, slot in reversed(layers):
+            self.bound_slots[bound.text] = slot
+            typed = replace(typed, node=binder(form.text, bound, over, typed.node))
+        return typed
+
+    def links(self, item: Form) -> list[Form]:
+        """A chain with lists in it, as comparisons of two things."""
+        if item.kind in ("all", "such"):
+            return [link for part in item.args for link in self.links(part)]
+        if item.kind != "relation":
+            return [item]
+        pairs = zip(item.args, item.signs, item.args[1:], strict=False)
+        return [
+            spanning("relation", [a, b], [sign])
+            for left, sign, right in pairs
+            for a in subjects(left)
+            for b in subjects(right)
+        ]
+
+    def domain(self, form: Form, slot: Slot, later: set[str], pending: list[Form]) -> Node:
+        """The set of one variable. The limits that it accounts for leave `pending`."""
+        name, limits = Form("name", slot.name), form.args[0]
+        if form.text == "integral":
+            pending.clear()
+            self.symbols.settle((slot,))
+            return Node("interval", args=tuple(map(self.number, limits.args)), signs=("<=", "<="))
+        indexes = any(
+            slot.name in arg.free
+            for part in form.args[1].walk()
+            if part.kind in ("name", "entry")
+            for arg in part.args[part.kind == "entry" :]
+        )
+        for link in pending:
+            if link.signs == (r"\in",) and link.args[0] == name:
+                pending.remove(link)
+                return self.among(slot, self.collection(link.args[1]), indexes, link.args[0])
+        counts = form.text in ("sum", "prod") or indexes or letter_of(slot.name) in "ijkn"
+        if counts and self.symbols.kind(slot) in ("", "number") and not self.symbols.type(slot).whole:
+            raise self.symbols.learn(slot, INTEGER)
+        low, high = (self.end(name, signs, later, pending) for signs in ("><", "<>"))
+        above = next((link.args[0] for link in pending if link.kind == "above"), None)
+        for link in pending:
+            if link.signs == ("==",) and link.args[0] == name and above:
+                pending.remove(link)
+                low = link.args[1], False
+                break
+        high = (above, False) if above and not high else high
+        if not (counts or low or high):
+            return whole_space(self.symbols.type(slot))
+        if not counts:
+            self.symbols.settle((slot,))
+            ends = (
+                self.number(low[0]) if low else negated(INFINITY),
+                self.number(high[0]) if high else INFINITY,
+            )
+            return Node(
+                "interval", args=ends, signs=tuple("<=" if end and not end[1] else "<" for end in (low, high))
+            )
+        if form.text == "forall" and not (low or high or self.scope):
+            return INTEGERS  # as a free subscript, whose range the whole statement decides
+        first = shifted(self.whole(low[0]), low[1]) if low else number(1)
+        for link in pending:
+            if link.signs == ("==",) and link.args[0] == name:
+                self.fail("this operator has no upper limit", limits)
+        for end in (low, high, *[(link.args[1], True) for link in pending if link.signs == ("!=",)]):
+            if (
+                end
+                and end[0].is_letter
+                and {end[0].text, slot.name} <= set("ijkl")
+                and end[0].text not in self.scope.keys() | later
+                and end[1]
+            ):
+                self.doubt(f"say whether this runs over {end[0].text} too, and give the limits", limits)
+        if high and high[0].kind != "infinity":
+            return call("range", first, shifted(self.whole(high[0]), -high[1]))
+        if high or (low and (low[0].kind == "number" or form.text == "forall")):
+            return call("range", first, INFINITY)
+        if not indexes:
+            self.fail("say what this operator runs over", limits)
+        if slot.name not in self.symbols.ranges:
+            self.symbols.ranges[slot.name] = self.symbols.new_size()
+        return call("range", first, self.symbols.size(self.symbols.ranges[slot.name]))
+
+    def among(self, slot: Slot, over: Node, indexes: bool, form: Form) -> Node:
+        element = type_of(over).parts[0]
+        if over.kind in ("variable", "indexed"):
+            if (indexes or self.symbols.type(slot).whole) and element == NUMBER:
+                raise self.symbols.learn(self.slots[over.text], INTEGER)
+            self.agree(
+                self.slots[over.text],
+                Typed(Node("variable", declared=self.symbols.type(slot)), self.symbols.opened(slot)),
+                form,
+            )
+            if self.symbols.opened(self.slots[over.text]):
+                return over
+        if self.symbols.type(slot) != element or slot not in self.symbols.types:
+            if slot in self.symbols.types and self.symbols.type(slot).whole and element == NUMBER:
+                self.fail(f"{slot.name} is used as an integer, but does not run over integers", form)
+            raise self.symbols.learn(slot, element)
+        return over
+
+    def end(self, name: Form, signs: str, later: set[str], pending: list[Form]) -> End:
+        """The limit on one side. In 1 <= i < j <= n, i has the limit of j, and their link waits for j."""
+        for link in pending:
+            if link.kind == "relation" and link.signs[0] in ("<", "<=", ">", ">="):
+                for side in (0, 1):
+                    other = link.args[1 - side]
+                    if (
+                        link.args[side] == name
+                        and link.signs[0][0] == signs[side]
+                        and name.text not in other.free
+                    ):
+                        if other.is_letter and other.text in later:
+                            found = self.end(
+                                other, signs, later - {other.text}, [p for p in pending if p is not link]
+                            )
+                            return found and (found[0], False)
+                        if not other.free & later:
+                            pending.remove(link)
+                            return other, len(link.signs[0]) == 1
+        return None

@@ -1,0 +1,188 @@
+"""The many ways in which authors spell one thing."""
+
+import unicodedata
+
+
+def _commands(names: str) -> frozenset[str]:
+    return frozenset("\\" + name for name in names.split())
+
+
+def _all_as(meanings: dict[str, str]) -> dict[str, str]:
+    return {spelling: meaning for meaning, spellings in meanings.items() for spelling in spellings.split()}
+
+
+GREEK = {
+    c: "\\" + (name.title() if c.isupper() else name)
+    for c in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
+    for name in [unicodedata.name(c).split()[-1].lower().replace("lamda", "lambda")]
+}
+TWINS = {rf"\var{name}": "\\" + name for name in ("epsilon", "phi", "theta", "rho", "sigma", "kappa", "pi")}
+LETTERS = {*GREEK.values(), *TWINS, r"\ell", r"\hbar"}
+SYNONYMS = GREEK | _all_as(
+    {
+        "<=": r"\le \leq \leqslant \leqq ≤ ⩽ ≦",
+        ">=": r"\ge \geq \geqslant \geqq ≥ ⩾ ≧",
+        "<": r"\lt \lneq",
+        ">": r"\gt \gneq",
+        "==": "=",
+        ":=": r"\coloneqq \coloneq \triangleq \doteq ≔ ≜",
+        "=:": r"\eqqcolon \eqcolon",
+        "!=": r"\ne \neq ≠",
+        "⪯": r"\preceq \preccurlyeq",
+        "⪰": r"\succeq \succcurlyeq",
+        "≺": r"\prec",
+        "≻": r"\succ",
+        r"\in": "∈",
+        r"\notin": "∉",
+        r"\subseteq": r"\subset ⊆ ⊂",
+        r"\sim": "∼",
+        r"\implies": r"\Rightarrow \Longrightarrow ⇒ ⟹",
+        r"\iff": r"\Leftrightarrow \Longleftrightarrow ⇔",
+        r"\to": r"\rightarrow \longrightarrow \mapsto →",
+        r"\forall": "∀",
+        r"\exists": "∃",
+        r"\land": r"\wedge ∧",
+        r"\lor": r"\vee ∨",
+        r"\neg": r"\lnot ¬",
+        r"\cap": "∩",
+        r"\cup": "∪",
+        "-": "− –",
+        "*": r"\ast \star ∗",
+        "^": "**",
+        r"\cdot": "· ⋅",
+        r"\times": "×",
+        "/": r"\div ÷",
+        ":": r"\colon",
+        "'": r"\prime ′",
+        "|": r"\vert \lvert \rvert",
+        r"\|": r"\Vert \lVert \rVert \parallel ‖ ∥",
+        r"\{": r"\lbrace",
+        r"\}": r"\rbrace",
+        "[": r"\lbrack",
+        "]": r"\rbrack",
+        r"\langle": "⟨",
+        r"\rangle": "⟩",
+        r"\lfloor": "⌊",
+        r"\rfloor": "⌋",
+        r"\lceil": "⌈",
+        r"\rceil": "⌉",
+        r"\frac": r"\tfrac \dfrac \cfrac \nicefrac \sfrac",
+        r"\binom": r"\tbinom \dbinom",
+        r"\sqrt": "√",
+        r"\sum": "∑",
+        r"\prod": "∏",
+        r"\int": "∫",
+        r"\nabla": "∇",
+        r"\infty": "∞",
+        r"\top": r"\intercal ⊤ ᵀ",
+        r"\dots": r"\ldots \cdots \dotsb \dotsc \dotsm ... …",
+        r"\hat": r"\widehat",
+        r"\tilde": r"\widetilde",
+        r"\bar": r"\overline",
+        r"\Delta": "∆",
+        r"\ell": "ℓ",
+        r"\mu": "µ",
+        r"\epsilon": "ϵ",
+        r"\mathbb{R}": "ℝ",
+        r"\mathbb{N}": "ℕ",
+        r"\mathbb{Z}": "ℤ",
+        r"\mathbb{E}": "𝔼",
+        r"\mathbb{P}": r"\Pr ℙ",
+    }
+)
+FONTS = _all_as(
+    {
+        r"\mathbb": r"\mathbb \mathbbm \mathds \Bbb",
+        r"\mathbf": r"\mathbf \boldsymbol \bm \pmb \bf",
+        r"\mathcal": r"\mathcal \cal",
+        r"\mathscr": r"\mathscr",
+        r"\mathfrak": r"\mathfrak",
+        r"\mathrm": r"\mathrm \operatorname \mathsf \mathtt \mathit \rm \sf \tt \it",
+    }
+)
+TEXTS = _commands("text textrm textnormal textup textit textbf textsf texttt textsc emph mbox hbox")
+ACCENTS = _commands("hat tilde bar dot ddot check breve vec underline mathring")
+GAPS = _commands("quad qquad \\ newline cr")
+SIZES = {rf"\{size}{side}": side for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")}
+SIZES |= {r"\left": "l", r"\right": "r", r"\mleft": "l", r"\mright": "r", r"\middle": "m"}
+INVISIBLE = {"&", "~", r"\ ", "\ufeff", "\u200b"} | _commands(
+    """, ; : ! > / ( ) [ ] displaystyle textstyle scriptstyle limits nolimits nonumber notag mathop mathrel
+    mathbin mathord mathopen mathclose enspace thinspace allowbreak qedhere ensuremath boxed smash mathclap
+    relax xspace hfill small footnotesize normalsize protect displaybreak lefteqn"""
+)
+# Commands whose first argument is no part of the formula.
+REMARKS = _commands(
+    """label tag hspace vspace phantom vphantom hphantom color textcolor overset stackrel footnote
+    intertext shortintertext"""
+)
+ROWS = ("align", "aligned", "alignat", "split", "gather", "gathered", "multline", "equation", "eqnarray")
+
+BRACKETS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", r"\langle": r"\rangle"}
+BRACKETS |= {r"\lfloor": r"\rfloor", r"\lceil": r"\rceil"}
+ORDERS = ("<", "<=", ">", ">=", "==", "!=", "≺", "⪯", "≻", "⪰")
+RELATIONS = {*ORDERS, ":=", "=:"} | _commands("in notin subseteq sim")
+INFORMAL = _commands(
+    "approx lesssim gtrsim asymp ll gg propto simeq cong equiv to leftarrow gets perp supseteq supset"
+)
+OPERATORS = _commands("circ otimes odot oplus setminus bullet bmod mod cap cup land lor")
+# What may stand in upright letters, by its meaning.
+WORDS = _all_as(
+    {
+        r"\mathbb{P}": "Pr Prob",
+        r"\Var": "Var var",
+        r"\Cov": "Cov cov",
+        r"\trace": "tr Tr trace",
+        r"\det": "det",
+        r"\diag": "diag",
+        r"\arg": "arg",
+        r"\argmin": "argmin",
+        r"\argmax": "argmax",
+        r"\max": "max",
+        r"\min": "min",
+        r"\sup": "sup",
+        r"\inf": "inf",
+    }
+)
+LAWS = _all_as(
+    {
+        "normal": r"N \mathcal{N} \mathrm{N} \mathrm{Normal}",
+        "bernoulli": r"\mathrm{Bernoulli} \mathrm{Bern} \mathrm{Ber}",
+        "rademacher": r"\mathrm{Rademacher} \mathrm{Rad}",
+        "uniform": r"\mathrm{Uniform} \mathrm{Unif} \mathcal{U} \mathrm{U} U",
+    }
+)
+PROPERTIES = _all_as(
+    {
+        "random": "random",
+        "event": "event events",
+        "independent": "independent",
+        "iid": "iid",
+        "identical": "identically",
+        "convex": "convex",
+        "concave": "concave",
+        "increasing": "increasing nondecreasing",
+        "decreasing": "decreasing nonincreasing",
+        "differentiable": "differentiable",
+        "smooth": "smooth",
+        "lipschitz": "lipschitz",
+        "closed": "closed",
+        "finite": "finite",
+        "symmetric": "symmetric",
+        "integer": "integer integers",
+        "real": "real reals",
+        "positive": "positive",
+        "negative": "negative",
+        "nonnegative": "nonnegative",
+        "definite": "definite",
+        "semidefinite": "semidefinite psd",
+        "even": "even",
+        "odd": "odd",
+    }
+)
+# Words that say nothing beside a property.
+FILLERS = frozenset(
+    """a an the and variable variables vector vectors function functions set sets matrix matrices number
+    numbers mutually distributed nonempty""".split()  # noqa: SIM905
+)
+KEYWORDS = frozenset("is are and or not if then for all every each any where with in almost surely".split())  # noqa: SIM905
+ENGLISH = KEYWORDS | set(PROPERTIES) | (FILLERS - {"a"}) | {"strongly", "strictly"}

@@ -1,0 +1,210 @@
+"""A claim and its conditions in LaTeX, read into one assertion."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from verify.errors import VerifyError
+from verify.formula.definitions import as_definition, unfolded
+from verify.formula.latex.closing import Closing, opened, uses
+from verify.formula.latex.forms import Misreading
+from verify.formula.latex.inference import Inference
+from verify.formula.latex.ranges import whole_space
+from verify.formula.latex.sentences import parse
+from verify.formula.latex.survey import head
+from verify.formula.operations import type_of
+from verify.formula.tree import TRUE, Assertion, Node, binder, call, conjuncts, links, number, relation
+
+MAX_CONDITIONS = 64
+
+
+def is_latex(*formulas: object) -> bool:
+    return any(isinstance(formula, str) and re.search(r"[\\{}$]", formula) for formula in formulas)
+
+
+def read(claim: str, where: Sequence[str] = (), definitions: Sequence[str] = ()) -> Assertion:
+    """Refuses whatever has two readings. Of `definitions`, those count that the statement needs."""
+    where = [*where, *_needed(definitions, [claim, *where])]
+    if len(where) > MAX_CONDITIONS:
+        raise VerifyError(f"there are {len(where)} conditions, and the limit is {MAX_CONDITIONS}")
+    try:
+        inference = Inference([claim, *where], lenient=False)
+        inference.refuse_doubts()
+        return _Assembly(inference, strict=True).assertion
+    except RecursionError:
+        raise VerifyError("the formula is nested too deeply") from None
+
+
+@dataclass(frozen=True)
+class LenientReading:
+    assertion: Assertion
+    origins: tuple[int | None, ...]  # of each condition: its premise, or None if convention supplied it
+    dropped: dict[int, Misreading]  # the premises that could not be read
+    guesses: tuple[Misreading, ...]  # where the claim has another reading, or a part that is not understood
+    opaque: frozenset[str]  # the symbols that stand for such parts, in any of the formulas
+
+
+def read_leniently(
+    claim: str, premises: Sequence[str] = (), particular: Collection[int] = ()
+) -> LenientReading:
+    """Takes the likeliest reading of a paper's notation. Raises Misreading if the claim has none.
+
+    A premise with a free subscript holds for all its values, unless its position is in `particular`.
+    """
+    try:
+        inference = Inference([claim, *premises], lenient=True)
+        first, *others = inference.pieces
+        if first.error:
+            raise first.error
+        assembly = _Assembly(inference, strict=False, particular=particular)
+    except RecursionError:
+        raise Misreading("the formula is nested too deeply", (0, 0), source=claim) from None
+    dropped = {at: piece.error for at, piece in enumerate(others) if piece.error}
+    opaque = frozenset[str]().union(*[piece.opaque for piece in inference.pieces])
+    return LenientReading(assembly.assertion, assembly.origins, dropped, first.doubts, opaque)
+
+
+def _needed(definitions: Sequence[str], formulas: Sequence[str]) -> list[str]:
+    """The definitions whose first name occurs in a formula that does not define it, or in one so found."""
+
+    def subject(source: str) -> str:
+        form = parse(source).form
+        while form.kind == "binder":
+            form = form.args[1]
+        return next((part.text for part in form.walk() if part.kind == "name"), "")
+
+    def defines(source: str) -> bool:
+        form = parse(source).form
+        return form.signs[:1] in (("==",), (":=",)) and form.args[0].kind == "applied"
+
+    if not definitions:
+        return []
+    own = {head(parse(source).form.args[0]).text for source in formulas[1:] if defines(source)}
+    found, pending = set[str](), list(formulas)
+    while pending:
+        names = {part.text for part in parse(pending.pop()).form.walk() if part.kind == "name"}
+        pending += (new := [d for d in definitions if d not in found and subject(d) in names - own])
+        found.update(new)
+    return [definition for definition in definitions if definition in found]
+
+
+class _Assembly:
+    def __init__(self, inference: Inference, strict: bool, particular: Collection[int] = ()) -> None:
+        self.strict, self.inference = strict, inference
+        self.claim, *nodes = (piece.node for piece in inference.pieces)
+        self.parts: list[tuple[int | None, Node]] = [
+            (at, part) for at, node in enumerate(nodes) for part in _separated(node)
+        ]
+        self.define_functions(particular)
+        self.claim, supposed = opened(self.claim, [part for _, part in self.parts])
+        self.parts += [(None, part) for part in supposed[len(self.parts) :]]
+        if strict:
+            self.refuse_idle_points()
+        fixed = [k for k, (at, _) in enumerate(self.parts) if at is None or at in particular]
+        closing = Closing(self.claim, [part for _, part in self.parts], fixed, strict)
+        self.parts = [
+            (at, part)
+            for (at, _), node in zip(self.parts, closing.closed, strict=True)
+            for part in conjuncts(node)
+        ]
+        implied = [*closing.implied, *self.constants(), *self.beginnings(closing)]
+        self.parts += [(None, part) for part in dict.fromkeys(implied) if part not in closing.closed]
+        self.origins = tuple(at for at, _ in self.parts)
+        self.assertion = Assertion(self.claim, tuple(part for _, part in self.parts))
+
+    def define_functions(self, particular: Collection[int]) -> None:
+        """f(x) = ... speaks of every x. Where f is only ever applied, its formula takes its place."""
+        at = 0
+        while at < len(self.parts):
+            origin, node = self.parts[at]
+            at += 1
+            stated, equation = set(), node
+            while equation.text == "forall" and equation.args[1] == whole_space(type_of(equation.args[0])):
+                stated.add(equation.args[0].text)
+                equation = equation.args[2]
+            if not (definition := as_definition(equation)) or (origin in particular and not stated):
+                continue
+            names = {p.text for p in definition.parameters}
+            points = [p for p in equation.args[0].args[1:] if p.text not in stated]
+            if (
+                stated - names
+                or not all(p.text.lstrip("\\").isalpha() for p in points)
+                or not (stated or definition.body.free & {p.text for p in points})
+            ):
+                continue
+            others = [*self.parts[: at - 1], *self.parts[at:]]
+            formulas = [unfolded(part, definition) for part in (self.claim, *[part for _, part in others])]
+            qualified = any(
+                part.kind == "call" and part.args[0].text == definition.name for _, part in others
+            )
+            if points and qualified and self.strict and self.claim.free & {p.text for p in points}:
+                raise VerifyError(
+                    rf"{definition.name}(...) = ... may hold at one point or at all: say \forall"
+                )
+            if self.strict and (done := [f for f in formulas if f]) and len(done) == len(formulas):
+                self.claim, self.parts = done[0], [(o, f) for (o, _), f in zip(others, done[1:], strict=True)]
+                at -= 1
+            else:
+                for point in reversed(points):
+                    node = binder("forall", point, whole_space(type_of(point)), node)
+                self.parts[at - 1] = origin, node
+
+    def refuse_idle_points(self) -> None:
+        """f(y) >= 0, with y nowhere else, says next to nothing, and was meant for all y."""
+        for at, (_, node) in enumerate(self.parts):
+            others = self.claim.free.union(
+                *[part.free for k, (_, part) in enumerate(self.parts) if k != at and part.text != "member"]
+            )
+            for part in node.walk() if node.text != "member" and node.signs != ("==",) else ():
+                for arg in part.args[1:] if part.kind == "apply" else ():
+                    if arg.kind == "variable" and arg.text in node.free - others and arg.text.isalpha():
+                        raise VerifyError(
+                            rf"{arg.text} occurs in one condition only: begin it with \forall {arg.text}:"
+                        )
+
+    def constants(self) -> Iterator[Node]:
+        """The constant of a property, and a standard deviation, are positive unless said otherwise."""
+        parts = [part for _, node in self.parts for part in node.walk()]
+        compared = {
+            side
+            for part in parts
+            if part.kind == "relation"
+            for link in links(part)
+            for side in link.args
+            if number(0) in link.args
+        }
+        for part in parts:
+            constant = (
+                part.args[1]
+                if part.kind == "call" and part.text in ("smooth", "lipschitz", "strongly_convex")
+                else TRUE
+            )
+            if part.kind == "call" and part.text == "normal" and part.args[2].args[1:] == (number(2),):
+                constant = part.args[2].args[0]
+            if constant.kind == "variable" and constant not in compared:
+                yield relation(constant, ">", number(0))
+
+    def beginnings(self, closing: Closing) -> Iterator[Node]:
+        """A sequence that is random only through its recursion starts from a point that is not."""
+        driven = {slot.name for slot in self.inference.symbols.driven}
+        for _, node in self.parts if self.strict else ():
+            for part in node.walk():
+                if part.signs == ("==",) and (new := part.args[0]).kind == "indexed" and len(new.args) == 1:
+                    axis = new.text, 0
+                    given = any(
+                        other.signs == ("==",) and other.args[0].text == new.text for _, other in self.parts
+                    )
+                    if (
+                        new.text.rstrip("_") in driven
+                        and not given
+                        and any(use.axis == axis for use in uses(part.args[1]))
+                    ):
+                        first = replace(new, args=(number(closing.starts.get(axis, 1)),))
+                        yield relation(first, "==", call("expectation", first))
+
+
+def _separated(node: Node) -> list[Node]:
+    """The conjuncts, also from under a quantifier."""
+    if node.kind == "binder" and node.text == "forall":
+        return [replace(node, args=(*node.args[:2], part)) for part in _separated(node.args[2])]
+    return [part for arg in node.args for part in _separated(arg)] if node.kind == "all" else [node]
