@@ -2,6 +2,7 @@
 
 import ast
 import importlib
+import re
 from pathlib import Path
 
 import pytest
@@ -90,5 +91,6 @@ def test_papers_use_only_public_names():
 
 def test_every_public_name_is_documented():
     manual = "".join(page.read_text(encoding="utf-8") for page in (PACKAGE.parent / "docs").glob("*.md"))
-    names = [name for module in PUBLIC for name in importlib.import_module(module).__all__]
-    assert [name for name in names if name not in manual] == []
+    code = " ".join(match[2] for match in re.finditer(r"(`+)(.+?)\1", manual, re.DOTALL))
+    names = {name for module in PUBLIC for name in importlib.import_module(module).__all__}
+    assert names - set(re.findall(r"\w+", code)) == set()

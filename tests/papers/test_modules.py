@@ -28,4 +28,4 @@ def test_the_report_orders_exactly_the_statements(folder):
 def test_a_statement_has_a_control_and_no_claim_without_a_check(statement):
     claims = list(statement.plan()[0].walk())
     assert any(claim.role == "control" for claim in claims)
-    assert not [claim.title for claim in claims if any(check.method == "none" for check in claim.checks)]
+    assert not [claim.title for claim in claims if not claim.cited and any(c.stand_in for c in claim.checks)]

@@ -1,16 +1,17 @@
 """How hard a run searches, and from which seed."""
 
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import TypeVar
 
 import numpy as np
 
 from verify.errors import VerifyError
+from verify.verdicts import Result
 
 T = TypeVar("T")
 
@@ -21,6 +22,12 @@ class Settings:
     seed: int = 0
     check: str = ""
     progress: Callable[[int], None] = lambda cases: None
+    expand: Callable[[str], str] = str
+    """Replaces the paper's macros in LaTeX."""
+    definitions: Sequence[str] = ()
+    """Those of the whole paper, as they were written."""
+    claims: Mapping[str, Result] = field(default_factory=dict)
+    """The paper's statements and their parts by id, without evidence."""
 
     def __post_init__(self) -> None:
         if self.effort not in ("quick", "default", "deep"):

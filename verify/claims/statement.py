@@ -4,31 +4,36 @@ import copy
 import inspect
 import re
 import sys
-import textwrap
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import Any, Self, TypeVar, get_args
 
-from verify.claims import proofs
+from verify import folders
+from verify.claims import exhibits, proofs
 from verify.claims.domain import CheckDomain
+from verify.claims.paper import claims_by_id, for_paper
 from verify.claims.proofs import Goal
 from verify.claims.sampling import sample
 from verify.claims.search import search
 from verify.claims.settings import Settings
+from verify.claims.sources import helpers, source
 from verify.claims.task import Task
 from verify.errors import VerifyError
 from verify.verdicts import (
     Check,
+    Display,
     Erratum,
     ErratumKind,
     Evidence,
-    Figure,
+    Exhibit,
     Note,
     NoteKind,
     Result,
     Role,
-    Table,
     Verdict,
+    derive,
 )
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -44,12 +49,16 @@ def _texts(texts: Any) -> list[Any]:
     return list(texts) if isinstance(texts, list | tuple) else [texts]
 
 
-def _source(function: Callable[..., Any]) -> str:
-    """The function's code without its decorators, if Python still has it."""
-    with suppress(OSError, TypeError):
-        code = textwrap.dedent(inspect.getsource(function))
-        return code[match.start() :] if (match := re.search(r"^def ", code, re.MULTILINE)) else code
-    return ""
+def _importing() -> dict[str, Any]:
+    """The globals of the module that is being imported, even if a helper or a loop is at work for it."""
+    frame = sys._getframe()
+    while frame.f_back and frame.f_code.co_name != "<module>":
+        frame = frame.f_back
+    return frame.f_globals
+
+
+def _home() -> Path:
+    return Path(_importing().get("__file__") or "notebook").absolute()
 
 
 def _choice(kind: str, kinds: Any) -> None:
@@ -63,6 +72,10 @@ class Claim:
     def __init__(self, statement: "Statement", result: Result) -> None:
         self._statement = statement
         self._result = result
+
+    @property
+    def id(self) -> str:
+        return self._result.id
 
     def step(self, title: str, latex: str = "", *, assuming: Texts = ()) -> "Claim":
         """A step of the proof, or a special case. It does not count towards this claim's verdict."""
@@ -108,8 +121,8 @@ class Claim:
         def register(function: Function) -> Function:
             domain = CheckDomain(function, cases, inputs)
             method = "search" if domain.searched else "enumeration"
-            check = Check(function.__name__, method, _source(function), domain.describe())
-            self._add(check, lambda: search(domain, examples, polish, self._result.title))
+            check = _written(function, method, domain.describe())
+            self._add(check, lambda: search(domain, examples, polish, self._result.title), function, inputs)
             return function
 
         return _with_brackets(cases, register)
@@ -118,7 +131,7 @@ class Claim:
         """`check` on a new false variant, named after the function."""
 
         def register(function: Function) -> Function:
-            title = inspect.getdoc(function) or function.__name__.replace("_", " ")
+            title = inspect.getdoc(function) or _function_name(function).replace("_", " ")
             return self.false_variant(title).check(cases, **options)(function)
 
         return _with_brackets(cases, register)
@@ -130,8 +143,8 @@ class Claim:
             domain = CheckDomain(function, cases, inputs)
             if domain.searched:
                 raise VerifyError("a simulation is not searched: give each input as a value or a list")
-            check = Check(function.__name__, "simulation", _source(function), domain.describe())
-            self._add(check, lambda: sample(domain))
+            check = _written(function, "simulation", domain.describe())
+            self._add(check, lambda: sample(domain), function, inputs)
             return function
 
         return _with_brackets(cases, register)
@@ -144,14 +157,20 @@ class Claim:
         def work() -> Evidence:
             return Goal(claim() if derived else claim, conditions, whole).decide()
 
-        return self._formal("proof", _source(claim) if derived else str(claim), conditions, whole, work)
+        if derived:
+            return self._formal("proof", source(claim), conditions, whole, work, function=claim)
+        return self._formal("proof", str(claim), conditions, whole, work)
 
     def sharpen(self, claim: str, constant: str, where: Texts = (), *, integer: Texts = ()) -> Self:
         """Enclose the best value of a constant. It is `proved` once both ends are certified."""
         goal = Goal(claim, _texts(where), _texts(integer))
-        source = f"the best {constant} in {claim}"
         return self._formal(
-            "best constant", source, goal.where, goal.integer, lambda: proofs.best_constant(goal, constant)
+            "best constant",
+            f"the best {constant} in {claim}",
+            goal.where,
+            goal.integer,
+            lambda: proofs.best_constant(goal, constant),
+            measures=True,
         )
 
     def termwise(self, claim: str, where: Texts = ()) -> Self:
@@ -198,39 +217,60 @@ class Claim:
 
     def exhibit(self, function: Function) -> Function:
         """Decorate a function that returns a `Figure`, a `Table` or a list of them, for the report."""
-
-        def work() -> Evidence:
-            exhibits = _texts(function())
-            if not all(isinstance(exhibit, Figure | Table) for exhibit in exhibits):
-                raise VerifyError("an exhibit must return a Figure, a Table or a list of them")
-            return Evidence(Verdict.UNDECIDED, "", exhibits=exhibits)
-
-        self._add(Check(function.__name__, "exhibit"), work)
+        self._add(Exhibit(_function_name(function)), lambda: exhibits.display(function()), function)
         return function
 
     def _part(self, role: Role, title: str, latex: str, assuming: Texts) -> "Claim":
-        self._result.parts.append(Result(title, latex, _texts(assuming), role))
+        taken = {claim.id for claim in self._statement._result.walk()}
+        id = _unused(f"{self._statement.id}#{slug(title) or role}", "-", taken)
+        self._result.parts.append(Result(title, latex, _texts(assuming), role, id=id))
         return Claim(self._statement, self._result.parts[-1])
 
     def _formal(
         self,
         method: str,
-        source: str,
+        text: str,
         where: Sequence[Any],
         integer: Sequence[str],
         work: Callable[[], Evidence],
+        *,
+        function: Callable[..., Any] | None = None,
+        measures: bool = False,
     ) -> Self:
         domain = [*map(str, where), *(f"{name} is an integer" for name in integer)]
-        self._add(Check(_name(self._result), method, source, domain), work)
+        self._add(Check(_name(self._result), method, text, domain, measures=measures), work, function)
         return self
 
-    def _add(self, check: Check, work: Callable[[], Evidence]) -> None:
-        tasks = self._statement._tasks
-        taken, stem = {task.check.name for task in tasks}, check.name
-        names = (stem if number == 1 else f"{stem}_{number}" for number in range(1, len(tasks) + 2))
-        check.name = next(name for name in names if name not in taken)
-        (self._result.exhibits if check.method == "exhibit" else self._result.checks).append(check)
-        tasks.append(Task(self._statement.id, self._result, check, work))
+    def _add(
+        self,
+        item: Check | Exhibit,
+        work: Callable[[], Evidence | Display],
+        function: Callable[..., Any] | None = None,
+        inputs: Mapping[str, Any] | None = None,
+    ) -> None:
+        claim, tasks = self._result, self._statement._tasks
+        if isinstance(item, Check):
+            tasks[:] = [t for t in tasks if not (t.claim is claim and getattr(t.check, "stand_in", False))]
+            claim.checks = [*(check for check in claim.checks if not check.stand_in), item]
+        else:
+            claim.exhibits.append(item)
+        item.name = _unused(item.name, "_", {task.check.name for task in tasks})
+        tasks.append(Task(self._statement.id, claim, item, work, _home(), function, inputs or {}))
+
+
+def _unused(stem: str, joint: str, taken: set[str]) -> str:
+    names = (stem if number == 1 else f"{stem}{joint}{number}" for number in range(1, len(taken) + 2))
+    return next(name for name in names if name not in taken)
+
+
+def _function_name(function: Callable[..., Any]) -> str:
+    name: str = getattr(function, "__name__", "")
+    return name if name.isidentifier() else "unnamed"
+
+
+def _written(function: Callable[..., Any], method: str, domain: Sequence[str]) -> Check:
+    title = (inspect.getdoc(function) or "").partition("\n\n")[0] if inspect.isfunction(function) else ""
+    return Check(_function_name(function), method, source(function), domain, title=title)
 
 
 def _name(claim: Result) -> str:
@@ -249,35 +289,52 @@ class Statement(Claim):
     def __init__(
         self, title: str, latex: str = "", *, assuming: Texts = (), uses: Texts = (), id: str = ""
     ) -> None:
-        super().__init__(self, Result(title, latex, _texts(assuming)))
-        self.id = slug(id or title)
+        super().__init__(self, Result(title, latex, _texts(assuming), id=slug(id or title)))
         self.uses = [slug(name) for name in _texts(uses)]
+        self.home = _home()
         self._tasks: list[Task] = []
-        # The module being imported owns the statement, even if a helper or a loop makes it.
-        frame = sys._getframe()
-        while frame.f_back and frame.f_code.co_name != "<module>":
-            frame = frame.f_back
-        frame.f_globals.setdefault(REGISTRY, []).append(self)
+        self._neighbours: list[Statement] = _importing().setdefault(REGISTRY, [])
+        self._neighbours.append(self)
+
+    @property
+    def homes(self) -> list[Path]:
+        """The modules that declared it and its checks."""
+        return [self.home, *(task.home for task in self._tasks)]
 
     def plan(self) -> tuple[Result, list[Task]]:
         """The empty result, and the tasks that fill it in. A claim with no check gets one that says so."""
         for claim in self._result.walk():
             if not claim.checks:
-                excuse = f"Cited, not checked: {claim.cited}" if claim.cited else claim.known_undecided
-                summary = excuse or "It has no check. Add one, or call .cite(source) or .undecided(reason)."
-                evidence = Evidence(Verdict.UNDECIDED, summary)
-                check = Check(_name(claim), "citation" if claim.cited else "none")
-                Claim(self, claim)._add(check, lambda evidence=evidence: evidence)  # type: ignore[misc]
+                check = Check(_name(claim), "citation" if claim.cited else "none", stand_in=True)
+                Claim(self, claim)._add(check, partial(_no_evidence, claim))
+                self._tasks[-1].home = self.home
+        for task in self._tasks:
+            if task.function and isinstance(task.check, Check):
+                task.check.helpers = helpers(task.function, task.inputs.values())
         return self._result, self._tasks
 
     def run(self, *only: str, effort: str = "default", seed: int = 0) -> Result:
-        """Run the checks named, or all, without pytest."""
-        outline, tasks = self.plan()
-        if unknown := set(only) - {task.check.name for task in tasks}:
-            raise VerifyError(f"{outline.title} has no check named {min(unknown)}")
-        found = {
-            t.check.name: t.run(Settings(effort, seed)) for t in tasks if not only or t.check.name in only
-        }
-        result = copy.deepcopy(outline)
-        result.fill(found)
-        return result
+        """Run the checks named, or all, without pytest. What they follow from in this module runs too."""
+        if unknown := set(only) - {task.check.name for task in self.plan()[1]}:
+            raise VerifyError(f"{self._result.title} has no check named {min(unknown)}")
+        known = {statement.id: statement for statement in [*self._neighbours, self]}
+        settings = for_paper(Settings(effort, seed), folders.marked(self.home))
+        settings = replace(settings, claims=claims_by_id(statement._result for statement in known.values()))
+        results: dict[str, Result] = {}
+        waiting = [self.id]
+        for id in waiting:
+            if id in known and id not in results:
+                outline, tasks = known[id].plan()
+                chosen = [task for task in tasks if id != self.id or not only or task.check.name in only]
+                results[id] = result = copy.deepcopy(outline)
+                result.fill({task.check.name: task.run(settings) for task in chosen})
+                found = [evidence for claim in result.walk() for evidence in claim.evidence]
+                waiting += [used.partition("#")[0] for evidence in found for used in evidence.follows_from]
+        derive(results, complete=False)
+        return results[self.id]
+
+
+def _no_evidence(claim: Result) -> Evidence:
+    excuse = f"Cited, not checked: {claim.cited}" if claim.cited else claim.known_undecided
+    advice = "It has no check. Add one, or call .cite(source) or .undecided(reason)."
+    return Evidence(Verdict.UNDECIDED, excuse or advice)

@@ -51,7 +51,6 @@ def run(options: Namespace) -> int:
     title = json.dumps(folder.resolve().name, ensure_ascii=False)
     files = {
         "verify.toml": f'title = {title}\nmain = ["theorem-2"]\n',
-        "__init__.py": "",
         "lemma_1.py": LEMMA,
         "theorem_2.py": THEOREM,
     }

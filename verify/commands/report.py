@@ -27,7 +27,8 @@ def run(options: Namespace) -> int:
     folder = options.folder or BUNDLED
     if not folder.is_dir():
         raise VerifyError(f"{folder} is not a folder; `verify new` makes one")
-    arguments = [str(folder.absolute()), "-q", f"--rootdir={folder}", "-c", os.devnull]
+    place = os.path.abspath(folder)
+    arguments = [place, "-q", f"--rootdir={place}", f"--confcutdir={place}", "-c", os.devnull]
     # This package is imported already, too late for pytest to rewrite its assertions.
     arguments += ["--assert=plain", "-p", "no:cacheprovider"]
     arguments += [f"--verify-effort={options.effort}", f"--verify-seed={options.seed}"]

@@ -1,11 +1,16 @@
 """The pytest plugin's hooks. Every pytest run imports this file, so the rest loads only for a verifier."""
 
+import os
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
-from typing import Any
 
 import pytest
 
-from verify.plugin.folders import MARKER, is_verifier
+from verify import folders
+
+TERMINAL = pytest.StashKey[int]()
+VERIFIERS = pytest.StashKey[Callable[[Path], list[Path]]]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -16,35 +21,49 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--verify-report", metavar="DIR", type=Path, help="write the report to DIR")
 
 
-def _wanted(path: Path, session: pytest.Session) -> bool:
-    if path.suffix != ".py":
-        return False
-    named = session.isinitpath(path) or session.isinitpath(path.parent)
-    return (named or (path.parent / MARKER).is_file()) and is_verifier(path)
+def pytest_configure(config: pytest.Config) -> None:
+    verifiers: Callable[[Path], list[Path]] = cache(folders.verifiers)
+    config.stash[VERIFIERS] = verifiers
+    # Nothing is captured yet, so this copy of standard error reaches the user even from an xdist worker.
+    config.stash[TERMINAL] = terminal = os.dup(2)
+    config.add_cleanup(lambda: os.close(terminal))
 
 
-def _module(path: Path, parent: pytest.Collector) -> pytest.Module:
+def _paper_of(path: Path, session: pytest.Session) -> Path | None:
+    """The folder of the paper that a file is a verifier module of, if any."""
+    if path.suffix != ".py" or folders.is_helper(path):
+        return None
+    marked = folders.marked(path)
+    named = [folder for folder in path.parents if session.isinitpath(folder)]
+    for folder in [marked] if marked else reversed(named):
+        if path in session.config.stash[VERIFIERS](folder):
+            return folder
+    alone = session.isinitpath(path) or session.isinitpath(path.parent)
+    return path.parent if alone and folders.makes_statements(path) else None
+
+
+def _module(path: Path, parent: pytest.Collector) -> pytest.Module | None:
+    if (folder := _paper_of(path, parent.session)) is None:
+        return None
     from verify.plugin.items import VerifierModule
 
-    return VerifierModule.from_parent(parent, path=path)
+    return VerifierModule.from_parent(parent, path=path, folder=folder)
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Module | None:
-    # pytest itself collects a file that is named on the command line, through the next hook.
-    if not parent.session.isinitpath(file_path) and _wanted(file_path, parent.session):
-        return _module(file_path, parent)
-    return None
+    # pytest itself collects a test file, and one that is named on the command line, through the next hook.
+    is_test = any(file_path.match(pattern) for pattern in parent.config.getini("python_files"))
+    return None if is_test or parent.session.isinitpath(file_path) else _module(file_path, parent)
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> pytest.Module | None:
-    return _module(module_path, parent) if _wanted(module_path, parent.session) else None
+    return _module(module_path, parent)
 
 
-@pytest.hookimpl(optionalhook=True)
-def pytest_testnodedown(node: Any) -> None:
-    """Under xdist only the workers collect, so this is where the controller first hears of verifiers."""
-    if packed := getattr(node, "workeroutput", {}).get("verify"):
+def pytest_runtest_logreport(report: pytest.TestReport) -> None:
+    """Under xdist only the workers collect, so this is where the controller hears of verifiers."""
+    if hasattr(report, "verify") and hasattr(report, "node"):
         from verify.plugin.ledger import Ledger
 
-        Ledger.of(node.config).absorb(packed)
+        Ledger.of(report.node.config).absorb(report.verify)

@@ -1,7 +1,6 @@
 """A verifier module as pytest sees it: one item per check."""
 
 import os
-import time
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,80 +9,76 @@ from typing import Any
 
 import pytest
 
-from verify.claims.settings import Settings, using
-from verify.claims.statement import REGISTRY
+from verify import folders
 from verify.claims.task import Task
 from verify.errors import VerifyError
-from verify.plugin import folders
+from verify.plugin import TERMINAL
 from verify.plugin.ledger import Ledger
+from verify.plugin.plans import Plan
+from verify.plugin.watch import Watch
 from verify.report.text import failure
-from verify.verdicts import Entry
-
-QUIET_SECONDS = 15
-
-
-def _settings(config: pytest.Config) -> Settings:
-    return Settings(config.getoption("verify_effort"), config.getoption("verify_seed"))
 
 
 class VerifierModule(pytest.Module):
-    def collect(self) -> Iterator[pytest.Item]:
-        ledger = Ledger.of(self.config)
-        try:
-            for folder in folders.companions(self.path.parent):
-                folders.settings(folder)
-            with using(_settings(self.config)):
-                statements = getattr(self.obj, REGISTRY, [])
-        except VerifyError as error:
-            line = self._line(error)
-            raise self.CollectError(
-                f"{self.path.name}, line {line}: {error}" if line else str(error)
-            ) from None
-        entries = ledger.entries[self.path] = []
-        names: Counter[str] = Counter()
-        for statement in statements:
-            if ledger.has(self.path.parent, statement.id):
-                raise self.CollectError(f"two statements have the id {statement.id}; give one of them id=...")
-            outline, tasks = statement.plan()
-            entries.append(Entry(statement.id, outline, statement.uses))
-            names.update(task.check.name for task in tasks)
-        for statement in statements:
-            for task in statement.plan()[1]:
-                name = task.check.name + f"[{statement.id}]" * (names[task.check.name] > 1)
-                item = CheckItem.from_parent(self, name=name, task=task)
-                item.extra_keyword_matches.update([statement.id, statement.id.replace("-", "_")])
-                yield item
+    def __init__(self, *, folder: Path, **node: Any) -> None:
+        super().__init__(**node)
+        self.folder = folder
 
-    def _line(self, error: Exception) -> int | None:
-        frames = pytest.ExceptionInfo.from_exception(error).traceback
-        return next((frame.lineno + 1 for frame in reversed(frames) if frame.path == self.path), None)
+    def collect(self) -> Iterator[pytest.Item | pytest.Collector]:
+        try:
+            plan = Ledger.of(self.config).plan(self.folder, self.path, self.session)
+        except VerifyError as error:
+            raise self.CollectError(str(error)) from None
+        if self.path in plan.errors:
+            raise self._refusal(plan.errors[self.path]) from None
+        self.obj = plan.modules[self.path]
+        marks = getattr(self.obj, "pytestmark", [])
+        for mark in marks if isinstance(marks, list | tuple) else [marks]:
+            self.add_marker(mark)
+        tasks = plan.tasks[self.path]
+        names = Counter(task.check.name for task in tasks)
+        for task in tasks:
+            name = task.check.name + f"[{task.statement}]" * (names[task.check.name] > 1)
+            yield CheckItem.from_parent(self, name=name, task=task, plan=plan)
+        if folders.is_test(self.path):
+            checks = {getattr(task.function, "__name__", "") for task in tasks}
+            yield from (test for test in super().collect() if test.name not in checks)
+
+    def _refusal(self, error: BaseException) -> BaseException:
+        """A mistake in using this package is told in a line, and any other with the user's own frames."""
+        if isinstance(error, pytest.skip.Exception):
+            return error
+        found = pytest.ExceptionInfo.from_exception(error) if error.__traceback__ else None
+        frames = [f for f in found.traceback if self.folder in Path(f.path).parents] if found else []
+        places = [f"{Path(frame.path).name}, line {frame.lineno + 1}: " for frame in frames]
+        if isinstance(error, VerifyError) or found is None:
+            return self.CollectError("".join(places[-1:]) + str(error))
+        lines = [place + str(frame.statement).strip() for place, frame in zip(places, frames, strict=True)]
+        return self.CollectError("\n".join([*lines, found.exconly()]))
 
 
 class CheckItem(pytest.Item):
-    def __init__(self, *, task: Task, **node: Any) -> None:
+    def __init__(self, *, task: Task, plan: Plan, **node: Any) -> None:
         super().__init__(**node)
         self.task = task
-        self._spoke = 0.0
+        self.plan = plan
+        self.extra_keyword_matches.update([task.statement, task.statement.replace("-", "_")])
+        for mark in getattr(task.function, "pytestmark", []):
+            self.add_marker(getattr(pytest.mark, mark.name).with_args(*mark.args, **mark.kwargs))
 
     def runtest(self) -> None:
-        self._spoke = time.monotonic()
-        settings = replace(_settings(self.config), progress=self._progress)
-        evidence = self.task.run(settings)
-        Ledger.of(self.config).record(self.path, self.task.statement, self.task.check.name, evidence)
-        check = replace(self.task.check, evidence=evidence)
-        if self.task.claim.objection(check):
+        task, settings = self.task, self.plan.settings
+        watch = Watch(task, self.config.stash[TERMINAL])
+        with watch.running():
+            outcome = task.run(replace(settings, progress=watch.count))
+        Ledger.of(self.config).record(self.plan.folder, task.statement, task.check.name, outcome)
+        item = replace(task.check)
+        item.fill(outcome)
+        if task.claim.objection(item):
             target = f"{os.path.relpath(self.path)}::{self.name}"
-            pytest.fail(
-                failure(self.task.claim, check, target, settings.effort, settings.seed), pytrace=False
-            )
+            pytest.fail(failure(task.claim, item, target, settings.effort, settings.seed), pytrace=False)
 
-    def _progress(self, cases: int) -> None:
-        terminal = self.config.pluginmanager.get_plugin("terminalreporter")
-        capture = self.config.pluginmanager.get_plugin("capturemanager")
-        if terminal and capture and time.monotonic() - self._spoke > QUIET_SECONDS:
-            self._spoke = time.monotonic()
-            with capture.global_and_fixture_disabled():
-                terminal.write_line(f"  {self.task.statement}, {self.name}: {cases:,} cases so far")
-
-    def reportinfo(self) -> tuple[Path, None, str]:
-        return self.path, None, f"{self.task.statement}: {self.name}"
+    def reportinfo(self) -> tuple[Path, int, str]:
+        code = getattr(self.task.function, "__code__", None)
+        line = code.co_firstlineno - 1 if code and code.co_filename == str(self.path) else 0
+        return self.path, line, f"{self.task.statement}: {self.name}"

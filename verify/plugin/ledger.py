@@ -1,19 +1,21 @@
-"""Gathers what a session found, across xdist's workers, and writes the reports at its end."""
+"""Gathers what a session finds, across xdist's workers, and has the reports written at its end."""
 
+import base64
 import os
 import pickle
 from collections import defaultdict
+from collections.abc import Generator
 from pathlib import Path
+from typing import Any
 
 import pytest
 
-from verify.claims.statement import slug
-from verify.errors import VerifyError
-from verify.plugin import folders
-from verify.report import write
-from verify.report.consequences import faults_in_uses
-from verify.report.text import verdict_table
-from verify.verdicts import Entry, Evidence, Paper, Run
+from verify import folders
+from verify.claims.settings import Settings
+from verify.plugin import VERIFIERS
+from verify.plugin.closing import Outcomes, close
+from verify.plugin.plans import Outline, Plan
+from verify.verdicts import Display, Evidence
 
 NAME = "verify-ledger"
 
@@ -21,8 +23,10 @@ NAME = "verify-ledger"
 class Ledger:
     def __init__(self, config: pytest.Config) -> None:
         self.config = config
-        self.entries: dict[Path, list[Entry]] = {}
-        self.evidence: dict[tuple[Path, str], dict[str, Evidence]] = defaultdict(dict)
+        self.settings = Settings(config.getoption("verify_effort"), config.getoption("verify_seed"))
+        self.plans: dict[Path, Plan] = {}
+        self.outlines: dict[Path, Outline] = {}
+        self.outcomes: Outcomes = defaultdict(dict)
         self.lines: list[str] = []
 
     @staticmethod
@@ -33,82 +37,78 @@ class Ledger:
         assert isinstance(ledger, Ledger)
         return ledger
 
-    def has(self, folder: Path, statement: str) -> bool:
-        return any(
-            path.parent == folder and e.id == statement for path, es in self.entries.items() for e in es
-        )
+    def plan(self, folder: Path, path: Path, session: pytest.Session) -> Plan:
+        if folder not in self.plans:
+            for other in folders.companions(folder):
+                folders.description(other)
+            paths = every = self.config.stash[VERIFIERS](folder)
+            if not (folder / folders.MARKER).is_file() and not session.isinitpath(folder):
+                # Without a verify.toml, a file that was not asked for may be any script.
+                paths = list(filter(session.isinitpath, every))
+            self.plans[folder] = Plan(folder, sorted({path, *paths}), paths == every, self.settings)
+            self.outlines[folder] = self.plans[folder].outline
+        self.plans[folder].visited.add(path)
+        return self.plans[folder]
 
-    def record(self, path: Path, statement: str, check: str, evidence: Evidence) -> None:
-        self.evidence[path, statement][check] = evidence
+    def record(self, folder: Path, statement: str, check: str, outcome: Evidence | Display) -> None:
+        self.outcomes[folder, statement][check] = outcome
 
-    def absorb(self, packed: bytes) -> None:
-        entries, evidence = pickle.loads(packed)
-        self.entries.update(entries)
-        for key, found in evidence.items():
-            self.evidence[key].update(found)
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_modifyitems(self, session: pytest.Session, items: list[pytest.Item]) -> None:
+        """Before `-k` and its like have their say: a paper that was asked for whole must have every item."""
+        narrowed = any(self.config.getoption(name, None) for name in ("ignore", "ignore_glob", "lf"))
+        collected = {id(getattr(item, "task", None)) for item in items}
+        for folder, plan in self.plans.items():
+            planned = [
+                task for path, tasks in plan.tasks.items() if path not in plan.errors for task in tasks
+            ]
+            strays = [] if plan.errors else plan.strays()
+            plan.outline.whole &= not strays
+            missed = [
+                f"{task.statement}: {task.check.name}, in {os.path.relpath(task.home)}"
+                for task in [*planned, *strays]
+                if id(task) not in collected
+            ]
+            missed += [f"all of {os.path.relpath(p)}" for p in plan.errors if p not in plan.visited]
+            if missed and not narrowed and any(map(session.isinitpath, [folder, *folder.parents])):
+                items.append(
+                    Missed.from_parent(session, name=f"every_check_runs[{folder.name}]", lines=missed)
+                )
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(self) -> Generator[None, Any, Any]:
+        """A worker hands over what it has with each report, so that nothing is lost if it dies."""
+        report = yield
+        if hasattr(self.config, "workerinput") and (self.outlines or self.outcomes):
+            report.verify = base64.b64encode(pickle.dumps((self.outlines, self.outcomes))).decode()
+            self.outlines.clear()
+            self.outcomes.clear()
+        return report
+
+    def absorb(self, packed: str) -> None:
+        outlines, outcomes = pickle.loads(base64.b64decode(packed))
+        self.outlines.update(outlines)
+        for key, found in outcomes.items():
+            self.outcomes[key].update(found)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        if hasattr(self.config, "workeroutput"):
-            self.config.workeroutput["verify"] = pickle.dumps((self.entries, self.evidence))
+        if hasattr(self.config, "workerinput"):
             return
+        here, chosen = self.config.invocation_params.dir, self.config.getoption("verify_report")
         reports: dict[Path, list[Path]] = defaultdict(list)
-        chosen = self.config.getoption("verify_report")
-        for folder in sorted({path.parent for path, _ in self.evidence}):
-            target = self.config.invocation_params.dir / chosen if chosen else folders.destination(folder)
+        for folder in sorted({folder for folder, _ in self.outcomes}):
+            target = here / chosen if chosen else folders.destination(folder)
             reports[target] += [other for other in folders.companions(folder) if other not in reports[target]]
-        for target, papers in reports.items():
-            if not self._report(papers, target) and session.exitstatus == pytest.ExitCode.OK:
+        for target, places in reports.items():
+            outlines = {
+                folder: self.outlines.get(folder) or Outline([], whole=not folders.verifiers(folder))
+                for folder in places
+            }
+            lines, sound = close(outlines, self.outcomes, self.settings, target, here)
+            self.lines += lines
+            if not sound and session.exitstatus == pytest.ExitCode.OK:
                 session.exitstatus = pytest.ExitCode.TESTS_FAILED
-
-    def _report(self, places: list[Path], target: Path) -> bool:
-        """Write one report. False if something other than a check is wrong with it."""
-        papers = sorted(
-            (self._paper(folder, target) for folder in places), key=lambda paper: -len(paper.entries)
-        )
-        collected = all(path in self.entries for folder in places for path in folders.verifiers(folder))
-        complete = collected and all(entry.result.complete for paper in papers for entry in paper.entries)
-        for paper in papers:
-            paper.entries = [entry for entry in paper.entries if entry.result.started]
-        run = Run(
-            [paper for paper in papers if paper.entries],
-            self.config.getoption("verify_effort"),
-            self.config.getoption("verify_seed"),
-            complete,
-        )
-        faults = faults_in_uses(run) if complete else []
-        self.lines += [*verdict_table(run), *faults]
-        try:
-            page = os.path.relpath(write(run, target if complete else target / "partial"))
-        except (OSError, VerifyError) as error:
-            self.lines.append(f"The report could not be written: {error}")
-            return False
-        self.lines.append(
-            f"Report: {page}" if complete else f"Partial run, so the full report is untouched: {page}"
-        )
-        return not faults
-
-    def _paper(self, folder: Path, target: Path) -> Paper:
-        settings = folders.settings(folder)
-        name = slug(folder.name)
-        entries = []
-        for path in sorted(path for path in self.entries if path.parent == folder):
-            for entry in self.entries[path]:
-                entry.result.fill(self.evidence.get((path, entry.id), {}))
-                uses = [used if "/" in used else f"{name}/{used}" for used in entry.uses]
-                entries.append(Entry(f"{name}/{entry.id}", entry.result, uses, self._address(path)))
-        order = [f"{name}/{id}" for id in settings.get("order", [])]
-        entries.sort(key=lambda entry: order.index(entry.id) if entry.id in order else len(order))
-        main = [f"{name}/{id}" for id in settings.get("main", [])]
-        title = settings.get("title", folder.name)
-        return Paper(name, title, settings.get("source", ""), main, settings.get("not_checked", []), entries)
-
-    def _address(self, path: Path) -> str:
-        """How pytest is told of a module, in words that hold on another machine."""
-        here, package = self.config.invocation_params.dir, Path(__file__).parents[1]
-        if package in path.parents and package.parent != here:
-            return "--pyargs " + ".".join(path.relative_to(package.parent).with_suffix("").parts)
-        return path.relative_to(here if here in path.parent.parents else path.parents[1]).as_posix()
 
     @pytest.hookimpl(trylast=True)
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
@@ -116,3 +116,20 @@ class Ledger:
             terminalreporter.write_sep("=", "verdicts")
             for line in self.lines:
                 terminalreporter.write_line(line)
+
+
+class Missed(pytest.Item):
+    """Fails in the place of checks that were declared, and that pytest did not collect."""
+
+    def __init__(self, *, lines: list[str], **node: Any) -> None:
+        super().__init__(**node)
+        self.lines = lines
+
+    def runtest(self) -> None:
+        advice = "Declare them when a module of the paper is imported, in a folder that pytest enters."
+        pytest.fail(
+            "\n".join(["These checks were declared, but did not run:", *self.lines, advice]), pytrace=False
+        )
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name

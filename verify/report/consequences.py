@@ -1,6 +1,6 @@
 """What each result rests on, derived from the `uses` of the statements."""
 
-from verify.verdicts import Entry, Run
+from verify.verdicts import Entry, Run, reachable
 
 
 def index(run: Run) -> dict[str, Entry]:
@@ -9,10 +9,7 @@ def index(run: Run) -> dict[str, Entry]:
 
 def ancestors(entry: Entry, entries: dict[str, Entry]) -> list[str]:
     """The ids of all that the entry uses, directly or not, nearest first."""
-    found = list(dict.fromkeys(entry.uses))
-    for used in found:
-        found += [id for id in (entries[used].uses if used in entries else ()) if id not in found]
-    return found
+    return reachable(entry.id, {id: other.uses for id, other in entries.items()})
 
 
 def faults_in_uses(run: Run) -> list[str]:

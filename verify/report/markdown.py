@@ -1,13 +1,12 @@
 """The report as a Markdown page: the overview, then a section per result."""
 
-import shlex
 from collections.abc import Iterator
 from numbers import Integral, Real
 
 from verify.report import markup, overview, text
 from verify.report.consequences import faults_in_uses, index
 from verify.report.markup import code, escape, inline_math, prose
-from verify.verdicts import Case, Check, Entry, Figure, Paper, Result, Run, Table
+from verify.verdicts import Case, Check, Entry, Exhibit, Figure, Paper, Result, Run, Table
 
 LEGEND = (
     "**proved**: true on the whole stated domain. **checked**: true on every instance tried. "
@@ -87,12 +86,10 @@ class Page:
             for claim in result.walk()
             for note in claim.notes
         )
-        for _, check in result.all_checks():
-            if check.method == "exhibit":
-                yield from self._exhibits(entry, check)
+        for exhibit in (exhibit for claim in result.walk() for exhibit in claim.exhibits):
+            yield from self._exhibits(entry, exhibit)
         yield markup.folded("What was really checked", self._details(entry))
-        address = entry.address if entry.address.startswith("--pyargs") else shlex.quote(entry.address)
-        yield "Rerun: " + code(f"pytest {address}{text.options(self.run.effort, self.run.seed)}")
+        yield "Rerun: " + code(f"pytest {entry.address}{text.options(self.run.effort, self.run.seed)}")
 
     def _statement(self, claim: Result) -> Iterator[str]:
         yield markup.display_math(claim.latex) if claim.latex else ""
@@ -117,7 +114,7 @@ class Page:
                 formula += "".join(
                     f". {escape(check.evidence.summary)}"
                     for check in part.checks
-                    if check.evidence and check.method == "best constant"
+                    if check.evidence and check.measures
                 )
                 failed = ", **FAILED**" * any(owner is part for owner, _ in part.failures)
                 kind = {"variant": "ours"}.get(part.role, part.role) + within
@@ -136,8 +133,8 @@ class Page:
         if evidence is None:
             return f"{code(check.name)} did not run."
         sentences = [f"**FAILED: {claim.objection(check)}.**"] * bool(claim.objection(check))
-        sentences.append((prose if check.method in ("citation", "none") else escape)(evidence.summary))
-        if claim.known_undecided and check.method != "none":
+        sentences.append((prose if check.stand_in else escape)(evidence.summary))
+        if claim.known_undecided and not check.stand_in:
             sentences.append(f"Known to be undecided: {prose(claim.known_undecided)}")
         if evidence.witness:
             sentences.append(
@@ -165,10 +162,10 @@ class Page:
                 yield markup.bullets(map(code, check.evidence.details if check.evidence else ()))
                 yield from self._exhibits(entry, check)
 
-    def _exhibits(self, entry: Entry, check: Check) -> Iterator[str]:
-        if check.evidence and check.evidence.broken and check.method == "exhibit":
-            yield f"**FAILED:** {code(check.name)}. {escape(check.evidence.summary)}"
-        for number, exhibit in enumerate(check.evidence.exhibits if check.evidence else (), 1):
+    def _exhibits(self, entry: Entry, check: Check | Exhibit) -> Iterator[str]:
+        if isinstance(check, Exhibit) and check.display and check.display.fault:
+            yield f"**FAILED:** {code(check.name)}. {escape(check.display.fault)}"
+        for number, exhibit in enumerate(check.shown, 1):
             if isinstance(exhibit, Table):
                 yield f"*{prose(exhibit.title)}*"
                 rows = ([_cell(value) for value in row] for row in exhibit.rows)

@@ -3,7 +3,7 @@
 import shlex
 from typing import Any
 
-from verify.verdicts import Case, Check, Result, Run, Verdict
+from verify.verdicts import Case, Check, Exhibit, Result, Run, Verdict
 
 
 def status(claim: Result) -> str:
@@ -12,7 +12,7 @@ def status(claim: Result) -> str:
         return claim.verdict
     if not all(check.evidence for check in claim.checks):
         return "not run"
-    return "cited" if [check.method for check in claim.checks] == ["citation"] else claim.verdict
+    return "cited" if claim.cited and all(check.stand_in for check in claim.checks) else claim.verdict
 
 
 def tightness(claim: Result) -> str:
@@ -54,7 +54,9 @@ def options(effort: str, seed: int) -> str:
     return f" --verify-effort {effort}" * (effort != "default") + f" --verify-seed {seed}" * bool(seed)
 
 
-def failure(claim: Result, check: Check, target: str, effort: str, seed: int) -> str:
+def failure(claim: Result, check: Check | Exhibit, target: str, effort: str, seed: int) -> str:
+    if isinstance(check, Exhibit):
+        return f"{claim.title}: {claim.objection(check)}. {check.display.fault if check.display else ''}"
     evidence = check.evidence
     assert evidence
     lines = [f"{claim.title}: {claim.objection(check)}. {evidence.summary}", *evidence.details]
@@ -62,6 +64,17 @@ def failure(claim: Result, check: Check, target: str, effort: str, seed: int) ->
         lines += [f"{'Witness' if evidence.witness else 'At'}: {inputs(case) or 'no inputs'}", sides(case)]
     lines.append(f"Replay: pytest {shlex.quote(target)}{options(effort, seed)}")
     return "\n".join(filter(None, lines))
+
+
+def late_failures(run: Run) -> list[str]:
+    """Of checks that passed, but whose premises then did not."""
+    return [
+        f"FAILED: {entry.id}, {claim.title}: {claim.objection(check)}."
+        for paper in run.papers
+        for entry in paper.entries
+        for claim, check in entry.result.all_checks()
+        if check.evidence and check.evidence.premises and claim.objection(check)
+    ]
 
 
 def verdict_table(run: Run) -> list[str]:
