@@ -97,7 +97,7 @@ def test_a_killed_worker_loses_no_finished_verdict(pytester):
 def test_a_hung_check_names_its_input_and_an_interrupt_keeps_the_verdicts(tmp_path):
     code = (
         f"import time, verify.plugin.watch\nStatement('A'){FALSE}"
-        "@Statement('B').check(n=[1, 7])\ndef hang(n):\n time.sleep(600 * (n == 7))\n return n > 0\n"
+        "@Statement('B').check(n=[1.0, 7.0])\ndef hang(n):\n time.sleep(600 if n > 5 else 0)\n return n > 0\n"
         "verify.plugin.watch.QUIET_SECONDS = 1"
     )
     make(tmp_path / "paper", {"verify.toml": "", "a.py": code})

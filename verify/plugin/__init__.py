@@ -10,6 +10,8 @@ import pytest
 from verify import folders
 
 TERMINAL = pytest.StashKey[int]()
+LEDGER = "verify-ledger"
+PACKETS = pytest.StashKey[list[str]]()
 VERIFIERS = pytest.StashKey[Callable[[Path], list[Path]]]()
 
 
@@ -64,6 +66,18 @@ def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> 
 def pytest_runtest_logreport(report: pytest.TestReport) -> None:
     """Under xdist only the workers collect, so this is where the controller hears of verifiers."""
     if hasattr(report, "verify") and hasattr(report, "node"):
+        report.node.config.stash.setdefault(PACKETS, []).append(report.verify)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_sessionfinish(session: pytest.Session) -> None:
+    config = session.config
+    if (PACKETS in config.stash or config.pluginmanager.has_plugin(LEDGER)) and not hasattr(
+        config, "workerinput"
+    ):
         from verify.plugin.ledger import Ledger
 
-        Ledger.of(report.node.config).absorb(report.verify)
+        ledger = Ledger.of(config)
+        for packet in config.stash.get(PACKETS, []):
+            ledger.absorb(packet)
+        ledger.finish(session)

@@ -12,12 +12,10 @@ import pytest
 
 from verify import folders
 from verify.claims.settings import Settings
-from verify.plugin import VERIFIERS
+from verify.plugin import LEDGER, VERIFIERS
 from verify.plugin.closing import Outcomes, close
 from verify.plugin.plans import Outline, Plan
 from verify.verdicts import Display, Evidence
-
-NAME = "verify-ledger"
 
 
 class Ledger:
@@ -31,9 +29,9 @@ class Ledger:
 
     @staticmethod
     def of(config: pytest.Config) -> "Ledger":
-        if not config.pluginmanager.has_plugin(NAME):
-            config.pluginmanager.register(Ledger(config), NAME)
-        ledger = config.pluginmanager.get_plugin(NAME)
+        if not config.pluginmanager.has_plugin(LEDGER):
+            config.pluginmanager.register(Ledger(config), LEDGER)
+        ledger = config.pluginmanager.get_plugin(LEDGER)
         assert isinstance(ledger, Ledger)
         return ledger
 
@@ -91,10 +89,7 @@ class Ledger:
         for key, found in outcomes.items():
             self.outcomes[key].update(found)
 
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        if hasattr(self.config, "workerinput"):
-            return
+    def finish(self, session: pytest.Session) -> None:
         here, chosen = self.config.invocation_params.dir, self.config.getoption("verify_report")
         reports: dict[Path, list[Path]] = defaultdict(list)
         for folder in sorted({folder for folder, _ in self.outcomes}):
