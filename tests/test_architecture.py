@@ -21,8 +21,9 @@ MAY_IMPORT = {
     "prover": {"plotting", "verdicts", "formula", "numbers", "models"},
     "document": {"formula", "numbers", "models", "prover"},
     "compiled": set(),
-    "gaussian": {"arguments", "compiled"},
-    "logconcave": {"arguments"},
+    "approximation": set(),
+    "gaussian": {"approximation", "arguments", "compiled"},
+    "logconcave": {"approximation", "arguments"},
     "online": {"arguments", "compiled", "logconcave"},
     "report": {"plotting", "verdicts", "formula", "numbers"},
     "claims": {

@@ -1,5 +1,4 @@
 import json
-from itertools import count
 from math import log, sqrt
 from pathlib import Path
 
@@ -81,9 +80,9 @@ def test_plot(run):
 
 
 def test_only_a_long_run_shows_progress(run, monkeypatch):
-    monkeypatch.setattr(_simulate_output, "monotonic", lambda: 0)
+    monkeypatch.setattr(_simulate_output, "QUIET_SECONDS", 1e9)
     assert "simulating" not in run(PATHS)
-    monkeypatch.setattr(_simulate_output, "monotonic", count(step=10).__next__)
+    monkeypatch.setattr(_simulate_output, "QUIET_SECONDS", 0)
     assert "simulating: 100%" in run(PATHS)
 
 
@@ -98,7 +97,7 @@ def test_only_a_long_run_shows_progress(run, monkeypatch):
         (f"{PATHS} --source a", "did you mean 'A'?"),
         (f"{PATHS} --eta 0", "eta must be a positive"),
         (f"{PATHS} --learner hedge --noise laplace", "--noise is for"),
-        (f"{PATHS} --plot regret", "must name a file that ends in"),
+        (f"{PATHS} --plot regret", "must end in"),
         (f"{PATHS} --plot no/regret.png", "no folder"),
         ("--graph net.txt --source A --losses delays.csv", "needs either"),
         ("--k-sets 4 --losses delays.csv", "from 1 to 3"),

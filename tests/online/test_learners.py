@@ -145,7 +145,7 @@ def test_neu_and_bartok_subtract_uncentred_exponential_noise():
 )
 def test_hedge_draws_from_the_exponential_weights(X):
     total = np.random.default_rng(0).random(X.d)
-    plays = Hedge(X, 1.5).decide(total[None], Streams.from_seed(0, 20_000))[:, 0]
+    plays = Hedge(X, 1.5).decide(total[None], Streams.from_seed(0, 20_000).uniform(X.k))
     counts = [(plays == member).all(axis=1).sum() for member in X.vectors]
     assert stats.chisquare(counts, len(plays) * softmax(-1.5 * X.vectors @ total)).pvalue > 1e-3
 
@@ -257,8 +257,8 @@ def test_hedge_with_a_huge_eta_follows_the_leader(X, eta):
 
 
 def test_hedge_with_a_huge_eta_splits_ties_evenly():
-    plays = Hedge(KSets(3, 1), 1e20).decide(np.ones((1, 3)), Streams.from_seed(0, 3000))
-    assert stats.chisquare(plays.sum(axis=(0, 1), dtype=int)).pvalue > 1e-3
+    plays = Hedge(KSets(3, 1), 1e20).decide(np.ones((1, 3)), Streams.from_seed(0, 3000).uniform(1))
+    assert stats.chisquare(plays.sum(axis=0, dtype=int)).pvalue > 1e-3
 
 
 @pytest.mark.parametrize("eta", [1e10, 1e20, 1e100])

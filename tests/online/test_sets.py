@@ -20,8 +20,8 @@ from verify.online import (
     Paths,
     Permutations,
     SpanningTrees,
-    frontier,
 )
+from verify.online.sets import frontier
 from verify.papers.cohen_hazan._figure_1 import EDGES, simple_paths
 
 

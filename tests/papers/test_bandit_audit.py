@@ -18,7 +18,7 @@ def after_exploring(change):
         def faulty(shape, network, eta, delta, state, work, noise, *rest):
             failure = advance(shape, network, eta, delta, state, work, noise, *rest)
             if noise.size:
-                change(state, shape)
+                change(kernels.ReplicaState(*state), kernels.BodyShape(*shape))
             return failure
 
         monkeypatch.setattr(kernels, "advance", faulty)

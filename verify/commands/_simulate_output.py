@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
-from io import BytesIO
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from time import monotonic
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
     from verify.online import Simulation
@@ -15,20 +14,15 @@ if TYPE_CHECKING:
 QUIET_SECONDS = 2
 
 
-def progress() -> Callable[[float], None]:
-    """A counter on standard error, once a run has proved long: in place on a terminal, by lines elsewhere."""
-    start = last = monotonic()
+@contextmanager
+def progress() -> Iterator[Callable[[float], object]]:
+    """A bar on standard error, once a run has proved long. In a log it is redrawn seldom."""
+    from tqdm import tqdm
 
-    def show(done: float) -> None:
-        nonlocal last
-        now, terminal = monotonic(), sys.stderr.isatty()
-        if now - start > QUIET_SECONDS and (terminal or now - last > QUIET_SECONDS + (last - start) / 5):
-            last = now
-            left = f", about {(now - start) * (1 - done) / done:.0f} s left" if 0 < done < 1 else ""
-            end = "\r" if terminal and done < 1 else "\n"
-            print(f"simulating: {done:.0%}{left}".ljust(40 * terminal), end=end, file=sys.stderr, flush=True)
-
-    return show
+    layout = "simulating: {percentage:.0f}%|{bar}| {remaining} left"
+    pause = 0 if sys.stderr.isatty() else QUIET_SECONDS
+    with tqdm(total=1.0, bar_format=layout, delay=QUIET_SECONDS, mininterval=pause, miniters=0) as bar:
+        yield lambda done: bar.update(done - bar.n)
 
 
 def text(summary: dict[str, Any]) -> str:
@@ -62,17 +56,13 @@ def text(summary: dict[str, Any]) -> str:
 
 
 def plot(result: Simulation, summary: dict[str, Any], path: Path) -> None:
-    from matplotlib.figure import Figure
+    from verify.plotting import save
+    from verify.verdicts import Figure, Series
 
-    figure = Figure(figsize=(7, 4.2), layout="constrained")
-    axes, rounds, mean = figure.subplots(), result.checkpoints, result.history.mean(axis=0)
-    axes.plot(rounds, mean, marker="o" if len(rounds) < 20 else "", label=f"mean of {summary['replicas']}")
-    if (margins := result.margins) is not None:
-        axes.fill_between(rounds, mean - margins, mean + margins, alpha=0.25, label="95% interval")
+    margins = result.margins
+    label = "one replica" if margins is None else f"mean of {summary['replicas']}, with its 95% interval"
+    style: Literal["marked", "band"] = "marked" if len(result.checkpoints) < 20 else "band"
+    regret = Series(label, result.checkpoints, result.history.mean(axis=0), style, margins)
     bound = "" if summary["bound"] is None else f"; the bound at the last round is {summary['bound']:.4g}"
     title = f"{summary['learner']}, η = {summary['eta']:.4g}{bound}"
-    axes.set(xlabel="round", ylabel="regret against the best fixed decision so far", title=title)
-    axes.legend()
-    picture = BytesIO()  # so that a failure leaves an earlier picture whole
-    figure.savefig(picture, format=path.suffix[1:].lower(), dpi=150)
-    path.write_bytes(picture.getvalue())
+    save(Figure(title, [regret], "round", "regret against the best fixed decision so far"), path)

@@ -25,7 +25,6 @@ LEARNERS = {
     "fkm": "FKM",
 }
 BANDITS = ("scrible", "fkm")
-PICTURES = (".png", ".svg", ".pdf")
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -35,7 +34,7 @@ def configure(parser: ArgumentParser) -> None:
     kind("--k-sets", type=int, metavar="K", help="choose K of the columns")
     kind("--permutations", type=int, metavar="K", help="rank K items; columns go position by position")
     kind("--vectors", type=Path, metavar="FILE", help="choose a row of this table of 0s and 1s")
-    kind("--graph", type=Path, metavar="FILE", help="choose edges of this GraphML file or edge list")
+    kind("--graph", type=Path, metavar="FILE", help="choose edges of this edge list, GraphML or TNTP file")
     add("--source", metavar="NODE", help="where paths start: a node's id or label")
     add("--target", metavar="NODE", help="where paths end")
     add("--spanning-trees", action="store_true", help="choose spanning trees of the graph, not paths")
@@ -65,9 +64,8 @@ def run(options: Namespace) -> int:
     else:
         losses.require_unit_range()
     learner = _learner(options, decisions, len(values))
-    result = simulate(
-        learner, values, replicas=options.replicas, seed=options.seed, progress=output.progress()
-    )
+    with output.progress() as show:
+        result = simulate(learner, values, replicas=options.replicas, seed=options.seed, progress=show)
     chosen = np.flatnonzero(result.best_decision > 0.5).tolist()
     summary = {
         "learner": options.learner,
@@ -108,13 +106,14 @@ def _check(options: Namespace) -> None:
     if options.eta is not None and options.learner == "ftl":
         raise VerifyError("--learner ftl has no --eta")
     if plot := options.plot:
+        from verify.plotting import check_destination
+
         for source in filter(None, [options.losses, options.graph, options.vectors]):
             if plot.exists() and plot.samefile(source):
                 raise VerifyError(f"--plot {plot} would overwrite the input {source}")
-        if plot.suffix.lower() not in PICTURES or plot.is_dir():
-            raise VerifyError(f"--plot {plot} must name a file that ends in {', '.join(PICTURES)}")
-        if not plot.parent.is_dir():
-            raise VerifyError(f"--plot {plot}: there is no folder {plot.parent}")
+        if plot.is_dir():
+            raise VerifyError(f"--plot {plot} is a folder")
+        check_destination(plot)
 
 
 def _problem(options: Namespace) -> tuple[DecisionSet, Losses]:

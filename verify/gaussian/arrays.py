@@ -5,13 +5,13 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
-Bits = NDArray[np.bool_]
+Booleans = NDArray[np.bool_]
 
 EPSILON = float(np.finfo(np.float64).eps)
 LARGEST = 1e100  # Products and quotients of two inputs stay finite.
 
 
-def distinct(rows: Bits) -> tuple[Bits, Indices]:
+def distinct(rows: Booleans) -> tuple[Booleans, Indices]:
     """The different rows in lexicographic order, and where each given row is among them."""
     packed = np.ascontiguousarray(np.packbits(rows, axis=1))
     _, first, place = np.unique(packed.view(f"V{packed.shape[1]}")[:, 0], True, True)

@@ -14,7 +14,7 @@ from verify.compiled import compiler
 from verify.gaussian.arrays import Floats
 
 Masks = NDArray[np.int64]
-Ints = NDArray[np.int32]
+Int32s = NDArray[np.int32]
 
 # Every face lattice in 17 dimensions is past the limit on incidences. Up to here, minors also fit 32 bits.
 MAX_DIMENSION = 16
@@ -33,7 +33,7 @@ def _ones(word: int) -> int:
 
 
 @compiled
-def _eliminate(out: Ints, row: Ints, pivot: Ints, point: int) -> None:
+def _eliminate(out: Int32s, row: Int32s, pivot: Int32s, point: int) -> None:
     """The least combination of `row` and `pivot` that vanishes at `point`, where `pivot` is positive."""
     up, down = np.int64(pivot[point]), np.int64(row[point])
     divisor = 0
@@ -47,7 +47,7 @@ def _eliminate(out: Ints, row: Ints, pivot: Ints, point: int) -> None:
 
 
 @compiled
-def find_facets(free: Ints, slack: Ints, masks: Masks, steps: int) -> tuple[int, int]:
+def find_facets(free: Int32s, slack: Int32s, masks: Masks, steps: int) -> tuple[int, int]:
     """Fill `masks` with the facets by double description. Return their number and the dimension.
 
     An affine function is held as its values at the points. `free` starts as the constant and the coordinates,
@@ -123,7 +123,7 @@ def find_facets(free: Ints, slack: Ints, masks: Masks, steps: int) -> tuple[int,
 
 
 @compiled
-def find_faces(masks: Masks, facets: int, dimension: int, start: Ints, below: Ints, table: Ints) -> int:
+def find_faces(masks: Masks, facets: int, dimension: int, start: Int32s, below: Int32s, table: Int32s) -> int:
     """Extend `masks`, which holds the polytope and then its facets, to all faces by falling dimension.
 
     The facets of face G are `below[start[G]:start[G + 1]]`. They are its largest intersections with the other
@@ -190,7 +190,7 @@ def find_faces(masks: Masks, facets: int, dimension: int, start: Ints, below: In
 
 @compiled
 def find_normals(
-    points: Floats, masks: Masks, start: Ints, below: Ints, corner: Ints, normals: Floats
+    points: Floats, masks: Masks, start: Int32s, below: Int32s, corner: Int32s, normals: Floats
 ) -> None:
     """Fill `corner` with a vertex of each face, and `normals` with each link's unit vector from F into G.
 

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import log_ndtr, ndtr, rel_entr
 
+from verify.approximation import Approximation
 from verify.arguments import numbers, positive, whole
-from verify.gaussian.arrays import EPSILON, LARGEST, Bits, Floats
-from verify.gaussian.results import Approximation, Derivatives
+from verify.gaussian.arrays import EPSILON, LARGEST, Booleans, Floats
+from verify.gaussian.results import Derivatives
 
 MAX_COORDINATES = 2_000
 MAX_EXPERTS = 10**18
@@ -95,7 +96,7 @@ def k_set_potential(k: int, theta: ArrayLike, eta: float = 1.0, *, finer: bool =
     return Derivatives(value, np.where(leads, 1 - surprises, surprises), curvature / eta, float(error))
 
 
-def _integrands(thresholds: Floats, means: Floats, leads: Bits) -> Floats:
+def _integrands(thresholds: Floats, means: Floats, leads: Booleans) -> Floats:
     """The integrands, summed over `thresholds`.
 
     Off the diagonal, eta H_ij integrates f_i f_j P(exactly k - 1 others lie below the threshold); these fill

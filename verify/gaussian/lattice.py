@@ -7,8 +7,8 @@ from threading import Lock
 import numpy as np
 
 from verify.errors import VerifyError
-from verify.gaussian.arrays import EPSILON, Bits, Floats
-from verify.gaussian.faces import MAX_DIMENSION, Ints, Masks, find_faces, find_facets, find_normals
+from verify.gaussian.arrays import EPSILON, Booleans, Floats
+from verify.gaussian.faces import MAX_DIMENSION, Int32s, Masks, find_faces, find_facets, find_normals
 from verify.gaussian.rays import FIRST_PANEL, REACH, leaders, sweep
 
 MAX_VERTICES = 2_048
@@ -29,7 +29,7 @@ def _too_large(limit: str) -> VerifyError:
     )
 
 
-def _faces(vertices: Bits) -> tuple[Masks, Ints, Ints, int]:
+def _faces(vertices: Booleans) -> tuple[Masks, Int32s, Int32s, int]:
     """The vertex masks of all faces, the links from each to its facets, and the dimension."""
     size = len(vertices)
     if size > MAX_VERTICES:
@@ -59,7 +59,7 @@ def _faces(vertices: Bits) -> tuple[Masks, Ints, Ints, int]:
 class Lattice:
     """The face lattice of distinct 0/1 `vertices`, in orthonormal coordinates of their affine hull."""
 
-    def __init__(self, vertices: Bits, finer: bool) -> None:
+    def __init__(self, vertices: Booleans, finer: bool) -> None:
         masks, self.start, self.below, dimension = _faces(vertices)
         self.growth = math.sqrt(2) if finer else 2.0
         offsets = np.subtract(vertices, vertices[0], dtype=float)
@@ -111,7 +111,7 @@ class LatticeCache:
         self._kept: OrderedDict[tuple[bytes, tuple[int, ...], bool], Lattice] = OrderedDict()
         self._lock = Lock()
 
-    def get(self, vertices: Bits, finer: bool) -> Lattice:
+    def get(self, vertices: Booleans, finer: bool) -> Lattice:
         key = np.packbits(vertices).tobytes(), vertices.shape, finer
         with self._lock:
             if key not in self._kept:

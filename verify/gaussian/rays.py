@@ -15,7 +15,7 @@ import numpy as np
 from numpy.polynomial import legendre
 
 from verify.gaussian.arrays import EPSILON, Floats
-from verify.gaussian.faces import Ints, compiled
+from verify.gaussian.faces import Int32s, compiled
 
 NODES = 16
 REACH = 9.5  # The normal law has mass 1e-21 beyond this.
@@ -51,7 +51,7 @@ def _exp(x: float) -> float:
 
 @compiled
 def sweep(
-    start: Ints, below: Ints, slopes: Floats, blur: float, times: Floats, measure: Floats, error: Floats
+    start: Int32s, below: Int32s, slopes: Floats, blur: float, times: Floats, measure: Floats, error: Floats
 ) -> None:
     """Carry each face's `measure` and its `error` through `times`. Each slope is known to within `blur`."""
     # The compiler unrolls a loop of known length instead of vectorising it, so the length is a variable.
@@ -97,10 +97,10 @@ def sweep(
 
 @compiled
 def leaders(
-    start: Ints,
-    below: Ints,
+    start: Int32s,
+    below: Int32s,
     normals: Floats,
-    corner: Ints,
+    corner: Int32s,
     angles: Floats,
     rounding: float,
     points: Floats,

@@ -5,10 +5,11 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from verify.approximation import Approximation
 from verify.arguments import numbers, positive, whole, zeros_and_ones
 from verify.errors import VerifyError
-from verify.gaussian.arrays import EPSILON, LARGEST, Bits, Floats, split
-from verify.gaussian.results import Adversary, Approximation
+from verify.gaussian.arrays import EPSILON, LARGEST, Booleans, Floats, split
+from verify.gaussian.results import Adversary
 from verify.gaussian.smoothed import MAX_NUMBERS, numbers_per_point, potentials
 
 MAX_ADVERSARY_DIMENSION = 10
@@ -20,7 +21,7 @@ MAX_STEPS = 200_000_000  # Transitions, summed over the rounds
 Keys = NDArray[np.int64]
 
 
-def _mean_plays(rows: Bits, thetas: Floats, eta: float, finer: bool) -> tuple[Floats, Floats]:
+def _mean_plays(rows: Booleans, thetas: Floats, eta: float, finer: bool) -> tuple[Floats, Floats]:
     """E[x] at each cumulative loss and its error, in batches that keep memory small."""
     plays, errors = np.empty(thetas.shape), np.empty(len(thetas))
     size = max(1, MAX_NUMBERS // 10 // numbers_per_point(rows))

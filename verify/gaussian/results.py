@@ -1,16 +1,8 @@
 """What the engine returns. Every result carries a bound on its absolute error."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from verify.gaussian.arrays import Floats
-
-
-class Approximation(NamedTuple):
-    """A number within `error` of `value`."""
-
-    value: float
-    error: float
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from verify.arguments import numbers, positive, zeros_and_ones
 from verify.errors import VerifyError
-from verify.gaussian.arrays import EPSILON, LARGEST, Bits, Floats, Indices, distinct, split
+from verify.gaussian.arrays import EPSILON, LARGEST, Booleans, Floats, Indices, distinct, split
 from verify.gaussian.lattice import lattices
 from verify.gaussian.results import Potential, Potentials
 
@@ -37,12 +37,12 @@ def potentials(X: ArrayLike, thetas: ArrayLike, eta: float = 1.0, *, finer: bool
     return _evaluate(rows, points, positive(eta, "eta", LARGEST), finer)
 
 
-def numbers_per_point(rows: Bits) -> int:
+def numbers_per_point(rows: Booleans) -> int:
     size, width = rows.shape
     return int((size + width) * (width + 4))
 
 
-def _evaluate(rows: Bits, thetas: Floats, eta: float, finer: bool) -> Potentials:
+def _evaluate(rows: Booleans, thetas: Floats, eta: float, finer: bool) -> Potentials:
     if (count := len(thetas) * numbers_per_point(rows)) > MAX_NUMBERS:
         raise VerifyError(f"the result would hold {count:,} numbers, and the limit is {MAX_NUMBERS:,}")
     vertices, place = distinct(rows)
@@ -91,7 +91,7 @@ def _gaps(X: Floats, thetas: Floats, eta: float) -> tuple[Floats, Indices, Float
     return (lowest + shift)[:, 0], behind.argmin(axis=1), (behind - shift) / eta, blur
 
 
-def _groups(contending: Bits) -> Iterator[tuple[Bits | slice, tuple[Indices, ...] | slice]]:
+def _groups(contending: Booleans) -> Iterator[tuple[Booleans | slice, tuple[Indices, ...] | slice]]:
     """Each set of contenders that occurs, and the index of its entries in an array by point and vertex."""
     if contending.size and contending.all():
         yield slice(None), slice(None)

@@ -9,19 +9,14 @@ import numpy as np
 from numpy.polynomial import chebyshev
 from numpy.typing import NDArray
 
+from verify.approximation import Approximation
+
 Array = NDArray[Any]
 EPSILON = float(np.finfo(float).eps)
 UNDERFLOW = 1e-290  # below this a float, or a product on the way to it, has lost its digits
 
 _MOST_HALVINGS = 48
 _MOST_PANELS = 512  # of one function, at one depth
-
-
-class Approximation(NamedTuple):
-    """A number that lies within `error` of `value`."""
-
-    value: float
-    error: float
 
 
 class Panels(NamedTuple):

@@ -5,10 +5,11 @@ from functools import lru_cache
 
 import numpy as np
 
+from verify.approximation import Approximation
 from verify.arguments import finite, whole
 from verify.errors import VerifyError
 from verify.logconcave.laws import REACH, Law, require_law
-from verify.logconcave.quadrature import EPSILON, Approximation, Array, Panels, fit, grid_sum, integrals
+from verify.logconcave.quadrature import EPSILON, Array, Panels, fit, grid_sum, integrals
 
 LARGEST_GROUP = 10**6
 MOST_ROUNDS = 10**15

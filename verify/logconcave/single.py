@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from verify.approximation import Approximation
 from verify.arguments import finite, numbers
 from verify.errors import VerifyError
 from verify.logconcave.laws import REACH, Law, require_law
-from verify.logconcave.quadrature import EPSILON, Approximation, Array, integrate
+from verify.logconcave.quadrature import EPSILON, Array, integrate
 
 _LARGEST_VALUE = np.float64(1e250)  # past this, the part where the density underflows may not be negligible
 

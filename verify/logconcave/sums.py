@@ -9,9 +9,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from verify.approximation import Approximation
 from verify.arguments import finite, whole
 from verify.logconcave.laws import Law, require_law
-from verify.logconcave.quadrature import EPSILON, UNDERFLOW, Approximation, Array, integrate
+from verify.logconcave.quadrature import EPSILON, UNDERFLOW, Array, integrate
 
 MOST_PAIRS = 10**6
 _FARTHEST = 1e4  # no tail or density is above UNDERFLOW here

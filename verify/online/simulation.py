@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from verify.arguments import numbers, whole
 from verify.errors import VerifyError
 from verify.online.arrays import Floats, Ints, kernel
-from verify.online.learner import Learner
+from verify.online.learners.base import Learner
 from verify.online.streams import Streams
 
 BLOCK_ENTRIES = 1 << 17  # small enough for the processor's cache, large enough to hide Python's overhead

@@ -4,7 +4,8 @@ A stream is a xoshiro256++ generator (Blackman and Vigna), and normal variates c
 Tsang's ziggurat. One call fills every replica's numbers, several times faster than NumPy's generators do.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from math import erfc, exp, log, pi, sqrt
 
 import numpy as np
@@ -14,7 +15,8 @@ from verify.arguments import whole
 from verify.online.arrays import Floats, kernel
 
 Word = np.uint64
-State = tuple[Word, Word, Word, Word]
+Generator = tuple[Word, Word, Word, Word]
+BUFFERED = 8192  # numbers that are drawn at once for single rounds
 TAIL = 3.6541528853610088  # where the base layer ends if 256 layers of equal area are to fit
 
 
@@ -23,6 +25,7 @@ class Streams:
     """Each stream is read in order, so one large draw and many small ones give the same numbers."""
 
     states: NDArray[Word]
+    _buffer: list[Floats] = field(default_factory=list)
 
     @classmethod
     def from_seed(cls, seed: int, replicas: int) -> "Streams":
@@ -47,6 +50,17 @@ class Streams:
         _fill_normal(self.states, out.reshape(len(out), -1))
         return out
 
+    def next_round(self, draw: Callable[["Streams", int], Floats], width: int) -> Floats:
+        """One round of `draw(self, rounds)`, which has up to `width` numbers for each replica and round.
+
+        A draw for each round would take most of a small round's time, so later rounds wait in a buffer.
+        Once it is in use, the streams must be read in no other way.
+        """
+        if not self._buffer:
+            block = draw(self, 1 + BUFFERED // (len(self) * width + 16))
+            self._buffer.extend(np.ascontiguousarray(block.swapaxes(0, 1))[::-1])
+        return self._buffer.pop()
+
 
 def _layer_widths() -> Floats:
     """Layer i of the ziggurat is a rectangle of width x[i]; up to x[i + 1] it lies under the density."""
@@ -62,7 +76,7 @@ HEIGHTS = np.exp(-(WIDTHS**2) / 2)
 
 
 @kernel
-def _next_word(state: State) -> tuple[Word, State]:
+def _next_word(state: Generator) -> tuple[Word, Generator]:
     a, b, c, d = state
     total, c, d = a + d, c ^ a, d ^ b
     word = (total << Word(23) | total >> Word(41)) + a
@@ -70,7 +84,7 @@ def _next_word(state: State) -> tuple[Word, State]:
 
 
 @kernel
-def _next_uniform(state: State) -> tuple[float, State]:
+def _next_uniform(state: Generator) -> tuple[float, Generator]:
     word, state = _next_word(state)
     return (float(np.int64(word >> Word(12))) + 0.5) * 2.0**-52, state
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from verify.arguments import numbers, positive, whole
 from verify.errors import VerifyError
 from verify.online.arrays import Floats
-from verify.online.bandit.kernels import Shape
+from verify.online.bandit.kernels import BodyShape
 
 EPS = float(np.finfo(float).eps)
 FLAT = "is flat: it has no interior, or is too thin for its size or its distance from the origin"
@@ -72,14 +72,14 @@ class Body(ABC):
         return self._oracle(rows / np.where(sizes > 0, sizes, 1)).reshape(array.shape)
 
     @abstractmethod
-    def shape(self, rounded: bool) -> Shape:
+    def shape(self, rounded: bool) -> BodyShape:
         """The body in coordinates that keep distances or, if `rounded`, that make it well conditioned."""
 
     def _point(self, point: ArrayLike) -> Floats:
         return numbers(point, "the point", self.d, ndim=(1,)).astype(float)
 
     def _contains(self, points: Floats) -> Any:
-        return np.all(self._slacks(points) >= 0, axis=-1)
+        return np.minimum.reduce(self._slacks(points), axis=-1) >= 0
 
     def _set_margin(self, reach: float) -> None:
         """`reach` is the size of the numbers in a constraint over its slack at the centre."""
@@ -108,10 +108,10 @@ def vector(values: ArrayLike, name: str) -> Floats:
     return array
 
 
-def _balls(centre: Floats, radii: Floats, rounded: bool) -> Shape:
+def _balls(centre: Floats, radii: Floats, rounded: bool) -> BodyShape:
     block, ones = len(centre) // len(radii), np.ones(len(radii))
     kept, scales = (ones, radii) if rounded else (radii, ones)
-    return Shape(block, kept, np.zeros((0, 0)), centre, scales.repeat(block)[None])
+    return BodyShape(block, kept, np.zeros((0, 0)), centre, scales.repeat(block)[None])
 
 
 class Ball(Body):
@@ -128,11 +128,13 @@ class Ball(Body):
     def outradius(self) -> float:
         return self.radius
 
-    def shape(self, rounded: bool) -> Shape:
+    def shape(self, rounded: bool) -> BodyShape:
         return _balls(self.centre, np.array([self.radius]), rounded)
 
     def _slacks(self, points: Floats) -> Floats:
-        return np.asarray(self.radius - np.linalg.norm(points - self.centre, axis=-1, keepdims=True))
+        return np.asarray(
+            self.radius - np.sqrt(np.add.reduce((points - self.centre) ** 2, -1, keepdims=True))
+        )
 
     def _project(self, point: Floats) -> Floats:
         offset = point - self.centre
@@ -174,7 +176,7 @@ class Box(Body):
     def outradius(self) -> float:
         return float(np.linalg.norm(self._halves))
 
-    def shape(self, rounded: bool) -> Shape:
+    def shape(self, rounded: bool) -> BodyShape:
         return _balls(self.centre, self._halves, rounded)
 
     def _slacks(self, points: Floats) -> Floats:

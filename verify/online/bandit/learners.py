@@ -9,15 +9,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from verify.arguments import numbers, positive, whole
+from verify.arguments import LARGEST, numbers, positive, whole
 from verify.errors import VerifyError
 from verify.online.arrays import Floats
 from verify.online.bandit import kernels
 from verify.online.bandit.bodies import Body
-from verify.online.bandit.kernels import ActiveSet, Network, Newton, Shape, State
+from verify.online.bandit.kernels import ActiveSet, BodyShape, Network, Newton, ReplicaState
 from verify.online.bandit.polytopes import FlowPolytope
-from verify.online.learner import Learner, Replicas
-from verify.online.paths import Paths
+from verify.online.learners.base import Learner, Replicas, loss_vector
+from verify.online.sets.paths import Paths
 from verify.online.streams import Streams
 
 _NO_NETWORK = Network(*np.zeros((3, 0), np.int64))
@@ -71,7 +71,7 @@ class GradientDescent(OnBody):
         return self.body.outradius**2 / (2 * self.eta) + self.eta * self.lipschitz**2 * rounds / 2
 
     def feedback(self, loss: ArrayLike) -> Floats:
-        return numbers(loss, "the gradient", self.d, ndim=(1,)).astype(float)
+        return loss_vector(loss, "the gradient", self.d)
 
     def start(self, streams: Streams) -> Replicas:
         return _Descent(self, len(streams))
@@ -83,20 +83,23 @@ class _Descent(Replicas):
     def __init__(self, learner: GradientDescent, replicas: int) -> None:
         self.body, self.eta, self.replicas = learner.body, learner.eta, replicas
         self.shape, self.z = self.body.shape(rounded=False), np.zeros(self.body.dimension)
-        self.active = ActiveSet.empty(self.shape.normals)
+        self.fixed = tuple(self.shape), tuple(ActiveSet.empty(self.shape.normals))
 
     def predict(self) -> Floats:
-        return np.tile(self.body.project(self.shape.points(self.z)), (self.replicas, 1))
+        return self.body.project(self.shape.points(self.z))[None].repeat(self.replicas, axis=0)
 
     def update(self, feedback: Floats) -> None:
-        self.play(feedback[None])
+        self._descend(feedback[None])
 
     def play(self, losses: Floats) -> Floats:
+        return np.tile((losses * self.shape.points(self._descend(losses))).sum(axis=1), (self.replicas, 1))
+
+    def _descend(self, losses: Floats) -> Floats:
         steps = -self.eta * (losses if self.shape.block else losses @ self.shape.frame.T)
         visited = np.empty_like(steps)
-        if not kernels.descend(self.shape, self.active, self.z, steps, visited):
+        if not kernels.descend(*self.fixed, self.z, steps, visited):
             raise VerifyError(_TOO_FAR.format(self.eta))
-        return np.tile((losses * self.shape.points(visited)).sum(axis=1), (self.replicas, 1))
+        return visited
 
 
 class Round(NamedTuple):
@@ -123,9 +126,12 @@ class Bandit(OnBody):
         """End the round with the loss of what `predict` returned."""
         if self._decision is None:
             raise VerifyError("call predict() first: a bandit learner is told the loss of what it played")
-        super().update(loss)
+        self._stepped.update(self.feedback(loss))
+        self._decision = None
 
     def feedback(self, loss: ArrayLike) -> Floats:
+        if isinstance(loss, float) and -LARGEST < loss < LARGEST:
+            return np.array((loss,))
         if isinstance(loss, list | tuple) or np.ndim(loss):
             raise VerifyError("a bandit learner is told one number, the loss of its play, and not a vector")
         return numbers([loss], "the loss", 1, ndim=(1,)).astype(float)
@@ -146,7 +152,7 @@ class Bandit(OnBody):
             yield Round(points, plays, losses, losses[:, None] * players.gradient(players.state.directions))
 
     @abstractmethod
-    def shape(self) -> Shape:
+    def shape(self) -> BodyShape:
         """The set in which the centre of the exploration moves."""
 
 
@@ -185,7 +191,7 @@ class FKM(Bandit):
         descent = self.body.outradius**2 / self.eta + self.eta * (self._size / self.delta) ** 2 * rounds
         return descent / 2 + self.delta * self._bias * rounds
 
-    def shape(self) -> Shape:
+    def shape(self) -> BodyShape:
         shape, kept = self.body.shape(rounded=False), 1 - self.delta / self.body.inradius
         return shape._replace(radii=shape.radii * kept, normals=shape.normals / kept)
 
@@ -215,7 +221,7 @@ class SCRiBLe(Bandit):
             return None
         return self.body.nu * log(rounds) / self.eta + self.eta * self._size**2 * rounds + 2 * self.loss_bound
 
-    def shape(self) -> Shape:
+    def shape(self) -> BodyShape:
         return self.body.shape(rounded=True)
 
 
@@ -228,19 +234,23 @@ class _Bandits(Replicas):
         self.draws = body.dimension + learner.longest
         newton = Newton.at_origin(np.zeros((0, 0)) if learner.delta else shape.normals)
         points, sums, directions = np.zeros((3, len(streams), body.dimension))
-        self.state = State(points, sums, directions, np.zeros((len(streams), body.d)))
-        self.work = np.zeros(body.dimension), newton, ActiveSet.empty(shape.normals)
+        self.state = ReplicaState(points, sums, directions, np.zeros((len(streams), body.d)))
+        self.fixed = tuple(self.shape), tuple(self.network)
+        work = np.zeros(body.dimension), tuple(newton), tuple(ActiveSet.empty(shape.normals))
+        self.changing = tuple(self.state), work
+        self.told = np.zeros((len(streams), 1))
 
     def predict(self) -> NDArray[Any]:
-        self._advance(self.streams.normal(1, self.draws), _NO_LOSSES, np.empty((len(self.streams), 1)), False)
+        self._advance(self.streams.next_round(self._noise, self.draws)[:, None], _NO_LOSSES, self.told, False)
         return self.state.plays.astype(int if self.learner.longest else float)
 
     def update(self, feedback: Floats) -> None:
-        self._advance(_NO_NOISE, _NO_LOSSES, feedback[:, None].copy(), True)
+        self.told[:, 0] = feedback
+        self._advance(_NO_NOISE, _NO_LOSSES, self.told, True)
 
     def play(self, losses: Floats) -> Floats:
         suffered = np.empty((len(self.streams), len(losses)))
-        self._advance(self.streams.normal(len(losses), self.draws), losses, suffered, True)
+        self._advance(self._noise(self.streams, len(losses)), losses, suffered, True)
         return suffered
 
     def gradient(self, in_z: Floats) -> Floats:
@@ -250,11 +260,15 @@ class _Bandits(Replicas):
     def _inverse_frame(self) -> Floats:
         return np.asarray(np.linalg.pinv(self.shape.frame).T)
 
+    def _noise(self, streams: Streams, rounds: int) -> Floats:
+        return streams.normal(rounds, self.draws)
+
     def _advance(self, noise: Floats, losses: Floats, suffered: Floats, learn: bool) -> None:
         learner = self.learner
         limit = learner.loss_bound * (1 + 1e-12) * learn  # a sum of k losses of 0.1 may round above k/10
-        rule = self.shape, self.network, learner.eta, learner.delta
-        replica, t = kernels.advance(*rule, self.state, self.work, noise, losses, suffered, limit)
+        replica, t = kernels.advance(
+            *self.fixed, learner.eta, learner.delta, *self.changing, noise, losses, suffered, limit
+        )
         if t < 0:
             self.played += suffered.shape[1] * learn
         elif abs(loss := suffered[replica, t]) > limit:

@@ -11,8 +11,8 @@ from verify.errors import VerifyError
 from verify.online.arrays import Floats
 from verify.online.bandit import kernels
 from verify.online.bandit.bodies import EPS, FLAT, Barrier, Body, vector
-from verify.online.bandit.kernels import ActiveSet, Network, Newton, Shape
-from verify.online.paths import Paths
+from verify.online.bandit.kernels import ActiveSet, BodyShape, Network, Newton
+from verify.online.sets.paths import Paths
 
 MAX_WORK = 300_000_000  # constraints times dimension squared: the cost of one factorisation
 MAX_EDGES = 2000
@@ -61,9 +61,9 @@ class Polytope(Body):
         corner = np.abs(ends - self.centre).max(axis=0)
         return float(min(np.linalg.norm(corner), self.nu * np.linalg.norm(self._frame, 2)))
 
-    def shape(self, rounded: bool) -> Shape:
+    def shape(self, rounded: bool) -> BodyShape:
         frame = self._frame if rounded else self._basis
-        return Shape(0, np.zeros(0), self._normals(frame, self.centre), self.centre, frame)
+        return BodyShape(0, np.zeros(0), self._normals(frame, self.centre), self.centre, frame)
 
     def _slacks(self, points: Floats) -> Floats:
         return np.asarray(self.b - points @ self.A.T)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from verify.errors import VerifyError
 from verify.online.files.layout import are_positions, whole_numbers
 from verify.online.files.tables import NumberTable
-from verify.online.graphs import Graph
+from verify.online.sets.graphs import Graph
 
 # What tells parallel edges apart: `A-B#2`, pandas' `A-B.1`, NetworkX's `(A, B, 0)`.
 SUFFIX = re.compile(r"(.*?)[\W_]+(\d{1,9})\W*")

@@ -7,7 +7,7 @@ from verify.errors import VerifyError
 from verify.online.files.cells import SAMPLE, Row, commented_names, is_comment, is_header, rows, shown, value
 from verify.online.files.graphml import one_direction, unique_ids
 from verify.online.files.lookalikes import NAME_THE_ENDS, refuse_other_tables
-from verify.online.graphs import Graph
+from verify.online.sets.graphs import Graph
 
 # Names of columns, in lower case and without punctuation.
 END = "(node|vertex|id|name)*({0})(node|vertex|id|name)*|(node|vertex)(id)?[{1}]|[{1}](node|vertex)|{2}"

@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from verify.errors import VerifyError
-from verify.online.graphs import Graph
+from verify.online.sets.graphs import Graph
 
 
 def read_graphml(path: Path, undirected: bool) -> Graph:

@@ -12,8 +12,8 @@ from verify.online.files.cells import SAMPLE
 from verify.online.files.columns import columns_of_edges
 from verify.online.files.layout import counts_rounds, whole_numbers
 from verify.online.files.tables import NumberTable, read_table
-from verify.online.graphs import Graph
-from verify.online.sets import DecisionSet, Explicit
+from verify.online.sets.base import DecisionSet, Explicit
+from verify.online.sets.graphs import Graph
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from verify.online.files.cells import lines
 from verify.online.files.edge_lists import read_edge_list
 from verify.online.files.graphml import read_graphml
 from verify.online.files.lookalikes import refuse_other_formats
-from verify.online.graphs import Graph
+from verify.online.sets.graphs import Graph
 
 
 def read_graph(path: str | Path, *, undirected: bool = False) -> Graph:

@@ -6,7 +6,7 @@ import numpy as np
 
 from verify.errors import VerifyError
 from verify.online.arrays import Bits, Floats, Ints, kernel
-from verify.online.paths import Paths
+from verify.online.sets.paths import Paths
 
 IMBALANCE = 1e-11  # the projection stops when no node gains or loses more flow than this
 DAMPING = 1e-13  # keeps Newton's matrix definite where all of a node's flow has underflowed

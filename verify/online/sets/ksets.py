@@ -10,8 +10,8 @@ import numpy as np
 from verify.arguments import whole
 from verify.errors import VerifyError
 from verify.online.arrays import Bits, Floats, kernel
-from verify.online.diagram import ACCEPT, MAX_NODES, REJECT, Diagram
-from verify.online.sets import DecisionSet
+from verify.online.sets.base import DecisionSet
+from verify.online.sets.diagram import ACCEPT, MAX_NODES, REJECT, Diagram
 
 
 @dataclass(init=False, unsafe_hash=True)

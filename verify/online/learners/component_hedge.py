@@ -7,12 +7,12 @@ import numpy as np
 
 from verify.errors import VerifyError
 from verify.online.arrays import Bits, Floats, Ints
-from verify.online.flows import Flows
-from verify.online.ksets import KSets
-from verify.online.leaders import FullInformation, charge
-from verify.online.learner import Replicas
-from verify.online.paths import Paths
-from verify.online.sets import DecisionSet
+from verify.online.learners.base import Replicas
+from verify.online.learners.flows import Flows
+from verify.online.learners.leaders import FullInformation, charge
+from verify.online.sets.base import DecisionSet
+from verify.online.sets.ksets import KSets
+from verify.online.sets.paths import Paths
 from verify.online.streams import Streams
 
 
@@ -112,8 +112,8 @@ class _Weights(Replicas):
     def pick(self, uniforms: Floats) -> Bits:
         return self.polytope.pick(np.exp(self.logs), uniforms)
 
-    def predict(self) -> Ints:
-        return self.pick(self.streams.uniform()).astype(int)
+    def predict(self) -> Bits:
+        return self.pick(self.streams.next_round(Streams.uniform, 1))
 
     def update(self, feedback: Floats) -> None:
         self.logs -= self.learner.eta * feedback[self.polytope.coordinates]

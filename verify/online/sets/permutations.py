@@ -8,7 +8,7 @@ import numpy as np
 from verify.arguments import whole
 from verify.errors import VerifyError
 from verify.online.arrays import Bits, Floats, Ints, kernel
-from verify.online.sets import DecisionSet
+from verify.online.sets.base import DecisionSet
 
 
 @dataclass(init=False, unsafe_hash=True)

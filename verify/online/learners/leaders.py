@@ -1,22 +1,19 @@
 """Learners that see every loss and decide from the sums so far: FTPL, its relatives, and Hedge."""
 
 from abc import abstractmethod
-from functools import cached_property
 from math import log, sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from verify.arguments import numbers, positive, whole
+from verify.arguments import positive, whole
 from verify.errors import VerifyError
 from verify.logconcave import Law
-from verify.online.arrays import Bits, Floats, Ints, kernel
-from verify.online.learner import Learner, Replicas
-from verify.online.noise import Noise
-from verify.online.sets import DecisionSet, Explicit
+from verify.online.arrays import Bits, Floats, kernel
+from verify.online.learners.base import Learner, Replicas, loss_vector
+from verify.online.learners.noise import Noise
+from verify.online.sets.base import DecisionSet, Explicit
 from verify.online.streams import Streams
-
-DRAWN_AHEAD = 2048  # numbers of noise, when stepping by hand
 
 
 class FullInformation(Learner):
@@ -24,6 +21,8 @@ class FullInformation(Learner):
 
     Bounds are for losses in [0, 1] that are fixed in advance.
     """
+
+    played_as = int
 
     def __init__(
         self,
@@ -48,7 +47,7 @@ class FullInformation(Learner):
         """The eta that the theorem chooses."""
 
     def feedback(self, loss: ArrayLike) -> Floats:
-        return numbers(loss, "the loss", self.d, ndim=(1,)).astype(float, copy=False)
+        return loss_vector(loss, "the loss", self.d)
 
     def best(self, totals: Floats) -> Bits:
         return self.decisions.minimize(totals)
@@ -61,25 +60,35 @@ class Leader(FullInformation):
         return _Sums(self, streams)
 
     @abstractmethod
-    def decide(self, totals: Floats, streams: Streams) -> Bits:
-        """Decisions of shape (replicas, rounds, d), given the summed losses before each round."""
+    def draw(self, streams: Streams, rounds: int) -> Floats:
+        """The random numbers of some rounds, of shape (replicas, rounds, at most d)."""
+
+    @abstractmethod
+    def decide(self, totals: Floats, draws: Floats) -> Bits:
+        """A decision for each row of `draws`, given the summed losses before each round.
+
+        The rows go replica by replica, and may be overwritten.
+        """
 
 
 class _Sums(Replicas):
     def __init__(self, learner: Leader, streams: Streams) -> None:
         self.learner, self.streams = learner, streams
-        self.total = np.zeros(learner.d)
+        self.as_row = np.zeros((1, learner.d))
+        self.total = self.as_row[0]
 
-    def predict(self) -> Ints:
-        return self.learner.decide(self.total[None], self.streams)[:, 0].astype(int)
+    def predict(self) -> Bits:
+        learner = self.learner
+        return learner.decide(self.as_row, self.streams.next_round(learner.draw, learner.d))
 
     def update(self, feedback: Floats) -> None:
         self.total += feedback
 
     def play(self, losses: Floats) -> Floats:
-        totals = np.empty_like(losses)
+        totals, draws = np.empty_like(losses), self.learner.draw(self.streams, len(losses))
         _accumulate(self.total, losses, totals)
-        return charge(self.learner.decide(totals, self.streams), losses)
+        decisions = self.learner.decide(totals, draws.reshape(len(draws) * len(losses), draws.shape[2]))
+        return charge(decisions.reshape(-1, *losses.shape), losses)
 
 
 class FTPL(Leader):
@@ -107,33 +116,12 @@ class FTPL(Leader):
         k = self.decisions.k
         return sqrt(2 * k * self.decisions.log_size) * (k * rounds / self.eta + self.eta)
 
-    def decide(self, totals: Floats, streams: Streams) -> Bits:
-        weights = self.noise.draw(streams, len(totals), self.d)
-        _perturb(weights.reshape(len(streams), -1), self.eta, totals.ravel())
-        return self.decisions.minimize(weights.reshape(-1, self.d)).reshape(weights.shape)
+    def draw(self, streams: Streams, rounds: int) -> Floats:
+        return self.noise.draw(streams, rounds, self.d)
 
-    @cached_property
-    def _stepped(self) -> Replicas:
-        return _DrawnAhead(self, Streams.from_seed(self.seed, 1))
-
-
-class _DrawnAhead(_Sums):
-    """FTPL stepped by hand. On a small set, calling for noise in every round would take most of the time."""
-
-    learner: FTPL
-
-    def __init__(self, learner: FTPL, streams: Streams) -> None:
-        super().__init__(learner, streams)
-        self.ahead: list[Floats] = []
-
-    def predict(self) -> Ints:
-        learner = self.learner
-        if not self.ahead:
-            noise = learner.noise.draw(self.streams, 1 + DRAWN_AHEAD // learner.d, learner.d)
-            self.ahead = list(noise[0, ::-1, None])
-        weights = self.ahead.pop()
-        _perturb(weights, learner.eta, self.total)
-        return learner.decisions.minimize(weights).astype(int)
+    def decide(self, totals: Floats, draws: Floats) -> Bits:
+        _perturb(draws, self.eta, totals)
+        return self.decisions.minimize(draws)
 
 
 class NeuBartok(FTPL):
@@ -171,8 +159,12 @@ class FollowTheLeader(Leader):
     def bound(self, rounds: int) -> None:
         return None
 
-    def decide(self, totals: Floats, streams: Streams) -> Bits:
-        return self.decisions.minimize(totals)[None].repeat(len(streams), axis=0)
+    def draw(self, streams: Streams, rounds: int) -> Floats:
+        return np.empty((len(streams), rounds, 0))
+
+    def decide(self, totals: Floats, draws: Floats) -> Bits:
+        leaders = self.decisions.minimize(totals)
+        return leaders if len(draws) == len(totals) else np.tile(leaders, (len(draws) // len(totals), 1))
 
 
 class Hedge(Leader):
@@ -187,9 +179,11 @@ class Hedge(Leader):
     def bound(self, rounds: int) -> float:
         return self.decisions.log_size / self.eta + self.eta * self.decisions.k**2 * rounds / 8
 
-    def decide(self, totals: Floats, streams: Streams) -> Bits:
-        uniforms = streams.uniform(len(totals), self.decisions.k)
-        return self.decisions.diagram.sample(-self.eta * totals, uniforms)
+    def draw(self, streams: Streams, rounds: int) -> Floats:
+        return streams.uniform(rounds, self.decisions.k)
+
+    def decide(self, totals: Floats, draws: Floats) -> Bits:
+        return self.decisions.diagram.sample(totals, -self.eta, draws)
 
 
 def charge(decisions: Bits, losses: Floats) -> Floats:
@@ -209,9 +203,11 @@ def _accumulate(total: Floats, losses: Floats, before: Floats) -> None:
 
 @kernel
 def _perturb(noise: Floats, eta: float, totals: Floats) -> None:
-    for replica in range(len(noise)):
-        for i in range(len(totals)):
-            noise[replica, i] = totals[i] + eta * noise[replica, i]
+    for first in range(0, len(noise), len(totals)):
+        for t in range(len(totals)):
+            row, total = noise[first + t], totals[t]
+            for i in range(len(row)):
+                row[i] = total[i] + eta * row[i]
 
 
 @kernel

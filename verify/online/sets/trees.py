@@ -9,9 +9,9 @@ import numpy as np
 
 from verify.errors import VerifyError
 from verify.online.arrays import Bits, Floats, Ints, kernel
-from verify.online.graphs import Graph
-from verify.online.paths import reachable
-from verify.online.sets import DecisionSet
+from verify.online.sets.base import DecisionSet
+from verify.online.sets.graphs import Graph
+from verify.online.sets.paths import reachable
 
 
 class SpanningTrees(DecisionSet):

@@ -11,8 +11,8 @@ import numpy as np
 
 from verify.errors import VerifyError
 from verify.online.arrays import Ints, kernel
-from verify.online.diagram import ACCEPT, MAX_NODES, REJECT, Diagram
-from verify.online.ordering import narrow_order
+from verify.online.sets.diagram import ACCEPT, MAX_NODES, REJECT, Diagram
+from verify.online.sets.ordering import narrow_order
 
 # A state has an entry for each slot of the frontier: FREE, INSIDE, or END + the slot of the piece's other
 # end. In a directed graph that entry is negated at the end where the piece begins.

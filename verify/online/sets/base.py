@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from verify.arguments import numbers, whole, zeros_and_ones
 from verify.errors import VerifyError
 from verify.online.arrays import Bits, Floats, Ints
-from verify.online.diagram import Diagram
+from verify.online.sets.diagram import Diagram
 
 MAX_LISTED_ENTRIES = 20_000_000
 

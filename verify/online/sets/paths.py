@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 
 from verify.errors import VerifyError
 from verify.online.arrays import Ints
-from verify.online.diagram import ACCEPT, REJECT, Diagram
-from verify.online.graphs import Graph
-from verify.online.sets import DecisionSet
+from verify.online.sets.base import DecisionSet
+from verify.online.sets.diagram import ACCEPT, REJECT, Diagram
+from verify.online.sets.graphs import Graph
 
 
 class Paths(DecisionSet):
@@ -45,7 +45,7 @@ class Paths(DecisionSet):
     @cached_property
     def diagram(self) -> Diagram:
         if self.order is None:
-            from verify.online.frontier import simple_paths
+            from verify.online.sets.frontier import simple_paths
 
             return simple_paths(self.arcs, self.source, self.target, self.graph.directed)
         # A node for each arc: take it and go on from its head, or try the next arc with the same tail.

@@ -61,13 +61,13 @@ class Diagram:
         _minimize(self.nodes, self.root, weights, np.empty(len(self.nodes)), chosen)
         return chosen
 
-    def sample(self, scores: Floats, uniforms: Floats) -> Bits:
-        """Member [r, t] is x with probability proportional to exp <x, scores[t]>.
+    def sample(self, totals: Floats, rate: float, uniforms: Floats) -> Bits:
+        """For each row of `uniforms`, a member x drawn in proportion to exp(rate <x, totals[t]>).
 
-        It is drawn from `uniforms[r, t]`, which holds a number for each 1 that a member can have.
+        The rows go through t again and again, and each holds a number for each 1 that a member can have.
         """
-        chosen = np.zeros((len(uniforms), *scores.shape), np.uint8)
-        _sample(self.nodes, self.root, scores, uniforms, np.empty((2, len(self.nodes))), chosen)
+        chosen = np.zeros((len(uniforms), totals.shape[1]), np.uint8)
+        _sample(self.nodes, self.root, totals, rate, uniforms, np.empty((2, len(self.nodes))), chosen)
         return chosen
 
 
@@ -88,23 +88,25 @@ def _minimize(nodes: Ints, root: int, weights: Floats, least: Floats, chosen: Bi
 
 
 @kernel
-def _sample(nodes: Ints, root: int, scores: Floats, uniforms: Floats, mass: Floats, chosen: Bits) -> None:
+def _sample(
+    nodes: Ints, root: int, totals: Floats, rate: float, uniforms: Floats, mass: Floats, chosen: Bits
+) -> None:
     # A node's mass is exp(best + rest). Added together, a large best score would round the rest away.
     best, rest = mass[0], mass[1]
     best[REJECT], best[ACCEPT], rest[REJECT], rest[ACCEPT] = -inf, 0.0, 0.0, 0.0
-    for t in range(len(scores)):
+    for t in range(len(totals)):
         for node in range(2, len(nodes)):
-            skip, take = best[nodes[node, 1]], best[nodes[node, 2]] + scores[t, nodes[node, 0]]
+            skip, take = best[nodes[node, 1]], best[nodes[node, 2]] + rate * totals[t, nodes[node, 0]]
             best[node] = top = max(skip, take)
             skip, take = (skip - top) + rest[nodes[node, 1]], (take - top) + rest[nodes[node, 2]]
             rest[node] = max(skip, take) + log1p(exp(-abs(skip - take)))
-        for replica in range(len(uniforms)):
+        for row in range(t, len(uniforms), len(totals)):
             node, taken = root, 0
-            while node > ACCEPT and taken < uniforms.shape[2]:
+            while node > ACCEPT and taken < uniforms.shape[1]:
                 # A run of skips gets as far as a node with probability (its mass) / (the first one's).
-                top, level = best[node], rest[node] + log(uniforms[replica, t, taken])
+                top, level = best[node], rest[node] + log(uniforms[row, taken])
                 while node > ACCEPT and (best[nodes[node, 1]] - top) + rest[nodes[node, 1]] >= level:
                     node = nodes[node, 1]
                 if node > ACCEPT:
-                    chosen[replica, t, nodes[node, 0]] = 1
+                    chosen[row, nodes[node, 0]] = 1
                     node, taken = nodes[node, 2], taken + 1

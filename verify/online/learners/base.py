@@ -4,17 +4,21 @@ from abc import ABC, abstractmethod
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from verify.arguments import whole
-from verify.online.arrays import Floats
+from verify.arguments import LARGEST, numbers, whole
+from verify.online.arrays import Floats, kernel
 from verify.online.streams import Streams
+
+_FLOAT = np.dtype(float)
 
 
 class Replicas(ABC):
     """The state of independent copies of a learner, one for each random stream.
 
     `play` must give what a loop of `predict` and `update` gives, however the rounds are cut into blocks.
+    It may come before such a loop, but not after one.
     """
 
     @abstractmethod
@@ -33,6 +37,8 @@ class Replicas(ABC):
 class Learner(ABC):
     """An algorithm with its parameters. Stepped by hand, it plays as replica 0 of `simulate` does."""
 
+    played_as: type | None = None  # the type of the entries that `predict` returns, if not the replicas' own
+
     def __init__(self, d: int, seed: int) -> None:
         self.d = d
         self.seed = whole(seed, "seed", 0)
@@ -42,7 +48,7 @@ class Learner(ABC):
         """This round's decision. It stays the same until `update`."""
         if self._decision is None:
             self._decision = self._stepped.predict()[0]
-        return self._decision.copy()
+        return np.array(self._decision, self.played_as)
 
     def update(self, loss: ArrayLike) -> None:
         """End the round with its loss vector or, for a bandit learner, the loss of the decision."""
@@ -71,3 +77,18 @@ class Learner(ABC):
     @abstractmethod
     def bound(self, rounds: int) -> float | None:
         """The theorem's bound on expected regret with these parameters, or None if no theorem applies."""
+
+
+def loss_vector(loss: ArrayLike, name: str, d: int) -> Floats:
+    """One round's losses as floats. The usual kind skips the general check, which outlasts a small round."""
+    if type(loss) is np.ndarray and loss.dtype is _FLOAT and loss.shape == (d,) and _moderate(loss, LARGEST):
+        return loss
+    return numbers(loss, name, d, ndim=(1,)).astype(float)
+
+
+@kernel
+def _moderate(values: Floats, largest: float) -> bool:
+    within = True
+    for i in range(len(values)):
+        within &= abs(values[i]) <= largest
+    return within

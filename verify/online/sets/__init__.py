@@ -1,0 +1,1 @@
+"""Decision sets, each with an exact oracle for weights of any sign."""
