@@ -48,7 +48,7 @@ class Learner(ABC):
         """This round's decision. It stays the same until `update`."""
         if self._decision is None:
             self._decision = self._stepped.predict()[0]
-        return np.array(self._decision, self.played_as)
+        return self._decision.astype(self.played_as or self._decision.dtype)
 
     def update(self, loss: ArrayLike) -> None:
         """End the round with its loss vector or, for a bandit learner, the loss of the decision."""
