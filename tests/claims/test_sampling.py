@@ -9,6 +9,7 @@ from scipy.stats import binom
 from verify import Statement, expectation, probability
 from verify import math as vm
 from verify.claims.intervals import mean_interval, probability_interval
+from verify.strategies import reals, sizes
 
 
 def coins(rng, n):
@@ -133,3 +134,29 @@ def test_a_simulation_cannot_pass_for_a_deterministic_check():
     lemma = Statement("Lemma")
     lemma.check()(lambda: probability(lambda rng: False) <= 0.5)
     assert ".sample()" in lemma.run().evidence[0].summary
+
+
+def two_sided_hoeffding(n, eps, factor):
+    tail = probability(lambda rng, runs: abs(rng.binomial(n, 0.5, runs) / n - 0.5) >= eps, samples=4000)
+    return tail <= factor * np.exp(-2 * n * eps**2)
+
+
+def test_sizes_and_reals_are_tried_at_their_corners():
+    ranges = {"n": sizes(1, 1000), "eps": reals(0.01, 0.5)}
+    found = evidence(two_sided_hoeffding, factor=1, **ranges)
+    assert found.verdict == "refuted"
+    n, eps = found.witness.inputs["n"], found.witness.inputs["eps"]
+    assert binom.pmf(np.arange(n + 1), n, 0.5) @ (abs(np.arange(n + 1) / n - 0.5) >= eps) > np.exp(
+        -2 * n * eps**2
+    )
+    assert evidence(two_sided_hoeffding, factor=2, **ranges).verdict == "sampled"
+
+
+def test_a_violation_between_the_corners_is_found():
+    def variance(p):
+        return (
+            expectation(lambda rng, n: ((rng.random(n) < p) - p) ** 2, within=(0, 1), samples=20_000) <= 0.2
+        )
+
+    assert evidence(variance, p=reals(0, 1)).verdict == "refuted"
+    assert evidence(two_sided_hoeffding, factor=1, n=sizes(2, 500), eps=reals(0, 1)).verdict == "refuted"

@@ -181,7 +181,7 @@ def test_logic_agrees_with_numpy():
 
 def test_the_summary_owns_up_to_what_was_left_out():
     found = evidence(lambda: vm.stack([1, vm.estimate(5, 10)]) <= 2)
-    assert "comparisons left out, as the error swamps both sides: 1" in found.summary
+    assert "comparisons left out as too close to call: 1" in found.summary
     assert "branch on a tie: 1" in evidence(lambda x: max(x / 3 * 3, x) <= 2, x=[0.0, 1.0]).summary
 
 

@@ -156,7 +156,7 @@ def test_the_weakest_check_gives_the_verdict_and_parts_give_none():
         lambda: Statement("L").check(lambda x: x),
         lambda: Statement("L").check(x=iter([1]))(lambda x: x),
         lambda: Statement("L").erratum("oops", "", repair=""),
-        lambda: Statement("L").sample(x=reals())(lambda x: x),
+        lambda: Statement("L").sample(x=st.integers())(lambda x: x),
     ],
 )
 def test_mistakes_in_a_module_are_refused(mistake):

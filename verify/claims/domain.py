@@ -14,15 +14,17 @@ from typing import Any, Literal
 import numpy as np
 from hypothesis.strategies import SearchStrategy
 
+from verify.claims.settings import rewind
 from verify.claims.spaces import Every, Sizes, Space, sizes
 from verify.errors import VerifyError
+from verify.numbers.formatting import significant
 from verify.numbers.real import exact, rounded
 from verify.numbers.whole import Whole
 
 Inputs = dict[str, Any]
 Tracked = Literal["none", "floats", "all"]
 DEFAULT_SIZES = {"T": sizes(1, 256)}
-OTHER_SIZES = sizes(1, 8)
+OTHER_SIZES = Sizes(range(1, 21), usual=8)
 JOINT = "cases"
 
 
@@ -32,6 +34,8 @@ class Candidate:
 
     fixed: Inputs
     coordinates: dict[str, Any] = field(default_factory=dict)
+    luck: int = 0
+    """The seed of any random numbers that the check draws for itself."""
 
 
 class CheckDomain:
@@ -105,6 +109,7 @@ def unpacked(inputs: Inputs) -> Inputs:
 @contextmanager
 def restoring(inputs: Inputs) -> Iterator[None]:
     """Undo what a check does to its lists and arrays, which the next case would otherwise inherit."""
+    rewind()
     saved = [
         (value, value.copy())
         for value in inputs.values()
@@ -135,6 +140,10 @@ def label(thing: Any) -> str:
         return "(" + ", ".join(f"{name} = {label(value)}" for name, value in thing.items()) + ")"
     if isinstance(thing, list | tuple):
         return "[" + ", ".join(map(label, thing)) + "]"
+    if isinstance(thing, float):
+        return significant(thing)
+    if inspect.isfunction(thing) and thing.__name__ == "<lambda>":
+        return f"the function on line {thing.__code__.co_firstlineno}"
     text = " ".join(str(getattr(thing, "__name__", thing)).split())
     return type(thing).__name__ if " at 0x" in text else text
 

@@ -183,8 +183,8 @@ def evaluate(domain: CheckDomain, inputs: Inputs, bits: int = 0) -> Finding:
     return finding
 
 
-def settle(domain: CheckDomain, inputs: Inputs) -> Finding:
-    finding = evaluate(domain, inputs)
+def settle(domain: CheckDomain, inputs: Inputs, first: Finding | None = None) -> Finding:
+    finding = first or evaluate(domain, inputs)
     for bits in PRECISIONS:
         if _is_final(finding):
             break

@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from itertools import count, product
@@ -13,14 +12,19 @@ import numpy as np
 from verify.claims.domain import CheckDomain, Inputs, label
 from verify.claims.intervals import mean_interval, probability_interval
 from verify.claims.judge import Broken, Excluded, comparison_from, storable
+from verify.claims.search.corners import Place, inputs_at, places
+from verify.claims.search.evidence import FEW
 from verify.claims.settings import by_effort, current, random_stream
 from verify.errors import VerifyError
 from verify.numbers.comparison import Comparison
+from verify.numbers.formatting import significant
 from verify.numbers.real import Real, estimate
 from verify.numbers.trial import Unsettled, running
 from verify.verdicts import Case, Evidence, Table, Verdict
 
 FALSE_ALARM = 1e-9
+ROWS = 12
+"""Of the cases that a search chose, the table shows this many."""
 Interval = Callable[[Any, float], tuple[float, float]]
 
 
@@ -131,9 +135,9 @@ def _could_reject(domain: CheckDomain, inputs: Inputs, first: int) -> bool:
 
 def _shown(side: Any) -> str:
     if side.error <= 1e-9 * abs(side.value):
-        return f"{side.value:.6g}"
+        return significant(side.value)
     places = 2 - int(np.floor(np.log10(side.error)))
-    return "[{:.12g}, {:.12g}]".format(*(round(float(end), places) + 0.0 for end in side.bounds()))
+    return "[{}, {}]".format(*(significant(round(float(end), places), 12) for end in side.bounds()))
 
 
 @dataclass(frozen=True)
@@ -147,6 +151,8 @@ class _Reading:
     clear: bool
     """The intervals lie wholly on the claimed side."""
     powerless: bool
+    nearness: float
+    """How near the intervals come to rejecting, as a share of the sides: 0 if they just do."""
 
     def row(self) -> list[Any]:
         if self.powerless:
@@ -174,6 +180,8 @@ def _read(domain: CheckDomain, inputs: Inputs, serial: Iterator[int]) -> _Readin
         )
     left, right = outcome.sides
     clear = not (outcome.uninformative or outcome.equal)
+    apart = outcome.closest.excess.value.flat[outcome.entry]
+    apart = (abs(apart) if outcome.relation == "==" else apart) - left.error - right.error
     return _Reading(
         Case(
             storable(inputs), _shown(left), outcome.relation, _shown(right), outcome.ratio if clear else None
@@ -183,30 +191,61 @@ def _read(domain: CheckDomain, inputs: Inputs, serial: Iterator[int]) -> _Readin
         rejected=comparison.violated,
         clear=clear,
         powerless=not _could_reject(domain, inputs, min(state.drawn)),
+        nearness=float(apart / (max(abs(left.value), abs(right.value), abs(apart)) or 1)),
     )
 
 
-def sample(domain: CheckDomain) -> Evidence:
+def _readings(domain: CheckDomain) -> Iterator[_Reading | None]:
+    """One for each case, or None where `assume` excludes it."""
     serial = count(1)
+    for listed in domain.listed():
+        scores: dict[Place, float] = {}
+        seen = set()
+        for place in places(len(domain.sizes) + len(domain.spaces), scores) if domain.searched else [()]:
+            inputs = inputs_at(domain, listed, place)
+            if (key := str(storable(inputs))) not in seen:
+                seen.add(key)
+                try:
+                    reading = _read(domain, inputs, serial)
+                except Excluded:
+                    yield None
+                    continue
+                if not reading.powerless:
+                    scores[place] = reading.nearness
+                yield reading
+
+
+def sample(domain: CheckDomain) -> Evidence:
     readings: list[_Reading] = []
-    for inputs in domain.listed():
-        with suppress(Excluded):
-            readings.append(last := _read(domain, inputs, serial))
-            current().progress(len(readings))
-            if last.rejected:
-                summary = (
-                    f"Rejected twice, on independent streams of {last.runs:,} runs (false-alarm rate 1e-9)."
-                )
-                return Evidence(Verdict.REFUTED, summary, witness=last.case)
+    excluded = 0
+    for reading in _readings(domain):
+        if reading and reading.rejected:
+            summary = (
+                f"Rejected twice, on independent streams of {reading.runs:,} runs (false-alarm rate 1e-9)."
+            )
+            return Evidence(Verdict.REFUTED, summary, witness=reading.case)
+        readings += [reading] if reading else []
+        excluded += not reading
+        current().progress(len(readings))
     if not readings:
         return Evidence(Verdict.UNDECIDED, "No instance was tried.", broken=True)
     columns = ["Case", "Runs", "Sides", "Detectable violation", "Reading"]
-    tables = [Table("Confidence intervals", columns, [reading.row() for reading in readings])]
+    nearest = sorted(readings, key=lambda reading: (reading.powerless, -reading.nearness))[:ROWS]
+    shown = nearest if domain.searched else readings
+    caption = f"The {ROWS} cases, of {len(readings)}, that came nearest to a rejection." * (
+        len(readings) > len(shown)
+    )
+    tables = [Table("Confidence intervals", columns, [reading.row() for reading in shown], caption)]
     telling = [reading for reading in readings if not reading.powerless]
     if not telling:
         summary = (
             "No sample of this size could have detected a violation: "
             "the bound is too near, or beyond, the end of the simulation's range."
+        )
+        return Evidence(Verdict.UNDECIDED, summary, exhibits=tables)
+    if len(readings) < min(FEW, excluded // FEW):
+        summary = (
+            f"Of the cases tried, assume() excluded {excluded:,}, and hardly any remain ({len(readings)})."
         )
         return Evidence(Verdict.UNDECIDED, summary, exhibits=tables)
     tightest = max(telling, key=lambda reading: (not reading.clear, reading.case.ratio or 0, reading.width))
@@ -215,4 +254,5 @@ def sample(domain: CheckDomain) -> Evidence:
         summary += f"Every interval is clear of the bound; the tightest is {tightest.width:.2g} wide."
     else:
         summary += f"The sample could not have detected a violation much smaller than {tightest.width:.2g}."
+    summary += f" assume() excluded {excluded:,} more." * bool(excluded)
     return Evidence(Verdict.SAMPLED, summary, tightest=tightest.case, exhibits=tables)

@@ -69,12 +69,35 @@ def random_stream(label: str = "") -> np.random.Generator:
     return np.random.default_rng(derived_seed(label))
 
 
+_luck: ContextVar[int | None] = ContextVar("luck", default=None)
+
+
+@contextmanager
+def same_luck(seed: int) -> Iterator[None]:
+    """Within this, every evaluation of a check gets the same numbers from `random` and `np.random`."""
+    token = _luck.set(seed)
+    try:
+        yield
+    finally:
+        _luck.reset(token)
+
+
+def rewind() -> None:
+    """Keep the promise of `same_luck`, before an evaluation."""
+    if (seed := _luck.get()) is not None:
+        _seed_globals(seed)
+
+
+def _seed_globals(seed: int) -> None:
+    random.seed(seed)
+    np.random.seed(seed % 2**32)
+
+
 @contextmanager
 def seeded_globals() -> Iterator[None]:
     """So that a check which calls `random.random` or `np.random.rand` can be repeated too."""
     pythons, numpys = random.getstate(), np.random.get_state()
-    random.seed(derived_seed())
-    np.random.seed(derived_seed() % 2**32)
+    _seed_globals(derived_seed())
     try:
         yield
     finally:

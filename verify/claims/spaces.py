@@ -28,6 +28,10 @@ def _spread(z: Any) -> Any:
     return 0.6785 * np.sinh(4.4 * z)
 
 
+def _unspread(logarithm: Any) -> Any:
+    return np.clip(np.arcsinh(logarithm / 0.6785) / 4.4, -1, 1)
+
+
 def _inward(bound: float, direction: float, closed: bool) -> float:
     """The float nearest to a bound that is surely inside: the float 0.1 lies above 1/10."""
     if np.isinf(bound) or (closed and is_exact(bound)):
@@ -42,6 +46,10 @@ class Space:
 
     def decode(self, z: Any) -> Any:
         """The values at coordinates in [-1, 1], of the same shape; leading axes hold independent values."""
+        raise NotImplementedError
+
+    def encode(self, values: Any) -> Any:
+        """Coordinates that decode to nearly these values, if they lie in the space."""
         raise NotImplementedError
 
     def contains(self, values: Any) -> bool:
@@ -72,7 +80,13 @@ class Reals(Space):
         else:
             share = np.where(z == 1, 1, expit(_spread(z)) * (z > -1 if low != NEAR_ZERO else 1))
             values = low * (1 - share) + high * share
-        return np.clip(values, low, high)
+        return np.minimum(np.maximum(values, low), high)
+
+    def encode(self, values: Any) -> Any:
+        z = np.zeros(np.shape(values))
+        for step in 0.5 ** np.arange(1, 56):
+            z = z + step * np.sign(values - self.decode(z))
+        return np.where(values <= self.low, -1.0, np.where(values >= self.high, 1.0, z))
 
     def contains(self, values: Any) -> bool:
         return bool(np.all((self.low <= values) & (values <= self.high) & np.isfinite(values)))
@@ -92,6 +106,9 @@ class Arrays(Space):
 
     def decode(self, z: Any) -> Any:
         return self.entry.decode(z)
+
+    def encode(self, values: Any) -> Any:
+        return self.entry.encode(values)
 
     def contains(self, values: Any) -> bool:
         return self.entry.contains(values)
@@ -122,6 +139,9 @@ class Ball(Vectors):
         inside = length * (1 + 4 * (z.shape[-1] + 2) * EPS * (z.shape[-1] > 1))
         return z**3 / np.maximum(inside, 1) * _inward(self.radius, -1, closed=True)
 
+    def encode(self, values: Any) -> Any:
+        return np.clip(np.cbrt(values / self.radius), -1, 1)
+
     def contains(self, values: Any) -> bool:
         limit = Fraction(_inward(self.radius, -1, closed=True)) ** 2
         rows = np.reshape(values, (-1, values.shape[-1])).tolist()
@@ -139,6 +159,9 @@ class Simplex(Vectors):
         weights = np.exp(_spread(z)) * (self.interior | (z > -1))
         weights = np.where(weights.sum(axis=-1, keepdims=True) > 0, weights, 1)
         return weights / weights.sum(axis=-1, keepdims=True)
+
+    def encode(self, values: Any) -> Any:
+        return _unspread(np.log(np.maximum(values, NEAR_ZERO)))
 
     def contains(self, values: Any) -> bool:
         signs = values > 0 if self.interior else values >= 0
@@ -169,6 +192,18 @@ class PositiveDefinite(Space):
         matrix = axes * spectrum[..., None, :] @ axes.swapaxes(-1, -2)
         return (matrix + matrix.swapaxes(-1, -2)) / 2
 
+    def encode(self, values: Any) -> Any:
+        from scipy.linalg import lu
+
+        if values.ndim > 2:
+            return np.array([self.encode(matrix) for matrix in values])
+        spectrum, axes = np.linalg.eigh(values)
+        # In the order that pivoting picks, the axes are those of a triangle with ones on its diagonal.
+        order, _, upper = lu(axes.T)
+        shares = np.log(np.maximum(spectrum @ order, NEAR_ZERO)) / np.log(self.condition) / 0.499
+        turns = np.clip(np.arctan(upper.T / np.diagonal(upper)) / 1.5, -1, 1)
+        return np.tril(turns, -1) + np.diag(_unspread(shares * _spread(1)))
+
     def contains(self, values: Any) -> bool:
         spectrum = np.linalg.eigvalsh(values)
         definite = np.all(spectrum[..., 0] * self.condition > abs(spectrum[..., -1]))
@@ -181,6 +216,12 @@ class PositiveDefinite(Space):
 @dataclass(frozen=True)
 class Sizes:
     values: range
+    usual: int | None = None
+    """If the user gave no range: past this many of the values, go on only while the check is cheap."""
+
+    @property
+    def safe(self) -> range:
+        return self.values[: self.usual]
 
     def __str__(self) -> str:
         step = f" in steps of {self.values.step}" * (self.values.step > 1)

@@ -114,7 +114,14 @@ class Claim:
         return self
 
     def check(
-        self, cases: Any = None, /, *, examples: int = 200, polish: int = 2000, **inputs: Any
+        self,
+        cases: Any = None,
+        /,
+        *,
+        examples: int = 200,
+        polish: int = 2000,
+        starting_from: Any = (),
+        **inputs: Any,
     ) -> Callable[[Function], Function]:
         """Decorate a function that returns a comparison. Lists are enumerated, and spaces searched."""
 
@@ -122,7 +129,12 @@ class Claim:
             domain = CheckDomain(function, cases, inputs)
             method = "search" if domain.searched else "enumeration"
             check = _written(function, method, domain.describe())
-            self._add(check, lambda: search(domain, examples, polish, self._result.title), function, inputs)
+            self._add(
+                check,
+                lambda: search(domain, examples, polish, self._result.title, starting_from),
+                function,
+                inputs,
+            )
             return function
 
         return _with_brackets(cases, register)
@@ -141,8 +153,8 @@ class Claim:
 
         def register(function: Function) -> Function:
             domain = CheckDomain(function, cases, inputs)
-            if domain.searched:
-                raise VerifyError("a simulation is not searched: give each input as a value or a list")
+            if domain.strategies:
+                raise VerifyError("a simulation takes lists, sizes and spaces, not Hypothesis strategies")
             check = _written(function, "simulation", domain.describe())
             self._add(check, lambda: sample(domain), function, inputs)
             return function

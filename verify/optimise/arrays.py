@@ -1,5 +1,6 @@
 """Arrays to try: grown from smaller ones, laid out in patterns, or rounded until they are easy to read."""
 
+import math
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import numpy as np
 
 Shape = tuple[int, ...]
-LONGEST_PERIOD = 8
+LONGEST_PERIOD = 12
 
 
 @lru_cache(maxsize=256)
@@ -38,13 +39,35 @@ def tiled(array: Any, shape: Shape) -> Any:
     return array
 
 
+def period(array: Any) -> int:
+    """After how few rows the rows repeat, the first apart, or 0 if there is no short period."""
+    for rows in range(1, min(LONGEST_PERIOD, (len(array) - 1) // 2) + 1) if np.ndim(array) else ():
+        if np.array_equal(array[1:-rows], array[1 + rows :]):
+            return rows
+    return 0
+
+
+def continued(array: Any, shape: Shape, rows: int = 0) -> Any:
+    """The array tiled to another shape: its first row, and then its period, or `rows`, over and over."""
+    if np.ndim(array) and len(array) > 1 and (rows := rows or period(array)) and shape[0]:
+        array = np.concatenate([array[:1], tiled(array[1 : 1 + rows], (shape[0] - 1, *array.shape[1:]))])
+    return tiled(array, shape)
+
+
+def wave(shape: Shape, rows: int, phase: float) -> Any:
+    """A square wave with a period of so many rows. The columns are spread evenly over the period."""
+    columns = np.arange(math.prod(shape[1:])) / math.prod(shape[1:])
+    turns = np.arange(shape[0])[:, None] % rows / rows + columns + phase
+    return np.where(turns % 1 < 0.5, 1.0, -1.0).reshape(shape)
+
+
 def patterned(shape: Shape, rng: np.random.Generator) -> Any:
     """A random array in [-1, 1] of the kind that adversaries use: a cycle, blocks or a rotation.
 
     Most have only the entries -1 and 1, the ends of whatever range they are mapped onto.
     """
     if not shape or not all(shape):
-        return rng.choice([-1.0, 0.0, 1.0], shape)
+        return rng.integers(-1, 2, shape).astype(float)
     cell = tuple(_period(length, rng) for length in shape)
     kind = rng.random()
     if kind < 0.25 and len(shape) > 1:
@@ -52,14 +75,19 @@ def patterned(shape: Shape, rng: np.random.Generator) -> Any:
         turn = np.arange(shape[0]).reshape(-1, *[1] * (len(shape) - 1))
         width = shape[-1] if rng.random() < 0.7 else cell[-1]
         motif = rng.choice([-1.0, 1.0]) * (2.0 * (turn % width == np.arange(shape[-1])) - 1)
+    elif kind < 0.25:
+        motif = wave(shape, int(rng.integers(2, LONGEST_PERIOD + 1)), rng.random())
     elif kind < 0.7:
         motif = 2.0 * rng.integers(2, size=cell) - 1
     elif kind < 0.85:
         motif = rng.integers(-1, 2, size=cell).astype(float)
     else:
         motif = rng.uniform(-1, 1, cell)
-    if rng.random() < 0.3:
-        motif = np.repeat(motif, int(np.ceil(shape[0] ** rng.random())), axis=0)[: shape[0]]
+    if rng.random() < 0.25:
+        motif = np.repeat(motif, int(np.ceil(shape[0] ** rng.random() ** 2)), axis=0)[: shape[0]]
+    if rng.random() < 0.25:
+        # Where the range is unbounded or symmetric, its middle is as special as its ends.
+        motif = rng.choice([-1, 1]) * (motif + 1) / 2
     array = np.array(tiled(motif, shape))
     if rng.random() < 0.25:
         # A first round of its own breaks the ties in all later ones.

@@ -1,98 +1,61 @@
-"""The Hypothesis phase: varied cases, steered towards the tightest.
-
-Only small integers are drawn for spaces and sizes. Hypothesis mixes larger constants from imported source
-files into its draws, so one seed would give other cases after an unrelated import.
-"""
+"""The first phase: varied cases at random, mostly small."""
 
 import math
-from contextlib import suppress
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
-import hypothesis
 import numpy as np
-from hypothesis import strategies as st
 
-from verify.claims.domain import Candidate, CheckDomain, Inputs, unpacked
-from verify.claims.search.tally import Refuted, Tally
-from verify.claims.settings import derived_seed
+from verify.claims.domain import Candidate, CheckDomain, Inputs
+from verify.claims.search.tally import Tally
+from verify.optimise import patterned, stretched
 
-GRID = 48
 KNOTS = 6
-SHRINKS = 60
-_COORDINATE = st.integers(-GRID, GRID)
-_CHOICE = st.integers(0, 96)
+TRIES = 10
+"""Draws for each case wanted, if `assume` excludes them."""
 
 
-class _Enough(BaseException):
-    """Ends Hypothesis's shrinking after a count of cases, where it would go by the clock."""
+def coordinates(shape: tuple[int, ...], rng: np.random.Generator) -> Any:
+    """A pattern, or a few values laid out as a ramp or as steps, with or without noise."""
+    count, (kind, length, noisy) = math.prod(shape), rng.random(3)
+    if kind < 0.25:
+        return patterned(shape, rng)
+    knots = rng.uniform(-1, 1, min(count, KNOTS)) * (1 if kind < 0.6 else 0.5)
+    if count > KNOTS:
+        knots = knots[: 1 + int(length * KNOTS)]
+        steps = np.arange(count) * len(knots) // count
+        knots = stretched(knots, (count,)) if rng.random() < 0.6 else knots[steps]
+        knots = knots + (0, 0, 0.02, 0.3, 0.8, 1.5)[int(6 * noisy)] * rng.uniform(-1, 1, count)
+    return np.clip(knots, -1, 1).reshape(shape)
 
 
-def _coordinates(draw: st.DrawFn, shape: tuple[int, ...]) -> Any:
-    """A few drawn values, laid out as a ramp, steps or a cycle, with or without noise."""
-    count = math.prod(shape)
-    knots = np.array([draw(_COORDINATE) for _ in range(min(count, KNOTS))]) / GRID
-    if count <= KNOTS:
-        z = knots
-    else:
-        knots = knots[: 1 + draw(st.integers(0, KNOTS - 1))]
-        place = np.linspace(0, len(knots) - 1, count)
-        ramp = np.interp(place, np.arange(len(knots)), knots)
-        z = (ramp, knots[place.round().astype(int)], np.resize(knots, count))[draw(st.integers(0, 2))]
-    noise = (0, 0.02, 0.3, 0.8, 1.5)[draw(st.integers(0, 4))]
-    if noise:
-        z = z + noise * np.random.default_rng([draw(_CHOICE), draw(_CHOICE)]).uniform(-1, 1, count)
-    return np.clip(z, -1, 1).reshape(shape)
+def drawn(domain: CheckDomain, fixed: Inputs, rng: np.random.Generator) -> Candidate:
+    """A candidate with these inputs, and the rest at random."""
+    # Small sizes are cheap, and the climb visits the large ones.
+    ranges = {name: sizes.safe for name, sizes in domain.sizes.items()}
+    fixed = {name: r[round(len(r) ** rng.random() ** 1.5) - 1] for name, r in ranges.items()} | fixed
+    arrays = {name: coordinates(domain.shape(name, fixed), rng) for name in domain.spaces}
+    return Candidate(fixed, arrays, int(rng.integers(2**32)))
 
 
-@st.composite
-def _points(draw: st.DrawFn, domain: CheckDomain, listed: Inputs) -> Candidate:
-    fixed = listed | unpacked({name: draw(strategy) for name, strategy in domain.strategies.items()})
-    for name, sizes in domain.sizes.items():
-        # Mostly small sizes, which are cheap; the climb visits the large ones.
-        fixed[name] = sizes.values[round(len(sizes.values) ** (draw(_CHOICE) / 96) ** 1.5) - 1]
-    return Candidate(fixed, {name: _coordinates(draw, domain.shape(name, fixed)) for name in domain.spaces})
+def nudged(candidate: Candidate, rng: np.random.Generator) -> Candidate:
+    """A neighbour with no entry at the end of its range."""
+    share = 10 ** rng.uniform(-3, -0.5)
+    arrays = {n: z + share * (rng.uniform(-1, 1, z.shape) - z) for n, z in candidate.coordinates.items()}
+    return replace(candidate, coordinates=arrays)
 
 
-def explore(tally: Tally, examples: int) -> None:
-    """Every combination of listed inputs gets its share of the examples."""
-    rows = list(tally.domain.listed())
-    for index, listed in enumerate(rows):
-        _explore(tally, listed, max(4, examples // len(rows)), derived_seed(f"draw {index}"))
-
-
-def _explore(tally: Tally, listed: Inputs, examples: int, seed: int) -> None:
-    failures: list[Exception] = []
-    shrinks = 0
-
-    @hypothesis.seed(seed)
-    @hypothesis.settings(
-        hypothesis.settings.get_profile("default"),
-        max_examples=examples,
-        database=None,
-        deadline=None,
-        derandomize=False,
-        print_blob=False,
-        report_multiple_bugs=False,
-        verbosity=hypothesis.Verbosity.quiet,
-        suppress_health_check=list(hypothesis.HealthCheck),
-        phases=[hypothesis.Phase.generate, hypothesis.Phase.target, hypothesis.Phase.shrink],
-    )
-    @hypothesis.given(_points(tally.domain, listed))
-    def attack(point: Candidate) -> None:
-        nonlocal shrinks
-        shrinks += bool(failures)
-        if shrinks > SHRINKS:
-            raise _Enough
-        try:
-            finding = tally.visit(point)
-        except Exception as failure:
-            failures.append(failure)
-            raise AssertionError from None
-        hypothesis.assume(not finding.excluded)
-        hypothesis.target(finding.score)
-
-    with suppress(AssertionError, _Enough, hypothesis.errors.Unsatisfiable, hypothesis.errors.Flaky):
-        attack()
-    if failures:
-        witnesses = [failure for failure in failures if isinstance(failure, Refuted)]
-        raise (witnesses or failures)[-1]
+def draws(tally: Tally, listed: Inputs, examples: int, seed: int) -> Iterator[Candidate]:
+    rng = np.random.default_rng(seed)
+    admitted: list[Candidate] = []
+    for tried in range(TRIES * examples):
+        if len(admitted) >= examples:
+            return
+        # Where few cases meet the hypotheses, more are likeliest beside those that did.
+        if 0 < 4 * len(admitted) < tried and tally.domain.spaces and rng.random() < 0.25:
+            yield (candidate := nudged(admitted[int(len(admitted) * rng.random() ** 2)], rng))
+        else:
+            yield (candidate := drawn(tally.domain, listed, rng))
+        if not tally.last.excluded:
+            admitted.append(candidate)

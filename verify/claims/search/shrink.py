@@ -1,60 +1,57 @@
 """Making a witness small enough to read: the least sizes, then the fewest digits."""
 
+import math
 from contextlib import suppress
-from typing import Any
+from dataclasses import replace
 
-import numpy as np
-
-from verify.claims.domain import Candidate, CheckDomain, Inputs
-from verify.claims.judge import Broken, Finding, settle
-from verify.claims.search.polish import polished, resized
-from verify.claims.search.tally import Refuted
+from verify.claims.domain import Candidate
+from verify.claims.judge import Broken, Finding
+from verify.claims.search.polish import polished, ranked, regrown
+from verify.claims.search.tally import Tally
+from verify.optimise import Budget, roundings
 
 PLAIN = 0.01
 """A violation by this share of the sides is one that a reader can see."""
 
 
-def _refuting(domain: CheckDomain, inputs: Inputs, score: float = -np.inf) -> Finding | None:
+def _refuting(tally: Tally, candidate: Candidate, least: float = -math.inf) -> Finding | None:
     with suppress(Broken):
-        finding = settle(domain, inputs)
-        return finding if finding.refutes and finding.score >= score else None
+        # Floats rule out most at a fraction of Arb's cost.
+        if not (first := tally.probe(candidate)).holds or first.score > -1e-6:
+            finding = tally.settled(candidate, first)
+            return finding if finding.refutes and finding.score >= least else None
     return None
 
 
-def _shortened(domain: CheckDomain, point: Candidate, name: str, size: int, budget: int) -> Refuted | None:
+def _shortened(tally: Tally, witness: Candidate, name: str, size: int, work: float) -> Candidate | None:
     with suppress(Broken):
-        smaller = polished(domain, resized(domain, point, {name: size}), budget)
-        if finding := _refuting(domain, domain.decode(smaller)):
-            return Refuted(smaller, finding)
+        start = ranked(tally, regrown(tally.domain, witness, {name: size}), Budget(work))[0]
+        return polished(tally, start, work)
     return None
 
 
-def _rounded(values: Any, digits: int) -> list[Any]:
-    significant = np.vectorize(lambda x: float(f"{x:.{digits}g}"), otypes=[float])
-    return [np.round(values, digits - 1) + 0.0, significant(values)]
-
-
-def smallest(domain: CheckDomain, witness: Refuted, budget: int) -> Finding:
+def smallest(tally: Tally, witness: Candidate, finding: Finding, work: float) -> Finding:
+    domain = tally.domain
+    # A given start is held by value, and stays as its author wrote it.
+    if witness.coordinates.keys() != domain.spaces.keys():
+        return finding
     for name, sizes in domain.sizes.items():
-        low, high = 0, sizes.values.index(witness.point.fixed[name])
+        low, high = 0, sizes.values.index(witness.fixed[name]) if witness.fixed[name] in sizes.values else 0
         while low < high:
             middle = (low + high) // 2
-            if shorter := _shortened(domain, witness.point, name, sizes.values[middle], budget // 2):
-                witness, high = shorter, middle
+            shorter = _shortened(tally, witness, name, sizes.values[middle], work / 16)
+            if shorter and (found := _refuting(tally, shorter)):
+                witness, finding, high = shorter, found, middle
             else:
                 low = middle + 1
-    finding = witness.finding
     if finding.score < PLAIN and domain.spaces:
         with suppress(Broken):
-            wider = polished(domain, witness.point, budget / 4, PLAIN)
-            finding = _refuting(domain, domain.decode(wider), finding.score) or finding
+            finding = _refuting(tally, polished(tally, witness, work / 16, PLAIN), finding.score) or finding
     least = min(finding.score, PLAIN) / 2
     for name, space in domain.spaces.items():
-        simpler = (
-            values for digits in (1, 2, 3, 4, 6, 9) for values in _rounded(finding.inputs[name], digits)
-        )
+        simpler = (finding.inputs | {name: v} for v in roundings(finding.inputs[name]) if space.contains(v))
         attempts = (
-            _refuting(domain, finding.inputs | {name: v}, least) for v in simpler if space.contains(v)
+            _refuting(tally, replace(witness, fixed=inputs, coordinates={}), least) for inputs in simpler
         )
         finding = next(filter(None, attempts), finding)
     return finding

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from verify.claims.domain import Candidate, Inputs
-from verify.claims.search.tally import Tally
+from verify.claims.search.tally import Tally, cost
 
 
 def _candidates(tally: Tally) -> Iterator[Inputs]:
@@ -21,12 +21,10 @@ def _candidates(tally: Tally) -> Iterator[Inputs]:
         yield fixed | dict(zip(ranges, row, strict=True))
 
 
-def sweep(tally: Tally, budget: float) -> None:
-    if tally.domain.spaces or not (tally.domain.sizes and tally.leaders and budget):
-        return
-    for inputs in _candidates(tally):
-        trial = tally.visit(Candidate(inputs)).trial
+def sweep(tally: Tally, work: float) -> Iterator[Candidate]:
+    for inputs in _candidates(tally) if tally.domain.sizes else ():
+        yield Candidate(inputs, luck=int(tally.rng.integers(2**32)))
         # The work behind an estimate is not counted in operands, and is seldom small.
-        budget -= 1 + trial.operands / 100 + 50 * trial.estimated
-        if budget <= 0:
+        work -= cost(tally.last) + 50 * tally.last.trial.estimated
+        if work <= 0:
             return
