@@ -36,6 +36,8 @@ def climb(tally: Tally, work: float, given: list[Candidate]) -> Iterator[Candida
         if score < tally.leaders[0][0].score:
             yield polished(tally, start, work / 10, part=part)
     yield from _grow(tally, tally.leaders[0][1], work / 2.5)
+    if tally.ordinary and tally.is_degenerate_tie(tally.leaders[0][0]):
+        yield polished(tally, tally.ordinary[1], work / 16, unless=tally.is_degenerate)
 
 
 def _scattered(tally: Tally, candidate: Candidate, reach: float) -> Candidate:
@@ -53,7 +55,7 @@ def _scatter(tally: Tally, budget: Budget) -> Iterator[Candidate]:
         sizes = {name: s.values[:2][-tally.rng.integers(2)] for name, s in tally.domain.sizes.items()}
         candidate = _scattered(tally, _some_leader(tally, sizes), reach=1)
         budget.left -= 1
-        if height(tally, candidate, budget) > tally.leaders[0][0].score:
+        if height(tally.probe(candidate, budget)) > tally.leaders[0][0].score:
             yield candidate
 
 
@@ -77,7 +79,8 @@ def _patterns(tally: Tally, work: float) -> Iterator[Candidate]:
     ranges = {name: sizes.safe for name, sizes in domain.sizes.items()}
     long = {name: values[-1] for name, values in ranges.items() if values[-1] > SHORT}
     short = {name: next(size for size in ranges[name] if size >= SHORT) for name in long}
-    found, budget = [], Budget(work / 2)
+    found: list[tuple[float, Candidate]] = []
+    budget = Budget(work / 2)
     # Every other pattern is a square wave, until each period has been tried in four phases.
     waves = product((0.1, 0.6, 0.35, 0.85), range(2, LONGEST_PERIOD + 1) if long else ())
     squares = (square for phase, rows in waves for square in ((rows, phase), None))
@@ -86,7 +89,7 @@ def _patterns(tally: Tally, work: float) -> Iterator[Candidate]:
         sizes = {name: values[rng.integers(len(values))] for name, values in ranges.items()}
         candidate = _pattern(tally, sizes | short, next(squares, None))
         budget.left -= 1
-        score = height(tally, candidate, budget)
+        score = height(tally.probe(candidate, budget))
         found.append((-math.inf if math.isnan(score) else score, candidate))
         if score > tally.leaders[0][0].score:
             yield candidate

@@ -1,13 +1,12 @@
 """The verdict that a search amounts to, and the words and figures that go with it."""
 
 from verify.claims.judge import PRECISIONS, Finding, evaluate
-from verify.claims.search.tally import Tally
+from verify.claims.search.tally import TIE, Tally
 from verify.claims.settings import same_luck
 from verify.verdicts import Evidence, Figure, Series, Verdict
 
 FEW = 10
 """Too few cases remain if they are fewer than this, and this many were lost for each."""
-TIE = 1e-3
 
 
 def refutation(witness: Finding) -> Evidence:
@@ -43,8 +42,8 @@ def support(tally: Tally, title: str) -> Evidence:
         return Evidence(Verdict.UNDECIDED, reason, tightest=tightest.case())
     summary = _summary(tally)
     ratio = tightest.outcome and tightest.outcome.ratio
-    if tally.ordinary and tally.is_degenerate(tightest) and (not ratio or ratio > 1 - TIE):
-        tightest = tally.ordinary
+    if tally.ordinary and tally.is_degenerate_tie(tightest):
+        tightest = tally.ordinary[0]
         if ratio and tightest.outcome and (tightest.outcome.ratio or 0) < 1 - TIE:
             summary += " The sides meet in degenerate cases; the tightest of the others is shown."
     return Evidence(Verdict.CHECKED, summary, tightest=tightest.case(), exhibits=_figures(tally, title))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from verify.claims.domain import Candidate, CheckDomain
+from verify.claims.judge import Finding
 from verify.claims.search.tally import Tally
 from verify.optimise import Arrays, Budget, continued, maximise, stretched
 
@@ -25,11 +26,8 @@ def regrown(domain: CheckDomain, candidate: Candidate, sizes: dict[str, int]) ->
     return [first] if same else [first, second]
 
 
-def height(
-    tally: Tally, candidate: Candidate, budget: Budget, enough: float = 0, part: int | None = None
-) -> float:
+def height(finding: Finding, enough: float = 0, part: int | None = None) -> float:
     """The score as the optimiser wants it: NaN outside the hypotheses, infinite at a violation."""
-    finding = tally.probe(candidate, budget)
     if finding.excluded:
         return math.nan
     return math.inf if finding.violated and finding.score >= enough else finding.score_of(part)
@@ -40,13 +38,18 @@ def ranked(tally: Tally, candidates: list[Candidate], budget: Budget) -> list[Ca
     if len(candidates) < 2:
         return candidates
     budget.left -= len(candidates)
-    heights = [height(tally, candidate, budget) for candidate in candidates]
+    heights = [height(tally.probe(candidate, budget)) for candidate in candidates]
     order = sorted(range(len(heights)), key=lambda i: math.inf if math.isnan(heights[i]) else -heights[i])
     return [candidates[index] for index in order]
 
 
 def polished(
-    tally: Tally, start: Candidate, work: float, enough: float = 0, part: int | None = None
+    tally: Tally,
+    start: Candidate,
+    work: float,
+    enough: float = 0,
+    part: int | None = None,
+    unless: Callable[[Finding], bool] = lambda finding: False,
 ) -> Candidate:
     """The tightest case near `start`, or the first whose violation in floats scores `enough`."""
     if work < 2 or not start.coordinates:
@@ -54,6 +57,7 @@ def polished(
     budget = Budget(work)
 
     def score(arrays: Arrays) -> float:
-        return height(tally, Candidate(start.fixed, arrays, start.luck), budget, enough, part)
+        finding = tally.probe(Candidate(start.fixed, arrays, start.luck), budget)
+        return math.nan if unless(finding) and not finding.violated else height(finding, enough, part)
 
     return replace(start, coordinates=maximise(score, start.coordinates, budget, tally.rng)[0])

@@ -12,6 +12,7 @@ from verify.optimise import Budget
 KEPT = 16
 PARTS = 4
 """Of a check that makes several comparisons, this many are followed one by one."""
+TIE = 1e-3
 ORDINARY = 0.01, 1e4
 """An input whose largest entry lies outside this range makes a case degenerate."""
 
@@ -32,7 +33,7 @@ class Tally:
         self.tie_error = 0.0
         self.untracked = ""
         self.leaders: list[tuple[Finding, Candidate]] = []
-        self.ordinary: Finding | None = None
+        self.ordinary: tuple[Finding, Candidate] | None = None
         """The tightest case that is not degenerate."""
         self.by_size: dict[str, dict[int, Finding]] = {name: {} for name in domain.sizes}
         self.climbed: dict[str, set[int]] = {name: set() for name in domain.sizes}
@@ -95,9 +96,9 @@ class Tally:
         self.untracked = self.untracked or finding.trial.untracked
         self.suspect = self.suspect or (finding if finding.violated else None)
         self.strict_tie = self.strict_tie or (finding if outcome.strict_ties else None)
-        if not (self.ordinary and self.ordinary.score >= finding.score) and not self.is_degenerate(finding):
-            self.ordinary = finding
         candidate = self._movable(candidate)
+        if not ((self.ordinary and self.ordinary[0].score >= finding.score) or self.is_degenerate(finding)):
+            self.ordinary = finding, candidate
         self.leaders = sorted([*self.leaders, (finding, candidate)], key=lambda pair: -pair[0].score)[:KEPT]
         for part, score in enumerate(outcome.scores[:PARTS]):
             if part not in self.by_part or score > self.by_part[part][0]:
@@ -112,6 +113,10 @@ class Tally:
         encoded = {name: space.encode(fixed[name]) for name, space in spaces.items() if name in fixed}
         rest = {name: value for name, value in fixed.items() if name not in encoded}
         return Candidate(rest, candidate.coordinates | encoded, candidate.luck)
+
+    def is_degenerate_tie(self, finding: Finding) -> bool:
+        ratio = finding.outcome and finding.outcome.ratio
+        return self.is_degenerate(finding) and (not ratio or ratio > 1 - TIE)
 
     def is_degenerate(self, finding: Finding) -> bool:
         """Whether a side is 0, a size is 1, or a real input is next to nothing or huge."""
