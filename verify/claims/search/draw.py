@@ -48,6 +48,13 @@ def nudged(candidate: Candidate, rng: np.random.Generator) -> Candidate:
 
 def draws(tally: Tally, listed: Inputs, examples: int, seed: int) -> Iterator[Candidate]:
     rng = np.random.default_rng(seed)
+    if examples >= TRIES:
+        # The middle and the ends of the ranges are where a side is likeliest to be undefined.
+        for level in (0.0, -1.0, 1.0):
+            blank = drawn(tally.domain, listed, rng)
+            yield replace(
+                blank, coordinates={n: np.full(z.shape, level) for n, z in blank.coordinates.items()}
+            )
     admitted: list[Candidate] = []
     for tried in range(TRIES * examples):
         if len(admitted) >= examples:

@@ -31,7 +31,7 @@ def _shortened(tally: Tally, witness: Candidate, name: str, size: int, work: flo
 
 
 def smallest(tally: Tally, witness: Candidate, finding: Finding, work: float) -> Finding:
-    domain = tally.domain
+    domain, share = tally.domain, min(work / 4, 100 + work / 40)
     # A given start is held by value, and stays as its author wrote it.
     if witness.coordinates.keys() != domain.spaces.keys():
         return finding
@@ -39,14 +39,14 @@ def smallest(tally: Tally, witness: Candidate, finding: Finding, work: float) ->
         low, high = 0, sizes.values.index(witness.fixed[name]) if witness.fixed[name] in sizes.values else 0
         while low < high:
             middle = (low + high) // 2
-            shorter = _shortened(tally, witness, name, sizes.values[middle], work / 16)
+            shorter = _shortened(tally, witness, name, sizes.values[middle], share)
             if shorter and (found := _refuting(tally, shorter)):
                 witness, finding, high = shorter, found, middle
             else:
                 low = middle + 1
     if finding.score < PLAIN and domain.spaces:
         with suppress(Broken):
-            finding = _refuting(tally, polished(tally, witness, work / 16, PLAIN), finding.score) or finding
+            finding = _refuting(tally, polished(tally, witness, share, PLAIN), finding.score) or finding
     least = min(finding.score, PLAIN) / 2
     for name, space in domain.spaces.items():
         simpler = (finding.inputs | {name: v} for v in roundings(finding.inputs[name]) if space.contains(v))
