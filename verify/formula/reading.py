@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 
 from verify.errors import VerifyError
 from verify.formula.definitions import as_definition, unfolded
-from verify.formula.latex.closing import Closing, opened, uses
+from verify.formula.latex.closing import Closing, opened, subscripts, uses
 from verify.formula.latex.forms import Misreading
 from verify.formula.latex.inference import Inference
 from verify.formula.latex.ranges import whole_space
 from verify.formula.latex.sentences import parse
 from verify.formula.latex.survey import head
+from verify.formula.latex.symbols import is_capital
 from verify.formula.operations import type_of
 from verify.formula.tree import TRUE, Assertion, Node, binder, call, conjuncts, links, number, relation
 
@@ -100,6 +101,7 @@ class _Assembly:
         self.parts += [(None, part) for part in supposed[len(self.parts) :]]
         if strict:
             self.refuse_idle_points()
+            self.refuse_loose_indices()
         fixed = [k for k, (at, _) in enumerate(self.parts) if at is None or at in particular]
         closing = Closing(self.claim, [part for _, part in self.parts], fixed, strict)
         self.parts = [
@@ -161,6 +163,21 @@ class _Assembly:
                         raise VerifyError(
                             rf"{arg.text} occurs in one condition only: begin it with \forall {arg.text}:"
                         )
+
+    def refuse_loose_indices(self) -> None:
+        """A subscript of the claim that no operator binds, though one was plainly meant to."""
+        given = {name for _, node in self.parts for name in node.free - subscripts(node)}
+        binders = [node for node in self.claim.walk() if node.kind == "binder"]
+        ends = {name for node in binders for name in node.args[1].free}
+        for use in uses(self.claim):
+            for name in sorted(use.at.free & subscripts(self.claim) - given - ends - set(use.scope)):
+                for node in binders:
+                    bound, _, body = node.args
+                    idle = bound.text in use.scope and bound.text not in body.free and not is_capital(name)
+                    if idle or bound.text == name:
+                        problem = f"the index {name} is not bound here, where the {node.text} runs over {bound.text}"
+                        source = self.inference.pieces[0].source
+                        raise Misreading(problem, use.at.span or (0, 0), "binding", source)
 
     def constants(self) -> Iterator[Node]:
         """The constant of a property, and a standard deviation, are positive unless said otherwise."""

@@ -1,9 +1,10 @@
 """The smallest pieces of a formula: names with their scripts, brackets, fractions and bars."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from verify.formula.latex import spellings as sp
-from verify.formula.latex.cursor import Cursor
+from verify.formula.latex.cursor import Cursor, letters_in
 from verify.formula.latex.forms import Form, Misreading, spanning
 from verify.formula.latex.tokens import Token
 from verify.formula.tree import MAX_DIGITS
@@ -36,6 +37,10 @@ class Atoms(Cursor):
             return self.barred()
         if token.text in sp.BRACKETS:
             return self.bracketed()
+        if token.kind == "prose" and token.text not in sp.KEYWORDS:
+            while self.token.kind == "prose" and self.token.text not in sp.KEYWORDS:
+                self.take()
+            return Form("unknown", "these words are not read", span=self.since(start))
         if token.kind != "unknown" and not (token.text[:1] == "\\" and self.is_operand(token)):
             self.unexpected("a number, a name or a bracket")
         self.take()
@@ -98,30 +103,37 @@ class Atoms(Cursor):
     def subscript(self) -> Form:
         """Whatever stands below a norm or an operator. It need not be a formula."""
         start, doubts = self.index, len(self.doubts)
-        try:
-            return self.argument()
-        except Misreading:
-            self.index, self.doubts = start, self.doubts[:doubts]
-            first = self.token.span[0]
-            found = self.raw_argument()
-            letters = tuple(Form("name", t.text, span=t.span) for t in found if t.kind == "letter")
-            return Form("label", spelled(found), letters, span=self.since(first))
+        with suppress(Misreading):
+            if (form := self.argument()).kind != "unknown":
+                return form
+        self.index, self.doubts = start, self.doubts[:doubts]
+        first = self.token.span[0]
+        found = self.raw_argument()
+        return Form("label", spelled(found), letters_in(found), span=self.since(first))
 
     def exponent(self) -> Form:
         token = self.token
-        if token.kind == "number" and len(token.text) > 1:
-            self.doubts.append(Misreading(f"write {{{token.text}}} in braces", token.span, "ambiguity"))
+        self.doubt_digits()
         if self.accept("-"):
             return Form("sum", args=(self.exponent(),), signs=("-",), span=self.since(token.span[0]))
         return self.argument()
 
+    def doubt_digits(self) -> None:
+        """TeX prints x^10 as x, a raised 1 and a 0."""
+        token = self.token
+        if token.kind == "number" and len(token.text) > 1:
+            self.doubts.append(Misreading(f"write {{{token.text}}} in braces", token.span, "ambiguity"))
+
     def mark(self) -> str:
         """What follows ^, if it is part of a name, as in x^* or x^{\\mathrm{opt}}."""
+        self.doubt_digits()
         start = self.index
         found = self.raw_argument()
         unbraced_sign = (
             self.index == start + 1 and found[0].text == "-" and self.token.span[0] == found[0].span[1]
         )
+        if [t.text for t in found] == ["^"]:
+            return "^{**}"
         if found and all(t.text == "'" for t in found):
             return "'" * len(found)
         labelled = len(found) == 1 and _is_label(found[0]) and found[0].text not in TRANSPOSES
@@ -197,8 +209,8 @@ class Atoms(Cursor):
         if not labels:
             self.index = start
             form = self.subscript()
-            if form.kind == "label":
-                return script("_", form.text), list(form.args)
+            if form.kind in ("label", "such", "given") or form.kind == "relation":
+                return script("_", spelled(found)), list(letters_in(found))
             return "", list(form.args) if form.kind == "group" and form.text == "{}" else [form]
         letters = [t for t in found if t.kind == "letter" and t not in labels]
         if len(found) == 3 and found[1].text == "," and len(letters) == 1:

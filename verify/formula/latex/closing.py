@@ -166,10 +166,12 @@ class Closing:
         if letter in self.dimensions:
             return False
         is_limit = letter in _limits(self.claim)
-        if any(
-            _is_recursion(body, letter) or letter in _limits(body) & subscripts(body) for body in self.bodies
-        ):
+        if any(_is_recursion(body, letter) for body in self.bodies):
             return not (is_limit and is_capital(letter))
+        if defined := [body for body in self.bodies if letter in _limits(body) & subscripts(body)]:
+            heads = {use.axis for body in defined for use in uses(body) if use.at.text == letter}
+            others = (use.at.text != letter for use in uses(self.claim) if use.axis in heads)
+            return not is_capital(letter) or any(others)
         if is_capital(letter) or not letter.rstrip("'").lstrip("\\").isalpha():
             return False
         own = [body for body in self.bodies if letter in body.free - subscripts(body)]
@@ -315,9 +317,10 @@ class Closing:
                 ):
                     return INFINITY
                 horizons |= names
+        limits = set().union(*map(_limits, (self.claim, *self.bodies)))
         if len(horizons) != 1 or not (
             is_capital(horizon := min(horizons))
-            or horizon in _limits(self.claim) - set().union(*self.general)
+            or horizon in limits - set().union(*self.general)
         ):
             return INFINITY
         return shifted(variable(horizon, INTEGER), 1 - max(0, *[int(form.get("", 0)) for form in forms]))

@@ -14,6 +14,10 @@ from verify.formula.tree import MAX_DEPTH
 CLOSERS = frozenset(BRACKETS.values())
 
 
+def letters_in(found: list[Token]) -> tuple[Form, ...]:
+    return tuple(Form("name", token.text, span=token.span) for token in found if token.kind == "letter")
+
+
 @dataclass(frozen=True)
 class Parsed:
     """`doubts` are the places at which the notation has a second reading. `form` has the likelier one."""
@@ -91,15 +95,31 @@ class Cursor(ABC):
         """From an opening bracket to its partner. The ends of an interval need not match."""
         opening = self.take()
         with self.inside(opening.text):
-            items = [] if self.token.text in CLOSERS else self.items()
+            items = [] if self.token.text in CLOSERS else self.contents()
             closing = self.token.text
             interval = len(items) == 2 and opening.text + closing in ("(]", "[)")
             if closing != BRACKETS[opening.text] and not interval:
-                if self.token.kind == "end" or closing in CLOSERS:
-                    self.fail(f"this {opening.text} is not closed", opening.span, "bracket")
-                self.unexpected(BRACKETS[opening.text])
+                self.fail(f"this {opening.text} is not closed", opening.span, "bracket")
         self.take()
         return Form("group", opening.text + closing, tuple(items), span=self.since(opening.span[0]))
+
+    def contents(self) -> list[Form]:
+        """What is not understood spoils no more than the brackets around it."""
+        start, around = self.index, list(self.around)
+        try:
+            items = self.items()
+            if self.token.kind != "end" and self.token.text not in CLOSERS:
+                self.unexpected(BRACKETS[around[-1]])
+        except Misreading as error:
+            if error.kind != "other" or len(around) >= MAX_DEPTH - 4:
+                raise
+            self.index, depth = start, 0
+            while self.token.kind != "end" and (depth or self.token.text not in CLOSERS):
+                depth += (self.token.text in BRACKETS) - (self.take().text in CLOSERS)
+            self.doubts.append(error)
+            letters = letters_in(self.tokens[start : self.index])
+            return [Form("unknown", error.problem, letters, span=self.since(self.tokens[start].span[0]))]
+        return items
 
     def raw_argument(self) -> list[Token]:
         """The tokens of an argument, unread."""

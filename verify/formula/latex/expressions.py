@@ -97,9 +97,12 @@ class Expressions(Atoms):
             self.fail("two superscripts need brackets")
         if base.kind == "group" and base.text == "{}" and len(base.args) == 1:
             base = base.args[0]
+            if base.kind == "name" and sign == "_":  # {x_{\\min}}_t, or {x_t}_i
+                label, indices = self.indices()
+                return replace(base, text=base.text + label, args=(*base.args, *indices))
         mark = "'" if sign == "'" else self.mark() if sign == "^" else script("_", "+") * self.plus_below()
         if mark[1:] == "+" and base.kind == "group":
-            return Form("call", "max", (base, Form("number", "0", span=base.span)))
+            return Form("call", "max", (replace(base, text="()"), Form("number", "0", span=base.span)))
         if mark:
             return Form("unknown", f"{mark} is not read after a formula", (base,))
         if sign == "_":
@@ -172,7 +175,7 @@ class Expressions(Atoms):
     def nabla(self) -> Form:
         token = self.take()
         scripts = self.scripts()
-        inner = self.primary()
+        inner = self.primary() if self.starts_factor() else Form("dots", span=token.span)
         head = inner.args[0] if inner.kind == "applied" else inner
         order = scripts["^"].text if "^" in scripts else "1"
         if token.text != r"\nabla" or head.kind != "name" or "_" in scripts or order not in ("1", "2"):

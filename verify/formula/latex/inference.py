@@ -143,7 +143,7 @@ class Inference:
         """Raises the first fault of any formula."""
         for piece in self.pieces:
             if piece.error:
-                raise piece.error
+                raise next((doubt for doubt in piece.parser_doubts if doubt.kind == "other"), piece.error)
         for piece in self.pieces:
             for doubt in piece.doubts:
                 raise doubt

@@ -221,9 +221,8 @@ def _without_idle_braces(found: list[Token]) -> list[Token]:
             wanted = 0
         elif token.text == "}" and opened:
             start, wanted = opened.pop()
-            inside = {t.text for t in found[start + 1 : index]}
-            scripted = index + 1 < len(found) and found[index + 1].text in ("^", "_", "'", "!")
-            if not wanted and not inside & {r"\over", r"\choose"} and not (scripted and index - start > 2):
+            inside, after = found[start + 1 : index], found[index + 1 : index + 2]
+            if not wanted and not _needs_braces(inside, after[0].text if after else ""):
                 idle |= {start, index}
             wanted = max(wanted - 1, 0)
         elif token.text in _ARGUMENTS:
@@ -235,6 +234,16 @@ def _without_idle_braces(found: list[Token]) -> list[Token]:
         else:
             wanted = max(wanted - (len(token.text) if token.kind == "number" else 1), 0)
     return [token for index, token in enumerate(found) if index not in idle]
+
+
+def _needs_braces(inside: list[Token], after: str) -> bool:
+    """Whether the braces hold a fraction, or make a script after them apply to more than one name."""
+    depth, outer = 0, set()
+    for token in inside:
+        outer.add(token.text if depth == 0 else "")
+        depth += (token.text == "{") - (token.text == "}")
+    scripted = after in ("^", "_", "'", "!") and bool(outer & {after, "+", "-"}) and len(inside) > 1
+    return scripted or bool(outer & {r"\over", r"\choose"})
 
 
 def _is_function(text: str) -> bool:
