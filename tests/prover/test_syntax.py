@@ -226,8 +226,6 @@ def test_substitution_agrees_with_evaluation():
 
 def test_latex():
     assert latex("a_next <= 2*eta/(t+1)*T0^(1/4)") == (
-        r"a_{\mathrm{next}} \le \frac{2 \eta}{t + 1} T_{0}^{1/4}"
+        r"a_{\mathrm{next}} \le \frac{2 \eta}{t + 1} T_0^{1/4}"
     )
-    assert latex("sqrt(x) - (1 - abs(y)) != 2*3") == (
-        r"\sqrt{x} - \left(1 - \left\lvert y \right\rvert\right) \ne 2 \cdot 3"
-    )
+    assert latex("sqrt(x) - (1 - abs(y)) != 2*3") == (r"\sqrt{x} - (1 - \lvert y \rvert) \ne 2 \cdot 3")

@@ -11,10 +11,9 @@ from pathlib import Path
 from typing import Any, Self, TypeVar, get_args
 
 from verify import folders
-from verify.claims import exhibits, proofs
+from verify.claims import exhibits, lengths, proofs
 from verify.claims.domain import CheckDomain
 from verify.claims.paper import claims_by_id, for_paper
-from verify.claims.proofs import Goal
 from verify.claims.sampling import sample
 from verify.claims.search import search
 from verify.claims.settings import Settings
@@ -167,7 +166,7 @@ class Claim:
         conditions, whole = _texts(where), _texts(integer)
 
         def work() -> Evidence:
-            return Goal(claim() if derived else claim, conditions, whole).decide()
+            return proofs.proof(claim() if derived else claim, conditions, whole, self._result.latex)
 
         if derived:
             return self._formal("proof", source(claim), conditions, whole, work, function=claim)
@@ -175,20 +174,19 @@ class Claim:
 
     def sharpen(self, claim: str, constant: str, where: Texts = (), *, integer: Texts = ()) -> Self:
         """Enclose the best value of a constant. It is `proved` once both ends are certified."""
-        goal = Goal(claim, _texts(where), _texts(integer))
         return self._formal(
             "best constant",
             f"the best {constant} in {claim}",
-            goal.where,
-            goal.integer,
-            lambda: proofs.best_constant(goal, constant),
+            _texts(where),
+            _texts(integer),
+            lambda: proofs.best_constant(claim, constant, _texts(where), _texts(integer)),
             measures=True,
         )
 
     def termwise(self, claim: str, where: Texts = ()) -> Self:
         """Prove a relation between two sums of any length, from the same relation between their terms."""
-        goal = Goal(claim, _texts(where))
-        return self._formal("term by term", f"both sides summed: {claim}", goal.where, (), goal.decide)
+        work = partial(lengths.termwise, claim, _texts(where))
+        return self._formal("term by term", f"both sides summed: {claim}", _texts(where), (), work)
 
     def summation(
         self, term: str, relation: str, total: str, *, sums: Mapping[str, str], where: Texts = ()
@@ -201,7 +199,7 @@ class Claim:
             f"the sum over rounds of {term} {relation} {total} at the last round",
             facts,
             (),
-            lambda: proofs.summation(term, relation, total, sums, _texts(where)),
+            lambda: lengths.summation(term, relation, total, sums, _texts(where)),
         )
 
     def induction(
@@ -217,14 +215,18 @@ class Claim:
     ) -> Self:
         """Prove a claim at each index (`t` unless named) from `start`. In `step`, `a_next` follows `a`."""
         name = index or "t"
-        goal = Goal(claim, _texts(where), _texts(integer))
-        facts = [*goal.where, *(f"at {name} = {start}: {text}" for text in _texts(initial)), *_texts(step)]
+        texts = {"initial": _texts(initial), "step": _texts(step), "where": _texts(where)}
+        facts = [
+            *texts["where"],
+            *(f"at {name} = {start}: {text}" for text in _texts(initial)),
+            *_texts(step),
+        ]
         return self._formal(
             "induction",
             f"{claim} for every {name} >= {start}",
             [*facts, f"whatever the claim names, but for {name}, is constant unless it has a next value"],
-            goal.integer,
-            lambda: proofs.induction(goal, index, start, _texts(initial), _texts(step)),
+            _texts(integer),
+            lambda: lengths.induction(claim, texts, index, start, _texts(integer)),
         )
 
     def exhibit(self, function: Function) -> Function:

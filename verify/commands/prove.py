@@ -53,8 +53,8 @@ def run(options: argparse.Namespace) -> int:
         print("\n  ".join([result.verdict, *steps]) if steps else result)
         print(f"  read as: {result.reading}")
     if options.plot:
+        from verify.prover.answering import assertion_of
         from verify.prover.plotting import plot
-        from verify.prover.posing import asserted
 
-        plot(asserted(options.claim, options.where, options.integer), result, options.plot)
+        plot(assertion_of(options.claim, options.where, options.integer), result, options.plot)
     return EXIT_CODES[result.verdict]

@@ -175,7 +175,7 @@ class _Assembly:
                     bound, _, body = node.args
                     idle = bound.text in use.scope and bound.text not in body.free and not is_capital(name)
                     if idle or bound.text == name:
-                        problem = f"the index {name} is not bound here, where the {node.text} runs over {bound.text}"
+                        problem = f"{name} is not bound here: the {node.text} runs over {bound.text}"
                         source = self.inference.pieces[0].source
                         raise Misreading(problem, use.at.span or (0, 0), "binding", source)
 

@@ -4,7 +4,6 @@ import contextlib
 import itertools
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
 
 from verify.errors import VerifyError
 from verify.formula.tree import Assertion, Node
@@ -16,7 +15,6 @@ from verify.prover.kernel.goals import Goal
 from verify.prover.kernel.logic import spread
 from verify.prover.kernel.problems import Failure, Obligation, Problem
 from verify.prover.kernel.terms import ONE, Rejected, Undefined, subterms
-from verify.prover.posing import asserted
 from verify.prover.results import Result, decimals, exported, located
 from verify.prover.search.planner import Planner
 from verify.prover.search.sampling import Coordinates, chart
@@ -33,19 +31,6 @@ from verify.prover.work import Exhausted, allowance, budget, forget, out_of_time
 DEEPEST = 14
 WITNESS_BITS = 12_000  # Python refuses to print much longer integers
 FIRST_SHARE = 300_000
-
-
-def prove(
-    claim: Any, where: Any = (), *, integer: Any = (), timeout: float | None = 10, steps: int | None = None
-) -> Result:
-    """Decide whether `claim` holds at every real point that satisfies all of `where`.
-
-    Formulas are text or SymPy; `integer` names the variables that are whole numbers. The work ends after
-    `timeout` seconds or `steps` steps. With `timeout=None` the answer does not depend on the machine.
-    Raises VerifyError for bad input and for an empty domain.
-    """
-    with budget(timeout, steps):
-        return decide(asserted(claim, where, integer))
 
 
 def decide(assertion: Assertion) -> Result:

@@ -8,18 +8,19 @@ from verify.errors import VerifyError
 from verify.formula.ambiguity import outer_comma
 from verify.formula.characters import lookalikes, tokens
 from verify.formula.functions import FUNCTIONS
+from verify.formula.latex import spellings
+from verify.formula.reading import MAX_CONDITIONS
 from verify.formula.symbolic import assumptions, read
 from verify.formula.text import is_statement, parse
 from verify.formula.tree import INTEGER, Assertion, Node, conjuncts, substituted, variable
 from verify.formula.writing import written
 from verify.prover.kernel.problems import Problem
-from verify.prover.printing import GREEK
 
 MAX_VARIABLES = 16
-MAX_CONDITIONS = 64
+GREEK = {command[1:]: letter for letter, command in spellings.GREEK.items()}
 
 
-def _listed(items: Any) -> list[Any]:
+def listed(items: Any) -> list[Any]:
     if items is None:
         return []
     return list(items) if isinstance(items, Iterable) and not isinstance(items, str | bytes) else [items]
@@ -28,7 +29,7 @@ def _listed(items: Any) -> list[Any]:
 def names_in(items: Any) -> list[str]:
     """Variables given as names, as one text with commas, or as SymPy symbols."""
     names = []
-    for item in _listed(items):
+    for item in listed(items):
         for node in map(parse, item.replace(",", " ").split()) if isinstance(item, str) else [read(item)]:
             if node.kind != "variable":
                 raise VerifyError(f"{written(node)} is not a variable")
@@ -42,7 +43,7 @@ def pose(claim: Any, where: Any, integer: Any) -> Problem:
 
 def asserted(claim: Any, where: Any, integer: Any) -> Assertion:
     """What the arguments of `prove` say, if they are text or SymPy."""
-    where = _listed(where)
+    where = listed(where)
     formulas, trees = [claim, *where], [read(formula) for formula in (claim, *where)]
     declared, integers = assumptions(formulas, trees)
     hypotheses = [node for tree in trees[1:] for node in conjuncts(tree)]

@@ -1,40 +1,15 @@
 """Trees as text and as LaTeX, and the helpers that work on formulas in text."""
 
-import re
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
 
 from verify.errors import VerifyError
+from verify.formula.latex import printing
 from verify.formula.text import parse
 from verify.formula.tree import Node, number, substituted
 from verify.formula.writing import LEVELS, written
 from verify.prover.kernel.terms import HALF, ONE, Term, factors, summands
-
-GREEK = {
-    unicodedata.name(c).split()[-1].lower().replace("lamda", "lambda"): c for c in "αβγδεζηθικλμνξπρστυφχψω"
-}
-GREEK |= {name.title(): c.upper() for name, c in GREEK.items() if c in "γδθλξπσυφψω"}
-_LATEX_SIGNS = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne"}
-_LATEX_CALLS = {
-    "sqrt": r"\sqrt{%s}",
-    "abs": r"\left\lvert %s \right\rvert",
-    "floor": r"\left\lfloor %s \right\rfloor",
-    "ceil": r"\left\lceil %s \right\rceil",
-    "binomial": r"\binom{%s}{%s}",
-}
-_LATEX_NAMES = {
-    **{
-        name: "\\" + name
-        for name in ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "min", "max")
-    },
-    "gamma": r"\Gamma",
-    "loggamma": r"\log\Gamma",
-    "Phi": r"\Phi",
-    "log2": r"\log_2",
-    "log10": r"\log_{10}",
-}
 
 
 def variables(text: str) -> set[str]:
@@ -65,83 +40,7 @@ def _flattened(node: Node) -> Node:
 
 def latex(text: str) -> str:
     """An expression or a relation in LaTeX, without dollar signs."""
-    return _latex(parse(text))
-
-
-def _summands(node: Node) -> list[tuple[Node, int]]:
-    """Each argument of a sum, with the level below which it needs brackets."""
-    pairs = enumerate(zip(node.signs, node.args, strict=True))
-    return [
-        (arg, 2 if sign == "-" or (index and arg.signs[:1] == ("-",)) else 1) for index, (sign, arg) in pairs
-    ]
-
-
-def _signed(parts: list[str], signs: tuple[str, ...]) -> str:
-    rest = "".join(f" {sign} {part}" for sign, part in zip(signs[1:], parts[1:], strict=True))
-    return signs[0].strip("+") + parts[0] + rest
-
-
-def _latex(node: Node, level: int = -4) -> str:
-    match node.kind:
-        case "number":
-            return re.sub(r"[eE]\+?(.*)", r" \\times 10^{\1}", node.text)
-        case "constant":
-            return {"pi": r"\pi", "e": "e", "inf": r"\infty"}[node.text]
-        case "variable":
-            return _latex_name(node.text)
-        case "call":
-            args = tuple(map(_latex, node.args))
-            if node.text == "factorial":
-                return _latex(node.args[0], 4) + "!"
-            if node.text in _LATEX_CALLS:
-                return _LATEX_CALLS[node.text] % args
-            name = _LATEX_NAMES.get(node.text, rf"\operatorname{{{node.text}}}")
-            if node.text == "log" and len(args) == 2:
-                name, args = rf"\log_{{{args[1]}}}", args[:1]
-            return rf"{name}\left({', '.join(args)}\right)"
-        case "all" | "any" | "implies":
-            joint = {"all": r",\ ", "any": r" \text{ or } ", "implies": r" \implies "}[node.kind]
-            text = joint.join(_latex(arg, -1) for arg in node.args)
-        case "not":
-            text = rf"\neg {_latex(node.args[0], 1)}"
-        case "relation":
-            pairs = zip(node.signs, node.args[1:], strict=True)
-            text = _latex(node.args[0]) + "".join(f" {_LATEX_SIGNS.get(s, s)} {_latex(a)}" for s, a in pairs)
-        case "sum":
-            text = _signed([_latex(arg, level) for arg, level in _summands(node)], node.signs)
-        case "product":
-            # Only what comes before the last division goes into the fraction.
-            cut = max((i + 1 for i, sign in enumerate(node.signs) if sign == "/"), default=0)
-            top, bottom = (
-                [a for s, a in zip(node.signs, node.args[:cut], strict=False) if s == w] for w in "*/"
-            )
-            fraction = [rf"\frac{{{_latex_row(top)}}}{{{_latex_row(bottom)}}}"] if cut else []
-            text = _joined(fraction + [_latex(arg, 2) for arg in node.args[cut:]])
-        case _:
-            base = _latex(node.args[0], 4)
-            base = rf"\left({base}\right)" if r"\times" in base and node.args[0].kind == "number" else base
-            text = f"{base}^{{{written(node.args[1]) if _is_ratio(node.args[1]) else _latex(node.args[1])}}}"
-    return rf"\left({text}\right)" if LEVELS[node.kind] < level else text
-
-
-def _is_ratio(node: Node) -> bool:
-    return node.signs == ("*", "/") and all(arg.text.isdigit() for arg in node.args)
-
-
-def _latex_row(nodes: list[Node]) -> str:
-    return _joined([_latex(node, 2 if len(nodes) > 1 else 0) for node in nodes])
-
-
-def _joined(parts: list[str]) -> str:
-    joints = [r" \cdot " if re.match(r"[0-9.]|\\frac", part) else " " for part in parts[1:]]
-    return parts[0] + "".join(joint + part for joint, part in zip(joints, parts[1:], strict=True))
-
-
-def _latex_name(name: str) -> str:
-    head, _, tail = re.sub(r"^([^\W\d_]+)(\d+)$", r"\1_\2", name).partition("_")
-    head = next((word for word, letter in GREEK.items() if letter == head), head)
-    head = "\\" + head if head in GREEK else head if len(head) == 1 else rf"\mathrm{{{head}}}"
-    return f"{head}_{{{tail if tail.isdigit() else _latex_name(tail)}}}" if tail else head
+    return printing.latex(parse(text))
 
 
 def shown(term: Term) -> str:

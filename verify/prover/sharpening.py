@@ -4,7 +4,6 @@ import contextlib
 import itertools
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
 
 from flint import fmpq
 
@@ -19,35 +18,17 @@ from verify.prover.kernel.domains import Domain, Fact
 from verify.prover.kernel.logic import denied
 from verify.prover.kernel.problems import Problem
 from verify.prover.kernel.terms import Rejected, Term, lift, variable
-from verify.prover.posing import asserted, names_in
 from verify.prover.printing import shown
 from verify.prover.results import located
 from verify.prover.search.sampling import Coordinates, chart
 from verify.prover.search.solving import simplest
 from verify.prover.search.witnesses import Point, points_inside
 from verify.prover.sharpened import Sharpened
-from verify.prover.work import DEFAULT_STEPS, Exhausted, allowance, budget, unmetered
+from verify.prover.work import Exhausted, allowance, unmetered
 
 TOLERANCE = Fraction(1, 10**9)
 _SCALES = [Fraction(10) ** (e * side) for e in (1, 2, 4, 8, 16, 40) for side in (1, -1)]
 _PROBES = [Fraction(1), Fraction(2), Fraction(1, 2), *_SCALES]
-
-
-def sharpen(
-    claim: Any,
-    constant: Any,
-    where: Any = (),
-    *,
-    integer: Any = (),
-    timeout: float | None = 30,
-    steps: int | None = None,
-) -> Sharpened:
-    """Enclose the value of `constant` at which the claim turns from true to false.
-
-    The constant may occur in the claim or in `where`. The other arguments are those of `prove`.
-    """
-    with budget(timeout, 3 * DEFAULT_STEPS if timeout is None and steps is None else steps):
-        return sharpest(asserted(claim, where, integer), " ".join(names_in(constant)))
 
 
 def sharpest(assertion: Assertion, constant: str) -> Sharpened:

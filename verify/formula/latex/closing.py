@@ -319,8 +319,7 @@ class Closing:
                 horizons |= names
         limits = set().union(*map(_limits, (self.claim, *self.bodies)))
         if len(horizons) != 1 or not (
-            is_capital(horizon := min(horizons))
-            or horizon in limits - set().union(*self.general)
+            is_capital(horizon := min(horizons)) or horizon in limits - set().union(*self.general)
         ):
             return INFINITY
         return shifted(variable(horizon, INTEGER), 1 - max(0, *[int(form.get("", 0)) for form in forms]))

@@ -131,7 +131,10 @@ class Truths(Ranges):
     def compared(self, sides: tuple[Form, ...], signs: list[str], form: Form) -> Node:
         for side in sides if self.declaring and form.free <= {"e", r"\pi"} else ():
             if side.is_letter and self.constant(side):
-                self.doubt(rf"{side.text} stands for the constant, unless a condition says {side.text} \in \mathbb{{R}}", side)
+                self.doubt(
+                    rf"{side.text} is the constant unless you say {side.text} \in \mathbb{{R}}",
+                    side,
+                )
         if set(signs) - {"==", "!=", *LOEWNER}:
             return Node("relation", args=tuple(map(self.number, sides)), signs=tuple(signs))
         nodes, model = self.alike(sides)
