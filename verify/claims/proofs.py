@@ -55,7 +55,7 @@ def proof(claim: Any, where: Sequence[Any], integer: Sequence[str], printed: str
         if {found.verdict, beside.verdict} == {Verdict.PROVED, Verdict.REFUTED}:
             summary = (
                 f"The formula given to prove() is {found.verdict}, but under the same conditions the printed "
-                f"statement is {beside.verdict}. They do not say the same thing: correct one, or use decide()."
+                f"statement is {beside.verdict}. They say different things: correct one, or use decide()."
             )
             return Evidence(Verdict.UNDECIDED, summary, witness=beside.witness, broken=True)
     return found
