@@ -85,7 +85,7 @@ def is_label(name: str | None, cells: list[str], leading: bool) -> bool | None:
     values = [number for number in map(value, cells) if number is not None]
     if values and not any(number > 1 for number in values):
         return None if len(values) > 2 and all(a < b for a, b in pairwise(values)) else False
-    in_order = sorted(values) in (values, values[::-1]) or min(values) > 1e7  # or it is plainly a date
+    in_order = sorted(values) in (values, values[::-1]) or min(values) > 1e7  # so large, it is a date
     return True if in_order or not CLOCK_NAMES.fullmatch(name.lower()) else None
 
 

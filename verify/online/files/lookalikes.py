@@ -40,6 +40,10 @@ def refuse_other_tables(path: Path, body: list[Row]) -> None:
     counts, nodes_below = list(map(value, table[0])), {cell for cells in table[1:] for cell in cells[:2]}
     if _is_matrix(table) or _is_matrix(table[1:], table[0]):
         kind = "an adjacency matrix"
+    elif len(table) == 2 and min(widths) > 4 and all(map(str.isdecimal, nodes | later)):
+        kind = "a row of tails above a row of heads"
+    elif all(cells[0].endswith(":") for cells in table):
+        kind = "an adjacency list"
     elif min(widths) > 3 and nodes | later <= {"0", "1", "-1"}:
         kind = "an incidence matrix"
     elif counts[0] == len(nodes_below) > 2 and None not in counts and len(table) - 1 in counts[1:]:
@@ -65,4 +69,5 @@ def _is_matrix(table: list[list[str]], above: list[str] | None = None) -> bool:
     named = above is not None and [row[0] for row in table] == above[-n:]
     sparse = not matrix.diagonal().any() or 2 * np.count_nonzero(matrix) < n * n
     fractional_nodes = len(table[0]) == n and (matrix[:, :2] % 1).any()
-    return bool(named or sparse or fractional_nodes or n > 6 or np.isin(matrix, (0, 1)).all())
+    symmetric = (matrix == matrix.T).all() and (n > 3 or not np.ptp(matrix.diagonal()))
+    return bool(named or symmetric or sparse or fractional_nodes or n > 6 or np.isin(matrix, (0, 1)).all())
