@@ -17,6 +17,7 @@ IN_MPMATH = {
     "min": min,
     "log2": lambda x: mpmath.log(x, 2),
     "Phi": mpmath.ncdf,
+    "trigamma": lambda x: mpmath.psi(1, x),
 }
 POINTS = [-2.5, -0.75, 0.125, 0.5, 1.75, 7.0, 30.25]
 

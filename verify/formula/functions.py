@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
-from math import inf
+from math import e, inf
 from typing import Any
 
 
@@ -38,6 +38,16 @@ class Function:
     """How far an error in the argument can move the value. A `simple` function is monotone, convex or
     concave. One with `poles` is so between the integers below 1. A `wave` has a slope of at most 1."""
 
+    # The prover needs no more than these for an analytic function, if Arb has it for power series too.
+    trend: int = 0
+    """1 if it increases strictly, and -1 if it decreases."""
+    least: int = 0
+    """Its greatest lower bound, which it takes only if the domain is `closed`."""
+    inverse: Callable[[Any, Any], Any] | None = None
+    """Its inverse, from a namespace with exp and log. The domain then starts at the inverse of `least`."""
+    bounds: Callable[[Any, Any, Any], tuple[Any, ...]] | None = None
+    """Numbers that are always positive, from that namespace, the argument and the value."""
+
 
 def _binomial(n: Any, k: Any) -> Any:
     if not k.is_integer():
@@ -47,6 +57,15 @@ def _binomial(n: Any, k: Any) -> Any:
 
 def _logarithm(f: Any, x: Any, *base: Any) -> Any:
     return f.ln(x) / f.ln(*base) if base else f.ln(x)
+
+
+def _zeta_bounds(f: Any, s: Any, value: Any) -> tuple[Any, ...]:
+    """From comparing the series, or its tail, with an integral."""
+    second = f.exp(-s * f.log(2))
+    return (
+        *(2 * value - (s + 1) / (s - 1), s / (s - 1) - value),
+        *(value - 1 - second, 1 + second * (s + 1) / (s - 1) - value),
+    )
 
 
 _POSITIVE = (0, inf)
@@ -103,6 +122,26 @@ _RECORDS = [
         cancels=True,
     ),
     Function("digamma", domain=_POSITIVE, ulps=16, cancels=True),
+    Function(
+        "trigamma",
+        floats=lambda special, x: special.zeta(2, x),
+        arb=lambda x: type(x)(2).zeta(x),
+        domain=_POSITIVE,
+        ulps=64,
+    ),
+    Function(
+        "lambertw",
+        "lambert_w productlog",
+        sympy="LambertW",
+        floats=lambda special, x: special.lambertw(x, tol=1e-15).real,
+        domain=(-1 / e, inf),
+        closed=True,
+        ulps=1024,
+        trend=1,
+        least=-1,
+        inverse=lambda f, w: w * f.exp(w),
+    ),
+    Function("zeta", "ζ", r"\zeta", domain=(1, inf), ulps=64, trend=-1, least=1, bounds=_zeta_bounds),
     Function("binomial", "binom comb choose", arity=(2, 2), floats="binom", arb=_binomial, ulps=2**24),
 ]
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from verify.errors import VerifyError
-from verify.formula.functions import SYMPY_CLASSES
+from verify.formula.functions import FUNCTIONS, SYMPY_CLASSES
 from verify.formula.text import parse
 from verify.formula.tree import MAX_DEPTH, MAX_DIGITS, Node, number
 
@@ -96,11 +96,11 @@ def _tree(e: Any, depth: int) -> Node:
         return Node(
             "sum" if e.is_Add else "product", args=args, signs=("+" if e.is_Add else "*",) * len(args)
         )
-    if isinstance(e, sympy.polygamma) and e.args[0] == 0:
-        return Node("call", "digamma", args[1:])
+    if isinstance(e, sympy.polygamma) and e.args[0] in (0, 1):
+        return Node("call", "trigamma" if e.args[0] else "digamma", args[1:])
     if e.is_Pow:
         return Node("power", args=args)
     name = SYMPY_CLASSES.get(type(e).__name__)
-    if name and type(e) is getattr(sympy, type(e).__name__, None):
+    if name and len(args) <= FUNCTIONS[name].arity[1] and type(e) is getattr(sympy, type(e).__name__, None):
         return Node("call", name, args)
     raise VerifyError(f"{type(e).__name__} is not supported")

@@ -9,7 +9,8 @@ from verify.formula.latex import printing
 from verify.formula.text import parse
 from verify.formula.tree import Node, number, substituted
 from verify.formula.writing import LEVELS, written
-from verify.prover.kernel.terms import HALF, ONE, Term, factors, summands
+from verify.prover.kernel.functions import SPECIAL
+from verify.prover.kernel.terms import BOUND, HALF, ONE, Term, factors, summands
 
 
 def variables(text: str) -> set[str]:
@@ -60,6 +61,14 @@ def tree_of(term: Term) -> Node:
     args = tuple(map(tree_of, term.args))
     if term.op == "pow":
         return Node("power", args=args)
+    if term.integrand:
+        start = number(Fraction(int(term.integrand.start.p), int(term.integrand.start.q)))
+        body = substituted(tree_of(term.integrand.body), {BOUND.name: Node("variable", "t")})
+        return Node("call", "integral", (body, start, *args))
+    if term.op in SPECIAL:
+        return Node("call", term.op + "'" * int(term.weights[0].p), args)
+    if term.op == "psi" and term.weights[0] == 1:
+        return Node("call", "trigamma", args)
     if term.op == "psi" and term.weights[0] > 0:
         return Node("call", "polygamma", (number(int(term.weights[0].p)), *args))
     if term.op == "psi":

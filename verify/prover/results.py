@@ -9,8 +9,9 @@ from typing import Any, Literal
 from verify.numbers.formatting import apart, exactly, significant
 from verify.prover.kernel.algebra import normal
 from verify.prover.kernel.balls import Singular, constant_sign, value
+from verify.prover.kernel.constants import exact_sign
 from verify.prover.kernel.domains import Domain
-from verify.prover.kernel.meaning import Point, exact_sign
+from verify.prover.kernel.meaning import Point
 from verify.prover.kernel.terms import Rejected, Term
 from verify.prover.printing import shown
 from verify.prover.work import precision

@@ -14,7 +14,6 @@ from verify.prover.kernel.terms import (
     UNIT,
     ZERO,
     Pairs,
-    Rejected,
     Term,
     add,
     factors,
@@ -61,10 +60,8 @@ def rewritten(term: Term, domain: Domain) -> Term:
             return ZERO if u is ZERO and evident(exponent, True, domain) else rebuild(term, [u, exponent])
         case "log":
             return add((log(base), power) for base, power in _nonnegative_factors(u, domain))
-        case "exp" | "psi":
-            return rebuild(term, [expanded(u)])
-    if term.op not in ("sin", "cos", "atan", "erfc"):
-        raise Rejected(f"unknown operation {term.op}")
+    if term.op not in ("sin", "cos", "atan", "erfc"):  # these alone have a symmetry
+        return rebuild(term, [expanded(u)])
     u = expanded(u)
     lead = next((weight for part, weight in summands(u) if part is not PI), 1)
     if ((term.op in ("erfc", "atan") and sign(u, domain, False)) or lead) > 0:

@@ -7,7 +7,7 @@ from verify.prover.kernel.logic import spread
 from verify.prover.kernel.meaning import Translator
 from verify.prover.kernel.problems import Problem
 from verify.prover.kernel.series import Expander
-from verify.prover.kernel.terms import Rejected, Term
+from verify.prover.kernel.terms import BOUND, Rejected, Term
 from verify.prover.kernel.validity import require_real
 
 
@@ -31,7 +31,12 @@ def fails_in_the_limit(problem: Problem, x: str, end: Term | None, side: int, pa
         or not set(problem.variables) <= {x, *parameters.variables}
     ):
         return False
-    if translator.floors or problem.integers - {x} or (problem.integers and end is not None):
+    if (
+        translator.auxiliaries
+        or any(c.given for c in translator.conditions if BOUND.name in c.fact.term.variables)
+        or problem.integers - {x}
+        or (problem.integers and end is not None)
+    ):
         return False
 
     def eventually(fact: Fact) -> bool:

@@ -1,16 +1,19 @@
 """Terms evaluated in Arb, on balls or on truncated power series."""
 
+import contextlib
 import math
 from typing import Any
 
-from flint import acb, arb, arb_series, ctx, fmpq
+from flint import acb, arb, arb_poly, arb_series, ctx, fmpq
 
-from verify.prover.kernel.terms import Rejected, Term, variable
+from verify.prover.kernel.functions import SPECIAL
+from verify.prover.kernel.terms import BOUND, Integrand, Rejected, Term, variable
 from verify.prover.work import precision, spend
 
 Values = dict[Term, Any]
 _COSTS = {"erfc": 25, "psi": 25, "sum": 3, "product": 3}
 
+MOST_PIECES, _ORDER = 200, 40  # of a numerical integral
 SPECIAL_BITS = 2000  # beyond this, one call of a special function could outlast a time limit
 _LONG = [3 ** max(bits - 10, 0) for bits in range(32)]  # how the cost grows with the precision
 
@@ -68,7 +71,58 @@ def _apply(term: Term, args: list[Any]) -> Any:
         return polygamma(int(term.weights[0].p), args[0])
     if term.op == "erfc":
         return args[0].erfc()
+    if term.integrand:
+        return _integral(term.integrand, args[0])
+    if term.op in SPECIAL:
+        return _special(term.op, int(term.weights[0].p), args[0])
     raise Rejected(f"no value is known for {term.op}")
+
+
+def _composed(coefficients: list[arb], x: Any) -> Any:
+    """A function of a series, from its Taylor coefficients at the series' constant term."""
+    offset, result = arb_series([0, *x.coeffs()[1:]], prec=x.prec), arb_series([], prec=x.prec)
+    for coefficient in reversed(coefficients):
+        result = result * offset + coefficient
+    return result
+
+
+def _special(name: str, order: int, x: Any) -> Any:
+    record, length = SPECIAL[name], x.prec if isinstance(x, arb_series) else 1
+    if not record.domain[0] < _head(x) < record.domain[1]:
+        raise Singular
+    spend(40 * (length + order) * _LONG[ctx.prec.bit_length() + 1])
+    with precision(ctx.prec, length + order + 1):
+        series = getattr(arb_series([_head(x), 1], prec=length + order + 1), str(record.arb or name))()
+        coefficients = [series[order + k] * math.perm(order + k, order) for k in range(length)]
+    return _composed(coefficients, x) if isinstance(x, arb_series) else coefficients[0]
+
+
+def _integral(integrand: Integrand, x: Any) -> Any:
+    body, start, low, high = integrand
+    if not ((low is None or _head(x) > low) and (high is None or _head(x) < high)):
+        raise Singular
+    if isinstance(x, arb_series):
+        slopes = taylor(body, BOUND.name, x[0], max(x.prec, 2))
+        return _composed([_integral(integrand, x[0]), *[c / k for k, c in enumerate(slopes, 1)]], x)
+    tolerance = arb(2) ** -min(ctx.prec // 2, 150)
+    pieces, result = [(arb(start), x.mid())], value(body, {BOUND: x}) * (x - x.mid())
+    for _ in range(MOST_PIECES):
+        if not pieces:
+            return result
+        a, b = pieces.pop()
+        spend(60 * min(body.size, 500))
+        middle, error = ((a + b) / 2).mid(), arb("nan")
+        with contextlib.suppress(Singular):  # Lagrange's remainder
+            last = taylor(body, BOUND.name, a.union(b), _ORDER + 1)[_ORDER]
+            error = arb(
+                0, (last * (b - a) * (a - middle).union(b - middle).abs_upper() ** _ORDER).abs_upper()
+            )
+        if error.is_finite() and error.rad() < tolerance * (1 + abs(value(body, {BOUND: middle}))):
+            part = arb_poly(taylor(body, BOUND.name, middle, _ORDER)).integral()
+            result += part(b - middle) - part(a - middle) + error
+        else:
+            pieces += [(middle, b), (a, middle)]
+    raise Singular
 
 
 def _head(x: Any) -> Any:
@@ -98,10 +152,7 @@ def polygamma(order: int, x: Any) -> Any:
     if not _head(x) > 0:
         raise Singular
     if isinstance(x, arb_series):
-        offset, result = arb_series([0, *x.coeffs()[1:]], prec=x.prec), arb_series([], prec=x.prec)
-        for k in reversed(range(x.prec)):
-            result = result * offset + polygamma(order + k, x[0]) / math.factorial(k)
-        return result
+        return _composed([polygamma(order + k, x[0]) / math.factorial(k) for k in range(x.prec)], x)
     if order < 1:
         return x.lgamma() if order < 0 else x.digamma()
     spend(100 * _LONG[ctx.prec.bit_length() + 1])

@@ -2,15 +2,19 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from types import SimpleNamespace
 
 from flint import fmpq
 
+from verify.formula.functions import FUNCTIONS
 from verify.prover.kernel.terms import (
+    BOUND,
     HALF,
     ONE,
     PI,
     UNIT,
     ZERO,
+    Integrand,
     Rejected,
     Term,
     Undefined,
@@ -104,6 +108,34 @@ def psi_from(order: int, u: Term, steps: int) -> Term:
     return psi(order, u) + total(psi_step(order, u + k) for k in range(steps))
 
 
+SPECIAL = {name: record for name, record in FUNCTIONS.items() if record.trend}
+ON_TERMS = SimpleNamespace(exp=lambda u: exp(lift(u)), log=lambda u: log(lift(u)))
+
+
+def special(name: str, order: int, u: Term) -> Term:
+    """A derivative of a function that is known from its record. It is defined where `special_domain` says."""
+    if name == "zeta" and not order and (s := u.rational) is not None and s in range(2, 41, 2):
+        return (2 * PI) ** s * abs(fmpq.bernoulli(int(s.p))) / (2 * math.factorial(int(s.p)))
+    return make(name, (u,), (fmpq(order),))
+
+
+def special_domain(name: str, u: Term, smooth: bool = False) -> list[tuple[Term, bool]]:
+    """Terms that must be positive or, without the flag, at least 0."""
+    record = SPECIAL[name]
+    low, high = record.domain
+    start = record.inverse(ON_TERMS, lift(record.least)) if record.inverse else fmpq(*low.as_integer_ratio())
+    gaps = [u - start] + ([fmpq(*high.as_integer_ratio()) - u] if high < math.inf else [])
+    return [(gap, smooth or not record.closed) for gap in gaps]
+
+
+def integral(integrand: Integrand, u: Term) -> Term:
+    return (
+        ZERO
+        if u.rational is not None and u.rational == integrand.start
+        else make("integral", (u,), (), "", integrand)
+    )
+
+
 def maximum(a: Term, b: Term) -> Term:
     if (gap := (a - b).rational) is not None:
         return a if gap >= 0 else b
@@ -136,6 +168,10 @@ def rebuild(term: Term, args: Sequence[Term]) -> Term:
             return maximum(*args)
         case "pow":
             return power(*args)
+    if term.integrand:
+        return integral(term.integrand, *args)
+    if term.op in SPECIAL:
+        return special(term.op, int(term.weights[0].p), *args)
     if term.op not in _UNARY:
         raise Rejected(f"unknown operation {term.op}")
     return _UNARY[term.op](*args)
@@ -189,6 +225,10 @@ def derivative(term: Term, x: str) -> Term:
             outer = -2 * exp(-(u**2)) / PI**HALF
         case "psi":
             outer = psi(int(term.weights[0].p) + 1, u)
+        case "integral" if term.integrand:
+            outer = put(term.integrand.body, BOUND.name, u)
+        case name if name in SPECIAL:
+            outer = special(name, int(term.weights[0].p) + 1, u)
         case _:
             raise Rejected(f"{term.op} has no derivative")
     return outer * derivative(u, x)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from verify.prover.kernel.algebra import EMPTY, domain_of
 from verify.prover.kernel.domains import Domain, Fact
-from verify.prover.kernel.functions import replace
+from verify.prover.kernel.functions import SPECIAL, replace, special_domain
 from verify.prover.kernel.terms import ZERO, Rejected, Term, Undefined, subterms
 
 
@@ -44,6 +44,11 @@ def conditions(term: Term, smooth_in: str | None = None) -> list[Fact]:
         require(smooth_in is None or node.op not in ("max", "pow"))
         if node.op in ("log", "psi", "pow"):
             facts.append(Fact(node.args[0], True))
+        elif node.integrand:
+            facts += [Fact(gap, True) for gap in node.integrand.margins(node.args[0])]
+        elif node.op in SPECIAL:
+            smooth = smooth_in is not None or node.weights[0] > 0
+            facts += [Fact(*gap) for gap in special_domain(node.op, node.args[0], smooth)]
         for base, power in zip(node.args, node.weights, strict=True) if node.op == "product" else ():
             if smooth_in is not None and smooth_in not in base.variables:
                 continue

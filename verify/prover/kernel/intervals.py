@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from flint import arb, fmpq
 
-from verify.prover.kernel.balls import polygamma
+from verify.prover.kernel.balls import Singular, polygamma, value
+from verify.prover.kernel.functions import SPECIAL
 from verify.prover.kernel.terms import Rejected, Term
 from verify.prover.work import spend
 
@@ -154,7 +155,29 @@ def _apply(term: Term, args: list[Interval]) -> Interval:
             return _polygamma(int(term.weights[0].p), args[0])
         case "sin" | "cos":
             return _wave(term.op, args[0])
+    if term.op in SPECIAL or term.integrand:
+        return _analytic(term, args[0])
     raise Rejected(f"no range is known for {term.op}")
+
+
+def _analytic(term: Term, x: Interval) -> Interval:
+    def at(ball: arb) -> arb:
+        try:
+            return arb(value(term, {term.args[0]: ball}))
+        except Singular:
+            return arb("nan")
+
+    if term.integrand or term.weights[0]:
+        return Interval.around(at(x.low.union(x.high))) if x.high - x.low < 100 else LINE
+    record = SPECIAL[term.op]
+    source, image = (
+        Interval(*map(arb, record.domain)),
+        Interval(arb(record.least), INF, not record.closed, True),
+    )
+    source = source.meet(LINE)
+    if record.trend > 0:
+        return x.through(at, source, image)
+    return x.through(lambda ball: -at(ball), source, image.negated()).negated()
 
 
 def _polygamma(order: int, x: Interval) -> Interval:

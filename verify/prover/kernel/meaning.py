@@ -1,8 +1,6 @@
 """What a formula means: its value as a term, and the conditions under which it has one."""
 
-import functools
-import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -12,13 +10,15 @@ from verify.errors import VerifyError
 from verify.formula.conventions import vanishing
 from verify.formula.functions import FUNCTIONS
 from verify.formula.tree import Node, number, relation
-from verify.prover.kernel.algebra import angles_expanded, normal
-from verify.prover.kernel.balls import constant_sign, exact
-from verify.prover.kernel.domains import Domain, Fact
-from verify.prover.kernel.functions import atan, cos, erfc, exp, log, maximum, power, psi, sin
+from verify.prover.kernel.balls import constant_sign
+from verify.prover.kernel.constants import as_integer, exact_sign
+from verify.prover.kernel.domains import Fact
+from verify.prover.kernel.functions import derivative, exp, log, power, put
+from verify.prover.kernel.goals import conditions
+from verify.prover.kernel.integrals import definite, holds_throughout
 from verify.prover.kernel.logic import membership, spread
 from verify.prover.kernel.terms import (
-    HALF,
+    BOUND,
     ONE,
     PI,
     UNIT,
@@ -31,34 +31,24 @@ from verify.prover.kernel.terms import (
     multiply,
     variable,
 )
+from verify.prover.kernel.vocabulary import Vocabulary
 
 Point = Mapping[str, Term]
 # The signs of left - right that each relation allows.
 _ALLOWED = {"<": (-1,), "<=": (-1, 0), "==": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
+_BINDERS = ("integral", "derivative")
 _KINDS = ("number", "constant", "sum", "product", "power", "relation", "all", "any", "not", "implies")
 _OPEN_ENDS = (("<", -1, 0), ("<", 0, 1), (">", 1, 0), (">", 0, -1))
 
 
 class Condition(NamedTuple):
-    """A fact that is necessary for `node` to have a value, or only sufficient, or that defines a floor."""
+    """A fact that is necessary for `node` to have a value, or only sufficient, or that its value obeys."""
 
     fact: Fact
     node: Node
     role: Literal["necessary", "sufficient", "definition"]
     given: tuple[Fact, ...] = ()  # the fact is needed only where these hold
-
-
-def exact_sign(term: Term) -> int:
-    """The sign of a constant, from Arb or from exact algebra."""
-    if (value := term.rational) is not None:
-        return int(value > 0) - int(value < 0)
-    if (side := constant_sign(term)) is not None:
-        return side
-    simple = normal(angles_expanded(normal(term, Domain())), Domain())
-    if (side := constant_sign(simple, (128, 8000, 120_000))) is None:
-        raise Rejected("a number could not be told from zero")
-    return side
 
 
 class Sides(NamedTuple):
@@ -83,18 +73,23 @@ def is_scalar(node: Node) -> bool:
         return node.declared.kind == "number" and not node.declared.random
     if node.kind == "call" and node.text == "member":
         return (formula := membership(*node.args)) is not None and is_scalar(formula)
+    if node.kind == "binder":
+        parts = (*(node.args[1].args if node.args[1].kind == "interval" else node.args[1:2]), node.args[2])
+        try:
+            return node.text in _BINDERS and all(map(is_scalar, parts)) and bool(Translator().term(node))
+        except (Rejected, VerifyError):
+            return False
     known = node.text in FUNCTIONS or node.text == "indicator" if node.kind == "call" else node.kind in _KINDS
-    return (
-        known
-        and (node.kind != "relation" or set(node.signs) <= set(_ALLOWED))
-        and all(map(is_scalar, node.args))
-    )
+    signs = node.kind != "relation" or set(node.signs) <= set(_ALLOWED)
+    return known and signs and all(map(is_scalar, node.args))
 
 
 def switches(node: Node) -> list[Node]:
     """The statements on whose truth a value depends: an indicator's, and p == 0 for each p*log(p)."""
     if node.kind == "call" and node.text == "indicator":
         return [node.args[0]]
+    if node.kind == "binder":
+        return switches(node.args[1])
     own = [relation(p, "==", number(0)) for p, _ in vanishing(node) if p.free]
     return list(dict.fromkeys([*[s for arg in node.args for s in switches(arg)], *own]))
 
@@ -112,12 +107,14 @@ class Translator:
         values: Point | None = None,
         *,
         on_the_spot: bool = False,
-        floors: dict[Term, str] | None = None,
+        auxiliaries: dict[tuple[str, Term], str] | None = None,
         on: frozenset[Node] = frozenset(),
+        depth: int = 0,
     ) -> None:
         self.values, self.on_the_spot, self.on = values or {}, on_the_spot, on
         self.conditions: list[Condition] = []
-        self.floors = {} if floors is None else floors  # the integer variable that stands for each floor
+        self.auxiliaries = {} if auxiliaries is None else auxiliaries
+        self.depth, self.smooth = depth, depth > 0  # under so many integrals and derivatives
 
     def comparison(self, link: Node) -> Sides:
         """Of a relation with two sides, or of its negation."""
@@ -148,7 +145,11 @@ class Translator:
             )
 
     def term(self, node: Node) -> Term:
+        if node.kind == "binder" and node.text in _BINDERS:
+            return self.integral(node) if node.text == "integral" else self.derivative(node)
         if node.kind == "call" and node.text == "indicator":
+            if self.smooth:
+                raise Rejected("an indicator cannot be differentiated or integrated")
             return ONE if self.truth(node.args[0]) else ZERO
         for p, rest in vanishing(node):
             if self.truth(relation(p, "==", number(0))):
@@ -169,7 +170,7 @@ class Translator:
             case "power":
                 return self.power(args[0], args[1], node)
             case "call" if node.text in FUNCTIONS:
-                return self.call(node, *args)
+                return Vocabulary(self, node).value(node.text, *args)
             case "constant":
                 raise VerifyError("infinity is used as a number")
         raise VerifyError(f"the scalar prover cannot take {node.text or node.kind!r} as a number")
@@ -178,24 +179,19 @@ class Translator:
         self.need(u**2, True, node)
         return 1 / u
 
-    def root(self, u: Term, node: Node) -> Term:
-        self.need(u, False, node)
-        return multiply([(u, HALF)])
-
-    def log(self, u: Term, node: Node) -> Term:
-        self.need(u, True, node)
-        return log(u)
-
     def power(self, base: Term, exponent: Term, node: Node) -> Term:
         """A negative base needs an integer exponent, and 0^0 is 1."""
         value = exponent.rational
         if value is None and not exponent.variables and not base.variables and exact_sign(base) < 0:
-            value = _as_integer(exponent)
+            value = as_integer(exponent)
         if value is not None:
             if value.q != 1 or value < 0:
                 self.need(base if value.q != 1 else base**2, bool(value < 0), node)
             if value.height_bits() <= 10 or (not self.on_the_spot and not _near_one(base, value)):
                 return multiply([(base, value)])
+        if self.smooth:
+            self.need(base, True, node, necessary=False)
+            return exp(exponent * log(base))
         if not self.on_the_spot:
             self.conditions.append(Condition(Fact(base, False), node, "sufficient"))
             self.conditions.append(
@@ -210,115 +206,60 @@ class Translator:
             raise Undefined(node)
         return exp(exponent * log(base * side)) * (side if value is not None and value.p % 2 else 1)
 
-    def gamma(self, u: Term, node: Node) -> Term:
-        if not u.variables and exact_sign(u) <= 0:
-            return PI * self.inverse(sin(PI * u) * self.gamma(1 - u, node), node)
-        if (value := u.rational) is not None and value.q == 1 and value <= 1000:
-            return lift(math.factorial(int(value.p) - 1))
-        self.need(u, True, node, necessary=False)
-        return exp(psi(-1, u))
+    def auxiliary(self, function: str, u: Term) -> Term:
+        """A new variable that stands for the function's value at u. That of a floor is an integer."""
+        if self.smooth:
+            raise Rejected(f"{function} cannot be differentiated or integrated")
+        return variable(self.auxiliaries.setdefault((function, u), f"{function}#{len(self.auxiliaries) + 1}"))
 
-    def binomial(self, n: Term, k: Term, node: Node) -> Term:
-        count, top = (None if u.variables else _as_integer(u) for u in (k, n))
-        if count is not None and (count < 0 or (top is not None and 0 <= top < count)):
-            return ZERO
-        if count is not None and count <= (30 if n.variables else 1000):
-            return multiply([((n - j) / (j + 1), UNIT) for j in range(int(count.p))])
-        if count is not None and top is not None and top < 0:
-            return self.binomial(k - n - 1, k, node) * (-1 if count.p % 2 else 1)
-        gap = None if (n - k).variables else _as_integer(n - k)
-        if gap is not None and gap < 0:
-            return self.gamma(n + 1, node) * 0
-        if top is not None and top < 0 and k.variables:
-            raise Rejected("binomial(n, k) with a variable k is handled for n > -1 only")
-        return self.gamma(n + 1, node) / (self.gamma(k + 1, node) * self.gamma(n - k + 1, node))
+    def define(self, node: Node, *facts: Fact) -> None:
+        self.conditions += [Condition(fact, node, "definition") for fact in facts]
 
-    def floor(self, u: Term, node: Node) -> Term:
-        if u.variables:
-            n = variable(self.floors.setdefault(u, f"floor#{len(self.floors) + 1}"))
-            self.conditions += [
-                Condition(f, node, "definition") for f in (Fact(u - n, False), Fact(n + 1 - u, True))
-            ]
-            return n
-        nearest = _nearest_integer(u)
-        return lift(nearest - int(exact_sign(u - nearest) < 0))
+    def suffice(self, node: Node, fact: Fact, given: tuple[Fact, ...] = ()) -> None:
+        """A condition without which the node may still have a value, but not one that is known here."""
+        if not (self.on_the_spot or self.smooth):
+            self.conditions.append(Condition(fact, node, "sufficient", given))
+        elif self.smooth and not given:
+            self.conditions.append(Condition(fact, node, "sufficient"))
+        elif self.smooth or not holds_throughout(fact, given):
+            raise Rejected("an integral or a derivative could not be shown to exist")
 
-    def call(self, node: Node, u: Term, *others: Term) -> Term:
-        def over(top: Term, bottom: Term) -> Term:
-            return top * self.inverse(bottom, node)
+    def function_of(self, binder: Node, x: Term) -> tuple[Term, list[Fact]]:
+        """The body with x for the bound variable, and facts that make it smooth in x."""
+        inner = Translator({**self.values, binder.args[0].text: x}, depth=self.depth + 1)
+        try:
+            body = inner.term(binder.args[2])
+        except Undefined:
+            raise Rejected("the body of an integral or a derivative has no value") from None
+        facts = [
+            Fact(c.fact.term, c.fact.strict or x.name in c.fact.term.variables) for c in inner.conditions
+        ]
+        return body, facts
 
-        def ln(v: Term) -> Term:
-            return self.log(v, node)
+    def derivative(self, node: Node) -> Term:
+        x, point = variable(f"#d{self.depth}"), self.term(node.args[1])
+        body, facts = self.function_of(node, x)
+        try:
+            for term, strict in (*facts, *conditions(body, x.name)):
+                self.suffice(node, Fact(put(term, x.name, point), strict))
+            return put(derivative(body, x.name), x.name, point)
+        except Undefined:
+            raise Rejected("a derivative could not be shown to exist") from None
 
-        def positive(v: Term) -> Term:
-            if not v.variables and exact_sign(v) < 0 and _as_integer(v) is None:
-                raise Rejected(f"{node.text} is handled for positive arguments only")
-            self.need(v, True, node, necessary=False)
-            return v
-
-        def asin() -> Term:
-            return 2 * atan(u / (1 + self.root(1 - u**2, node)))
-
-        meanings: dict[str, Callable[[], Term]] = {
-            "exp": lambda: exp(u),
-            "expm1": lambda: exp(u) - 1,
-            "log": lambda: over(ln(u), ln(others[0])) if others else ln(u),
-            "log1p": lambda: ln(1 + u),
-            "log2": lambda: ln(u) / log(lift(2)),
-            "log10": lambda: ln(u) / log(lift(10)),
-            "sqrt": lambda: self.root(u, node),
-            "abs": lambda: maximum(u, -u),
-            "max": lambda: functools.reduce(maximum, others, u),
-            "min": lambda: -functools.reduce(maximum, [-v for v in others], -u),
-            "floor": lambda: self.floor(u, node),
-            "ceil": lambda: -self.floor(-u, node),
-            "erf": lambda: 1 - erfc(u),
-            "erfc": lambda: erfc(u),
-            "Phi": lambda: erfc(-u / lift(2) ** HALF) / 2,
-            "sin": lambda: sin(u),
-            "cos": lambda: cos(u),
-            "tan": lambda: over(sin(u), cos(u)),
-            "cot": lambda: over(cos(u), sin(u)),
-            "sec": lambda: over(ONE, cos(u)),
-            "csc": lambda: over(ONE, sin(u)),
-            "asin": asin,
-            "acos": lambda: PI / 2 - asin(),
-            "atan": lambda: atan(u),
-            "sinh": lambda: (exp(u) - exp(-u)) / 2,
-            "cosh": lambda: (exp(u) + exp(-u)) / 2,
-            "tanh": lambda: 1 - 2 / (exp(2 * u) + 1),
-            "coth": lambda: 1 + over(lift(2), exp(2 * u) - 1),
-            "sech": lambda: 2 / (exp(u) + exp(-u)),
-            "asinh": lambda: log(u + (u**2 + 1) ** HALF),
-            "acosh": lambda: log(u + self.root(u - 1, node) * (u + 1) ** HALF),
-            "atanh": lambda: (ln(1 + u) - ln(1 - u)) / 2,
-            "gamma": lambda: self.gamma(u, node),
-            "factorial": lambda: self.gamma(u + 1, node),
-            "loggamma": lambda: psi(-1, positive(u)),
-            "digamma": lambda: psi(0, positive(u)),
-            "binomial": lambda: self.binomial(u, others[0], node),
-        }
-        return meanings[node.text]()
+    def integral(self, node: Node) -> Term:
+        if node.args[1].kind != "interval" or self.smooth:
+            raise Rejected("only a single integral over an interval is handled")
+        low, high = (_infinity(end) or self.term(end) for end in node.args[1].args)
+        result, needs = definite(*self.function_of(node, BOUND), low, high)
+        for fact, given in needs:
+            self.suffice(node, fact, given)
+        return result
 
 
 def _infinity(node: Node) -> int:
     if node.signs == ("-",):
         return -_infinity(node.args[0])
     return int((node.kind, node.text) == ("constant", "inf"))
-
-
-def _nearest_integer(u: Term) -> fmpq:
-    if u.rational is not None:
-        return fmpq((u.rational + HALF).floor())
-    reach = Domain().range(u)
-    if not (reach.high - reach.low < 0.25):
-        raise Rejected("a number is too large")
-    return fmpq((exact(reach.low) + HALF).floor()) if abs(reach.low) > 0.25 else fmpq(0)
-
-
-def _as_integer(u: Term) -> fmpq | None:
-    nearest = _nearest_integer(u)
-    return None if exact_sign(u - nearest) else nearest
 
 
 def _near_one(base: Term, exponent: fmpq) -> bool:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from verify.errors import VerifyError
 from verify.formula.tree import Assertion, Node, conjuncts
 from verify.prover.kernel.algebra import EMPTY, domain_of
+from verify.prover.kernel.definitions import without_definitions
 from verify.prover.kernel.domains import Domain, Fact
 from verify.prover.kernel.goals import Goal, require
 from verify.prover.kernel.logic import spread
@@ -54,10 +55,11 @@ class Problem:
 
     @staticmethod
     def of(assertion: Assertion) -> Problem:
+        assertion = without_definitions(assertion)
         formulas = (assertion.claim, *assertion.conditions)
         if not all(map(is_scalar, formulas)):
             raise VerifyError("the scalar prover takes only comparisons of numbers")
-        names = [node for f in formulas for node in f.walk() if node.kind == "variable"]
+        names = [n for f in formulas for n in f.walk() if n.kind == "variable" and n.text in f.free]
         reals = {node.text for node in names if not node.declared.whole}
         integers = {x for x, node in assertion.symbols.items() if node.declared.whole} - reals
         return Problem(
@@ -127,7 +129,7 @@ class _Unfolding:
     """Follows the formulas from left to right, gathering facts in each case and goals on the way."""
 
     def __init__(self, problem: Problem) -> None:
-        self.problem, self.floors, self.count = problem, dict[Term, str](), 0
+        self.problem, self.auxiliaries, self.count = problem, dict[tuple[str, Term], str](), 0
         self.translated: dict[tuple[Node, frozenset[Node]], tuple[Translator, Facts]] = {}
         self.obligations: dict[Obligation, None] = {}
         cases = list(self._assume(spread(Node("all", args=problem.hypotheses)), (), owed=False))
@@ -137,7 +139,8 @@ class _Unfolding:
             self._demand(spread(problem.claim), facts)
 
     def _domain(self, facts: Facts) -> Domain:
-        return domain_of(facts, self.problem.integers.union(self.floors.values()))
+        floors = [name for (function, _), name in self.auxiliaries.items() if function == "floor"]
+        return domain_of(facts, self.problem.integers.union(floors))
 
     def _demand(self, formula: Node, facts: Facts) -> None:
         if formula.kind == "all":
@@ -196,7 +199,7 @@ class _Unfolding:
 
     def _read(self, link: Node, on: frozenset[Node]) -> tuple[Translator, Facts]:
         if (link, on) not in self.translated:
-            translator = Translator(self.problem.fixed, floors=self.floors, on=on)
+            translator = Translator(self.problem.fixed, auxiliaries=self.auxiliaries, on=on)
             self.translated[link, on] = translator, translator.comparison(link).facts()
         return self.translated[link, on]
 

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from flint import arb, fmpq
 
+from verify.prover.kernel.balls import taylor, value
 from verify.prover.kernel.domains import Domain, Fact, sign
-from verify.prover.kernel.functions import derivative, exp, log, psi, psi_step, put, rebuild
+from verify.prover.kernel.functions import SPECIAL, derivative, exp, log, psi, psi_step, put, rebuild
 from verify.prover.kernel.intervals import LINE, NOUGHT, Interval, enclose
 from verify.prover.kernel.monomials import CONSTANT, Monomial, Scale, as_base, as_monomial
 from verify.prover.kernel.terms import HALF, ONE, PI, ZERO, Rejected, Term, lift, summands, total, variable
@@ -148,6 +149,8 @@ class Expander(Scale):
                 return u if side > 0 else args[1]
             case "pow":
                 raise Rejected("a power's base may be 0")
+        if term.integrand or term.op in SPECIAL:
+            return self._at_inner_point(term, u)
         if term.op not in ("sin", "cos", "atan", "erfc", "psi"):
             raise Rejected(f"no expansion is known for {term.op}")
         lead = _lead(u)
@@ -165,6 +168,21 @@ class Expander(Scale):
                 return self.add(self._taylor(psi(order, Z), ONE, small, False), self.scale(step, -ONE))
             self.needs.append(Fact(centre, True))
         return self._taylor(rebuild(term, [Z]), centre, small, term.op != "psi")
+
+    def _at_inner_point(self, term: Term, u: Series) -> Series:
+        """A function of which only derivatives are known. A finite Taylor series shows that it is smooth."""
+        (large, centre, small), f = self._parts(u), rebuild(term, [Z])
+        if large.terms or centre.variables:
+            raise Rejected(f"{term.op} is expanded only at a fixed point")
+        span = self.domain.range(centre)
+        if self.reach is not None:
+            span = span.plus(self.relative(small, CONSTANT))
+        ball = span.low.union(span.high).union(value(centre, {}))
+        last, coefficients = taylor(f, Z.name, ball, self.length + 2)[-1], []
+        for k in range(self.length + 1):
+            coefficients.append(put(f, Z.name, centre))
+            f = derivative(f, Z.name) / (k + 1)
+        return self._polynomial(coefficients, Interval.around(last), small)
 
     def positive(self, series: Series) -> bool:
         """Whether the series is positive all the way to `reach`, by Horner's scheme over its monomials."""

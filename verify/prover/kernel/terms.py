@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Iterable, Mapping
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 from weakref import WeakValueDictionary
 
 from flint import fmpq, fmpz
@@ -13,6 +13,7 @@ from verify.prover.work import cached, spend
 
 MAX_BITS = 100_000
 UNIT = fmpq(1)
+_NO_NAMES = frozenset[str]()
 
 
 class Rejected(Exception):
@@ -23,24 +24,52 @@ class Undefined(Rejected):
     """A term has no value at any point."""
 
 
-class Term:
-    """`op` is number, variable, pi, sum, product, exp, log, sin, cos, atan, erfc, psi, max or pow.
+class Integrand(NamedTuple):
+    """The integral of `body` in BOUND, from `start` on. The body is smooth between `low` and `high`."""
 
-    `weights` are a sum's coefficients, a product's exponents, a number's value, or the order of psi
-    (the polygamma function, with order -1 for log gamma).
+    body: Term
+    start: fmpq
+    low: fmpq | None
+    high: fmpq | None
+
+    def margins(self, u: Term) -> list[Term]:
+        """These are positive exactly where the integral up to u is taken to be defined."""
+        return [(u - end) * side for end, side in ((self.low, 1), (self.high, -1)) if end is not None]
+
+
+class Term:
+    """`op` is number, variable, pi, sum, product, exp, log, sin, cos, atan, erfc, psi, max, pow, integral, or
+    the name of a function that is known only from its record.
+
+    `weights` are a sum's coefficients, a product's exponents, a number's value, the order of psi (the
+    polygamma function, with order -1 for log gamma), or how often a record's function is differentiated.
     """
 
-    __slots__ = ("__weakref__", "args", "key", "name", "op", "size", "variables", "weights")
+    __slots__ = ("__weakref__", "args", "integrand", "key", "name", "op", "size", "variables", "weights")
 
     def __init__(
-        self, op: str, args: tuple[Term, ...], weights: tuple[fmpq, ...], name: str, digits: tuple[int, ...]
+        self,
+        op: str,
+        args: tuple[Term, ...],
+        weights: tuple[fmpq, ...],
+        name: str,
+        digits: tuple[int, ...],
+        integrand: Integrand | None,
     ) -> None:
-        self.op, self.args, self.weights, self.name = op, args, weights, name
-        self.size: int = 1 + sum(a.size for a in args)
-        self.variables: frozenset[str] = frozenset([name] if name else []).union(*[a.variables for a in args])
+        self.op, self.args, self.weights, self.name, self.integrand = op, args, weights, name, integrand
+        size, variables, keys = 1, frozenset([name]) if name else _NO_NAMES, []
+        for arg in args:
+            size += arg.size
+            keys.append(arg.key)
+            if not arg.variables <= variables:
+                variables = variables | arg.variables if variables else arg.variables
+        self.size: int = size
+        self.variables: frozenset[str] = variables
         # An order that is the same in every process.
-        label = zlib.crc32((op + name).encode())
-        self.key: tuple[int, int] = (self.size, hash((label, digits, *[a.key for a in args])))
+        label = zlib.crc32(
+            (op + name + (f"{integrand.body.key}{integrand[1:]}" if integrand else "")).encode()
+        )
+        self.key: tuple[int, int] = (size, hash((label, digits, *keys)))
 
     def __add__(self, other: Operand) -> Term:
         return add([(self, UNIT), (lift(other), UNIT)])
@@ -81,14 +110,20 @@ Pairs = list[tuple[Term, fmpq]]
 _terms: WeakValueDictionary[object, Term] = WeakValueDictionary()
 
 
-def make(op: str, args: tuple[Term, ...] = (), weights: tuple[fmpq, ...] = (), name: str = "") -> Term:
+def make(
+    op: str,
+    args: tuple[Term, ...] = (),
+    weights: tuple[fmpq, ...] = (),
+    name: str = "",
+    integrand: Integrand | None = None,
+) -> Term:
     spend(9 + 4 * len(args))
     digits = tuple([2 * int(n) for w in weights for n in (w.p, w.q)])  # doubled as hash(-1) == hash(-2)
-    term = _terms.get((op, args, digits, name))
+    term = _terms.get(key := (op, args, digits, name, integrand))
     if term is None:
-        if any(n.bit_length() > MAX_BITS for n in digits):
+        if digits and max(max(digits), -min(digits)).bit_length() > MAX_BITS:
             raise Rejected("a number is too large")
-        term = _terms[op, args, digits, name] = Term(op, args, weights, name, digits)
+        term = _terms[key] = Term(op, args, weights, name, digits, integrand)
     return term
 
 
@@ -104,6 +139,7 @@ def variable(name: str) -> Term:
 
 ZERO, ONE, PI = lift(0), lift(1), make("pi")
 HALF = fmpq(1, 2)
+BOUND = variable("#t")  # what an integrand is a function of
 
 
 def summands(term: Term) -> Pairs:

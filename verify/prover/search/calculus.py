@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from verify.prover.kernel.algebra import normal
 from verify.prover.kernel.domains import Fact, evident, sign
-from verify.prover.kernel.functions import derivative, put, replace
+from verify.prover.kernel.functions import SPECIAL, derivative, put, replace
 from verify.prover.kernel.goals import Goal
 from verify.prover.kernel.rules import Between, Cases, Concave, Divide, Monotone, Split
 from verify.prover.kernel.terms import (
@@ -25,7 +25,8 @@ from verify.prover.search.plans import Move
 from verify.prover.search.sampling import guess_sign, plausible, values
 from verify.prover.search.solving import collected, roots
 
-FUNCTIONS = ("exp", "log", "sin", "cos", "atan", "erfc", "psi")
+ELEMENTARY = ("exp", "log", "sin", "cos", "atan", "erfc")
+FUNCTIONS = (*ELEMENTARY, "psi", "integral", *SPECIAL)
 
 
 def calculus(goal: Goal) -> Iterator[Move]:
@@ -188,7 +189,7 @@ def tangents(goal: Goal) -> Iterator[Move]:
     """Replace a function by a Taylor polynomial, where that only lowers the term."""
     z = variable("#")
     for atom in reversed(subterms(goal.term)):
-        if atom.op not in FUNCTIONS[:-1] or not atom.variables:
+        if atom.op not in ELEMENTARY or not atom.variables:
             continue
         u, centre = atom.args[0], ONE if atom.op == "log" else ZERO
         f, polynomial = replace(atom, {u: z}), ZERO
