@@ -95,8 +95,8 @@ class Vocabulary:
             gap, least = record.inverse(ON_TERMS, w) - u, Fact(w - record.least, not record.closed)
             self.translator.define(self.node, least, Fact(gap, False), Fact(-gap, False))
             return w
-        if record.inverse and not u.variables and (w := _recognised(record, u)):
-            return w
+        if record.inverse and not u.variables and (known := _recognised(record, u)):
+            return known
         result = special(record.name, 0, u)
         if record.bounds and u.variables and not self.translator.smooth:
             self.translator.define(
