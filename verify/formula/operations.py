@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from verify.formula.tree import INTEGER, NUMBER, TRUTH, Node, Type
+from verify.formula.tree import INTEGER, NUMBER, TRUTH, Node, Type, call
 
 # What each means. Entries count from 1. The last groups hold or fail.
 OPERATIONS = {
@@ -71,6 +71,7 @@ OPERATIONS = {
 }
 TRUTHS = frozenset(list(OPERATIONS)[list(OPERATIONS).index("member") :])
 MEANS = ("expectation", "variance", "probability")
+REALS, INTEGERS = call("reals"), call("integers")
 _WHOLE_ALWAYS = ("floor", "ceil", "size", "indicator")
 _WHOLE_IF_ARGUMENTS_ARE = ("abs", "min", "max")
 
@@ -81,6 +82,10 @@ def vector(dimension: Node) -> Type:
 
 def array(shape: tuple[Node, ...]) -> Type:
     return Type(("number", "vector", "matrix")[len(shape)], shape)
+
+
+def whole_space(type_: Type) -> Node:
+    return call("cube", REALS, *type_.shape) if type_.shape else INTEGERS if type_.whole else REALS
 
 
 def set_of(element: Type) -> Type:

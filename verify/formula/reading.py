@@ -9,11 +9,10 @@ from verify.formula.definitions import as_definition, unfolded
 from verify.formula.latex.closing import Closing, opened, subscripts, uses
 from verify.formula.latex.forms import Misreading
 from verify.formula.latex.inference import Inference
-from verify.formula.latex.ranges import whole_space
 from verify.formula.latex.sentences import parse
-from verify.formula.latex.survey import head
+from verify.formula.latex.survey import defined_by
 from verify.formula.latex.symbols import is_capital
-from verify.formula.operations import type_of
+from verify.formula.operations import type_of, whole_space
 from verify.formula.tree import TRUE, Assertion, Node, binder, call, conjuncts, links, number, relation
 
 MAX_CONDITIONS = 64
@@ -23,13 +22,18 @@ def is_latex(*formulas: object) -> bool:
     return any(isinstance(formula, str) and re.search(r"[\\{}$]", formula) for formula in formulas)
 
 
-def read(claim: str, where: Sequence[str] = (), definitions: Sequence[str] = ()) -> Assertion:
-    """Refuses whatever has two readings. Of `definitions`, those count that the statement needs."""
+def read(
+    claim: str, where: Sequence[str] = (), definitions: Sequence[str] = (), within: str = ""
+) -> Assertion:
+    """Refuses whatever has two readings. Of `definitions`, those count that the statement needs.
+
+    A step of the proof of the claim `within` shares that claim's types and ranges.
+    """
     where = [*where, *_needed(definitions, [claim, *where])]
     if len(where) > MAX_CONDITIONS:
         raise VerifyError(f"there are {len(where)} conditions, and the limit is {MAX_CONDITIONS}")
     try:
-        inference = Inference([claim, *where], lenient=False)
+        inference = Inference([claim, *where], lenient=False, beside=within)
         inference.refuse_doubts()
         return _Assembly(inference, strict=True).assertion
     except RecursionError:
@@ -74,13 +78,9 @@ def _needed(definitions: Sequence[str], formulas: Sequence[str]) -> list[str]:
             form = form.args[1]
         return next((part.text for part in form.walk() if part.kind == "name"), "")
 
-    def defines(source: str) -> bool:
-        form = parse(source).form
-        return form.signs[:1] in (("==",), (":=",)) and form.args[0].kind == "applied"
-
     if not definitions:
         return []
-    own = {head(parse(source).form.args[0]).text for source in formulas[1:] if defines(source)}
+    own = {name for source in formulas[1:] for name in defined_by(parse(source).form)}
     found, pending = set[str](), list(formulas)
     while pending:
         names = {part.text for part in parse(pending.pop()).form.walk() if part.kind == "name"}
@@ -93,26 +93,44 @@ class _Assembly:
     def __init__(self, inference: Inference, strict: bool, particular: Collection[int] = ()) -> None:
         self.strict, self.inference = strict, inference
         self.claim, *nodes = (piece.node for piece in inference.pieces)
+        self.whole = nodes.pop() if inference.beside else TRUE
         self.parts: list[tuple[int | None, Node]] = [
             (at, part) for at, node in enumerate(nodes) for part in _separated(node)
         ]
         self.define_functions(particular)
         self.claim, supposed = opened(self.claim, [part for _, part in self.parts])
         self.parts += [(None, part) for part in supposed[len(self.parts) :]]
+        rounds = self.rounds()
         if strict:
             self.refuse_idle_points()
             self.refuse_loose_indices()
         fixed = [k for k, (at, _) in enumerate(self.parts) if at is None or at in particular]
-        closing = Closing(self.claim, [part for _, part in self.parts], fixed, strict)
+        widest = Node("all", args=(self.whole, rounds)) if inference.beside else self.claim
+        closing = Closing(widest, [part for _, part in self.parts], fixed, strict)
         self.parts = [
             (at, part)
             for (at, _), node in zip(self.parts, closing.closed, strict=True)
             for part in conjuncts(node)
         ]
         implied = [*closing.implied, *self.constants(), *self.beginnings(closing)]
+        implied += opened(rounds, [])[1]
         self.parts += [(None, part) for part in dict.fromkeys(implied) if part not in closing.closed]
         self.origins = tuple(at for at, _ in self.parts)
         self.assertion = Assertion(self.claim, tuple(part for _, part in self.parts))
+
+    def rounds(self) -> Node:
+        """A step for every round t, if the claim that it serves runs over t."""
+        node, given = self.claim, {name for _, part in self.parts for name in part.free - subscripts(part)}
+        for name in sorted(subscripts(self.claim) - given - self.whole.free):
+            for part in self.whole.walk():
+                if (
+                    part.kind == "binder"
+                    and part.args[0].text == name
+                    and part.args[1].free <= self.whole.free
+                ):
+                    node = binder("forall", *part.args[:2], node)
+                    break
+        return node
 
     def define_functions(self, particular: Collection[int]) -> None:
         """f(x) = ... speaks of every x. Where f is only ever applied, its formula takes its place."""
@@ -154,7 +172,7 @@ class _Assembly:
     def refuse_idle_points(self) -> None:
         """f(y) >= 0, with y nowhere else, says next to nothing, and was meant for all y."""
         for at, (_, node) in enumerate(self.parts):
-            others = self.claim.free.union(
+            others = (self.claim.free | self.whole.free).union(
                 *[part.free for k, (_, part) in enumerate(self.parts) if k != at and part.text != "member"]
             )
             for part in node.walk() if node.text != "member" and node.signs != ("==",) else ():
@@ -169,8 +187,9 @@ class _Assembly:
         given = {name for _, node in self.parts for name in node.free - subscripts(node)}
         binders = [node for node in self.claim.walk() if node.kind == "binder"]
         ends = {name for node in binders for name in node.args[1].free}
+        loose = subscripts(self.claim) - given - ends
         for use in uses(self.claim):
-            for name in sorted(use.at.free & subscripts(self.claim) - given - ends - set(use.scope)):
+            for name in sorted(use.at.free & loose - set(use.scope)):
                 for node in binders:
                     bound, _, body = node.args
                     idle = bound.text in use.scope and bound.text not in body.free and not is_capital(name)

@@ -171,11 +171,16 @@ class Algebra(Names):
             raise self.symbols.again()
         exponent = self.number(above)
         if rank(base) == 2 and exponent == number(-1):
-            return Typed(call("inverse", self.square(below)))
-        if rank(base) == 2 and exponent.text in ("2", "3", "4"):
+            return Typed(call("inverse", self.square(below, base)))
+        if (
+            rank(base) == 2
+            and exponent.text in ("2", "3", "4")
+            and all(p.text != "matmul" or p.args[0] is not p.args[1] for p in base.node.walk())
+        ):
             return Typed(
                 reduce(
-                    lambda right, left: call("matmul", left, right), [self.square(below)] * int(exponent.text)
+                    lambda right, left: call("matmul", left, right),
+                    [self.square(below, base)] * int(exponent.text),
                 )
             )
         if rank(base) == 2:

@@ -6,10 +6,10 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from verify.errors import VerifyError
-from verify.formula.latex.ranges import INTEGERS, REALS, shifted
+from verify.formula.latex.ranges import shifted
 from verify.formula.latex.symbols import is_capital
 from verify.formula.linear import Scope, extreme, in_scope, linear
-from verify.formula.operations import type_of
+from verify.formula.operations import INTEGERS, REALS, type_of
 from verify.formula.tree import (
     INFINITY,
     INTEGER,

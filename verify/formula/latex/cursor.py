@@ -103,6 +103,15 @@ class Cursor(ABC):
         self.take()
         return Form("group", opening.text + closing, tuple(items), span=self.since(opening.span[0]))
 
+    def after_brackets(self) -> str:
+        """What follows the bracket that opens here, once it is closed."""
+        depth = 0
+        for at in range(self.index, len(self.tokens) - 1):
+            depth += (self.tokens[at].text in BRACKETS) - (self.tokens[at].text in CLOSERS)
+            if not depth:
+                return self.tokens[at + 1].text
+        return ""
+
     def contents(self) -> list[Form]:
         """What is not understood spoils no more than the brackets around it."""
         start, around = self.index, list(self.around)

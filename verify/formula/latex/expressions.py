@@ -9,6 +9,7 @@ from verify.formula.latex.atoms import Atoms, script
 from verify.formula.latex.binding import absorbed, bound_names, without_dots
 from verify.formula.latex.forms import Form, spanning
 
+MAX_FACTORS = 100
 BIG = {f"\\{name}": name for name in ("sum", "prod", "max", "min", "sup", "inf", "argmin", "argmax")}
 _CALLS = {c: name for c, name in COMMANDS.items() if c not in sp.LETTERS and c not in BIG}
 _CALLS |= {r"\trace": "trace", r"\det": "det", r"\diag": "diag"}
@@ -57,6 +58,8 @@ class Expressions(Atoms):
                 signs.append("")
             else:
                 break
+            if len(factors) >= MAX_FACTORS:
+                self.fail(f"a product has more factors than the limit of {MAX_FACTORS}")
             barred = self.token.text == "|" and not self.token.side and self.peek().text in ("+", "-")
             factors.append(self.factor())
             span = (factors[-2].span[0], factors[-1].span[1])
@@ -241,19 +244,11 @@ class Expressions(Atoms):
     def mean(self, name: str) -> Form:
         start = self.take().span[0]
         scripts = self.scripts()
-        if self.token.text in _OPENERS:
+        if name == "expectation" and self.token.text == "(" and self.after_brackets() in ("^", "("):
+            self.doubt(self.since(start), r"\mathbb{E}[(...) ...]", r"\mathbb{E}[...] ...")
+            body = self.unbracketed_mean()
+        elif self.token.text in _OPENERS:
             body = self.bracketed()
-            if (
-                name == "expectation"
-                and body.text == "()"
-                and (self.token.text == "^" or self.token.text == "(")
-            ):
-                inner = self.quoted(body.span)
-                self.doubt(
-                    self.since(start), rf"\mathbb{{E}}[{inner} \dots]", rf"\mathbb{{E}}[{inner}] \dots"
-                )
-                self.index = next(i for i, t in enumerate(self.tokens) if t.span[0] == body.span[0])
-                body = self.unbracketed_mean()
         elif self.starts_factor():
             body = self.unbracketed_mean()
         else:

@@ -12,6 +12,7 @@ from verify.formula.latex.symbols import UNNAMED, Learned, Symbols, letter_of
 from verify.formula.latex.truths import Truths
 from verify.formula.tree import INTEGER, TRUE, Assertion, Node, fresh, variable
 
+MAX_NAMES = 150
 _PASSES = 12
 _LESSONS = 2_000
 _SIZE_LETTERS = frozenset("dnmNTK")
@@ -19,7 +20,7 @@ _SIZE_LETTERS = frozenset("dnmNTK")
 _COEFFICIENTS = frozenset([*"cdkmnCT", r"\varepsilon", *(GREEK[c] for c in "αβγδεηκλμρτ")])
 
 
-@dataclass
+@dataclass(eq=False)
 class Piece:
     """One formula. It has a `node` or an `error`."""
 
@@ -34,26 +35,29 @@ class Piece:
     def parse(self, factors: frozenset[str]) -> None:
         try:
             parsed = parse(self.source, factors)
+            if len({part for part in parsed.form.walk() if part.kind == "name"}) > MAX_NAMES:
+                raise Misreading(f"the formula has more names than the limit of {MAX_NAMES}", (0, 0))
             self.form, self.parser_doubts = parsed.form, parsed.doubts
         except Misreading as error:
             self.form, self.error = Form("all"), error
 
 
 class Inference:
-    """The claim is `pieces[0]`, and the others are its conditions."""
+    """The claim is `pieces[0]`, and the others are its conditions, and then any claim `beside` it."""
 
-    def __init__(self, sources: Sequence[str], lenient: bool) -> None:
-        self.pieces = [Piece(source) for source in sources]
+    def __init__(self, sources: Sequence[str], lenient: bool, beside: str = "") -> None:
+        self.pieces = [Piece(source) for source in (*sources, *[beside] * bool(beside))]
+        self.beside = self.pieces[-1] if beside else None
         for piece in self.pieces:
             piece.parse(frozenset())
-        first = Survey(piece.form for piece in self.pieces)
+        first = self.surveyed()
         factors = first.factors | (
             (first.unsure.keys() & _COEFFICIENTS) - first.functions if lenient else set()
         )
         for piece in self.pieces:
             if own := factors & {part.text for part in piece.form.walk()}:
                 piece.parse(frozenset(own))
-        self.survey, self.symbols = Survey(piece.form for piece in self.pieces), Symbols()
+        self.survey, self.symbols = self.surveyed(), Symbols()
         self.typist = Truths(self.survey, self.symbols, lenient)
         # Declarations come first, and then the claim of a paper, whose own use of a symbol counts most.
         claim, *conditions = self.pieces
@@ -65,6 +69,10 @@ class Inference:
         if self.unnamed:
             self.settle()
         self.unmark()
+
+    def surveyed(self) -> Survey:
+        claims = [piece for piece in self.pieces if piece is self.pieces[0] or piece is self.beside]
+        return Survey([p.form for p in claims], [p.form for p in self.pieces if p not in claims])
 
     def settle(self) -> None:
         live = [piece for piece in self.order if piece.form.args or piece.form.kind != "all"]
@@ -85,7 +93,7 @@ class Inference:
             try:
                 node = (
                     self.typist.truth(piece.form)
-                    if piece is self.pieces[0]
+                    if piece is self.pieces[0] or piece is self.beside
                     else self.typist.condition(piece.form)
                 )
             except Learned:

@@ -83,8 +83,8 @@ class Names(ABC):
             return typed.node
         return self.demand(typed, array((self.symbols.new_size(),) * rank), form)
 
-    def square(self, form: Form) -> Node:
-        matrix = self.shaped(self.value(form), 2, form)
+    def square(self, form: Form, typed: Typed | None = None) -> Node:
+        matrix = self.shaped(typed or self.value(form), 2, form)
         return self.demand(Typed(matrix), array(type_of(matrix).shape[:1] * 2), form)
 
     def agree(self, slot: Slot, typed: Typed, form: Form) -> Node:

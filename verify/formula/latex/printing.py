@@ -1,13 +1,13 @@
 """Trees as LaTeX that reads back to the same tree."""
 
 import re
+from functools import lru_cache
 
 from verify.formula.functions import FUNCTIONS
 from verify.formula.latex.atoms import ITERATE, script
 from verify.formula.latex.names import FUNCTION_MARK, INDEX_MARK
-from verify.formula.latex.ranges import whole_space
 from verify.formula.latex.spellings import GREEK, LETTERS
-from verify.formula.operations import MEANS, TRUTHS, type_of
+from verify.formula.operations import MEANS, TRUTHS, type_of, whole_space
 from verify.formula.tree import INFINITY, Assertion, Node, number
 
 # How tightly a formula holds together. One that is looser than its place allows gets brackets.
@@ -106,6 +106,7 @@ def reading(assertion: Assertion) -> str:
     return latex(assertion.claim) + (" where " + "; ".join(conditions) if conditions else "")
 
 
+@lru_cache(maxsize=4096)
 def _printed(node: Node) -> tuple[str, int]:
     args = node.args
     match node.kind:

@@ -8,13 +8,12 @@ from verify.formula.latex.forms import Form, spanning
 from verify.formula.latex.survey import subjects
 from verify.formula.latex.symbols import Slot, Typed, letter_of
 from verify.formula.latex.values import Values
-from verify.formula.operations import type_of
+from verify.formula.operations import INTEGERS, REALS, type_of, whole_space
 from verify.formula.tree import (
     INFINITY,
     INTEGER,
     NUMBER,
     Node,
-    Type,
     binder,
     call,
     minus,
@@ -23,7 +22,6 @@ from verify.formula.tree import (
     plus,
 )
 
-REALS, INTEGERS = call("reals"), call("integers")
 _SETS = {r"\mathbb{R}": REALS, r"\mathbb{Z}": INTEGERS, r"\mathbb{N}": call("range", number(1), INFINITY)}
 for _marks, _sign in ((r"_+ ^+ _{\ge0}", "<="), ("_{++} _{>0}", "<")):
     _SETS |= {
@@ -37,10 +35,6 @@ _SETS |= {
 }
 _SETS |= dict.fromkeys((r"\mathbb{N}_0", r"\mathbb{Z}_{\ge0}"), call("range", number(0), INFINITY))
 End = tuple[Form, bool] | None  # a limit, and whether it is strict
-
-
-def whole_space(type_: Type) -> Node:
-    return call("cube", REALS, *type_.shape) if type_.shape else INTEGERS if type_.whole else REALS
 
 
 def shifted(node: Node, step: int) -> Node:
@@ -192,7 +186,7 @@ class Ranges(Values):
                 return self.among(slot, self.collection(link.args[1]), indexes, link.args[0])
         counts = form.text in ("sum", "prod") or indexes or letter_of(slot.name) in "ijkn"
         if counts and self.symbols.kind(slot) in ("", "number") and not self.symbols.type(slot).whole:
-            raise self.symbols.learn(slot, INTEGER)
+            self.symbols.learn(slot, INTEGER)  # nothing has used it yet, so the reading goes on
         low, high = (self.end(name, signs, later, pending) for signs in ("><", "<>"))
         above = next((link.args[0] for link in pending if link.kind == "above"), None)
         for link in pending:
@@ -252,7 +246,7 @@ class Ranges(Values):
         if self.symbols.type(slot) != element or slot not in self.symbols.types:
             if slot in self.symbols.types and self.symbols.type(slot).whole and element == NUMBER:
                 self.fail(f"{slot.name} is used as an integer, but does not run over integers", form)
-            raise self.symbols.learn(slot, element)
+            self.symbols.learn(slot, element)
         return over
 
     def end(self, name: Form, signs: str, later: set[str], pending: list[Form]) -> End:

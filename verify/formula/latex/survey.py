@@ -1,6 +1,6 @@
 """What the places of a name in all the formulas say of it, before any type is inferred."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
 from verify.formula.latex.forms import Form
 
@@ -19,6 +19,18 @@ def head(applied: Form) -> Form:
     return form.args[0] if form.kind in ("power", "nabla") else form
 
 
+def defined_by(form: Form) -> Iterator[str]:
+    """The functions that a condition gives a formula for, in terms of their arguments."""
+    if form.kind == "all" or (form.kind == "binder" and form.text == "forall"):
+        yield from (name for part in form.args for name in defined_by(part))
+    elif form.kind == "relation" and form.signs in (("==",), (":=",)) and form.args[0].kind == "applied":
+        left, right = form.args
+        points = [part for arg in left.args[1:] for part in (arg.args if arg.kind == "given" else (arg,))]
+        used = {part.text for part in right.walk()}
+        if all(point.is_letter for point in points) and used & {point.text for point in points}:
+            yield head(left).text
+
+
 def is_projection(form: Form) -> bool:
     name = form.text.partition("_")[0]
     return (
@@ -27,29 +39,20 @@ def is_projection(form: Form) -> bool:
 
 
 class Survey:
-    def __init__(self, forms: Iterable[Form]) -> None:
+    def __init__(self, claims: Sequence[Form], conditions: Sequence[Form]) -> None:
         self.bare: set[str] = set()  # stand somewhere as a value
         self.functions: set[str] = set()  # certainly functions
         self.unsure: dict[str, Form] = {}  # stand before a bracket that a product would need too
         self.declared: set[str] = set()  # are the subject of a declaration
-        self.defined: set[str] = set()  # are the left side of an equation with their arguments
+        self.defined = {name for form in conditions for name in defined_by(form)}
         self.sets: set[str] = set()
         self.dimensions: set[str] = set()
         self.reals: set[str] = set()  # are declared to run over something other than integers
         self.counters: set[str] = set()  # are bound by a sum, end one, or are declared integers
         self.names: list[Form] = []
         self.exponents = 0  # how often a lone T stands above something
-        for form in forms:
+        for form in (*claims, *conditions):
             self._visit(form)
-            for part in form.args if form.kind == "all" else (form,):
-                while part.kind == "binder" and part.text == "forall":
-                    part = part.args[1]
-                if (
-                    part.kind == "relation"
-                    and part.signs in (("==",), (":=",))
-                    and part.args[0].kind == "applied"
-                ):
-                    self.defined.add(head(part.args[0]).text)
         self.families = {
             name.text for name in self.names if any(self.is_index(arg) and arg.free for arg in name.args)
         }

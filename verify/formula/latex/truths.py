@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from verify.formula.latex.binding import run_of
 from verify.formula.latex.forms import Form, spanning
-from verify.formula.latex.ranges import INTEGERS, REALS, Ranges, whole_space
+from verify.formula.latex.ranges import Ranges
 from verify.formula.latex.spellings import LAWS
 from verify.formula.latex.survey import subjects
 from verify.formula.latex.symbols import Slot, Typed
-from verify.formula.operations import array, is_random, type_of
+from verify.formula.operations import INTEGERS, REALS, array, is_random, type_of, whole_space
 from verify.formula.tree import (
     INTEGER,
     LOEWNER,

@@ -133,7 +133,8 @@ class Values(Algebra):
         order = int(head.text) if head.kind == "nabla" else 0
         name = head.args[0] if order else head
         primes = len(name.text) - len(stem := name.text.rstrip("'"))
-        if primes and name.text not in self.survey.declared | self.survey.defined and len(args) == 1:
+        is_own = name.text in self.survey.declared and stem not in self.survey.declared
+        if primes and not is_own and len(args) == 1:
             name, order = replace(name, text=stem), order + primes
         if not args or (order and len(args) > 1):
             self.fail("a derivative is read of a function of one argument only", form)
@@ -247,6 +248,8 @@ class Values(Algebra):
             return Typed(call(form.text, self.truth(Form("group", "()", tuple(items), span=form.span))))
         if len(items) != 1 + (form.text == "covariance"):
             self.fail(f"this {form.text} has {len(items)} arguments", form)
+        if any(part.text == form.text == "covariance" for item in items for part in item.walk()):
+            self.fail("one covariance inside another is not read", form)
         if form.text == "expectation":
             typed = self.arithmetic(self.value(items[0]), items[0])
             return replace(typed, node=call(form.text, typed.node))
