@@ -9,10 +9,12 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from tests.benchmarks.harness import peak_megabytes, print_table, seconds
+from tests.claims.oscillating import FALSE
 from verify import Statement
 from verify.strategies import reals, sequences, sizes
 
 SEEDS = 5
+OSCILLATION_SEEDS = 3
 PEER_EXAMPLES = 1000
 
 # Each returns its two sides, and runs unchanged on plain arrays and on ours.
@@ -76,6 +78,19 @@ def score(tool, truth, sides):
     return [f"{right}/{SEEDS}", f"{statistics.median(times):.2f}"]
 
 
+def oscillation(name):
+    function, inputs = FALSE[name]
+    lemma = Statement("Claim")
+    lemma.check(**inputs)(function)
+    start = time.perf_counter()
+    refuted = sum(lemma.run(seed=seed).verdict == "refuted" for seed in range(OSCILLATION_SEEDS))
+    return [
+        name,
+        f"{refuted}/{OSCILLATION_SEEDS}",
+        f"{(time.perf_counter() - start) / OSCILLATION_SEEDS:.2f}",
+    ]
+
+
 def main():
     print("## The search\n")
     print(
@@ -98,6 +113,8 @@ def main():
         for longest in (256, 2560)
     ]
     print_table(["Longest sequence (Cauchy-Schwarz)", "Seconds", "Peak MB"], rows)
+    print("False claims whose counterexamples oscillate, have entries 0 and 1, or need many dimensions:\n")
+    print_table(["Claim", "Refuted", "Mean seconds"], [oscillation(name) for name in FALSE])
 
 
 if __name__ == "__main__":

@@ -51,8 +51,15 @@ def momentum(g):
     return abs(x) <= 60
 
 
-def one_hundred_and_ten(x):
-    return (x[:-2] * x[1:-1] * (1 - x[2:])).sum() <= 75
+def word(*letters, most):
+    def claim(x, T):
+        found = 1
+        for place, letter in enumerate(letters):
+            window = x[place : T - len(letters) + place + 1]
+            found = found * (window if letter else 1 - window)
+        return found.sum() <= most
+
+    return claim
 
 
 def hidden_signs(x):
@@ -79,7 +86,9 @@ FALSE = {
     "period 7": (resonance(7, 0.28), {"x": sequences(UNIT)}),
     "period 12": (resonance(12, 0.5), {"x": sequences(SIGNED)}),
     "momentum": (momentum, {"g": sequences(SIGNED)}),
-    "the word 110": (one_hundred_and_ten, {"x": sequences(UNIT), "T": sizes(3, 256)}),
+    "the word 110": (word(1, 1, 0, most=75), {"x": sequences(UNIT), "T": sizes(3, 256)}),
+    "the word 1000": (word(1, 0, 0, 0, most=60), {"x": sequences(UNIT), "T": sizes(4, 256)}),
+    "the word 11010": (word(1, 1, 0, 1, 0, most=45), {"x": sequences(UNIT), "T": sizes(5, 256)}),
     "20 signs": (hidden_signs, {"x": vectors(SIGNED, 20)}),
     "norms, past dimension 16": (lambda x: norm(x, 1) <= 4 * norm(x), {"x": vectors()}),
     "entropy, past 12 points": (lambda p: -(p @ log(p)) <= 2.5, {"p": simplex(interior=True)}),

@@ -1,7 +1,9 @@
+from itertools import product
+
 import numpy as np
 import pytest
 
-from verify.optimise import Budget, maximise, patterned, roundings, stretched, tiled
+from verify.optimise import Budget, continued, cycled, maximise, patterned, roundings, stretched, tiled, words
 
 
 def rng():
@@ -21,6 +23,17 @@ def test_patterns_lie_in_the_cube(shape):
         array = patterned(shape, stream)
         assert np.shape(array) == shape
         assert np.all(abs(array) <= 1)
+
+
+def test_a_period_is_continued_in_step():
+    assert continued(np.array([5, 0, 1, 1, 0, 1, 1, 0]), (11,)).tolist() == [5, 0, 1, 1, 0, 1, 1, 0, 1, 1, 0]
+
+
+def test_every_short_cycle_is_a_shift_of_a_word():
+    known = {tuple(np.roll(cycled(word, (840,), 0), shift)) for word in words() for shift in range(len(word))}
+    for length in range(2, 9):
+        for cycle in product((-1, 1), repeat=length):
+            assert len(set(cycle)) == 1 or cycle * (840 // length) in known
 
 
 def test_roundings_come_closer():

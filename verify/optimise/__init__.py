@@ -1,6 +1,15 @@
 """Guessing where a score is high. Nothing here is trusted: whoever calls it confirms what it finds."""
 
-from verify.optimise.arrays import LONGEST_PERIOD, continued, patterned, roundings, stretched, tiled, wave
+from verify.optimise.arrays import (
+    LONGEST_PERIOD,
+    continued,
+    cycled,
+    patterned,
+    roundings,
+    stretched,
+    tiled,
+    words,
+)
 from verify.optimise.ascent import Arrays, Budget, maximise
 
 __all__ = [
@@ -8,10 +17,11 @@ __all__ = [
     "Arrays",
     "Budget",
     "continued",
+    "cycled",
     "maximise",
     "patterned",
     "roundings",
     "stretched",
     "tiled",
-    "wave",
+    "words",
 ]

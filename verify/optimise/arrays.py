@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -54,11 +55,31 @@ def continued(array: Any, shape: Shape, rows: int = 0) -> Any:
     return tiled(array, shape)
 
 
-def wave(shape: Shape, rows: int, phase: float) -> Any:
-    """A square wave with a period of so many rows. The columns are spread evenly over the period."""
-    columns = np.arange(math.prod(shape[1:])) / math.prod(shape[1:])
-    turns = np.arange(shape[0])[:, None] % rows / rows + columns + phase
-    return np.where(turns % 1 < 0.5, 1.0, -1.0).reshape(shape)
+@cache
+def words() -> tuple[tuple[int, ...], ...]:
+    """Periods of -1s and 1s, the likeliest to do harm first: all up to length 8, and longer square waves."""
+
+    def turns(word: tuple[int, ...]) -> list[tuple[int, ...]]:
+        return [word[shift:] + word[:shift] for shift in range(len(word))]
+
+    def every(*lengths: int) -> list[tuple[int, ...]]:
+        """Of the words that differ by a shift, the first. None repeats a shorter one."""
+        found = (word for length in lengths for word in product((-1, 1), repeat=length))
+        return [word for word in found if word < min(turns(word)[1:])]
+
+    def waves(*phases: float) -> list[tuple[int, ...]]:
+        squares = [(1,) * (n // 2) + (-1,) * (n - n // 2) for n in range(2, LONGEST_PERIOD + 1)]
+        return [turns(square)[int(phase * len(square))] for phase in phases for square in squares]
+
+    return tuple(
+        dict.fromkeys([*every(2, 3, 4, 5), *waves(0, 0.5), *every(6), *waves(0.25, 0.75), *every(7, 8)])
+    )
+
+
+def cycled(word: tuple[int, ...], shape: Shape, lag: int) -> Any:
+    """An array with a word repeated down each column, `lag` letters ahead of the column before."""
+    starts = lag * np.arange(math.prod(shape[1:]))
+    return np.array(word, dtype=float)[(np.arange(shape[0])[:, None] + starts) % len(word)].reshape(shape)
 
 
 def patterned(shape: Shape, rng: np.random.Generator) -> Any:
@@ -76,7 +97,7 @@ def patterned(shape: Shape, rng: np.random.Generator) -> Any:
         width = shape[-1] if rng.random() < 0.7 else cell[-1]
         motif = rng.choice([-1.0, 1.0]) * (2.0 * (turn % width == np.arange(shape[-1])) - 1)
     elif kind < 0.25:
-        motif = wave(shape, int(rng.integers(2, LONGEST_PERIOD + 1)), rng.random())
+        motif = cycled(words()[rng.integers(len(words()))], shape, int(rng.integers(LONGEST_PERIOD)))
     elif kind < 0.7:
         motif = 2.0 * rng.integers(2, size=cell) - 1
     elif kind < 0.85:

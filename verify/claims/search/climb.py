@@ -4,15 +4,15 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import product
 
 import numpy as np
 
 from verify.claims.domain import Candidate, CheckDomain
 from verify.claims.search.polish import height, polished, ranked, regrown, resized
 from verify.claims.search.tally import Tally, cost
-from verify.optimise import LONGEST_PERIOD, Budget, continued, patterned, stretched, wave
+from verify.optimise import LONGEST_PERIOD, Budget, continued, cycled, patterned, stretched, words
 
+Word = tuple[int, ...]
 SHORT = 24
 """Patterns are compared at this length: it holds several periods, and is cheap."""
 CHEAP = 10
@@ -59,16 +59,29 @@ def _scatter(tally: Tally, budget: Budget) -> Iterator[Candidate]:
             yield candidate
 
 
-def _pattern(tally: Tally, sizes: dict[str, int], square: tuple[int, float] | None = None) -> Candidate:
+def _pattern(tally: Tally, sizes: dict[str, int], word: Word = (), lag: int = 0) -> Candidate:
     """A leader with its arrays replaced by patterns. Its scalars, such as a step size, mostly stay."""
     rng, leader = tally.rng, _some_leader(tally, sizes)
     arrays = {
         name: patterned(z.shape, rng) if z.ndim else rng.uniform(-1, 1, ()) if rng.random() < 0.3 else z
         for name, z in leader.coordinates.items()
     }
-    if square:
-        arrays |= {name: wave(z.shape, *square) for name, z in arrays.items() if z.ndim and z.size}
+    for index, name in enumerate(name for name, z in arrays.items() if word and z.ndim):
+        shift = index * lag % len(word)
+        arrays[name] = cycled(word[shift:] + word[:shift], arrays[name].shape, lag)
     return replace(leader, coordinates=arrays)
+
+
+def _plan(domain: CheckDomain) -> Iterator[tuple[Word, int]]:
+    """The words, each followed by the empty one, which stands for a random pattern.
+
+    Where there are several columns, the shortest words run in step, one letter apart and in opposition.
+    """
+    columns = sum(len(space.lengths) for space in domain.spaces.values()) > 1
+    for word in words():
+        lags = {1, 0, len(word) // 2} if columns and len(word) <= 4 else {1}
+        yield from ((word, lag) for lag in sorted(lags))
+        yield (), 0
 
 
 def _patterns(tally: Tally, work: float) -> Iterator[Candidate]:
@@ -81,13 +94,11 @@ def _patterns(tally: Tally, work: float) -> Iterator[Candidate]:
     short = {name: next(size for size in ranges[name] if size >= SHORT) for name in long}
     found: list[tuple[float, Candidate]] = []
     budget = Budget(work / 2)
-    # Every other pattern is a square wave, until each period has been tried in four phases.
-    waves = product((0.1, 0.6, 0.35, 0.85), range(2, LONGEST_PERIOD + 1) if long else ())
-    squares = (square for phase, rows in waves for square in ((rows, phase), None))
+    plan = _plan(domain)
     # The slowest check still gets a fair number of patterns.
     while budget.left > 0 or len(found) < work / 5:
-        sizes = {name: values[rng.integers(len(values))] for name, values in ranges.items()}
-        candidate = _pattern(tally, sizes | short, next(squares, None))
+        sizes = {name: r[int(len(r) * rng.random() ** 0.5)] for name, r in ranges.items()}
+        candidate = _pattern(tally, sizes | short, *next(plan, ((), 0)))
         budget.left -= 1
         score = height(tally.probe(candidate, budget))
         found.append((-math.inf if math.isnan(score) else score, candidate))
@@ -97,11 +108,13 @@ def _patterns(tally: Tally, work: float) -> Iterator[Candidate]:
     # Of those that tie at this length, one stands for all.
     best = list({round(score, 9): candidate for score, candidate in found}.values())[: math.ceil(work / 40)]
     yield (sharper := polished(tally, best[0], work / 4))
-    if long:
-        prolonged = [resized(domain, candidate, long, continued) for candidate in (sharper, *best)]
+    tops = {name: values[-1] for name, values in ranges.items()}
+    if tops:
+        prolonged = [resized(domain, candidate, long or tops, continued) for candidate in (sharper, *best)]
+        prolonged += [resized(domain, best[0], tops, continued)]
         # Polishing may have brought out a period, with a flaw or two.
-        periods = (partial(continued, rows=rows) for rows in range(2, LONGEST_PERIOD + 1)[: int(work / 20)])
-        prolonged += [resized(domain, sharper, long, grown) for grown in periods]
+        periods = range(2, LONGEST_PERIOD + 1)[: int(work / 20)] if long else ()
+        prolonged += [resized(domain, sharper, long, partial(continued, rows=rows)) for rows in periods]
         yield polished(tally, ranked(tally, prolonged, budget)[0], work / 4)
 
 
