@@ -28,7 +28,6 @@ MAY_IMPORT = {
     "report": {"plotting", "verdicts", "formula", "numbers"},
     "claims": {
         "folders",
-        "document",
         "verdicts",
         "optimise",
         "formula",

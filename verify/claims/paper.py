@@ -6,6 +6,8 @@ from pathlib import Path
 
 from verify import folders
 from verify.claims.settings import Settings
+from verify.errors import VerifyError
+from verify.formula.tex import Macros
 from verify.verdicts import Result
 
 
@@ -14,7 +16,15 @@ def for_paper(settings: Settings, folder: Path | None) -> Settings:
     if folder is None:
         return settings
     description = folders.description(folder)
-    return replace(settings, definitions=description.definitions)
+    expand = _macros(folder / description.macros).expand if description.macros else settings.expand
+    return replace(settings, expand=expand, definitions=description.definitions)
+
+
+def _macros(path: Path) -> Macros:
+    try:
+        return Macros(path.read_text(encoding="utf-8-sig", errors="replace"), path.name)
+    except OSError as error:
+        raise VerifyError(f"{folders.MARKER} names {path} for its macros: {error.strerror}") from None
 
 
 def claims_by_id(statements: Iterable[Result]) -> dict[str, Result]:

@@ -11,6 +11,7 @@ from typing import Any
 import pytest
 
 from verify import folders
+from verify.claims.paper import for_paper
 from verify.claims.settings import Settings
 from verify.plugin import LEDGER, VERIFIERS
 from verify.plugin.closing import Outcomes, close
@@ -38,7 +39,7 @@ class Ledger:
     def plan(self, folder: Path, path: Path, session: pytest.Session) -> Plan:
         if folder not in self.plans:
             for other in folders.companions(folder):
-                folders.description(other)
+                for_paper(self.settings, other)
             paths = every = self.config.stash[VERIFIERS](folder)
             if not (folder / folders.MARKER).is_file() and not session.isinitpath(folder):
                 # Without a verify.toml, a file that was not asked for may be any script.

@@ -7,7 +7,7 @@ from pathlib import Path
 from verify.errors import VerifyError
 from verify.report import files
 from verify.report.data import as_json
-from verify.report.markdown import Page
+from verify.report.pages import pages
 from verify.verdicts import Check, Display, Figure, Run
 
 PARTIAL = "partial"
@@ -37,10 +37,10 @@ def _pictures(run: Run) -> tuple[dict[int, bytes], list[str]]:
 def write(run: Run, folder: Path) -> tuple[Path, list[str]]:
     """Returns the front page, and the reason for each part that could not be written."""
     pictures, faults = _pictures(run)
-    page = Page(run, files.FIGURES)
-    texts = {files.DATA: as_json(run), files.FRONT: page.text()}
+    made = pages(run)
+    texts = {files.DATA: as_json(run)} | made.texts
     contents = {name: text.encode(errors="replace") for name, text in texts.items()}
-    contents |= {f"{files.FIGURES}/{name}": pictures[id(figure)] for name, figure in page.figures.items()}
+    contents |= {name: pictures[id(figure)] for name, figure in made.figures.items()}
     target = folder if run.complete else folder / PARTIAL
     faults += [
         f"{os.path.relpath(path)} is yours, or was edited, so it was left alone. Move it and run again."

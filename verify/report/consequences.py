@@ -1,5 +1,7 @@
 """What each result rests on, derived from the `uses` of the statements."""
 
+from collections.abc import Mapping
+
 from verify.verdicts import Entry, Run, reachable
 
 
@@ -7,7 +9,7 @@ def index(run: Run) -> dict[str, Entry]:
     return {entry.id: entry for paper in run.papers for entry in paper.entries}
 
 
-def ancestors(entry: Entry, entries: dict[str, Entry]) -> list[str]:
+def ancestors(entry: Entry, entries: Mapping[str, Entry]) -> list[str]:
     """The ids of all that the entry uses, directly or not, nearest first."""
     return reachable(entry.id, {id: other.uses for id, other in entries.items()})
 

@@ -15,13 +15,15 @@ def _case(case: Case | None) -> dict[str, Any] | None:
 
 def _check(check: Check) -> dict[str, Any]:
     data = {"name": check.name, "method": check.method, "domain": check.domain}
+    data |= {} if check.stand_in else {"about": check.about}
     if (evidence := check.evidence) is None:
         return data | {"verdict": None}
     cases = {"tightest": _case(evidence.tightest), "witness": _case(evidence.witness)}
-    return data | {"verdict": evidence.verdict, "summary": evidence.summary} | cases
+    premises = {"follows_from": list(map(asdict, evidence.premises))} if evidence.premises else {}
+    return data | premises | {"verdict": evidence.verdict, "summary": evidence.summary} | cases
 
 
-def _claim(claim: Result) -> dict[str, Any]:
+def _claim(claim: Result, paper: str) -> dict[str, Any]:
     optional = {
         "latex": claim.latex,
         "assuming": claim.assuming,
@@ -29,7 +31,7 @@ def _claim(claim: Result) -> dict[str, Any]:
         "known_undecided": claim.known_undecided,
         "notes": [asdict(note) for note in claim.notes],
         "checks": [_check(check) for check in claim.checks],
-        "parts": [{"role": part.role} | _claim(part) for part in claim.parts],
+        "parts": [{"id": paper + part.id, "role": part.role} | _claim(part, paper) for part in claim.parts],
     }
     required = {"title": claim.title, "verdict": claim.verdict, "failed": bool(claim.failures)}
     return required | {key: value for key, value in optional.items() if value}
@@ -49,7 +51,7 @@ def _erratum(printed: Result) -> dict[str, Any]:
 def as_json(run: Run) -> str:
     statements = [
         {"id": entry.id, "uses": entry.uses, "errata": list(map(_erratum, entry.result.errata))}
-        | _claim(entry.result)
+        | _claim(entry.result, f"{paper.id}/")
         for paper in run.papers
         for entry in paper.entries
     ]

@@ -18,6 +18,7 @@ FRONT = "verification.md"
 DATA = "verification.json"
 PAGES = "verification-results"
 FIGURES = "verification-figures"
+_FORMS = [FRONT, DATA, "verification.*.md", f"{PAGES}/*.md", f"{FIGURES}/*.png"]
 _SEAL = re.compile(
     rb"<!-- Written by lemma-verify: \w+ -->|....tEXtSoftware\0lemma-verify \w{16}....", re.DOTALL
 )
@@ -56,7 +57,7 @@ def _is_ours(name: str, data: bytes, expected: Collection[str]) -> bool:
 
 def _earlier(folder: Path, coming: Collection[str]) -> set[str]:
     """The files that an earlier run left in the folder."""
-    paths = [folder / FRONT, folder / DATA, *folder.glob(f"{PAGES}/*.md"), *folder.glob(f"{FIGURES}/*.png")]
+    paths = [path for form in _FORMS for path in folder.glob(form)]
     files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths if path.is_file()}
     front = files.get(FRONT, b"")
     shown = re.findall(rb"\]\((%b/[\w.-]+)\)" % FIGURES.encode(), front) if _is_unsealed_front(front) else []

@@ -1,10 +1,12 @@
-"""The top of the report: findings in words, the table of results and the dependency graph."""
+"""The front page: what stands, what is wrong, and a row for each result."""
 
-from verify.report import markup
-from verify.report.consequences import ancestors
-from verify.report.markup import inline_math, prose
-from verify.report.text import remark, status, tightness
-from verify.verdicts import Entry, Paper, Result, Verdict
+from collections.abc import Iterator, Sequence
+
+from verify.report import glossary, markup
+from verify.report.consequences import faults_in_uses
+from verify.report.text import remark, status, subject, tightness
+from verify.report.wording import FAULTS, Wording, fault, listed, tally
+from verify.verdicts import Entry, Paper, Result, Run, Verdict
 
 COLOURS = {
     "proved": "#7fcf9a",
@@ -17,118 +19,114 @@ COLOURS = {
 }
 
 
-def link(entry: Entry) -> str:
-    return f"[{prose(entry.result.title)}](#{markup.anchor(entry.id)})"
-
-
-def conditions(claim: Result) -> str:
-    return ", ".join(map(inline_math, claim.assuming))
-
-
-def _flaws(claim: Result) -> list[Result]:
-    """The claim and those of its steps that are refuted; controls and variants carry no weight."""
-    below = [flaw for part in claim.parts if part.role in ("step", "repair") for flaw in _flaws(part)]
-    return [claim] * (claim.verdict is Verdict.REFUTED) + below
-
-
-def _mended(flaws: list[Result]) -> bool:
-    return all(flaw.repair and flaw.repair.verdict.holds for flaw in flaws)
-
-
-def _repairs(flaws: list[Result]) -> str:
-    if not _mended(flaws):
-        return "no repair is shown to hold"
-    verdicts = sorted({flaw.repair.verdict for flaw in flaws if flaw.repair}, key=list(Verdict).index)
-    return f"repair{'s' * (len(flaws) > 1)} {' or '.join(verdicts)}"
-
-
-def _listed(items: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
-
-
-def standing(entry: Entry, entries: dict[str, Entry]) -> str:
-    """Whether a result survives what is wrong in it and under it."""
-    result = entry.result
-    used = [entries[id] for id in ancestors(entry, entries) if id in entries and id != entry.id]
-    false = [other for other in used if other.result.verdict is Verdict.REFUTED]
-    own = [flaw for flaw in _flaws(result) if flaw is not result]
-    flaws = own + [other.result for other in false]
-    if result.verdict is Verdict.REFUTED:
-        sentences = [f"is **false as printed** ({_repairs([result])})."]
-    elif result.verdict.holds:
-        word = "**is not rejected**" if result.verdict is Verdict.SAMPLED else "**stands**"
-        sentences = [f"{word}{' with the repairs' * bool(flaws and _mended(flaws))} ({result.verdict})."]
+def front(run: Run, writers: Sequence[Wording], graphs: dict[str, str]) -> Iterator[str]:
+    """There is a writer for each paper, and `graphs` has the page of each paper that has a graph."""
+    papers = list(zip(run.papers, writers, strict=True))
+    claims = [claim for paper in run.papers for entry in paper.entries for claim in entry.result.walk()]
+    yield "# Verification report"
+    if run.complete:
+        yield markup.bullets(map(markup.escape, faults_in_uses(run)))
     else:
-        sentences = [f"is **{status(result)}**."]
-    if false:
-        names = [f"{link(other)} ({_repairs([other.result])})" for other in false]
-        kind = "a result that is" if len(false) == 1 else "results that are"
-        sentences.append(f"It uses {kind} false as printed: {_listed(names)}.")
-    if own:
-        sentences.append(f"Its proof has {len(own)} false step{'s' * (len(own) > 1)} ({_repairs(own)}).")
-    trusted = [
-        f"{link(other)} ({status(other.result)})"
-        for other in used
-        if other.result.verdict is Verdict.UNDECIDED
-    ] + [
-        f"{prose(part.title)} ({status(part)})"
-        for part in result.parts
-        if part.role == "step" and part.verdict is Verdict.UNDECIDED
-    ]
-    if trusted:
-        sentences.append(f"It takes on trust {_listed(trusted)}.")
-    return " ".join(sentences)
+        yield "**This run was partial.** Some checks did not run, and results with none are left out."
+    yield "Each claim was tested by computer. " + glossary.legend(
+        status(claim) for claim in claims if claim.role != "control"
+    )
+    for paper, write in papers:
+        yield from _outcome(paper, write)
+    for paper, write in papers:
+        yield from _errata(paper, write, named=len(papers) > 1)
+    yield "## Results"
+    yield (
+        "A verdict is about the **formula** as it is printed on the result's page, or about **code** that "
+        "was written beside it, which that page shows. The steps of a proof have verdicts of their own."
+    )
+    for paper, write in papers:
+        yield f"### {write.prose(paper.title)}" * (len(papers) > 1)
+        yield write.prose(paper.source)
+        yield _table(paper, write)
+        yield f"[Which result uses which]({graphs[paper.id]})" if paper.id in graphs else ""
+        if unchecked := _unchecked(paper, write):
+            yield from ["**Not checked**", markup.bullets(unchecked)]
+    yield f"Effort: {run.effort}. Seed: {run.seed}."
 
 
-def findings(paper: Paper, entries: dict[str, Entry]) -> list[str]:
-    failed = [
-        f"**FAILED:** {link(entry)}{'' if claim is entry.result else ', ' + prose(claim.title)}: "
-        f"{claim.objection(check)}."
-        for entry in paper.entries
-        for claim, check in entry.result.failures
-    ]
-    main = [f"{link(entry)} {standing(entry, entries)}" for entry in paper.entries if entry.id in paper.main]
-    errata = [(e, printed) for e in paper.entries for printed in e.result.errata if printed.witness]
-    false = [
-        f"{link(entry)} is **false as printed**. {_correction(printed)}"
-        for entry, printed in errata
-        if printed is entry.result
-    ]
-    minor = [
-        f"{link(entry)}: {_correction(printed)}" for entry, printed in errata if printed is not entry.result
-    ]
-    counts = [status(entry.result) for entry in paper.entries]
-    tally = ", ".join(f"{counts.count(word)} {word}" for word in COLOURS if word in counts)
-    blocks = [f"**{prose(paper.title)}** ({tally})", markup.bullets([*dict.fromkeys(failed), *main, *false])]
-    if minor:
-        blocks.append(
-            markup.folded(f"Corrections inside proofs and definitions: {len(minor)}", [markup.bullets(minor)])
-        )
-    return blocks
-
-
-def _correction(printed: Result) -> str:
-    assert printed.erratum
-    assert printed.repair
-    repair = printed.repair
-    given = f", given {conditions(repair)}" * bool(repair.assuming)
-    advice = "Write" if repair.verdict.holds else "The proposed repair is"
-    return f"{prose(printed.erratum.summary)} {advice} {inline_math(repair.latex)}{given} ({status(repair)})."
-
-
-def results_table(paper: Paper) -> str:
-    def row(entry: Entry) -> list[str]:
-        result = entry.result
-        steps = [status(part) for part in result.parts if part.role == "step"]
-        tally = ", ".join(f"{steps.count(word)} {word}" for word in COLOURS if word in steps)
-        return [link(entry), f"**{status(result)}**", tightness(result), tally, remark(result)]
-
-    return markup.table(
-        ["Result", "Verdict", "Tightest ratio", "Steps", "Errata and failures"], map(row, paper.entries)
+def _confirmed(paper: Paper) -> list[tuple[Entry, Result]]:
+    """The errata that the run bears out, the gravest first."""
+    found = [(e, printed) for e in paper.entries for printed in e.result.errata]
+    refuted = [(entry, printed) for entry, printed in found if printed.verdict is Verdict.REFUTED]
+    return sorted(
+        refuted, key=lambda pair: list(FAULTS).index(pair[1].erratum.kind if pair[1].erratum else "error")
     )
 
 
-def graph(paper: Paper) -> str:
+def _outcome(paper: Paper, write: Wording) -> Iterator[str]:
+    failed = [
+        f"**FAILED:** {write.link(entry)}{'' if claim is entry.result else ', ' + write.prose(claim.title)}: "
+        f"{write.prose(claim.objection(check))}."
+        for entry in paper.entries
+        for claim, check in entry.result.failures
+    ]
+    yield f"## {write.prose(paper.title)}"
+    yield markup.bullets(dict.fromkeys(failed))
+    if paper.summary and failed:
+        yield "The summary that follows was written before this run, and may no longer hold."
+    yield from map(write.prose, paper.summary.split("\n\n"))
+    main = [
+        f"{write.link(entry)} {write.standing(entry)}" for entry in paper.entries if entry.id in paper.main
+    ]
+    yield markup.bullets(main)
+    results = [entry.result for entry in paper.entries]
+    false = [f"{write.link(e)} {fault(printed)}" for e, printed in _confirmed(paper) if printed is e.result]
+    yield f"Results: {tally(results)}." + (f" {listed(false)}." if false else "")
+
+
+def _errata(paper: Paper, write: Wording, *, named: bool) -> Iterator[str]:
+    errata = _confirmed(paper)
+    if errata:
+        yield "## What is wrong, and how it is repaired" + f": {write.prose(paper.title)}" * named
+    yield write.caveat(paper.caveat)
+    for heading, inside in [("In the statements:", False), ("Inside proofs and definitions:", True)]:
+        if chosen := [
+            (entry, printed) for entry, printed in errata if (printed is not entry.result) == inside
+        ]:
+            yield heading
+            yield markup.bullets(
+                f"{write.link(entry)}, {_correction(printed, write)}" for entry, printed in chosen
+            )
+
+
+def _correction(printed: Result, write: Wording) -> str:
+    assert printed.erratum
+    assert printed.repair
+    repair = printed.repair
+    given = f", given {write.conditions(repair)}" * bool(repair.assuming)
+    advice = "Write" if repair.verdict.holds else "The proposed repair is"
+    charge = f"**{printed.erratum.kind}**. {write.prose(printed.erratum.summary)}"
+    return f"{charge} {advice} {write.inline(repair.latex)}{given} ({status(repair)})."
+
+
+def _table(paper: Paper, write: Wording) -> str:
+    def row(entry: Entry) -> list[str]:
+        result = entry.result
+        steps = tally([part for part in result.parts if part.role == "step"])
+        verdict = f"**{status(result)}**"
+        return [write.link(entry), verdict, subject(result), tightness(result), steps, remark(result)]
+
+    columns = ["Result", "Verdict", "About", "Tightest ratio", "Steps", "Corrections"]
+    return markup.sparse_table(columns, map(row, paper.entries))
+
+
+def _unchecked(paper: Paper, write: Wording) -> list[str]:
+    return [write.prose(item) for item in paper.not_checked] + [
+        f"{write.link(entry)}: {write.prose(note.text)}"
+        for entry in paper.entries
+        for claim in entry.result.walk()
+        for note in claim.notes
+        if note.kind == "not checked"
+    ]
+
+
+def graph(paper: Paper, write: Wording) -> Iterator[str]:
     nodes = {entry.id: f"n{number}" for number, entry in enumerate(paper.entries)}
     lines = ["flowchart LR"]
     for entry in paper.entries:
@@ -143,4 +141,6 @@ def graph(paper: Paper) -> str:
         f"  classDef {word.replace(' ', '')} fill:{fill},stroke:#555,color:#000"
         for word, fill in COLOURS.items()
     ]
-    return markup.code_block("\n".join(lines), "mermaid")
+    yield f"# {write.prose(paper.title)}"
+    yield "[The report](../verification.md). An arrow leads from a result to one whose proof uses it."
+    yield markup.code_block("\n".join(lines), "mermaid")

@@ -1,8 +1,12 @@
 """Verdicts in plain text, for the terminal and for the other renderers to build on."""
 
+import re
 import shlex
+from contextlib import suppress
+from fractions import Fraction
 from typing import Any
 
+from verify.numbers.formatting import apart, significant
 from verify.verdicts import Case, Check, Exhibit, Result, Run, Verdict
 
 
@@ -15,11 +19,17 @@ def status(claim: Result) -> str:
     return "cited" if claim.cited and all(check.stand_in for check in claim.checks) else claim.verdict
 
 
+def subject(claim: Result) -> str:
+    """What the claim's checks are about."""
+    found = {check.about for check in claim.checks if not check.stand_in}
+    return " and ".join(sorted(found, reverse=True))
+
+
 def tightness(claim: Result) -> str:
     """The largest ratio of the two sides of an inequality that its checks met."""
     cases = [evidence.tightest for evidence in claim.evidence if evidence.tightest and evidence.verdict.holds]
     ratios = [case.ratio for case in cases if case.ratio is not None and case.relation != "=="]
-    return f"{max(ratios):.4g}" if ratios else ""
+    return significant(max(ratios), 4) if ratios else ""
 
 
 def remark(claim: Result) -> str:
@@ -37,7 +47,7 @@ def _value(value: Any, brief: bool) -> str:
             entries = [*entries[: 1 if isinstance(value[0], list) else 4], f"… {len(value)} in all"]
         return "[" + ", ".join(entries) + "]"
     if isinstance(value, float):
-        return f"{value:.6g}" if brief else repr(value)
+        return significant(value) if brief else repr(value)
     return f"{value[:120]}…" if brief and len(str(value)) > 120 and isinstance(value, str) else str(value)
 
 
@@ -46,8 +56,19 @@ def inputs(case: Case, *, brief: bool = False) -> str:
     return ", ".join(f"{name} = {_value(value, brief)}" for name, value in case.inputs.items())
 
 
-def sides(case: Case) -> str:
-    return f"left side {case.left}, right side {case.right}" if case.left else ""
+def has_long_number(text: str) -> bool:
+    return bool(re.search(r"\.0*[1-9]\d{8}", text))
+
+
+def sides(case: Case, *, distinct: bool = True) -> str:
+    """Long decimals are cut to six digits or, if they must stay `distinct`, to as few as tell them apart."""
+    left, right = case.left, case.right
+    # An exponent of many digits would take for ever as a fraction.
+    if has_long_number(f"{left} {right}") and not re.search(r"e[-+]?\d{4}", left + right):
+        with suppress(ValueError):
+            numbers = Fraction(left), Fraction(right)
+            left, right = apart(*numbers) if distinct else map(significant, numbers)
+    return f"left side {left}, right side {right}" if left else ""
 
 
 def options(effort: str, seed: int) -> str:
