@@ -54,6 +54,10 @@ def marked(path: Path) -> Path | None:
     return next((folder for folder in path.parents if (folder / MARKER).is_file()), None)
 
 
+def is_installed(path: Path) -> bool:
+    return not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
+
+
 def is_test(path: Path) -> bool:
     return path.name.startswith("test_") or path.name.endswith("_test.py")
 

@@ -72,7 +72,8 @@ def helpers(function: Callable[..., Any], inputs: Iterable[Any] = ()) -> list[st
     for definition in found:
         for other in dict.fromkeys(map(_definition, [*_mentioned(definition), *given])):
             file = _file(other)
-            if other not in found and file.name and folder in file.parents:
+            ours = file.name and folder in file.parents and not folders.is_installed(file.relative_to(folder))
+            if ours and other not in found:
                 found.append(other)
         given = []
     return list(dict.fromkeys(filter(None, map(_text, found[1:]))))

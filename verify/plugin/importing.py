@@ -16,6 +16,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from verify.folders import is_installed
+
 _ROOTS: dict[str, Path] = {}
 """The folder of each package that was made here."""
 
@@ -31,8 +33,7 @@ def _places(name: str) -> list[Path]:
 
 @cache
 def _is_library(name: str) -> bool:
-    roots = _ROOTS.values()
-    return any(not any(place.is_relative_to(root) for root in roots) for place in _places(name))
+    return name in ("verify", *sys.stdlib_module_names) or any(map(is_installed, _places(name)))
 
 
 def _own_name(top: str, package: str) -> str | None:

@@ -33,4 +33,4 @@ def explained(blocks: Iterable[str]) -> Iterator[str]:
         yield block
         if not block.startswith(("#", "```", "<details>")):
             met = [term for term in waiting if re.search(term, block, re.IGNORECASE)]
-            yield f"<sub>{' '.join(map(waiting.pop, met))}</sub>" * bool(met)
+            yield f"> {' '.join(map(waiting.pop, met))}" * bool(met)

@@ -33,6 +33,7 @@ def front(run: Run, writers: Sequence[Wording], graphs: dict[str, str]) -> Itera
     )
     for paper, write in papers:
         yield from _outcome(paper, write)
+    yield "## What is wrong, and how it is repaired" * any(map(_confirmed, run.papers))
     for paper, write in papers:
         yield from _errata(paper, write, named=len(papers) > 1)
     yield "## Results"
@@ -77,13 +78,13 @@ def _outcome(paper: Paper, write: Wording) -> Iterator[str]:
     yield markup.bullets(main)
     results = [entry.result for entry in paper.entries]
     false = [f"{write.link(e)} {fault(printed)}" for e, printed in _confirmed(paper) if printed is e.result]
-    yield f"Results: {tally(results)}." + (f" {listed(false)}." if false else "")
+    caution = " (with the caveat below)" * bool(paper.caveat)
+    yield f"Results: {tally(results)}." + (f" {listed(false)}{caution}." if false else "")
 
 
 def _errata(paper: Paper, write: Wording, *, named: bool) -> Iterator[str]:
     errata = _confirmed(paper)
-    if errata:
-        yield "## What is wrong, and how it is repaired" + f": {write.prose(paper.title)}" * named
+    yield f"### {write.prose(paper.title)}" * bool(named and (errata or paper.caveat))
     yield write.caveat(paper.caveat)
     for heading, inside in [("In the statements:", False), ("Inside proofs and definitions:", True)]:
         if chosen := [

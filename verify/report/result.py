@@ -1,5 +1,6 @@
 """The page of one result: the claim and what was found, then its parts, then how each was checked."""
 
+import re
 from collections.abc import Iterator
 from numbers import Integral, Real
 
@@ -41,7 +42,7 @@ class ResultPage:
         yield from self._statement(result)
         used = [write.link(write.entries[id]) if id in write.entries else escape(id) for id in entry.uses]
         yield f"This result {write.standing(entry)}" + f" Its proof cites {', '.join(used)}." * bool(used)
-        yield f"<sub>{glossary.legend(map(text.status, result.walk()))}</sub>"
+        yield f"> {glossary.legend(map(text.status, result.walk()))}"
         yield self._findings(result)
         yield from self._errata(result)
         notes = [note for claim in result.walk() for note in claim.notes]
@@ -79,7 +80,7 @@ class ResultPage:
 
     def _rows(self, claim: Result, within: str = "") -> Iterator[tuple[Result, list[str]]]:
         write = self.write
-        for part in claim.parts:
+        for part in sorted(claim.parts, key=lambda part: part.role != "step"):
             words = within + write.prose(part.title)
             words += f": {write.inline(part.latex)}" if part.latex else ""
             words += f", given {write.conditions(part)}" * bool(part.assuming)
@@ -183,10 +184,10 @@ class ResultPage:
 def _case(word: str, case: Case, *, exact: bool = False) -> str:
     """A witness is given in full if that is short. If not, the reader is told where it is."""
     brief, full = text.inputs(case, brief=True), text.inputs(case)
-    given = full if exact and len(full) <= 400 and not text.has_long_number(full) else brief
+    given = full if exact and len(full) <= 400 and not re.search(r"\.0*[1-9]\d{8}", full) else brief
     place = f" {code(given)}" if case.inputs else ""
     sides = escape(text.sides(case, distinct=exact))
-    if case.ratio is not None and case.relation != "==":
+    if case.ratio is not None and case.relation != "==" and not exact:
         sides += f", ratio {significant(case.ratio, 4)}"
     shortened = f" The inputs are shortened here; {code(DATA)} has them exactly." * (exact and given != full)
     return f"{word}:{place}{' gives' * bool(place and case.left)} {sides}".rstrip() + "." + shortened

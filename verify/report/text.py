@@ -56,15 +56,11 @@ def inputs(case: Case, *, brief: bool = False) -> str:
     return ", ".join(f"{name} = {_value(value, brief)}" for name, value in case.inputs.items())
 
 
-def has_long_number(text: str) -> bool:
-    return bool(re.search(r"\.0*[1-9]\d{8}", text))
-
-
 def sides(case: Case, *, distinct: bool = True) -> str:
     """Long decimals are cut to six digits or, if they must stay `distinct`, to as few as tell them apart."""
     left, right = case.left, case.right
     # An exponent of many digits would take for ever as a fraction.
-    if has_long_number(f"{left} {right}") and not re.search(r"e[-+]?\d{4}", left + right):
+    if re.search(r"\.\d{6}", f"{left} {right}") and not re.search(r"e[-+]?\d{4}", left + right):
         with suppress(ValueError):
             numbers = Fraction(left), Fraction(right)
             left, right = apart(*numbers) if distinct else map(significant, numbers)
