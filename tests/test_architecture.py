@@ -36,7 +36,7 @@ MAY_IMPORT = {
         "prover",
         "online",
     },
-    "math": {"claims", "numbers"},
+    "math": {"formula", "numbers"},
     "strategies": {"claims"},
     "plugin": {"folders", "claims", "document", "report", "verdicts"},
     "commands": {"plotting", "verdicts", "formula", "numbers", "prover", "document", "online"},

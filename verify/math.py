@@ -1,42 +1,33 @@
 """Mathematics for checks. Each function runs in floats while searching, and in Arb to settle a case."""
 
+from collections.abc import Callable
+
+from verify.formula.functions import FUNCTIONS
 from verify.numbers.comparison import Comparison
 from verify.numbers.functions import (
+    SCALAR,
     at_most,
-    atan,
     concatenate,
-    cos,
-    cosh,
     cumsum,
     e,
-    erf,
-    erfc,
-    exp,
-    expm1,
-    log,
-    log1p,
-    loggamma,
     logsumexp,
     maximum,
     minimum,
-    normal_cdf,
     pi,
     prod,
-    sin,
-    sinh,
     sort,
-    sqrt,
     stack,
     sum,
-    tan,
-    tanh,
     where,
     xlogy,
 )
 from verify.numbers.linear import (
+    cholesky,
+    det,
     diag,
     dot,
     eigvalsh,
+    einsum,
     eye,
     inv,
     loewner,
@@ -44,38 +35,34 @@ from verify.numbers.linear import (
     norm,
     outer,
     solve,
+    svdvals,
     trace,
 )
 from verify.numbers.real import Real, estimate, exact
 from verify.numbers.trial import confirming
 
+normal_cdf: Callable[..., Real] = SCALAR.Phi
+
 __all__ = [
     "Comparison",
     "Real",
     "at_most",
-    "atan",
+    "cholesky",
     "concatenate",
     "confirming",
-    "cos",
-    "cosh",
     "cumsum",
+    "det",
     "diag",
     "dot",
     "e",
     "eigvalsh",
-    "erf",
-    "erfc",
+    "einsum",
     "estimate",
     "exact",
-    "exp",
-    "expm1",
     "eye",
     "inv",
     "loewner",
-    "log",
-    "log1p",
     "logdet",
-    "loggamma",
     "logsumexp",
     "maximum",
     "minimum",
@@ -84,16 +71,26 @@ __all__ = [
     "outer",
     "pi",
     "prod",
-    "sin",
-    "sinh",
     "solve",
     "sort",
-    "sqrt",
     "stack",
     "sum",
-    "tan",
-    "tanh",
+    "svdvals",
     "trace",
     "where",
     "xlogy",
 ]
+# Python's own abs, max and min work on a Real, and `import *` should not hide them.
+__all__ += sorted(FUNCTIONS.keys() - {"abs", "max", "min"})
+
+
+def __getattr__(name: str) -> Callable[..., Real]:
+    """The functions that a formula may call, under the same names."""
+    if name not in FUNCTIONS:
+        raise AttributeError(f"verify.math has no {name}")
+    function: Callable[..., Real] = getattr(SCALAR, name)
+    return function
+
+
+def __dir__() -> list[str]:
+    return __all__

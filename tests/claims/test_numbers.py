@@ -108,19 +108,16 @@ def test_numpy_functions_keep_the_error(bits):
         total = np.sum(np.sqrt(x)) + np.linalg.norm(x, 1) + np.dot(x, np.flip(x)) + np.clip(x, 1, 2).max()
         assert covers(total, 2.5 + 4.25 + 2 + 2)
         assert not trial.untracked
-        np.median(x)
-        assert "median" in trial.untracked
+        np.percentile(x, 10)
+        assert "percentile" in trial.untracked
 
 
 def test_a_typed_float_covers_the_number_meant():
-    with running(256) as trial:
+    with running(256):
         for typed, meant in [(0.1, Fraction(1, 10)), (1 / 3, Fraction(1, 3)), (math.pi, vm.pi)]:
             with pytest.raises(Unsettled):
                 bool(vm.exact(1) * typed < meant)
         assert vm.exact(1) * 0.375 == Fraction(3, 8)
-        assert not trial.untracked
-        vm.exact(1) * math.exp(2)
-        assert "7.389" in trial.untracked
 
 
 def test_entropy_conventions():

@@ -95,16 +95,16 @@ TRUE = {
     "a listed power": (lambda x, p: x**p >= 0, {"x": reals(-1, 1), "p": [2.0]}),
     "a listed norm": (lambda a, p: vm.norm(a, p) <= a.sum(), ROWS | {"p": [1.5, np.inf]}),
     "a swallowed hypothesis": (swallowed_hypothesis, {"x": UNIT}),
-}
-NEVER_REFUTED = {
     "math.log": (lambda n, x: x * math.log(1 + 1 / 10**n) >= x / (2 * 10**n), {"n": [20], "x": [1.0]}),
     "math.sqrt": (lambda T: math.sqrt(T + 1) - math.sqrt(T) >= 1 / vm.sqrt(5 * T), {"T": [10**18]}),
     "math.exp": (lambda T: vm.exp(-T) <= 2 * math.exp(-T), {"T": [800]}),
     "a cache": (lambda n: excess(n) >= vm.exact(10) ** -n, {"n": [20]}),
-    "value": (lambda x: np.log(1 + x.value) >= x / 2, {"x": [1e-30]}),
-    "a swallowed tie": (swallowed, {"x": [2.0]}),
     "an update in place": (through_a_helper, {"x": UNIT}),
     "an update of a row": (through_a_row, {"x": UNIT}),
+}
+NEVER_REFUTED = {
+    "value": (lambda x: np.log(1 + x.value) >= x / 2, {"x": [1e-30]}),
+    "a swallowed tie": (swallowed, {"x": [2.0]}),
     "or on arrays": (lambda a: a <= 0.5 or a >= 0.4, ROWS),
 }
 FALSE = {

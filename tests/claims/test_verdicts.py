@@ -49,8 +49,8 @@ FALSE = {
 }
 PLAIN_FLOATS = {
     "at_most": lambda x: vm.at_most(np.log(1 + x.value), x.value),
-    "the math module": lambda x: math.log(1 + x) <= x,
-    "asarray": lambda x: np.log(1 + np.asarray(x)) <= x,
+    "the math module": lambda x: math.log(1 + x.value) <= x,
+    "a NumPy function": lambda x: np.log(1 + np.percentile(x, 50)) <= x,
     "value": lambda x: np.log(1 + x.value) <= x,
 }
 
@@ -77,7 +77,7 @@ def test_plain_floats_never_refute(name):
 
 
 def test_plain_floats_are_checked_with_a_caveat():
-    found = evidence(lambda x: vm.at_most(math.sin(x), 2.0), x=reals(0, 1))
+    found = evidence(lambda x: vm.at_most(math.sin(x.value), 2.0), x=reals(0, 1))
     assert found.verdict == "checked"
     assert "Rounding is not bounded" in found.summary
 
@@ -117,8 +117,8 @@ def test_hypotheses_are_respected():
 @pytest.mark.parametrize(
     ("function", "inputs", "message"),
     [
-        (lambda n: math.log(n) <= 1, {"n": [1]}, "bare bool"),
-        (lambda x: x.value <= 2, {"x": reals(0, 1)}, "bare bool"),
+        (lambda n: math.isclose(n, 1), {"n": [1]}, "bare bool"),
+        (lambda x: all([x <= 2]), {"x": reals(0, 1)}, "bare bool"),
         (lambda x: None, {"x": reals(0, 1)}, "returned nothing"),
         (lambda x: x * math.nan <= 1, {"x": reals(0, 1)}, "NaN"),
         (lambda x: vm.log(x) <= x, {"x": reals(-1, 1)}, "log outside its domain"),

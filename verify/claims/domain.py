@@ -4,12 +4,10 @@ import inspect
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from decimal import Decimal
-from fractions import Fraction
 from itertools import product
 from operator import attrgetter
 from types import SimpleNamespace
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from hypothesis.strategies import SearchStrategy
@@ -18,11 +16,10 @@ from verify.claims.settings import rewind
 from verify.claims.spaces import Every, Sizes, Space, sizes
 from verify.errors import VerifyError
 from verify.numbers.formatting import significant
-from verify.numbers.real import exact, rounded
-from verify.numbers.whole import Whole
+from verify.numbers.real import Real, exact, rounded
+from verify.numbers.trial import trial
 
 Inputs = dict[str, Any]
-Tracked = Literal["none", "floats", "all"]
 DEFAULT_SIZES = {"T": sizes(1, 256)}
 OTHER_SIZES = Sizes(range(1, 21), usual=8)
 JOINT = "cases"
@@ -83,19 +80,20 @@ class CheckDomain:
     def decode(self, point: Candidate) -> Inputs:
         return point.fixed | {name: self.spaces[name].decode(z) for name, z in point.coordinates.items()}
 
-    def call(self, inputs: Inputs, tracked: Tracked) -> Any:
-        """Run the check in the current trial. Its `tracked` inputs arrive as numbers with errors."""
+    def call(self, inputs: Inputs, *, tracked: bool) -> Any:
+        """Run the check in the current trial. If `tracked`, its floats arrive as numbers with errors."""
+        function = audit.begin(self.function) if (audit := trial().audit) else self.function
         wanted = {name: value for name, value in inputs.items() if name in self.parameters}
-        return self.function(**{name: self._lift(name, wanted[name], tracked) for name in wanted})
+        return function(**{name: self._lift(name, wanted[name]) for name in wanted} if tracked else wanted)
 
-    def _lift(self, name: str, value: Any, tracked: Tracked) -> Any:
-        if tracked == "none":
-            return value
-        if tracked == "all" and is_rational(value):
-            return exact(value) if isinstance(value, Fraction | Decimal) else Whole(int(value))
+    def _lift(self, name: str, value: Any) -> Any:
         if name in self.spaces:
             return self.spaces[name].lift(value)
-        return rounded(value) if _has_floats(value) else value
+        if isinstance(value, Real):
+            return exact(value)
+        if _has_floats(value):
+            return rounded(value)
+        return audit.given(value) if (audit := trial().audit) else value
 
 
 def unpacked(inputs: Inputs) -> Inputs:
@@ -120,10 +118,6 @@ def restoring(inputs: Inputs) -> Iterator[None]:
     finally:
         for value, before in saved:
             value[:] = before
-
-
-def is_rational(value: Any) -> bool:
-    return isinstance(value, int | np.integer | Fraction | Decimal) and not isinstance(value, bool)
 
 
 def _has_floats(value: Any) -> bool:

@@ -1,31 +1,33 @@
 """Deciding one case of a check: in floats first, then in Arb wherever floats do not settle it."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Generator, Iterator
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from hypothesis.errors import UnsatisfiedAssumption
 
-from verify.claims.domain import CheckDomain, Inputs, Tracked, is_rational, label, restoring
+from verify.claims.domain import CheckDomain, Inputs, label, restoring
 from verify.errors import VerifyError
+from verify.numbers.audit import auditing
+from verify.numbers.audit.reach import Abandoned
 from verify.numbers.balls import Balls
 from verify.numbers.comparison import Comparison
+from verify.numbers.formatting import apart, significant
 from verify.numbers.relation import DULL, Outcome
 from verify.numbers.trial import Trial, Unsettled, running, trial
 from verify.verdicts import Case
 
 PRECISIONS = (256, 4096)
 """Bits. The second is enough to tell log(1 + x) from x at x = 1e-300."""
+OPERATIONS = {True: 2_000_000, False: 20_000}
+"""The most that an audit may do: for a violation, and to see whether a case that holds has plain floats."""
+ADVICE = "To settle it, compute that number with verify.math, or vouch for it with exact() or estimate()."
 BARE_BOOL = (
     "the check returned a bare bool, which has lost both sides and their errors. Compare numbers that "
     "come from its inputs or from verify.math, use &, | and ~ for all(), any() and not, or "
     "return at_most(left, right)"
-)
-STALE = (
-    "an array was used after += or its like, which makes a new array here and leaves the old one unchanged. "
-    "Write V = V + x, and return the new V from a helper"
 )
 AMBIGUOUS = (
     "`if`, `or` or `not` met a comparison of arrays that holds in some entries only. "
@@ -99,26 +101,32 @@ class Finding:
 
     @property
     def refutes(self) -> bool:
-        return self.violated and self.trial.bits > 0 and not self.trial.untracked
+        return bool(self.violated and self.trial.bits and self.trial.audit and not self.trial.untracked)
 
     def case(self) -> Case:
         assert self.outcome
         left, right = self.outcome.sides
-        texts = [str(left), str(right)]
-        if self.violated and isinstance(left, Balls):
-            # Show enough digits for the reader to see the violation.
-            with running(self.trial.bits):
-                shown = ([left.digits(count), right.digits(count)] for count in (12, 20, 40, 80))
-                texts = next((pair for pair in shown if pair[0] != pair[1]), texts)
+        texts = str(left), str(right)
+        if isinstance(left, Balls):
+            # Show enough digits for the reader to see a violation.
+            balls = left.balls.item(), right.balls.item()
+            texts = apart(*balls) if self.violated else (significant(balls[0]), significant(balls[1]))
         return Case(storable(self.inputs), texts[0], self.outcome.relation, texts[1], self.outcome.ratio)
 
 
-def comparison_from(domain: CheckDomain, inputs: Inputs, tracked: Tracked) -> Comparison:
+def _answers(answer: Any) -> Iterator[Any]:
+    if isinstance(answer, Generator):
+        returned = yield from answer
+        yield from () if returned is None else _answers(returned)
+    else:
+        yield from answer if isinstance(answer, Iterator | list | tuple) else [answer]
+
+
+def comparison_from(domain: CheckDomain, inputs: Inputs, *, tracked: bool = True) -> Comparison:
     """What the check returns or yields, as one comparison."""
     try:
         with restoring(inputs):
-            answer = domain.call(inputs, tracked)
-            answers = list(answer) if isinstance(answer, Iterator | list | tuple) else [answer]
+            answers = list(_answers(domain.call(inputs, tracked=tracked)))
     except (Unsettled, Excluded, UnsatisfiedAssumption):
         raise
     except VerifyError as error:
@@ -136,51 +144,63 @@ def comparison_from(domain: CheckDomain, inputs: Inputs, tracked: Tracked) -> Co
     return Comparison([relation for answer in answers for relation in answer.relations])
 
 
-def _attempt(domain: CheckDomain, inputs: Inputs, bits: int, tracked: Tracked) -> Finding:
-    with running(bits) as state:
+def _attempt(domain: CheckDomain, inputs: Inputs, run: AbstractContextManager[Trial]) -> Finding:
+    with run as state:
         try:
-            comparison = comparison_from(domain, inputs, tracked)
+            comparison = comparison_from(domain, inputs)
         except Unsettled:
             return Finding(inputs, state)
         except (Excluded, UnsatisfiedAssumption):
             return Finding(inputs, state, excluded=True)
         if comparison.violated and any(relation not in comparison.relations for relation in state.mixed):
             raise Broken(AMBIGUOUS, inputs)
-        if comparison.violated and state.stale:
-            raise Broken(STALE, inputs)
-        if state.unwrapped:
-            _distrust_round_floats(state)
+        if state.audit:
+            state.doubt(comparison.doubt)
         outcome = comparison.judge()
         return Finding(inputs, state, outcome, excluded=outcome is None)
 
 
-def _distrust_round_floats(trial: Trial) -> None:
-    """Cancellation and underflow leave 0.0 or 1.0, which look typed."""
-    for number in trial.plain:
-        if not (trial.untracked or number.ndim) and float(number).is_integer():
-            trial.untracked = (
-                f"{float(number)} may have been computed in plain floats (if typed, make it an int)"
-            )
+def _as_written(domain: CheckDomain, inputs: Inputs, bits: int) -> Finding:
+    try:
+        return _attempt(domain, inputs, running(bits))
+    except _BareBool:
+        # It compares plain numbers, as 2**n >= n*n does. Only an audit sees both sides.
+        with suppress(Broken, Abandoned):
+            return _attempt(domain, inputs, auditing(bits, claims=True))
+        raise
+
+
+def audited(domain: CheckDomain, inputs: Inputs, bits: int, budget: int = OPERATIONS[True]) -> Finding | str:
+    """A case with every number accounted for, or why it cannot be run so."""
+    try:
+        finding = _attempt(domain, inputs, auditing(bits, budget=budget))
+        if finding.outcome or finding.excluded:
+            return finding
+        obstacle = "it branches on a tie that rounding decided"
+    except Broken as broken:
+        obstacle = str(broken)
+    except Abandoned:
+        obstacle = "it does too much arithmetic"
+    return f"the check could not be repeated with every number tracked, as {obstacle}"
+
+
+def _confirmed(domain: CheckDomain, finding: Finding) -> Finding:
+    """An audit has the last word, if one can be made."""
+    state = finding.trial
+    if state.audit or not finding.outcome or (state.estimated and not finding.violated):
+        return finding
+    audit = audited(domain, finding.inputs, state.bits, OPERATIONS[finding.violated])
+    if isinstance(audit, Finding):
+        return audit
+    if finding.violated:
+        state.untracked = audit
+    return finding
 
 
 def evaluate(domain: CheckDomain, inputs: Inputs, bits: int = 0) -> Finding:
-    """Integers arrive as they are. Where that may have cost the check its errors, they are tracked too."""
-    try:
-        finding = _attempt(domain, inputs, bits, "floats")
-    except _BareBool:
-        with suppress(Broken):
-            return _attempt(domain, inputs, bits, "all")
-        raise
-    state = finding.trial
-    doubtful = bits and finding.violated and (state.plain or state.untracked)
-    if doubtful and any(map(is_rational, inputs.values())):
-        with suppress(Broken):
-            # An engine behind an estimate wants plain integers, and is too slow to ask twice.
-            second = None if state.estimated else _attempt(domain, inputs, bits, "all")
-            if second and (second.refutes or second.excluded or second.holds):
-                return second
-        _distrust_round_floats(state)
-    return finding
+    """In floats, or else in Arb and under audit."""
+    finding = _as_written(domain, inputs, bits)
+    return _confirmed(domain, finding) if bits else finding
 
 
 def settle(domain: CheckDomain, inputs: Inputs, first: Finding | None = None) -> Finding:
@@ -188,7 +208,9 @@ def settle(domain: CheckDomain, inputs: Inputs, first: Finding | None = None) ->
     for bits in PRECISIONS:
         if _is_final(finding):
             break
-        finding = evaluate(domain, inputs, bits)
+        finding = _as_written(domain, inputs, bits)
+        if finding.violated:
+            finding = _confirmed(domain, finding)
     if finding.outcome and finding.outcome.undefined and finding.trial.undefined and not finding.violated:
         reason = f"a side is not a number, because of {finding.trial.undefined}"
         raise Broken(f"{reason}. Narrow the inputs, or add the missing hypothesis with assume()", inputs)

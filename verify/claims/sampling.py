@@ -11,7 +11,7 @@ import numpy as np
 
 from verify.claims.domain import CheckDomain, Inputs, label
 from verify.claims.intervals import mean_interval, probability_interval
-from verify.claims.judge import Broken, Excluded, comparison_from, storable
+from verify.claims.judge import ADVICE, PRECISIONS, Broken, Excluded, audited, comparison_from, storable
 from verify.claims.search.corners import Place, inputs_at, places
 from verify.claims.search.evidence import FEW
 from verify.claims.settings import by_effort, current, random_stream
@@ -38,6 +38,8 @@ class _Pass:
     drawn: dict[int, int] = field(default_factory=dict)
     """The sample size of each interval, by its serial number."""
     intervals: list[Real] = field(default_factory=list)
+    known: Iterator[Real] | None = None
+    """If given, nothing is simulated: these are the intervals."""
 
 
 _pass: ContextVar[_Pass] = ContextVar("pass")
@@ -49,6 +51,9 @@ def _interval(
     state = _pass.get(None)
     if state is None:
         raise VerifyError("expectation() and probability() belong in a check made with .sample()")
+    if state.known:
+        return next(state.known)
+    low, high = float(low), float(high)
     if not (-np.inf < low < high < np.inf and samples >= 1):
         raise VerifyError("a simulation needs at least one sample and a finite range (low, high)")
     samples *= by_effort(1, 1, 10)
@@ -96,7 +101,7 @@ def expectation(simulate: Callable[..., Any], *, within: tuple[float, float], sa
 
     `within` must contain every value that a run can give, however unlikely.
     """
-    return _interval(simulate, float(within[0]), float(within[1]), samples, mean_interval)
+    return _interval(simulate, within[0], within[1], samples, mean_interval)
 
 
 def probability(event: Callable[..., Any], *, samples: int = 20_000) -> Real:
@@ -114,7 +119,7 @@ def _evaluate(domain: CheckDomain, inputs: Inputs, state: _Pass) -> Comparison:
     token = _pass.set(state)
     try:
         with running() as trial:
-            comparison = comparison_from(domain, inputs, "none")
+            comparison = comparison_from(domain, inputs, tracked=False)
     except Unsettled:
         raise Broken("the check branches on an interval; join comparisons with & instead", inputs) from None
     finally:
@@ -125,6 +130,18 @@ def _evaluate(domain: CheckDomain, inputs: Inputs, state: _Pass) -> Comparison:
         reason = "an interval lost its width through .value, float(), the math module or a NumPy array"
         raise Broken(f"{reason}; compute with verify.math", inputs)
     return comparison
+
+
+def _doubt(domain: CheckDomain, inputs: Inputs, intervals: list[Real]) -> str:
+    """Why a rejection may be the fault of rounding in what the intervals are compared with."""
+    token = _pass.set(_Pass(count(), known=iter(intervals)))
+    try:
+        finding = audited(domain, inputs, PRECISIONS[0])
+    finally:
+        _pass.reset(token)
+    if isinstance(finding, str):
+        return finding
+    return "" if finding.refutes else finding.trial.untracked or "the bound is another when computed in Arb"
 
 
 def _could_reject(domain: CheckDomain, inputs: Inputs, first: int) -> bool:
@@ -148,6 +165,7 @@ class _Reading:
     runs: int
     width: float
     rejected: bool
+    doubt: str
     clear: bool
     """The intervals lie wholly on the claimed side."""
     powerless: bool
@@ -164,7 +182,7 @@ class _Reading:
 
 
 def _read(domain: CheckDomain, inputs: Inputs, serial: Iterator[int]) -> _Reading:
-    state = _Pass(serial)
+    again = state = _Pass(serial)
     comparison = _evaluate(domain, inputs, state)
     if comparison.violated:
         comparison = _evaluate(domain, inputs, again := _Pass(serial))
@@ -189,6 +207,7 @@ def _read(domain: CheckDomain, inputs: Inputs, serial: Iterator[int]) -> _Readin
         runs=max(state.drawn.values()),
         width=float(2 * (left.error + right.error)),
         rejected=comparison.violated,
+        doubt=_doubt(domain, inputs, again.intervals) if comparison.violated else "",
         clear=clear,
         powerless=not _could_reject(domain, inputs, min(state.drawn)),
         nearness=float(apart / (max(abs(left.value), abs(right.value), abs(apart)) or 1)),
@@ -219,7 +238,7 @@ def sample(domain: CheckDomain) -> Evidence:
     readings: list[_Reading] = []
     excluded = 0
     for reading in _readings(domain):
-        if reading and reading.rejected:
+        if reading and reading.rejected and not reading.doubt:
             summary = (
                 f"Rejected twice, on independent streams of {reading.runs:,} runs (false-alarm rate 1e-9)."
             )
@@ -229,6 +248,9 @@ def sample(domain: CheckDomain) -> Evidence:
         current().progress(len(readings))
     if not readings:
         return Evidence(Verdict.UNDECIDED, "No instance was tried.", broken=True)
+    if suspect := next((reading for reading in readings if reading.rejected), None):
+        summary = f"The sample rejects the claim, but rounding may be the cause: {suspect.doubt}. {ADVICE}"
+        return Evidence(Verdict.UNDECIDED, summary, tightest=suspect.case)
     columns = ["Case", "Runs", "Sides", "Detectable violation", "Reading"]
     nearest = sorted(readings, key=lambda reading: (reading.powerless, -reading.nearness))[:ROWS]
     shown = nearest if domain.searched else readings

@@ -12,8 +12,7 @@ import numpy as np
 from scipy.special import expit
 
 from verify.errors import VerifyError
-from verify.numbers.floats import EPS
-from verify.numbers.literals import is_exact
+from verify.numbers.floats import EPS, is_short
 from verify.numbers.real import Real, exact
 
 Length = int | str
@@ -34,7 +33,7 @@ def _unspread(logarithm: Any) -> Any:
 
 def _inward(bound: float, direction: float, closed: bool) -> float:
     """The float nearest to a bound that is surely inside: the float 0.1 lies above 1/10."""
-    if np.isinf(bound) or (closed and is_exact(bound)):
+    if np.isinf(bound) or (closed and is_short(bound)):
         return bound
     return float(bound + direction * max(4 * EPS * abs(bound), NEAR_ZERO))
 

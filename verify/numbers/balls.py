@@ -2,10 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 from flint import arb, arb_mat, fmpq
+
+from verify.formula.functions import Function
+from verify.numbers.formatting import significant
+from verify.numbers.scalar import enclosure
 
 NAN = arb("nan")
 
@@ -19,20 +24,32 @@ def _sign(ball: arb) -> float:
     return 1.0 if ball > 0 else -1.0 if ball < 0 else 0.0 if ball == 0 else np.nan
 
 
-def _sqrt(ball: arb) -> arb:
-    if ball.is_finite() and ball.contains(0):
-        return ball.upper().sqrt().union(arb(0))
-    return ball if ball == arb.pos_inf() else ball.sqrt()
-
-
-FUNCTIONS: dict[str, Callable[[arb], arb]] = {"sqrt": _sqrt, "loggamma": arb.lgamma}
+def _image(function: Function, *balls: arb) -> arb:
+    """A ball that straddles a closed end of the domain stands for its part inside."""
+    ball = balls[0]
+    if function.closed and ball.is_finite() and any(map(ball.contains, function.domain)):
+        low, high = function.domain
+        ends = (
+            arb(low) if ball.contains(low) else ball.lower(),
+            arb(high) if ball.contains(high) else ball.upper(),
+        )
+        return enclosure(function, ends[0]).union(enclosure(function, ends[1]))
+    return ball if function.name == "sqrt" and ball == arb.pos_inf() else enclosure(function, *balls)
 
 
 class Balls:
-    __slots__ = ("balls",)
+    __slots__ = ("balls", "doubt")
 
-    def __init__(self, balls: Any) -> None:
+    def __init__(self, balls: Any, *sources: "Balls") -> None:
         self.balls = np.asarray(balls, dtype=object)
+        # Why the balls may miss the true values, if a number of unknown error went into them.
+        self.doubt: str = next((source.doubt for source in sources if source.doubt), "")
+
+    def doubted(self, reason: str) -> Self:
+        """The same balls with this doubt, or with none."""
+        result = type(self)(self.balls)
+        result.doubt = reason
+        return result
 
     @classmethod
     def around(cls, value: Any, error: Any) -> Self:
@@ -46,9 +63,18 @@ class Balls:
         return cls(arb(fmpq(number.numerator, number.denominator)))
 
     @classmethod
-    def arrange(cls, layout: Callable[..., Any], parts: Sequence[Self]) -> Self:
+    def arrange(cls, layout: Callable[..., Any], parts: Sequence[Self], *, padded: bool = True) -> Self:
+        balls = layout(*(part.balls for part in parts))
         # Some layouts, such as a diagonal matrix, pad with the integer 0.
-        return cls(_each(arb, layout(*(part.balls for part in parts))))
+        return cls(_each(arb, balls) if padded else balls, *parts)
+
+    @classmethod
+    def multilinear(cls, form: Callable[..., Any], parts: Sequence[Self]) -> Self:
+        return cls.arrange(form, parts)
+
+    @property
+    def entries(self) -> Any:
+        return self.balls
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -82,56 +108,53 @@ class Balls:
         return tuple(np.asarray(column, dtype=float)[()] for column in columns)
 
     def __neg__(self) -> Self:
-        return type(self)(-self.balls)
+        return type(self)(-self.balls, self)
 
     def __abs__(self) -> Self:
-        return type(self)(abs(self.balls))
+        return type(self)(abs(self.balls), self)
 
     def __add__(self, other: Self) -> Self:
-        return type(self)(self.balls + other.balls)
+        return type(self)(self.balls + other.balls, self, other)
 
     def __sub__(self, other: Self) -> Self:
-        return type(self)(self.balls - other.balls)
+        return type(self)(self.balls - other.balls, self, other)
 
     def __mul__(self, other: Self) -> Self:
-        return type(self)(self.balls * other.balls)
+        return type(self)(self.balls * other.balls, self, other)
 
     def __truediv__(self, other: Self) -> Self:
-        return type(self)(self.balls / other.balls)
+        return type(self)(self.balls / other.balls, self, other)
 
     def __matmul__(self, other: Self) -> Self:
-        return type(self)(_each(arb, self.balls @ other.balls))
+        return type(self)(_each(arb, self.balls @ other.balls), self, other)
 
-    def accumulate(self, total: Callable[..., Any], axis: int | None) -> Self:
+    def accumulate(self, total: Callable[..., Any], axis: Any) -> Self:
         """`total` is `np.sum` or `np.cumsum`."""
-        return type(self)(_each(arb, total(self.balls, axis)))
+        return type(self)(_each(arb, total(self.balls, axis)), self)
 
     def maximum(self, other: Self) -> Self:
-        return type(self)(_each(arb.max, self.balls, other.balls))
+        return type(self)(_each(arb.max, self.balls, other.balls), self, other)
 
-    def max(self, axis: int | None) -> Self:
-        balls = self.balls.ravel() if axis is None else self.balls
-        return type(self)(np.frompyfunc(arb.max, 2, 1).reduce(balls, axis or 0))
+    def max(self, axis: Any) -> Self:
+        return type(self)(np.frompyfunc(arb.max, 2, 1, identity=None).reduce(self.balls, axis), self)
 
-    def apply(self, name: str) -> Self:
-        return type(self)(_each(FUNCTIONS.get(name) or getattr(arb, name), self.balls))
+    def apply(self, function: Function, *others: Self) -> Self:
+        arguments = (self, *others)
+        return type(self)(_each(partial(_image, function), *(part.balls for part in arguments)), *arguments)
 
     def solve(self, right: Self) -> Self:
         columns = arb_mat(right.balls.reshape(len(right.balls), -1).tolist())
         solution = arb_mat(self.balls.tolist()).solve(columns, nonstop=True)
-        return type(self)(np.array(solution.entries(), dtype=object).reshape(right.shape))
+        return type(self)(np.array(solution.entries(), dtype=object).reshape(right.shape), self, right)
+
+    def det(self) -> Self:
+        return type(self)(arb_mat(self.balls.tolist()).det(), self)
 
     def logdet(self) -> Self:
         """NaN unless the determinant is positive."""
-        return type(self)(arb_mat(self.balls.tolist()).det().log())
+        return type(self)(self.det().balls.item().log(), self)
 
     def __str__(self) -> str:
         if self.shape:
             return f"{self.value} ± {np.max(self.error, initial=0):.1e}"
-        return self.digits(12)
-
-    def digits(self, count: int) -> str:
-        """At most `count` digits, all of them right up to a unit in the last."""
-        text = str(self.balls.item().str(count, radius=False))
-        digits, marker, exponent = text.partition("e")
-        return (digits.rstrip("0").rstrip(".") if "." in digits else digits) + marker + exponent
+        return significant(self.balls.item(), 12)

@@ -1,41 +1,42 @@
 """Floats with a running bound on their error. They guide the search and never refute a claim."""
 
+import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any, Self
 
 import numpy as np
-from scipy import special
+
+from verify.formula.functions import Function
+from verify.numbers.formatting import significant
+from verify.numbers.scalar import inside, library
 
 EPS = 2.0**-52
 TINY = 2.0**-1022
 GROW = 1 + 8 * EPS
 
-# Monotone functions, each with the relative error that we allow its implementation.
-MONOTONE: dict[str, tuple[Callable[..., Any], float]] = {
-    "exp": (np.exp, 4 * EPS),
-    "expm1": (np.expm1, 4 * EPS),
-    "log": (np.log, 4 * EPS),
-    "log1p": (np.log1p, 4 * EPS),
-    "sqrt": (lambda x: np.sqrt(np.maximum(x, 0)), EPS),
-    "sinh": (np.sinh, 4 * EPS),
-    "tanh": (np.tanh, 4 * EPS),
-    "atan": (np.arctan, 4 * EPS),
-    "erf": (special.erf, 16 * EPS),
-    "erfc": (special.erfc, 1024 * EPS),
-}
+
+def is_short(array: Any) -> Any:
+    """Whether a listed float is taken as exact, as 0.375 is, or else as rounded, as 0.1 is."""
+    digits = max(np.finfo(np.asarray(array).dtype).nmant - 20, 3)
+    return np.isinf(array) | (np.ldexp(np.frexp(array)[0], digits) % 1 == 0)
 
 
 class Floats:
     __slots__ = ("error", "value")
+    doubt = ""
 
     def __init__(self, value: Any, error: Any) -> None:
         self.value = value
         self.error = error
 
+    def doubted(self, reason: str) -> Self:
+        """Floats never refute, so they need not remember a doubt."""
+        return self
+
     @classmethod
     def around(cls, value: Any, error: Any) -> Self:
-        value = np.asarray(value, dtype=float)[()]
+        value = np.array(value, dtype=float)[()]
         return cls(value, np.zeros(value.shape) + error)
 
     @classmethod
@@ -44,8 +45,21 @@ class Floats:
         return cls(value, np.float64(0 if float(value) == number else EPS * abs(value) + TINY))
 
     @classmethod
-    def arrange(cls, layout: Callable[..., Any], parts: Sequence[Self]) -> Self:
+    def arrange(cls, layout: Callable[..., Any], parts: Sequence[Self], *, padded: bool = True) -> Self:
         return cls(layout(*(part.value for part in parts)), layout(*(part.error for part in parts)))
+
+    @classmethod
+    def multilinear(cls, form: Callable[..., Any], parts: Sequence[Self]) -> Self:
+        """`form` adds up products of entries, one from each part."""
+        terms = form(*(np.ones(part.shape) for part in parts))
+        size = form(*(abs(part.value) for part in parts))
+        reach = form(*(abs(part.value) + part.error for part in parts))
+        error = reach - size + 4 * (terms + len(parts)) * (EPS * reach + TINY)
+        return cls(form(*(part.value for part in parts)), error)
+
+    @property
+    def entries(self) -> Any:
+        return self.value
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -68,7 +82,10 @@ class Floats:
 
     def __add__(self, other: Self) -> Self:
         value = self.value + other.value
-        return type(self)(value, (self.error + other.error) * GROW + EPS * abs(value))
+        # Knuth's two-sum gives the rounding itself, so that a tie between whole numbers is seen to be one.
+        back = value - self.value
+        rounding = abs((self.value - (value - back)) + (other.value - back))
+        return type(self)(value, (self.error + other.error + np.fmin(rounding, abs(value))) * GROW)
 
     def __sub__(self, other: Self) -> Self:
         return self + -other
@@ -93,9 +110,12 @@ class Floats:
         error = mine @ (other.error + rounding * theirs) + self.error @ (theirs + other.error)
         return type(self)(self.value @ other.value, error * (1 + rounding) + TINY)
 
-    def accumulate(self, total: Callable[..., Any], axis: int | None) -> Self:
+    def accumulate(self, total: Callable[..., Any], axis: Any) -> Self:
         """`total` is `np.sum` or `np.cumsum`."""
-        rounding = np.size(self.value, axis) * EPS
+        lengths = self.shape if axis is None else [self.shape[index] for index in np.atleast_1d(axis)]
+        rounding = math.prod(lengths) * EPS
+        if not np.any(self.value * 1024 % 1) and np.sum(abs(self.value)) < 2**40:
+            return type(self)(total(self.value, axis), total(self.error, axis) * (1 + rounding))
         error = total(self.error + rounding * abs(self.value), axis) * (1 + rounding)
         return type(self)(total(self.value, axis), error)
 
@@ -104,27 +124,34 @@ class Floats:
         error = np.maximum(self.value - value + self.error, other.value - value + other.error)
         return type(self)(value, error * GROW)
 
-    def max(self, axis: int | None) -> Self:
+    def max(self, axis: Any) -> Self:
         value = np.max(self.value, axis, keepdims=True)
         # An entry counts for as much as its error can lift it above the largest value.
         return type(self)(np.max(self.value, axis), np.max(self.value - value + self.error, axis) * GROW)
 
-    def apply(self, name: str) -> Self:
-        if name in ("sin", "cos"):
-            value = getattr(np, name)(self.value)
-            return type(self)(value, self.error + 4 * EPS * abs(value))
-        reach = self.error * GROW + EPS * abs(self.value) * (self.error > 0)
-        low, high = self.value - reach, self.value + reach
-        if name == "loggamma":
-            value = special.gammaln(self.value)
-            slope = np.maximum(abs(special.digamma(low)), abs(special.digamma(high)))
-            error = reach * slope + 16 * EPS * (1 + abs(value))
-            return type(self)(value, np.where(low > 0, error, np.nan))
-        function, accuracy = MONOTONE[name]
-        value = function(self.value)
-        spread = np.maximum(abs(function(high) - value), abs(value - function(low)))
-        underflow = TINY * (self.value != 0)
-        return type(self)(value, spread * (1 + accuracy) + 3 * accuracy * abs(value) + underflow)
+    def apply(self, function: Function, *others: Self) -> Self:
+        """The error of each argument moves a simple function no further than to its two ends."""
+        compute, accuracy = library(function), function.ulps * EPS
+        arguments = (self, *others)
+        middles = [part.value for part in arguments]
+        if function.closed:
+            middles[0] = np.clip(self.value, *function.domain)
+        value = compute(*middles)
+        error = 3 * accuracy * (abs(value) + function.cancels) + TINY * (self.value != 0)
+        if function.shape == "wave":
+            return type(self)(value, error + self.error)
+        for index, part in enumerate(arguments):
+            reach = part.error * GROW + EPS * abs(part.value) * (part.error > 0)
+            low, high = part.value - reach, part.value + reach
+            if function.closed:
+                low, high = np.clip(low, *function.domain), np.clip(high, *function.domain)
+            elif function.domain != (-np.inf, np.inf):
+                error = error + np.where(inside(function, low) & inside(function, high), 0, np.nan)
+            if function.shape == "poles":
+                error = error + np.where(np.ceil(low) <= np.minimum(high, 0), np.nan, 0)
+            ends = [abs(compute(*middles[:index], end, *middles[index + 1 :]) - value) for end in (low, high)]
+            error = error + np.maximum(*ends) * (1 + accuracy)
+        return type(self)(value, error)
 
     def solve(self, right: Self) -> Self:
         """Bounds the error through the residual, so ill conditioning shows."""
@@ -134,6 +161,15 @@ class Floats:
         size = abs(correction.value) + correction.error
         spill = size.max(axis=0) * defect / (1 - defect)
         return guess + type(self)(correction.value, correction.error + spill)
+
+    def det(self) -> Self:
+        """Elimination is exact for a nearby matrix, and Hadamard's inequality bounds the difference."""
+        size = len(self.value)
+        blur = (self.error + 4 * size**2 * EPS * abs(self.value).max()).sum(axis=1)
+        reach = abs(self.value).sum(axis=1) + blur + TINY
+        # NumPy goes through the logarithm, which costs up to 745 roundings more.
+        error = reach.prod() * ((blur / reach).sum() + 1024 * size * EPS)
+        return self.around(np.linalg.det(self.value), error + TINY)
 
     def logdet(self) -> Self:
         """NaN unless the determinant is positive."""
@@ -158,4 +194,6 @@ class Floats:
     def __str__(self) -> str:
         if np.ndim(self.value):
             return f"{self.value} ± {np.max(self.error, initial=0):.1e}"
-        return f"{self.value:.12g} ± {self.error:.1e}" if self.error else f"{self.value:.17g}"
+        if self.error:
+            return f"{significant(self.value, 12)} ± {significant(self.error, 2)}"
+        return significant(self.value, 17)

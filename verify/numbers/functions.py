@@ -9,48 +9,62 @@ from typing import Any
 import numpy as np
 from flint import arb
 
+from verify.formula.functions import Function
 from verify.numbers.comparison import Comparison
-from verify.numbers.real import Constant, Real, arithmetic, arrange, exact, real
+from verify.numbers.real import Axis, Constant, Real, arithmetic, arrange, exact, plain, real
+from verify.numbers.scalar import namespace
 from verify.numbers.trial import Unsettled, trial
-from verify.numbers.whole import Whole
 
 pi = Constant(math.pi, arb.pi)
 e = Constant(math.e, arb.const_e)
 
 
-def _elementary(name: str, above: int | None = None) -> Callable[[Any], Real]:
-    def function(x: Any) -> Real:
-        x = real(x)
-        result = Real(x.data.apply(name))
-        if above is None:
-            return result
-        high = (x - above if above else x).data.bounds()[1]
-        outside = high < 0 if name == "sqrt" else high <= 0
-        if not np.count_nonzero(outside):
-            return result
-        trial().undefined = f"{name} outside its domain"
-        return where(outside, Real(arithmetic().around(np.nan, np.nan)), result)
-
-    function.__name__ = name
-    return function
+def _primitive(function: Function, x: Real, *others: Real) -> Real:
+    result = Real(x.data.apply(function, *(other.data for other in others)))
+    outside = np.False_
+    for end, side in zip(function.domain, (1, -1), strict=True):
+        if math.isfinite(end):
+            room = x - exact(end) if end else x
+            most = (room if side > 0 else -room).data.bounds()[1]
+            outside = outside | (most < 0 if function.closed else most <= 0)
+    if not np.count_nonzero(outside):
+        return result
+    trial().undefined = f"{'log' if function.name == 'ln' else function.name} outside its domain"
+    return where(outside, Real(arithmetic().around(np.nan, np.nan)), result)
 
 
-exp, expm1, sinh, tanh = map(_elementary, ["exp", "expm1", "sinh", "tanh"])
-sin, cos, atan, erf, erfc = map(_elementary, ["sin", "cos", "atan", "erf", "erfc"])
-log, sqrt, loggamma = (_elementary(name, above=0) for name in ["log", "sqrt", "loggamma"])
-log1p = _elementary("log1p", above=-1)
+def maximum(x: Any, y: Any) -> Real:
+    return Real(real(x).data.maximum(real(y).data))
 
 
-def cosh(x: Any) -> Real:
-    return (exp(x) + exp(-real(x))) / 2
+def minimum(x: Any, y: Any) -> Real:
+    return -maximum(-real(x), -real(y))
 
 
-def tan(x: Any) -> Real:
-    return sin(x) / cos(x)
+def floor(x: Any) -> Real:
+    """A number within its error of an integer is handled as in an `if`."""
+    x = real(x)
+    near = exact(np.floor(x.data.value))
+    below = near - (x < near)
+    if not ((below <= x) & (x < below + 1) & (abs(below) < 2**53)).all():
+        raise Unsettled("a number is too large for its floor to be known")
+    return exact(below.data.value)
 
 
-def normal_cdf(x: Any) -> Real:
-    return erfc(-real(x) / sqrt(2)) / 2
+def nearest(x: Any, decimals: int = 0) -> Real:
+    """NumPy's `round`, which takes a half to the even neighbour."""
+    scale = Fraction(10) ** decimals
+    twice = 2 * scale * real(x)
+    up, down = floor((twice + 1) / 2), -floor((1 - twice) / 2)
+    return where(up.data.value % 2 == 1, down, up) / scale
+
+
+SCALAR = namespace(_primitive, maximum, real)
+"""Each function of `verify.formula.functions`, by its name."""
+SCALAR.floor = floor
+exp: Callable[..., Real] = SCALAR.exp
+log: Callable[..., Real] = SCALAR.log
+sqrt: Callable[..., Real] = SCALAR.sqrt
 
 
 def _is_zero(x: Real) -> Any:
@@ -70,18 +84,17 @@ def xlogy(x: Any, y: Any) -> Real:
 
 def power(base: Any, exponent: Any) -> Real:
     base = real(base)
-    if isinstance(exponent, int | np.integer | Whole) or (
-        isinstance(exponent, float) and exponent.is_integer()
-    ):
+    if isinstance(exponent, int | np.integer):
         return _whole_power(base, int(exponent))
-    if isinstance(exponent, np.ndarray) and exponent.dtype.kind in "iu":
-        sign = where((base.data.bounds()[1] < 0) & (exponent % 2 == 1), -1, 1)
-        return where(exponent == 0, 1, sign * power(abs(base), real(exponent)))
     exponent = real(exponent)
-    # A listed 2.0 arrives as a Real, and may still meet a negative base.
-    near = np.nan if exponent.shape else float(exponent.data.value)
-    if abs(near) < 1024 and near.is_integer() and _is_zero(exponent - int(near)):
-        return _whole_power(base, int(near))
+    near = np.rint(2 * exponent.data.value) / 2
+    known = np.isfinite(near) & _is_zero(exponent - exact(np.nan_to_num(near)))
+    if not exponent.shape and known and (near == 0.5 or (abs(near) < 1024 and near % 1 == 0)):
+        result = sqrt(base) if near == 0.5 else _whole_power(base, int(near))
+        return Real(result.data.doubted(result.data.doubt or exponent.data.doubt))
+    negative = known & (near % 1 == 0) & (base.data.bounds()[1] < 0)
+    if np.count_nonzero(negative):
+        return where(negative & (near % 2 == 1), -1, 1) * power(where(negative, -base, base), exponent)
     if not np.count_nonzero(_is_zero(base)):
         return exp(exponent * log(base))
     vanishes = _is_zero(base) & (exponent.data.bounds()[0] > 0)
@@ -93,32 +106,16 @@ def _whole_power(base: Real, exponent: int) -> Real:
     if exponent < 0:
         return 1 / _whole_power(base, -exponent)
     if exponent < 2:
-        return base if exponent else 0 * base + 1
+        return +base if exponent else 0 * base + 1
     half = _whole_power(base * base, exponent // 2)
     return half * base if exponent % 2 else half
 
 
 def where(condition: Any, yes: Any, no: Any) -> Real:
+    if not (isinstance(condition, Comparison) or np.asarray(plain(condition)).dtype.kind in "biu"):
+        condition = real(condition) != 0
     mask = condition.mask() if isinstance(condition, Comparison) else condition
     return arrange(lambda first, second: np.where(mask, first, second), yes, no)
-
-
-def floor(x: Any) -> Real:
-    """A number within its error of an integer is handled as in an `if`."""
-    x = real(x)
-    near = exact(np.floor(x.data.value))
-    below = near - (x < near)
-    if not ((below <= x) & (x < below + 1) & (abs(below) < 2**53)).all():
-        raise Unsettled("a number is too large for its floor to be known")
-    return exact(below.data.value)
-
-
-def maximum(x: Any, y: Any) -> Real:
-    return Real(real(x).data.maximum(real(y).data))
-
-
-def minimum(x: Any, y: Any) -> Real:
-    return -maximum(-real(x), -real(y))
 
 
 def stack(rows: Any, axis: int = 0) -> Real:
@@ -129,7 +126,7 @@ def concatenate(rows: Any, axis: int = 0) -> Real:
     return arrange(lambda *parts: np.concatenate(parts, axis), *rows)
 
 
-def sum(terms: Any, axis: int | None = None, *, keepdims: bool = False) -> Real:
+def sum(terms: Any, axis: Axis = None, *, keepdims: bool = False) -> Real:
     """NumPy's sum for an array; Python's, term by term, for a list or generator."""
     if isinstance(terms, Iterator | list | tuple):
         return real(list(terms)).sum(axis or 0, keepdims=keepdims)
@@ -148,21 +145,27 @@ def prod(factors: Any) -> Real:
 def running(combine: Callable[[Real, Real], Real], x: Any, axis: int = 0) -> Real:
     """NumPy's `accumulate`."""
     rows = arrange(lambda array: np.moveaxis(array, axis, 0), x)
-    return stack(accumulate(rows, combine), axis) if len(rows) else real(x)
+    return stack(accumulate(rows, combine), axis) if len(rows) else +real(x)
 
 
-def logsumexp(x: Any, axis: int | None = None) -> Real:
+def logsumexp(x: Any, axis: Axis = None, *, keepdims: bool = False) -> Real:
     x = real(x)
     shift = exact(np.max(x.data.value, axis, keepdims=True))
-    return log(exp(x - shift).sum(axis)) + shift.sum(axis)
+    return log(exp(x - shift).sum(axis, keepdims=keepdims)) + shift.sum(axis, keepdims=keepdims)
 
 
 def give_or_take(x: Real, reach: Real) -> Real:
     return x + reach * Real(arithmetic().around(0, 1))
 
 
-def sort(x: Any) -> Real:
-    """Ascending, along the last axis."""
+def sort(x: Any, axis: int | None = -1) -> Real:
+    """Ascending."""
+    if axis != -1:
+        return (
+            sort(real(x).reshape(-1))
+            if axis is None
+            else real(sort(real(x).swapaxes(axis, -1)).swapaxes(axis, -1))
+        )
     order = np.argsort(real(x).data.value, axis=-1, kind="stable")
     rows = arrange(lambda array: np.take_along_axis(array, order, -1), x)
     # Errors may hide inversions, and no entry is further from its place than their total.
@@ -170,8 +173,5 @@ def sort(x: Any) -> Real:
 
 
 def at_most(left: Any, right: Any) -> Comparison:
-    """`left <= right` for plain floats, which can earn `checked` but never `refuted`."""
-    for side in (left, right):
-        if not isinstance(side, Real | int | Fraction):
-            trial().untracked = "at_most() was given plain floats"
+    """`left <= right` as a `Comparison`, even if both are plain numbers."""
     return real(left) <= real(right)

@@ -3,7 +3,6 @@
 import math
 import operator
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -15,16 +14,22 @@ from flint import arb
 from verify.errors import VerifyError
 from verify.numbers.balls import Balls
 from verify.numbers.comparison import Comparison
-from verify.numbers.floats import EPS, TINY, Floats
-from verify.numbers.literals import is_exact, is_literal
-from verify.numbers.trial import Unsettled, trial
+from verify.numbers.floats import EPS, TINY, Floats, is_short
+from verify.numbers.stored import Stored
+from verify.numbers.trial import trial
 
-# NumPy's functions that have a counterpart which keeps the error; `counterparts` fills it.
-COUNTERPARTS: dict[Any, Callable[..., Any]] = {}
+Axis = int | tuple[int, ...] | None
 
 
 def arithmetic() -> Any:
     return Balls if trial().bits else Floats
+
+
+def _numpy() -> Any:
+    """What NumPy's functions do with a `Real`. They are written with it, and so are imported late."""
+    from verify.numbers import counterparts
+
+    return counterparts
 
 
 def _divide(top: Any, bottom: Any) -> Any:
@@ -36,48 +41,34 @@ def _divide(top: Any, bottom: Any) -> Any:
 def _in_place(operation: Callable[[Any, Any], Any]) -> Callable[["Real", Any], "Real"]:
     def method(self: "Real", other: Any) -> "Real":
         result = real(operation(self, other))
-        # NumPy would change this array, and each that it is a row or slice of.
-        changed = self if self.shape else None
-        while changed is not None:
-            trial().replaced[id(changed)] = changed
-            changed = changed._base
-        return result
+        if not self.shape:
+            return result
+        if result.shape != self.shape:
+            raise VerifyError(f"an update in place cannot change the shape {self.shape}: write V = V + x")
+        self[...] = result
+        return self
 
     return method
 
 
-class Real:
+class Real(Stored):
     """Works like a NumPy array of floats; comparing two gives a `Comparison`."""
 
-    __slots__ = ("_base", "_data")
-
-    def __init__(self, data: Any, base: "Real | None" = None) -> None:
-        self._data = data
-        self._base = base
-
-    @property
-    def data(self) -> Any:
-        """The number in the arithmetic of the running trial, whichever it was made in."""
-        state = trial()
-        state.operands += 1
-        if id(self) in state.replaced:
-            state.stale = True
-        kind: Any = Balls if state.bits else Floats
-        return self._data if type(self._data) is kind else kind.around(self._data.value, self._data.error)
+    __slots__ = ()
 
     @property
     def value(self) -> Any:
         """The nearest floats, to hand to code that accounts for its own error."""
         trial().unwrapped.append(self._data)
-        return self._data.value
+        return np.array(self._data.value)[()]
 
     @property
     def error(self) -> Any:
-        return self._data.error
+        return np.array(self._data.error)[()]
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return tuple(self._data.shape)
+        return tuple(self._held.shape)
 
     @property
     def ndim(self) -> int:
@@ -89,17 +80,31 @@ class Real:
 
     @property
     def T(self) -> "Real":
-        return arrange(np.transpose, self)
+        return self.laid_out(np.transpose)
 
-    def reshape(self, *shape: Any) -> "Real":
-        return arrange(lambda array: np.asarray(array).reshape(*shape), self)
+    def laid_out(self, layout: Callable[[Any], Any]) -> "Real":
+        """`arrange` for one array, of which the result is a view if it would be in NumPy."""
+        data = self.data
+        return self._viewed(layout, data.arrange(layout, [data]))
+
+    def reshape(self, *shape: Any, **options: Any) -> "Real":
+        return self.laid_out(lambda array: np.asarray(array).reshape(*shape, **options))
 
     def __getitem__(self, index: Any) -> "Real":
-        chosen = index.mask() if isinstance(index, Comparison) else index
-        return Real(arrange(lambda array: np.asarray(array)[chosen], self)._data, base=self)
+        chosen = _index(index)
+        return self.laid_out(lambda array: np.asarray(array)[chosen])
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        raise VerifyError("these arrays cannot be changed; build a new one with where() or stack()")
+        self._write(_index(index), real(value).data)
+
+    def __contains__(self, other: Any) -> bool:
+        return bool((self == other).any())
+
+    def __getattr__(self, name: str) -> Any:
+        """The methods of an array that are not written here."""
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return _numpy().method(self, name)
 
     def __len__(self) -> int:
         if not self.shape:
@@ -109,45 +114,39 @@ class Real:
     def __iter__(self) -> Iterator["Real"]:
         return (self[index] for index in range(len(self)))
 
-    def sum(self, axis: int | None = None, *, keepdims: bool = False) -> "Real":
+    def sum(self, axis: Axis = None, *, keepdims: bool = False) -> "Real":
         return self._reduced(self.data.accumulate(np.sum, axis), axis, keepdims)
 
     def cumsum(self, axis: int | None = None) -> "Real":
         return Real(self.data.accumulate(np.cumsum, axis))
 
-    def mean(self, axis: int | None = None, *, keepdims: bool = False) -> "Real":
-        return self.sum(axis, keepdims=keepdims) / (self.size if axis is None else self.shape[axis])
+    def mean(self, axis: Axis = None, *, keepdims: bool = False) -> "Real":
+        return self.sum(axis, keepdims=keepdims) / self._count(axis)
 
-    def var(self, axis: int | None = None, *, ddof: int = 0) -> "Real":
+    def var(self, axis: Axis = None, *, ddof: int = 0, keepdims: bool = False) -> "Real":
         deviations = self - self.mean(axis, keepdims=True)
-        return (deviations**2).sum(axis) / ((self.size if axis is None else self.shape[axis]) - ddof)
+        return (deviations**2).sum(axis, keepdims=keepdims) / max(self._count(axis) - ddof, 0)
 
-    def dot(self, other: Any) -> "Real":
-        return self @ real(other) if self.ndim and real(other).ndim else self * real(other)
-
-    def copy(self) -> "Real":
-        return Real(self.data)
-
-    def max(self, axis: int | None = None, *, keepdims: bool = False) -> "Real":
+    def max(self, axis: Axis = None, *, keepdims: bool = False) -> "Real":
         return self._reduced(self.data.max(axis), axis, keepdims)
 
-    def min(self, axis: int | None = None, *, keepdims: bool = False) -> "Real":
+    def min(self, axis: Axis = None, *, keepdims: bool = False) -> "Real":
         return -(-self).max(axis, keepdims=keepdims)
 
-    def _reduced(self, data: Any, axis: int | None, keepdims: bool) -> "Real":
+    def copy(self) -> "Real":
+        return arrange(lambda array: np.array(array, order="C")[()], self)
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: Any) -> "Real":
+        return self.copy()
+
+    def _count(self, axis: Axis) -> int:
+        return self.size if axis is None else math.prod(self.shape[index] for index in np.atleast_1d(axis))
+
+    def _reduced(self, data: Any, axis: Axis, keepdims: bool) -> "Real":
         axes = tuple(range(self.ndim)) if axis is None else axis
         return arrange(lambda array: np.expand_dims(array, axes), Real(data)) if keepdims else Real(data)
-
-    def argmax(self) -> int:
-        """The first largest entry of the flattened array. A near tie is handled as in an `if`."""
-        entries = self.reshape(-1)
-        for index in np.argsort(-entries.data.value, kind="stable").tolist():
-            if ((entries[:index] < entries[index]) & (entries[index + 1 :] <= entries[index])).all():
-                return int(index)
-        raise Unsettled("no entry is certainly the largest")
-
-    def argmin(self) -> int:
-        return (-self).argmax()
 
     def __add__(self, other: Any) -> "Real":
         return Real(self.data + real(other).data)
@@ -180,17 +179,13 @@ class Real:
         return Real(real(other).data @ self.data)
 
     def __pow__(self, exponent: Any) -> "Real":
-        from verify.numbers.functions import power
-
-        return power(self, exponent)
+        return real(_numpy().functions.power(self, exponent))
 
     def __rpow__(self, base: Any) -> "Real":
         return real(base) ** self
 
     def __floordiv__(self, other: Any) -> "Real":
-        from verify.numbers.functions import floor
-
-        return floor(self / other)
+        return real(_numpy().functions.floor(self / other))
 
     def __rfloordiv__(self, other: Any) -> "Real":
         return real(other) // self
@@ -201,6 +196,9 @@ class Real:
     def __rmod__(self, other: Any) -> "Real":
         return real(other) % self
 
+    def __divmod__(self, other: Any) -> tuple["Real", "Real"]:
+        return self // other, self % other
+
     def __floor__(self) -> int:
         return int((self // 1).data.value)
 
@@ -210,18 +208,22 @@ class Real:
     def __int__(self) -> int:
         return math.floor(self) if self >= 0 else math.ceil(self)
 
-    def __round__(self) -> int:
-        up, down = math.floor((2 * self + 1) / 2), math.ceil((2 * self - 1) / 2)
-        return down if up % 2 else up
+    __trunc__ = __int__
+
+    def __round__(self, digits: int | None = None) -> Any:
+        nearest = _numpy().functions.nearest(self, digits or 0)
+        return int(nearest.data.value) if digits is None else nearest
 
     __iadd__, __isub__ = _in_place(operator.add), _in_place(operator.sub)
     __imul__, __itruediv__ = _in_place(operator.mul), _in_place(operator.truediv)
+    __ipow__, __imatmul__ = _in_place(operator.pow), _in_place(operator.matmul)
+    __imod__, __ifloordiv__ = _in_place(operator.mod), _in_place(operator.floordiv)
 
     def __neg__(self) -> "Real":
         return Real(-self.data)
 
     def __pos__(self) -> "Real":
-        return self
+        return Real(self.data)
 
     def __abs__(self) -> "Real":
         return Real(abs(self.data))
@@ -239,37 +241,29 @@ class Real:
         return Comparison.of(self.data, ">", real(other).data)
 
     def __eq__(self, other: Any) -> Comparison:  # type: ignore[override]
+        if other is None or isinstance(other, str):
+            return NotImplemented
         return Comparison.of(self.data, "==", real(other).data)
 
     def __ne__(self, other: Any) -> Comparison:  # type: ignore[override]
-        return ~(self == real(other))
+        return NotImplemented if other is None or isinstance(other, str) else ~(self == real(other))
 
     def __bool__(self) -> bool:
         return bool(self != 0)
 
     def __float__(self) -> float:
-        trial().untracked = "a number became a plain float, as the math module and float() make it"
+        trial().doubt("a number became a plain float")
         return float(self.value)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
-        trial().untracked = "a number became a plain NumPy array"
+        trial().doubt("a number became a plain NumPy array")
         return np.array(self.value, dtype=dtype)
 
     def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
-        if "out" in options:
-            raise VerifyError("a NumPy array cannot hold errors: write V = V + x, not V += x")
-        return self.__array_function__(
-            ufunc if method == "__call__" else getattr(ufunc, method), (), inputs, options
-        )
+        return _numpy().dispatch(ufunc if method == "__call__" else getattr(ufunc, method), inputs, options)
 
     def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
-        import verify.numbers.counterparts  # noqa: F401
-
-        if function in COUNTERPARTS:
-            with suppress(TypeError):  # An option that the counterpart lacks.
-                return COUNTERPARTS[function](*arguments, **options)
-        trial().untracked = f"NumPy's {function.__name__} works in plain floats"
-        return function(*_plain(arguments), **{name: _plain(option) for name, option in options.items()})
+        return _numpy().dispatch(function, arguments, options)
 
     def __repr__(self) -> str:
         return str(self._data)
@@ -291,10 +285,24 @@ class Constant(Real):
     def data(self) -> Any:
         return Balls(self._compute()) if trial().bits else self._data
 
+    def _viewed(self, layout: Callable[[Any], Any], data: Any) -> Any:
+        return Real(data)
 
-def _plain(thing: Any) -> Any:
-    if isinstance(thing, list | tuple):
-        return type(thing)(map(_plain, thing))
+
+def _index(index: Any) -> Any:
+    if isinstance(index, tuple):
+        return tuple(map(_index, index))
+    if isinstance(index, Real):
+        raise VerifyError("an index must be an integer: write int(x), or x.astype(int)")
+    return index.mask() if isinstance(index, Comparison) else index
+
+
+def plain(thing: Any) -> Any:
+    """With the nearest floats in place of each `Real`."""
+    if type(thing) in (list, tuple):
+        return type(thing)(map(plain, thing))
+    if type(thing) is dict:
+        return {name: plain(entry) for name, entry in thing.items()}
     return thing.value if isinstance(thing, Real) else thing
 
 
@@ -309,10 +317,13 @@ def _lift(thing: Any, floats: Callable[[Any], Real]) -> Real:
     if isinstance(thing, int | np.integer):
         return Real(arithmetic().rational(int(thing)))
     if isinstance(thing, Fraction | Decimal):
-        return Real(arithmetic().rational(Fraction(thing)))
+        doubt = "a Decimal is rounded" if floats is _unvouched and isinstance(thing, Decimal) else ""
+        return Real(arithmetic().rational(Fraction(thing)).doubted(doubt))
     if isinstance(thing, Comparison):
         thing = thing.mask()
     if isinstance(thing, list | tuple | range) or (isinstance(thing, np.ndarray) and thing.dtype == object):
+        if isinstance(thing, np.ndarray) and not thing.ndim:
+            return _lift(thing.item(), floats)
         entries = [_lift(entry, floats) for entry in thing]
         return arrange(lambda *rows: np.stack(rows), *entries) if entries else floats(np.zeros(0))
     array = np.asarray(thing)
@@ -329,7 +340,7 @@ def rounded(thing: Any) -> Real:
     """Floats that stand for what they were rounded from: 0.1 covers 1/10, while 0.5 is exact."""
 
     def blur(array: Any) -> Real:
-        inexact = ~is_exact(array)
+        inexact = ~is_short(array)
         reach = 4 * np.finfo(array.dtype).eps * np.where(inexact, abs(array), 0) + TINY * inexact
         return Real(arithmetic().around(array, reach))
 
@@ -337,27 +348,22 @@ def rounded(thing: Any) -> Real:
 
 
 def real(thing: Any) -> Real:
-    """Whatever a check mixes into its arithmetic. A computed float has an error that nobody knows."""
-
-    def vet(array: Any) -> Real:
-        if trial().bits and not trial().untracked:
-            trial().plain.append(array)
-            stranger = next((x for x in np.unique(array).tolist() if not is_literal(x)), None)
-            if stranger is not None:
-                trial().untracked = f"{stranger!r} was computed in plain floats"
-        return rounded(array)
-
+    """Whatever a check mixes into its arithmetic. Nobody knows the error of a plain float."""
     if isinstance(thing, Real):
         return thing
-    return (
-        _typed(thing)
-        if type(thing) in (int, float) and not trial().bits and thing == thing
-        else _lift(thing, vet)
-    )
+    if type(thing) in (int, float) and not trial().bits and thing == thing:
+        return _constant(thing)
+    return _lift(thing, _unvouched)
+
+
+def _unvouched(array: Any) -> Real:
+    if not (array.size and trial().bits):
+        return rounded(array)
+    return Real(rounded(array).data.doubted(f"{float(array.flat[0])!r} was computed in plain floats"))
 
 
 @lru_cache(maxsize=1024, typed=True)
-def _typed(number: float) -> Real:
+def _constant(number: float) -> Real:
     """The search meets the same few constants again and again."""
     return rounded(number)
 
@@ -366,7 +372,9 @@ def exact(number: Any) -> Real:
     """A number or array taken as exact. Text such as "0.1" or "1/3" is read as a fraction."""
     if isinstance(number, str):
         number = Fraction(number)
-    return _lift(number, lambda array: Real(arithmetic().around(array, 0)))
+    if isinstance(number, Constant):
+        return number
+    return Real(_lift(number, lambda array: Real(arithmetic().around(array, 0))).data.doubted(""), given=True)
 
 
 def estimate(value: Any, error: Any = None) -> Real:
@@ -376,11 +384,11 @@ def estimate(value: Any, error: Any = None) -> Real:
     """
     trial().estimated = True
     if isinstance(value, arb):
-        return Real(Balls(value))
-    if error is None or np.any(np.asarray(_plain(error)) < 0):
+        return Real(Balls(value), given=True)
+    if error is None or np.any(np.asarray(plain(error)) < 0):
         raise VerifyError("estimate() needs an error bound that is not negative")
-    value = np.asarray(_plain(value), dtype=float)
-    error = np.asarray(_plain(error), dtype=float)
+    value = np.asarray(plain(value), dtype=float)
+    error = np.asarray(plain(error), dtype=float)
     if np.isnan(value).any() or np.isnan(error).any():
         trial().undefined = "a NaN"
-    return Real(arithmetic().around(value, error + EPS * abs(value)))
+    return Real(arithmetic().around(value, error + EPS * abs(value)), given=True)

@@ -1,6 +1,6 @@
 """Two sides and a relation, judged by their errors alone."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -64,6 +64,15 @@ class Relation:
         else:
             self.true, self.false = high < 0, low >= 0
 
+    def picked(self, layout: Callable[[Any], Any]) -> "Relation":
+        """Its entries, moved about."""
+
+        def pick(array: Any) -> Any:
+            return layout(np.broadcast_to(array, self.excess.shape))
+
+        left, right = (side.arrange(pick, [side]) for side in (self.left, self.right))
+        return decided(Relation(left, self.relation, right), pick(self.true), pick(self.false))
+
     def judge(self) -> Outcome:
         true, false = self.true, self.false
         low, high, gap, error = self.excess.shares(self.small, self.large)
@@ -100,7 +109,7 @@ class Relation:
         if self.relation == "==":
             return joined([Relation(self.left, sign, self.right) for sign in "<>"], either=True)
         sign = ">" if "=" in self.relation else ">="
-        return _decided(Relation(self.small, sign, self.large), self.false, self.true)
+        return decided(Relation(self.small, sign, self.large), self.false, self.true)
 
     def reduced(self, axis: int | None, *, either: bool) -> "Relation":
         """The entry that decides whether any holds along an axis, or whether all do."""
@@ -108,16 +117,11 @@ class Relation:
         excess = np.nan_to_num(np.arctan(abs(gap) if self.relation == "==" else gap))
         rank = 4 * self.true - 4 * self.false - excess
         index = np.argmax(rank if either else -rank, axis, keepdims=True)
-
-        def pick(array: Any) -> Any:
-            array = np.broadcast_to(array, self.excess.shape)
-            return np.take_along_axis(array, index.ravel() if axis is None else index, axis).squeeze(axis)
-
-        left, right = (side.arrange(pick, [side]) for side in (self.left, self.right))
-        return _decided(Relation(left, self.relation, right), pick(self.true), pick(self.false))
+        places = index.ravel() if axis is None else index
+        return self.picked(lambda array: np.take_along_axis(array, places, axis).squeeze(axis))
 
 
-def _decided(relation: Relation, true: Any, false: Any) -> Relation:
+def decided(relation: Relation, true: Any, false: Any) -> Relation:
     """Entries that came from different relations keep the truth that they had there."""
     relation.true, relation.false = true, false
     return relation
@@ -136,4 +140,4 @@ def joined(relations: Sequence[Relation], *, either: bool) -> Relation:
     signs = {relation.relation.replace(">", "<") for relation in relations}
     sign = signs.pop() if len(signs) == 1 else "<="
     piled = Relation(small[0].arrange(pile, small), sign, large[0].arrange(pile, large))
-    return _decided(piled, pile(*true), pile(*false)).reduced(0, either=either)
+    return decided(piled, pile(*true), pile(*false)).reduced(0, either=either)

@@ -25,23 +25,22 @@ class Trial:
     """Arb's precision, or 0 for floats."""
     estimated: bool = False
     """Some number came with an error of its own, which more bits would not shrink."""
+    audit: Any = None
+    """The `Audit`, if the check runs under one. Only then can it refute."""
     untracked: str = ""
-    """How a number of unknown error got in. Such a trial cannot refute."""
+    """How a number of unknown error had a say in the outcome. Such a trial cannot refute."""
     undefined: str = ""
     """The operation, if any, that was applied outside its domain."""
     unsettled: bool = False
-    plain: list[Any] = field(default_factory=list)
-    """The plain floats that entered the arithmetic in Arb."""
     unwrapped: list[Any] = field(default_factory=list)
     """The numbers that left it as plain floats."""
     mixed: list[Any] = field(default_factory=list)
     """Relations that `if`, `and` or `or` took for false, although only some of their entries are."""
-    replaced: dict[int, Any] = field(default_factory=dict)
-    """The arrays, by id, that NumPy would have changed in place."""
-    stale: bool = False
-    """One of those was used afterwards."""
     operands: int = 0
     """A measure of the work done that, unlike the clock, is the same on every machine."""
+
+    def doubt(self, reason: str) -> None:
+        self.untracked = self.untracked or reason
 
 
 _current: ContextVar[Trial] = ContextVar("trial")

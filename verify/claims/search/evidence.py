@@ -1,6 +1,6 @@
 """The verdict that a search amounts to, and the words and figures that go with it."""
 
-from verify.claims.judge import PRECISIONS, Finding, evaluate
+from verify.claims.judge import ADVICE, PRECISIONS, Finding, evaluate
 from verify.claims.search.tally import TIE, Tally
 from verify.claims.settings import same_luck
 from verify.verdicts import Evidence, Figure, Series, Verdict
@@ -17,10 +17,8 @@ def refutation(witness: Finding) -> Evidence:
 def support(tally: Tally, title: str) -> Evidence:
     """The evidence of a search that found no witness."""
     if tally.suspect:
-        reason = (
-            f"The claim seems to fail, but rounding may be the cause: {tally.suspect.trial.untracked}. "
-            "To settle it, use the functions of verify.math, and exact() on integers, as in 1 / exact(t)."
-        )
+        cause = tally.suspect.trial.untracked
+        reason = f"The claim seems to fail, but rounding may be the cause: {cause}. {ADVICE}"
         return Evidence(Verdict.UNDECIDED, reason, tightest=tally.suspect.case())
     if tally.unrepeatable:
         return _unrepeatable(tally.unrepeatable)

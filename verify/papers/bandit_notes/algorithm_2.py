@@ -170,7 +170,7 @@ update = algorithm.step(
 def two_losses_with_the_same_feedback(w: Real, other: Real, u: Real, eta: Real) -> Comparison:
     # On the unit disc from x_1 = 0. The argmin is the one-dimensional one, along the summed gradient.
     y = u / sqrt(2)
-    assume(not ((w - other) @ y).value)
+    assume((w - other) @ y == 0)
     first, second = (_printed.leader(eta * norm(v))[0] * v / norm(v) for v in (w, other))
     return exact(first) == exact(second)
 

@@ -47,7 +47,7 @@ def draws(d: int, shared: bool) -> Any:
 def bias(d: int, eta: Real, shared: bool) -> Real:
     """From the law of the perturbed difference between the two blocks, after one round."""
     odd, even = losses_2(d, 2)
-    weights = np.bincount(draws(d, shared), odd - even).astype(int)
+    weights = exact(np.bincount(draws(d, shared), odd - even)).astype(int)
     return cdf(GAUSSIAN, 4, int(odd @ (odd - even)) / (eta * norm(weights[weights != 0]))) - exact("1/2")
 
 
