@@ -30,6 +30,9 @@ SCATTERED = {
     "_helper.py": "shared = Statement('In a helper')",
     "a.py": f"early = Statement('Early')\nearly{TRUE}bare = Statement('Bare')",
     "b.py": f"from _helper import shared\nfrom a import bare, early\nshared{FALSE}early{FALSE}bare{TRUE}",
+    "c.py": "import runpy\nrunpy.run_path(__file__.replace('c.py', '_run.py'))",
+    "_run.py": f"Statement('By path'){FALSE}",
+    "extra/__init__.py": f"Statement('Package'){FALSE}",
     "lemma_1.2.py": f"Statement('Dotted'){FALSE}",
     "appendix/deep/c.py": f"Statement('Below'){FALSE}",
     "test_error_bound.py": "@Statement('Test').check(x=1)\ndef test_x(x): return x < 0\ndef test_y(): pass",
@@ -40,8 +43,10 @@ SCATTERED = {
 def test_a_check_runs_wherever_it_was_declared(pytester, extra):
     make(pytester.path / "paper", SCATTERED | extra)
     (pytester.path / "paper/appendix/script.py").write_text("raise SystemExit('imported')")
-    pytester.runpytest_subprocess("paper").assert_outcomes(passed=3, failed=5)
-    refuted = dict.fromkeys(["in-a-helper", "early", "dotted", "below", "test"], "refuted")
+    pytester.runpytest_subprocess("paper").assert_outcomes(passed=3, failed=7)
+    refuted = dict.fromkeys(
+        ["in-a-helper", "early", "dotted", "below", "test", "by-path", "package"], "refuted"
+    )
     assert verdicts(pytester.path / "paper/reports") == refuted | {"bare": "checked"}
 
 
@@ -51,6 +56,19 @@ def test_a_check_that_pytest_does_not_collect_fails_a_full_run(pytester):
     run = pytester.runpytest_subprocess("paper")
     run.assert_outcomes(passed=1, failed=1)
     run.stdout.fnmatch_lines(["*declared, but did not run*", "b: unnamed, in paper/dist/b.py"])
+
+
+def test_a_check_that_is_declared_during_the_run_fails_it(pytester):
+    files = {
+        "verify.toml": "",
+        "_late.py": f"Statement('Late'){FALSE}",
+        "a.py": "@Statement('A').check(x=[1.0])\ndef f(x):\n import _late\n return x > 0",
+        "b.py": f"b = Statement('B')\n@b.check(x=[1.0])\ndef f(x):\n b{FALSE} return x > 0",
+    }
+    make(pytester.path / "paper", files)
+    run = pytester.runpytest_subprocess("paper")
+    run.assert_outcomes(failed=2)
+    run.stdout.fnmatch_lines(["late, in paper/_late.py", "Partial run*"])
 
 
 def test_folders_may_have_any_name_and_import_their_helpers_in_any_way(pytester):
@@ -71,6 +89,12 @@ def test_folders_may_have_any_name_and_import_their_helpers_in_any_way(pytester)
     pytester.runpytest_subprocess(*places, "--verify-report", "all").assert_outcomes(passed=5)
     found = json.loads((pytester.path / "all/verification.json").read_text())["statements"]
     assert {s["id"] for s in found} == {"code/a", "verify/a", "a-paper/a", "b-paper/a", "my-paper/a"}
+
+
+def test_twins_in_a_helper_are_refused(pytester):
+    twins = f"Statement('A'){TRUE}Statement('A'){FALSE}"
+    make(pytester.path / "paper", {"verify.toml": "", "_twins.py": twins, "a.py": "import _twins"})
+    pytester.runpytest_subprocess("paper").stdout.fnmatch_lines(["*two statements have the id a*"])
 
 
 def test_a_skip_makes_the_run_partial(pytester):

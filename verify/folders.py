@@ -63,16 +63,19 @@ def is_test(path: Path) -> bool:
 
 
 def is_helper(path: Path) -> bool:
-    return path.name.startswith(("_", ".", "conftest"))
+    return path.name.startswith(("_", ".")) or path.name == "conftest.py"
 
 
 def _python_files(folder: Path) -> Iterator[Path]:
     """Here and below, but not in another paper, a virtual environment or a folder that is set aside."""
-    for place, below, names in os.walk(folder):
+    seen = set()
+    for place, below, names in os.walk(folder, followlinks=True):
+        seen.add(os.path.realpath(place))
         below[:] = [
             name
             for name in below
             if not name.startswith(("_", "."))
+            and os.path.realpath(Path(place, name)) not in seen
             and not any(Path(place, name, sign).exists() for sign in (MARKER, "pyvenv.cfg", "conda-meta"))
         ]
         yield from (path for name in names if name.endswith(".py") and (path := Path(place, name)).is_file())
@@ -116,7 +119,8 @@ def verifiers(folder: Path) -> list[Path]:
     while True:
         telling = {"Statement", *(path.stem for path in found)}
         if not (more := {path for path in others if words[path] & telling} - found):
-            return sorted(path for path in found if not is_helper(path))
+            packages = {path for path in found if path.stem == "__init__" and makes_statements(path)}
+            return sorted(path for path in found if path in packages or not is_helper(path))
         found |= more
 
 

@@ -106,7 +106,7 @@ def picture(panels: Figure | Sequence[Sequence[Figure]], kind: str = "png", titl
                 _panel(axes, figure, 85 // min(columns, 2))
             _legend(canvas)
             canvas.savefig(data := BytesIO(), format=kind, dpi=110)
-        except (ValueError, TypeError, KeyError, OverflowError) as error:
+        except Exception as error:  # matplotlib refuses bad data with errors of many kinds
             raise VerifyError(f"cannot draw {title or rows[0][0].title!r}: {error}") from None
     return data.getvalue()
 

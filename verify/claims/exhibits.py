@@ -32,16 +32,20 @@ def _cell(value: Any) -> Any:
     return int(value) if isinstance(value, Integral) else float(value)
 
 
+def _words(item: Figure | Table, *fields: str) -> dict[str, Any]:
+    return {field: str(getattr(item, field) or "") for field in fields}
+
+
 def _plain(item: Any) -> Figure | Table:
     if isinstance(item, Figure):
         series = [_series(series, item.title) for series in item.series]
-        return replace(item, title=str(item.title), series=series)
+        return replace(item, series=series, **_words(item, "title", "caption", "x_label", "y_label"))
     if not isinstance(item, Table):
         raise VerifyError("an exhibit must return a Figure, a Table or a list of them")
     columns, rows = list(map(str, item.columns)), [list(map(_cell, row)) for row in item.rows]
     if any(len(row) > len(columns) for row in rows):
         raise VerifyError(f"{item.title}: a row has more entries than the table has columns")
-    return replace(item, columns=columns, rows=rows)
+    return replace(item, columns=columns, rows=rows, **_words(item, "title", "caption"))
 
 
 def display(returned: Any) -> Display:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from hashlib import sha256
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -28,6 +28,8 @@ class Settings:
     """Those of the whole paper, as they were written."""
     claims: Mapping[str, Result] = field(default_factory=dict)
     """The paper's statements and their parts by id, without evidence."""
+    declare: Callable[[Any], None] = lambda statement: None
+    """Hears of each statement as it is made."""
 
     def __post_init__(self) -> None:
         if self.effort not in ("quick", "default", "deep"):

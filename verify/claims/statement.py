@@ -16,7 +16,7 @@ from verify.claims.domain import CheckDomain
 from verify.claims.paper import claims_by_id, for_paper
 from verify.claims.sampling import sample
 from verify.claims.search import search
-from verify.claims.settings import Settings
+from verify.claims.settings import Settings, current
 from verify.claims.sources import helpers, source
 from verify.claims.task import Task
 from verify.errors import VerifyError
@@ -309,6 +309,11 @@ class Statement(Claim):
         self._tasks: list[Task] = []
         self._neighbours: list[Statement] = _importing().setdefault(REGISTRY, [])
         self._neighbours.append(self)
+        current().declare(self)
+
+    def repeats(self, other: "Statement") -> bool:
+        """Whether the two come from one line of a module that was run twice."""
+        return (self.home, self.id) == (other.home, other.id) and self._neighbours is not other._neighbours
 
     @property
     def homes(self) -> list[Path]:

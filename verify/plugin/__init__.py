@@ -33,7 +33,7 @@ def pytest_configure(config: pytest.Config) -> None:
 
 def _paper_of(path: Path, session: pytest.Session) -> Path | None:
     """The folder of the paper that a file is a verifier module of, if any."""
-    if path.suffix != ".py" or folders.is_helper(path):
+    if path.suffix != ".py" or (folders.is_helper(path) and path.stem != "__init__"):
         return None
     marked = folders.marked(path)
     named = [folder for folder in path.parents if session.isinitpath(folder)]
@@ -41,7 +41,7 @@ def _paper_of(path: Path, session: pytest.Session) -> Path | None:
         if path in session.config.stash[VERIFIERS](folder):
             return folder
     alone = session.isinitpath(path) or session.isinitpath(path.parent)
-    return path.parent if alone and folders.makes_statements(path) else None
+    return path.parent if alone and not folders.is_helper(path) and folders.makes_statements(path) else None
 
 
 def _module(path: Path, parent: pytest.Collector) -> pytest.Module | None:

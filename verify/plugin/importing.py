@@ -126,6 +126,7 @@ def load(path: Path, folder: Path) -> ModuleType:
     while (root / "__init__.py").is_file() and (root.parent / "__init__.py").is_file():
         root = root.parent
     parts = path.relative_to(root).with_suffix("").parts
+    parts = parts[:-1] if path.stem == "__init__" else parts
     name = ".".join([_package(root), *(part.replace(".", "-") for part in parts)])
     if name not in sys.modules and any("." in part for part in parts):
         # A file such as lemma_1.2.py has no name that an import could find.

@@ -13,7 +13,7 @@ from verify import folders
 from verify.claims.task import Task
 from verify.errors import VerifyError
 from verify.plugin import TERMINAL
-from verify.plugin.ledger import Ledger
+from verify.plugin.ledger import Ledger, fail_for
 from verify.plugin.plans import Plan
 from verify.plugin.watch import Watch
 from verify.report.text import failure
@@ -77,6 +77,8 @@ class CheckItem(pytest.Item):
         if task.claim.objection(item):
             target = f"{os.path.relpath(self.path)}::{self.name}"
             pytest.fail(failure(task.claim, item, target, settings.effort, settings.seed), pytrace=False)
+        if late := self.plan.strays():
+            fail_for(late)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         code = getattr(self.task.function, "__code__", None)

@@ -61,13 +61,12 @@ class Ledger:
             planned = [
                 task for path, tasks in plan.tasks.items() if path not in plan.errors for task in tasks
             ]
-            strays = [] if plan.errors else plan.strays()
-            plan.outline.whole &= not strays
             missed = [
                 f"{task.statement}: {task.check.name}, in {os.path.relpath(task.home)}"
-                for task in [*planned, *strays]
+                for task in planned
                 if id(task) not in collected
             ]
+            missed += plan.strays()
             missed += [f"all of {os.path.relpath(p)}" for p in plan.errors if p not in plan.visited]
             if missed and not narrowed and any(map(session.isinitpath, [folder, *folder.parents])):
                 items.append(
@@ -114,6 +113,11 @@ class Ledger:
                 terminalreporter.write_line(line)
 
 
+def fail_for(missed: list[str]) -> None:
+    advice = "Declare them while a module of the paper is imported, in a folder that pytest enters."
+    pytest.fail("\n".join(["These checks were declared, but did not run:", *missed, advice]), pytrace=False)
+
+
 class Missed(pytest.Item):
     """Fails in the place of checks that were declared, and that pytest did not collect."""
 
@@ -122,10 +126,7 @@ class Missed(pytest.Item):
         self.lines = lines
 
     def runtest(self) -> None:
-        advice = "Declare them when a module of the paper is imported, in a folder that pytest enters."
-        pytest.fail(
-            "\n".join(["These checks were declared, but did not run:", *self.lines, advice]), pytrace=False
-        )
+        fail_for(self.lines)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.name

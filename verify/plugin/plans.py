@@ -1,9 +1,12 @@
 """All that a paper declares. Its modules are imported together, as one may add checks to another's claims."""
 
 import copy
+import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from types import ModuleType
 
@@ -51,9 +54,12 @@ class Plan:
         self.visited: set[Path] = set()
         """The modules that pytest has collected."""
         self.tasks: dict[Path, list[Task]] = {path: [] for path in paths}
-        self.settings = for_paper(settings, folder)
+        self.made: list[Statement] = []
+        self.settings = replace(for_paper(settings, folder), declare=self.made.append)
+        self.holds = cache(self._holds)
+        self.statements = self._import()
         declared: dict[str, Declared] = {}
-        for statement, importer in self._import().items():
+        for statement, importer in self.statements.items():
             result, tasks = statement.plan()
             if statement.id in declared:
                 fault = f"two statements have the id {statement.id}; give one of them id=..."
@@ -67,10 +73,10 @@ class Plan:
         self.outline = Outline(list(declared.values()), whole and not self.errors)
         claims = claims_by_id(statement.result for statement in declared.values())
         self.settings = replace(self.settings, claims=claims)
+        self.seen = Counter(self._declarations(self.statements))
 
     def _import(self) -> dict[Statement, Path]:
         """The paper's statements, each with the module that answers for it."""
-        earlier = set(_statements())
         importers: dict[Statement, Path] = {}
         for path in self.tasks:
             try:
@@ -79,30 +85,32 @@ class Plan:
             except (Exception, SystemExit, pytest.skip.Exception, pytest.fail.Exception) as error:
                 self.errors[path] = error
             else:
-                importers = dict.fromkeys(set(_statements()) - earlier, path) | importers
+                importers |= dict.fromkeys(self.made, path)
+            self.made.clear()
         found = {s: path for path, module in self.modules.items() for s in vars(module).get(REGISTRY, ())}
-        copies = {(statement.home, statement.id) for statement in found}
-        for statement in _statements():
-            inside = list(filter(self.holds, dict.fromkeys(statement.homes)))
+        for statement in [*importers, *_statements()] if self.modules else []:
+            inside = list(filter(self.holds, statement.homes))
             # A module from outside that is no paper's has nobody else to run its checks.
             adopted = statement in importers and not folders.marked(statement.home)
-            if self.modules and (inside or adopted) and (statement.home, statement.id) not in copies:
-                copies.add((statement.home, statement.id))
+            if (inside or adopted) and statement not in found and not any(map(statement.repeats, found)):
                 default = importers.get(statement, next(iter(self.modules)))
                 found[statement] = next((home for home in inside if home in self.modules), default)
         return found
 
-    def holds(self, path: Path) -> bool:
+    def _holds(self, path: Path) -> bool:
         """Whether what a file declares is this paper's. Without a `verify.toml`, a test's is not."""
         marked = folders.marked(path)
         unmarked = not marked and self.folder in path.parents and not folders.is_test(path)
         return path in self.tasks or marked == self.folder or unmarked
 
-    def strays(self) -> list[Task]:
-        """Checks that were declared in the paper's files, but not by importing its modules."""
-        planned = {(task.home, task.statement) for tasks in self.tasks.values() for task in tasks}
-        ours = (statement for statement in _statements() if any(map(self.holds, set(statement.homes))))
-        tasks = (task for statement in ours for task in statement.plan()[1])
-        return [
-            task for task in tasks if (task.home, task.statement) not in planned and self.holds(task.home)
-        ]
+    @staticmethod
+    def _declarations(statements: Iterable[Statement]) -> Iterator[tuple[Path, str]]:
+        return ((home, statement.id) for statement in statements for home in statement.homes)
+
+    def strays(self) -> list[str]:
+        """What was declared since the last call, and so too late to be run. A second import adds nothing."""
+        others = self._declarations({*self.made, *_statements()} - set(self.statements))
+        now = Counter(self._declarations(self.statements)) | Counter({d for d in others if self.holds(d[0])})
+        late, self.seen = now - self.seen, now | self.seen
+        self.outline.whole &= not late
+        return [id + f", in {os.path.relpath(home)}" * self.holds(home) for home, id in sorted(late)]
