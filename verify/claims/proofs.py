@@ -24,10 +24,7 @@ def evidence(result: prover.Result) -> Evidence:
     verdict = Verdict(result.verdict)
     if verdict is Verdict.REFUTED:
         left, right = result.sides or ("", "")
-        point = {
-            name: value if isinstance(value, list) else str(value)
-            for name, value in (result.witness or {}).items()
-        }
+        point = result.as_json()["witness"] or {}
         summary = "The witness meets every condition, and was confirmed exactly or with error bounds."
         return Evidence(verdict, summary, witness=Case(point, left, "", right))
     if verdict is Verdict.PROVED:

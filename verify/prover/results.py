@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal
 
+from verify.formula.tree import Node
 from verify.numbers.formatting import apart, exactly, significant
 from verify.prover.kernel.algebra import normal
 from verify.prover.kernel.balls import Singular, constant_sign, value
@@ -19,17 +20,19 @@ from verify.prover.work import precision
 
 @dataclass(frozen=True)
 class Result:
-    """Each value of `witness` is a Fraction, or, if it is irrational, its formula as text."""
+    """A number in `witness` is a Fraction, or its formula as text. Sequences and vectors are lists."""
 
     verdict: Literal["proved", "refuted", "undecided"]
-    witness: dict[str, Fraction | str] | None = None
+    witness: dict[str, Any] | None = None
     sides: tuple[str, str] | None = None
     outline: list[str] = field(default_factory=list)
     reason: str = ""
-    undefined_at: dict[str, Fraction | str] | None = None
+    undefined_at: dict[str, Any] | None = None
     explain: Callable[[], list[str]] = field(default=list, repr=False, compare=False)
     reading: str = ""  # the claim and its conditions, as they were understood
     point: Point = field(default_factory=dict, repr=False, compare=False)  # either of the above, as terms
+    searched: str = ""  # of an undecided statement: the range in which the search found no counterexample
+    used: tuple[Node, ...] = field(default=(), repr=False, compare=False)  # the lemmas that a proof needed
 
     def __str__(self) -> str:
         lines = self.outline or [self.reason]
@@ -40,7 +43,7 @@ class Result:
 
     def as_json(self) -> dict[str, Any]:
         points = {"witness": self.witness, "undefined_at": self.undefined_at}
-        exact = {key: None if p is None else {x: str(v) for x, v in p.items()} for key, p in points.items()}
+        exact = {key: None if p is None else {x: as_text(v) for x, v in p.items()} for key, p in points.items()}
         return {
             "verdict": self.verdict,
             **exact,
@@ -49,6 +52,10 @@ class Result:
             "reason": self.reason,
             "reading": self.reading,
         }
+
+
+def as_text(value: Any) -> Any:
+    return [as_text(part) for part in value] if isinstance(value, list | tuple) else str(value)
 
 
 def exported(point: Point) -> dict[str, Fraction | str]:

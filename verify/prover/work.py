@@ -47,6 +47,10 @@ def exhausted() -> bool:
     return _meter.spent > _meter.limit or out_of_time()
 
 
+def deadline() -> float | None:
+    return _meter.deadline if _meter.deadline < math.inf else None
+
+
 def out_of_time() -> bool:
     return _meter.deadline < math.inf and time.monotonic() > _meter.deadline
 
