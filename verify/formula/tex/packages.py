@@ -23,7 +23,8 @@ BASE = r"""
 \let\iftoggle\ifbool\let\newboolean\newbool\let\setboolean\setbool
 \def\csdef#1{\expandafter\def\csname#1\endcsname}\let\@namedef\csdef
 \def\newmathcommand{\newcommand}\def\ensurestackMath#1{#1}\newcommand\stackon[3][]{\overset{#3}{#2}}
-\def\gls#1{\@ifundefined{gls@#1}{\mathrm{#1}}{\csname gls@#1\endcsname}}
+\NewDocumentCommand\gls{s t+ o m}{\@ifundefined{gls@#4}{\mathrm{#4}}{\csname gls@#4\endcsname}}
+\def\ExplSyntaxOn#1\ExplSyntaxOff{}\def\addtocounter#1#2{}\def\setcounter#1#2{}
 """
 
 _BARS = r"""

@@ -1,0 +1,1 @@
+"""What the words around a formula say: which relations are claims, and what each may rest on."""

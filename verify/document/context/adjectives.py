@@ -1,0 +1,81 @@
+"""Hypotheses in words, such as "let $f$ be convex and $L$-smooth", as conditions that the reader knows."""
+
+import re
+from collections.abc import Iterator
+
+from verify.document.context.symbols import subject, subjects
+from verify.document.source.paper import Clause, Sentence
+
+# Each wording, and its condition. S is the subject, and P the parameter before the hyphen.
+_PROPERTIES = {
+    r"\$(\d+)\$-? ?strongly[- ]convex": r"S \text{ is } P\text{-strongly convex}",
+    r"\$(\d+)\$-? ?(?:smooth|Lipschitz(?: continuous)? gradients?)": r"S \text{ is } P\text{-smooth}",
+    r"\$(\d+)\$-? ?Lipschitz(?: continuous)?": r"S \text{ is } P\text{-Lipschitz}",
+    r"(?:strictly |strongly )?convex(?:ity)?": r"S \text{ is convex}",
+    r"(?:strictly |strongly )?concav(?:e|ity)": r"S \text{ is concave}",
+    r"(?:strictly )?increasing|non-?decreasing": r"S \text{ is increasing}",
+    r"(?:strictly )?decreasing|non-?increasing": r"S \text{ is decreasing}",
+    r"positive[- ]semi-?definite|PSD": r"S \succeq 0",
+    r"positive[- ]definite": r"S \succ 0",
+    r"symmetric(?= matri|\W*$| and| positive)": r"S \text{ is symmetric}",
+    r"matri(?:x|ces)": r"S \text{ is a matrix}",
+    r"unit vectors?": r"\|S\| = 1",
+    r"random variables?": r"S \text{ is a random variable}",
+    r"vectors?": r"S \text{ is a vector}",
+    r"(?:strictly )?positive": "S > 0",
+    r"non-?negative": r"S \ge 0",
+    r"integers?|natural numbers?": r"S \in \mathbb{Z}",
+}
+_FILLERS = (
+    r"an?|any|some|the|also|and|both|with|has|real|numbers?|reals|constants?|functions?|sets?|closed|compact|bounded|"
+    r"twice|continuous(?:ly)?|differentiable|fixed|arbitrary|independent|i\.i\.d\.|sequence of|of|parameters?|"
+    r"scalars?|loss|non-?empty|two|square|invertible"
+)
+_WORD = re.compile("|".join(f"(?P<p{n}>{wording})" for n, wording in enumerate(_PROPERTIES)))
+_ANY = re.sub(r"\((?=\\d)", "(?:", "|".join(_PROPERTIES))
+_RUN = rf"(?:(?:{_ANY}|{_FILLERS})(?![\w-]),? ?){{1,12}}"
+_SUBJECTS = r"\$\d+\$(?:(?:,| and|, and) \$\d+\$){0,4}(?!-)"
+_AFTER = re.compile(rf"(?P<subjects>{_SUBJECTS}) (?:is|are|be|has|with) (?P<said>{_RUN})(?P<rest>.{{0,20}})")
+_BEFORE = re.compile(rf"(?<![\w-])(?<!not )(?<!ly )(?P<said>{_RUN})(?P<subjects>{_SUBJECTS})(?P<rest>)")
+_QUALIFIED = re.compile(r"\W*(?:in\b|with respect|w\.r\.t|combination|hull|or\b|if\b|only)")
+
+
+def described(sentence: Sentence) -> Iterator[tuple[Clause, str]]:
+    """Each subject that the sentence describes, with a condition on it."""
+    for pattern in (_AFTER, _BEFORE):
+        position = 0
+        while match := pattern.search(sentence.text, position):
+            position = max(match.end("said"), match.end("subjects"))
+            said = match["said"]
+            if (
+                pattern is _BEFORE and re.search(r"(?<!ity )(?<!sequence )of $|(,|and|with|has) $", said)
+            ) or (_QUALIFIED.match(match["rest"]) and not re.search(r"(vector|matri|integer)\w* $", said)):
+                continue
+            for number in re.findall(r"\d+", match["subjects"]):
+                clause = sentence.clauses[int(number)]
+                for name in _names(clause):
+                    yield from ((clause, text) for text in _conditions(said, name, sentence))
+
+
+def _names(clause: Clause) -> list[str]:
+    first = clause.sides[0].latex
+    if clause.signs and clause.signs[0][0] == r"\to":
+        first = re.split(r":|\\colon", first)[0]
+    names = subjects(first)
+    if "dots" in first and len(names) > 1 and len({subject(name) for name in names}) == 1:
+        return [re.sub(r"_.*", "_i", names[0])]
+    return names
+
+
+def _conditions(said: str, name: str, sentence: Sentence) -> Iterator[str]:
+    for word in _WORD.finditer(said):
+        template = list(_PROPERTIES.values())[int((word.lastgroup or "p0")[1:])]
+        if "function" in said and r"\text" not in template:
+            continue
+        of_function = re.search("conv|conc|smooth|Lip|creasing", template)
+        fillings = {"S": re.sub(r"(?<!\^\{)(\\left)?\(.*\)$", "", name) if of_function else name}
+        if parameter := re.match(r"\$(\d+)\$", word[0]):
+            fillings["P"] = f"{{{sentence.clauses[int(parameter[1])].whole.latex}}}"
+        yield "".join(
+            fillings.get(piece, piece) for piece in re.split(r"\b([SP])\b|(?<=\|)(S)", template) if piece
+        )

@@ -1,0 +1,199 @@
+"""The links of a paper, and the facts that its sentences grant or claim."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from verify.document.context.adjectives import described
+from verify.document.context.symbols import squeezed, subject, subjects, symbols
+from verify.document.context.wording import Part, parts_of
+from verify.document.source.chains import BECOMES, DEFINED_BY, DEFINES, INEXACT, TENDS
+from verify.document.source.paper import Clause, Excerpt, Paper, Sentence
+from verify.formula.tex.tokens import Place
+
+ORDERS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\preceq", r"\succeq", r"\prec", r"\succ")
+_ROLES = {
+    "hypothesis": "a hypothesis",
+    "condition": "a condition",
+    "range": "the range of a variable",
+    "mention": "a goal, a constraint or an alternative",
+}
+
+
+@dataclass(eq=False)
+class Link:
+    """Two neighbouring sides of a chain, and the sign between them."""
+
+    clause: Clause
+    position: int
+    left: Excerpt
+    sentence: Sentence = field(repr=False)
+    assumed: str = ""  # what it is, if it is no claim
+    before: Link | None = field(default=None, repr=False)
+    after: Link | None = field(default=None, repr=False)
+
+    @property
+    def sign(self) -> str:
+        return self.clause.signs[self.position][0]
+
+    @property
+    def right(self) -> Excerpt:
+        return self.clause.sides[self.position + 1]
+
+    @cached_property
+    def latex(self) -> str:
+        return (
+            f"{self.left.latex} {'=' if self.sign in (DEFINES, DEFINED_BY) else self.sign} {self.right.latex}"
+        )
+
+    @cached_property
+    def place(self) -> Place:
+        """A link begins at its sign, and the first link of a chain at its left side."""
+        sign = self.clause.signs[self.position][1]
+        own = self.clause.sides[0].tokens if self.position == 0 else []
+        return min([sign, *[place for _, place in own if place.file == sign.file]])
+
+    @cached_property
+    def end_line(self) -> int:
+        places = [self.clause.signs[self.position][1], *[place for _, place in self.right.tokens]]
+        return max(place.line for place in places if place.file == self.place.file)
+
+
+@dataclass(eq=False)
+class Fact:
+    """Something that a link may rest on."""
+
+    latex: str
+    place: Place
+    sentence: Sentence | None = field(default=None, repr=False)  # None if it is from a comment or an option
+    role: str = "hypothesis"
+    defines: str = ""  # the name that it defines, and then
+    defined: str = ""  # that name with its indices or arguments
+    about: frozenset[str] = frozenset()  # the symbols that it declares, describes or bounds
+    links: tuple[Link, ...] = ()  # the claims that it restates
+    clause: Clause | None = field(default=None, repr=False)
+    plain: str = ""  # of a claim: itself, without the conditions of its sentence
+
+    @cached_property
+    def symbols(self) -> frozenset[str]:
+        return symbols(self.latex)
+
+
+@dataclass
+class Account:
+    """What a paper says, in its order."""
+
+    links: list[Link] = field(default_factory=list)
+    facts: dict[Sentence, list[Fact]] = field(default_factory=dict)
+    parts: dict[Sentence, list[Part]] = field(default_factory=dict)
+
+
+def account_of(paper: Paper) -> Account:
+    account, known = Account(), set[str]()
+    last_side = Excerpt([])
+    for sentence in paper.sentences:
+        if not sentence.clauses:
+            continue
+        parts = account.parts[sentence] = parts_of(sentence, known)
+        facts = account.facts[sentence] = []
+        for part in parts:
+            known |= symbols(part.clause.whole.latex)
+            links = _links(part, sentence, last_side)
+            account.links += links
+            facts += _facts(part, links, parts)
+            if links and part.clause.formula.display:
+                last_side = links[-1].right
+        roles = {part.clause: part.role for part in parts}
+        for clause, latex in described(sentence):
+            if (role := roles.get(clause, "mention")) != "mention":
+                about = frozenset(map(subject, subjects(clause.sides[0].latex.split(":")[0])))
+                role = "hypothesis" if role == "claim" else role
+                facts.append(Fact(latex, clause.formula.first, sentence, role, about=about, clause=clause))
+    return account
+
+
+def _links(part: Part, sentence: Sentence, last_side: Excerpt) -> list[Link]:
+    """A display that begins with a sign goes on from the last one. Other signs that lack a side are no links."""
+    clause, links = part.clause, list[Link]()
+    for position, (sign, _) in enumerate(clause.signs):
+        left = clause.sides[position]
+        if (
+            not left.tokens
+            and position == 0
+            and clause.formula.display
+            and clause is clause.formula.clauses[0]
+        ):
+            left = last_side
+        if not left.tokens or not clause.sides[position + 1].tokens or (sign == TENDS and position == 0):
+            continue
+        link = Link(clause, position, left, sentence)
+        if not part.claims(position):
+            defining = part.defines or sign in (DEFINES, DEFINED_BY, BECOMES)
+            link.assumed = "a definition" if defining else _ROLES[part.role]
+        if links and links[-1].position == position - 1:
+            link.before, links[-1].after = links[-1], link
+        links.append(link)
+    return links
+
+
+def _facts(part: Part, links: list[Link], parts: list[Part]) -> list[Fact]:
+    clause = part.clause
+    if part.role == "mention" or not clause.signs:
+        return []
+    facts = []
+    if clause.signs[0][0] == TENDS and ":" in clause.sides[0].latex:
+        about = frozenset(map(subject, subjects(clause.sides[0].latex.split(":")[0])))
+        role = "hypothesis" if part.role == "claim" else part.role
+        return [
+            Fact(clause.whole.latex, clause.formula.first, clause.sentence, role, about=about, clause=clause)
+        ]
+    for link in links:
+        if link.sign in (*INEXACT, TENDS, BECOMES) or "O(" in squeezed(link.latex):
+            continue
+        role = part.role if link.assumed else "claim"
+        fact = Fact(
+            link.latex, link.place, link.sentence, "hypothesis" if role == "claim" and link.assumed else role
+        )
+        fact.clause = clause
+        named = link.right if link.sign == DEFINED_BY else link.left
+        if link.sign == DEFINED_BY or (part.defines and link.position == 0):
+            fact.defines, fact.defined = subject(named.latex), squeezed(named.latex)
+            fact.latex = f"{named.latex} = {(link.left if named is link.right else link.right).latex}"
+        elif link.assumed:
+            bounded = link.left if symbols(link.left.latex) else link.right
+            fact.about = frozenset(map(subject, subjects(bounded.latex)))
+        else:
+            fact.links = (link,)
+        facts.append(fact)
+    if len(links) > 1 and not any(link.assumed for link in links[1:]) and (sign := _overall(links)):
+        ends = f"{links[0].left.latex} {sign} {links[-1].right.latex}"
+        claimed = tuple(link for link in links if not link.assumed)
+        facts.append(Fact(ends, links[0].place, clause.sentence, "claim", links=claimed, clause=clause))
+    for fact in facts:
+        if fact.links:
+            fact.plain, fact.latex = fact.latex, _qualified(fact.latex, parts)
+    return facts
+
+
+def _overall(links: list[Link]) -> str:
+    """The sign between the two ends of a chain, if there is one."""
+    signs = {link.sign for link in links} - {"=", DEFINES}
+    if len(links) != len(links[0].clause.signs):
+        return ""
+    for strict, weak in (("<", r"\le"), (">", r"\ge"), (r"\prec", r"\preceq"), (r"\succ", r"\succeq")):
+        if signs and signs <= {strict, weak}:
+            return strict if strict in signs else weak
+    return "" if signs else "="
+
+
+def _qualified(claim: str, parts: list[Part]) -> str:
+    """A claim as it holds outside its sentence: under its conditions, and for all that it ranges over."""
+    conditions = [p.clause for p in parts if p.role == "condition" and p.clause.signs]
+    conditions = [c for c in conditions if c.signs[0][0] in ORDERS]
+    if conditions:
+        claim = r" \text{ and } ".join(c.whole.latex for c in conditions) + rf" \implies {claim}"
+    for part in reversed(parts):
+        if part.role == "range" and symbols(part.clause.whole.latex) & symbols(claim):
+            claim = rf"\forall {part.clause.whole.latex} : {claim}"
+    return claim
