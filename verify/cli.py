@@ -9,6 +9,7 @@ from importlib import import_module
 from verify.errors import VerifyError
 
 COMMANDS = {
+    "check": "find the slips in a paper, from its LaTeX source",
     "prove": "decide an inequality or identity",
     "sharpen": "enclose the best constant of an inequality",
     "simulate": "run an online learner on your losses",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -13,6 +14,7 @@ from verify.document.source.paper import Clause, Excerpt, Paper, Sentence
 from verify.formula.tex.tokens import Place
 
 ORDERS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\preceq", r"\succeq", r"\prec", r"\succ")
+_TYPE = re.compile(r"\\(in|to) \W*\\mathbb\W*R\}*(\^|$)|is a (vector|matrix)")
 _ROLES = {
     "hypothesis": "a hypothesis",
     "condition": "a condition",
@@ -78,6 +80,17 @@ class Fact:
     @cached_property
     def symbols(self) -> frozenset[str]:
         return symbols(self.latex)
+
+    @property
+    def is_general(self) -> bool:
+        """Whether it holds for all values of a free subscript. In a proof, as in an induction, it may not."""
+        if self.sentence is None or self.defines:
+            return True
+        return not self.links and (self.sentence.block.kind != "proof" or self.is_type)
+
+    @cached_property
+    def is_type(self) -> bool:
+        return bool(self.about and _TYPE.search(self.latex))
 
 
 @dataclass

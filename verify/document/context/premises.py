@@ -36,21 +36,30 @@ class Context:
                         for name in {fact.defines} if fact.defines else fact.about:
                             self._standing[name].append(fact)
 
-    def notes(self, link: Link) -> list[Notes]:
-        """The author's comments that cover a link. Those of a lemma cover its proof."""
-        blocks = [*link.sentence.block.lineage()]
+    def _notes(self, formula: Formula) -> list[Notes]:
+        """The author's comments that cover a formula. Those of a lemma cover its proof."""
+        blocks = [*formula.block.lineage()]
         blocks += [block.proves for block in blocks if block.proves]
-        in_file = self._paper.file_notes.get(link.place.file, Notes())
-        return [link.clause.formula.notes, *[block.notes for block in blocks], in_file]
+        in_file = self._paper.file_notes.get(formula.first.file, Notes())
+        return [formula.notes, *[block.notes for block in blocks], in_file]
+
+    def skips(self, formula: Formula) -> bool:
+        return any(notes.skip for notes in self._notes(formula))
+
+    def is_complete(self, link: Link) -> bool:
+        return any(notes.complete for notes in self._notes(link.clause.formula))
+
+    def stated(self, link: Link | None = None) -> list[Fact]:
+        """What comments and options ask to assume: for one link, or anywhere."""
+        every = self._paper.assumptions
+        found = [a for notes in self._notes(link.clause.formula) for a in notes.assumptions] if link else every
+        return [*[Fact(a.latex, a.place(0), role="stated") for a in found], *self._assumptions]
 
     def premises(self, link: Link) -> list[Fact]:
         """The nearest come first, so that they settle what a symbol is."""
-        stated = [
-            Fact(clause.whole.latex, clause.formula.first, role="stated")
-            for notes in self.notes(link)
-            for clause in notes.assumptions
-        ]
-        near = [fact for fact in dict.fromkeys(self._near(link)) if len(fact.latex) <= LONGEST_PREMISE]
+        near = list(dict.fromkeys(self._near(link)))
+        if not self.is_complete(link):
+            near = [fact for fact in near if len(fact.latex) <= LONGEST_PREMISE]
         granted = _current([fact for fact in near if not fact.links])
         own = symbols(link.latex)
         claimed = _best_claims([fact for fact in near if fact.links], link)
@@ -60,13 +69,19 @@ class Context:
         for _ in range(2):  # the definitions of its symbols, and of theirs
             granted += [f for name in sorted(wanted - introduced) for f in self._from_afar(name, link)]
             introduced |= wanted
-            chosen += [fact for fact in granted if fact.defines in wanted and fact not in chosen and _is_used(fact, text)][:4]
+            chosen += [
+                fact
+                for fact in granted
+                if fact.defines in wanted and fact not in chosen and _is_used(fact, text)
+            ][:4]
             text += squeezed(" ".join(fact.latex for fact in chosen))
             wanted = wanted.union(*[fact.symbols for fact in chosen])
         others = [f for f in granted if not f.defines and (f.about & wanted or _is_within(f, wanted))]
         others.sort(key=lambda fact: not (fact.about or fact.symbols) & own)
-        given = _connected([*stated, *self._assumptions], wanted, any(n.complete for n in self.notes(link)))
-        facts = [*given, *[*chosen, *others][:MOST_GRANTED], *claimed]
+        if self.is_complete(link):  # a counterexample has to meet all of it
+            facts = [*self.stated(link), *granted, *claimed]
+        else:
+            facts = [*_connected(self.stated(link), wanted), *[*chosen, *others][:MOST_GRANTED], *claimed]
         distinct = {squeezed(fact.latex): fact for fact in reversed(facts)}
         return [fact for fact in facts if distinct[squeezed(fact.latex)] is fact]
 
@@ -87,7 +102,9 @@ class Context:
             elif fact.clause and fact.clause is not link.clause and block.kind != "claim":
                 if fact.sentence is not sentence:
                     yield from [fact] * (not fact.clause.formula.display)
-                elif fact.clause in given or (order[fact.clause] < order[link.clause] and link.clause not in given):
+                elif fact.clause in given or (
+                    order[fact.clause] < order[link.clause] and link.clause not in given
+                ):
                     yield replace(fact, latex=fact.plain)
         earlier = _before(block, sentence)
         for citing in (sentence, *reasons, *earlier[:1]):
@@ -100,7 +117,7 @@ class Context:
                     yield from (f for f in self._facts(proof.sentences[:-LOOK_BACK:-1]) if f.links)
                 return
             for fact in self._facts(_before(inner, sentence)):
-                if fact.role == "hypothesis" or (fact.links and not _pins(fact)) or _is_type(fact):
+                if fact.role == "hypothesis" or (fact.links and not _pins(fact)) or fact.is_type:
                     yield fact
             if inner.proves:
                 yield from (fact for fact in self._facts(inner.proves.sentences[::-1]) if not fact.links)
@@ -169,7 +186,7 @@ class Context:
             if len(fact.latex) <= LONGEST_PREMISE and not _pins(fact)
             if is_local
             or (distinctive and (is_alone or in_chapter))
-            or (in_chapter and (_is_type(fact) or (is_alone and (fact.defined != name or len(name) > 1))))
+            or (in_chapter and (fact.is_type or (is_alone and (fact.defined != name or len(name) > 1))))
         ]
 
 
@@ -181,7 +198,9 @@ def _pins(fact: Fact) -> bool:
 def _is_used(definition: Fact, text: str) -> bool:
     """Whether the defined symbol is in the text, with or without a subscript as in its definition."""
     name = re.escape(definition.defines.rstrip("*'"))
-    ending = r"(\^[^_]{0,8})?_" if "_" in definition.defined else r"(?!_)" if "(" not in definition.defined else ""
+    ending = (
+        r"(\^[^_]{0,8})?_" if "_" in definition.defined else r"(?!_)" if "(" not in definition.defined else ""
+    )
     return bool(re.search(name + ending, text.replace("wide", "")))
 
 
@@ -198,10 +217,6 @@ def _chapter(block: Block) -> Block:
     return next(b for b in block.lineage() if b.kind == "paper" or (b.kind == "section" and b.level == 0))
 
 
-def _is_type(fact: Fact) -> bool:
-    return bool(fact.about and re.search(r"\\(in|to) \\mathbb\W*R\}?(\^|$)|is a (vector|matrix)", fact.latex))
-
-
 def _is_within(fact: Fact, wanted: frozenset[str]) -> bool:
     """Whether it has the link's symbols, and few others."""
     return len(fact.symbols & wanted) > 2 * len(fact.symbols - wanted) - 1 and bool(fact.symbols & wanted)
@@ -213,7 +228,7 @@ def _current(nearest_first: list[Fact]) -> list[Fact]:
     kept = []
     for fact in nearest_first:
         key = fact.defined or (
-            fact.about and not _is_type(fact) and r"\text" not in fact.latex and fact.about
+            fact.about and not fact.is_type and r"\text" not in fact.latex and fact.about
         )
         in_statement = fact.sentence is not None and fact.sentence.block.kind == "claim" and not fact.defined
         if not key or in_statement or latest.setdefault(key, fact.sentence) is fact.sentence:
@@ -239,7 +254,7 @@ def _best_claims(nearest_first: list[Fact], link: Link) -> list[Fact]:
     return [fact for score, fact in ranked if score > 0.6 and squeezed(fact.plain) != text][:MOST_CLAIMED]
 
 
-def _connected(facts: list[Fact], wanted: frozenset[str], everything: bool) -> list[Fact]:
+def _connected(facts: list[Fact], wanted: frozenset[str]) -> list[Fact]:
     for _ in range(3):
         wanted = wanted.union(*[fact.symbols for fact in facts if fact.symbols & wanted])
-    return [fact for fact in facts if everything or fact.symbols & wanted]
+    return [fact for fact in facts if fact.symbols & wanted]

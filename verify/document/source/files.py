@@ -7,7 +7,7 @@ from pathlib import Path
 
 from verify.errors import VerifyError
 from verify.formula.tex.expansion import Expander
-from verify.formula.tex.tokens import Place, Token
+from verify.formula.tex.tokens import Place, Token, tokenize, written
 
 MOST_BYTES = 10_000_000  # of all files together; a file counts each time that it is included
 MOST_INCLUDES = 5_000
@@ -49,7 +49,12 @@ class Source:
         self.warnings: list[str] = []
         self._bytes = 0
         start = Place("", 0)
-        self.tokens: list[Token] = Expander(self._load).run([(text, start) for text in (r"\input", "{", "}")])
+        self._expander = Expander(self._load)
+        self.tokens: list[Token] = self._expander.run([(text, start) for text in (r"\input", "{", "}")])
+
+    def expanded(self, formula: str) -> str:
+        """A formula from outside the paper, in which the paper's macros may be used."""
+        return written(self._expander.run(tokenize(formula.replace("$", ""))))
 
     def _load(self, command: str, name: str, place: Place) -> tuple[str, str] | None:
         path = self._find(command, name.strip('"'), place) if self.files else self.root

@@ -36,12 +36,6 @@ def outline(source: Source) -> Paper:
     return _Walk(source).paper
 
 
-def clauses_of(tokens: list[Token], place: Place) -> list[Clause]:
-    """The clauses of an assumption, with or without dollar signs. Words stay inside their clause."""
-    formula = Formula(Excerpt(tidied([token for token in tokens if token[0] != "$"])), False, place, place)
-    return [Clause([formula.whole], [], formula)]
-
-
 class _Walk:
     def __init__(self, source: Source) -> None:
         self.paper = Paper(warnings=list(source.warnings))
@@ -214,10 +208,11 @@ class _Walk:
         if doubled and stack and stack[-1][0] == "$":
             stack.pop()
         display = doubled or opening not in ("$", r"\(", r"\begin{math}")
-        formula = Formula(Excerpt(tidied(tokens)), display, first, last if last.file == first.file else first)
+        last = last if last.file == first.file else first
+        formula = Formula(Excerpt(tidied(tokens)), display, first, last, self._block)
         self._place_notes(formula.notes if display else None)
         for note in notes:
-            _apply(note, formula.notes)
+            self._apply(note, formula.notes)
         self._add(formula)
 
     def _add(self, formula: Formula) -> None:
@@ -248,19 +243,35 @@ class _Walk:
         """A comment is about the formula on its line, or the block that it opens, or what follows it."""
         formulas, block = self.paper.formulas, self._block
         if self._in_preamble:
-            _apply(note, self.paper.top.notes)
+            self._apply(note, self.paper.top.notes)
         elif formulas and formulas[-1].last == note[0][1]:
-            _apply(note, formulas[-1].notes)
+            self._apply(note, formulas[-1].notes)
         elif self._open and not block.sentences and not self._sentence.text.strip():
-            _apply(note, block.notes)
+            self._apply(note, block.notes)
         else:
             self._waiting.append(note)
 
     def _place_notes(self, notes: Notes | None) -> None:
         for note in self._waiting:
             in_file = self.paper.file_notes.setdefault(note[0][1].file, Notes())
-            _apply(note, notes or (self._block.notes if self._open else in_file))
+            self._apply(note, notes or (self._block.notes if self._open else in_file))
         self._waiting.clear()
+
+    def _apply(self, note: list[Token], notes: Notes) -> None:
+        place, stream = note[0][1], Stream(note[1:])
+        word = stream.stack.pop()[0] if stream.peek() else ""
+        stream.take(":")
+        condition = tidied([token for token in stream.stack[::-1] if token[0] != "$"]) if stream.peek() else []
+        if word == "assume" and condition:
+            notes.assumptions.append(Excerpt(condition))
+            self.paper.assumptions.append(notes.assumptions[-1])
+        elif word in ("complete", "skip"):
+            setattr(notes, word, True)
+        else:
+            self.paper.warnings.append(
+                f"{place}: this comment was passed over. After `% verify:` write `assume` and a condition, "
+                "`complete` or `skip`"
+            )
 
 
 def _starts_anew(text: str) -> bool:
@@ -271,14 +282,3 @@ def _starts_anew(text: str) -> bool:
 
 def _kind(name: str) -> BlockKind | None:
     return next((kind for kind, pattern in _KINDS.items() if re.search(pattern, name.strip().lower())), None)
-
-
-def _apply(note: list[Token], notes: Notes) -> None:
-    place, stream = note[0][1], Stream(note[1:])
-    word = stream.stack.pop()[0] if stream.peek() else ""
-    if word == "assume" and stream.peek():
-        notes.assumptions += clauses_of(stream.stack[::-1], place)
-    elif word in ("complete", "skip"):
-        setattr(notes, word, True)
-    else:
-        raise VerifyError(f"{place}: after `% verify:` write `assume` and a condition, `complete` or `skip`")

@@ -34,7 +34,7 @@ class Excerpt:
 class Notes:
     """What the author's `% verify:` comments say about a formula, a block or a file."""
 
-    assumptions: list[Clause] = field(default_factory=list)
+    assumptions: list[Excerpt] = field(default_factory=list)
     complete: bool = False
     skip: bool = False
 
@@ -64,6 +64,7 @@ class Formula:
     display: bool
     first: Place
     last: Place
+    block: Block = field(repr=False)
     parts: list[Clause | str] = field(default_factory=list, repr=False)
     notes: Notes = field(default_factory=Notes)
 
@@ -110,5 +111,6 @@ class Paper:
     formulas: list[Formula] = field(default_factory=list)
     labels: dict[str, Block | Formula] = field(default_factory=dict)
     file_notes: dict[str, Notes] = field(default_factory=dict)
+    assumptions: list[Excerpt] = field(default_factory=list)  # of all comments
     top: Block = field(default_factory=lambda: Block("paper"))
     warnings: list[str] = field(default_factory=list)

@@ -1,0 +1,46 @@
+"""What is asked about one link, and the answer. The answer depends on the question alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Status = Literal["proved", "suspect", "refuted", "undecided", "assumed", "unread"]
+STATUSES: tuple[Status, ...] = ("proved", "suspect", "refuted", "undecided", "assumed", "unread")
+
+
+class Premise(NamedTuple):
+    latex: str
+    general: bool = False  # it holds for every value of a free subscript
+    claimed: bool = False  # the paper claims it, and does not merely grant it
+
+
+class Question(NamedTuple):
+    left: str
+    sign: str
+    right: str
+    premises: tuple[Premise, ...] = ()
+    before: str = ""  # the side and the sign that precede it in its chain
+    after: str = ""  # the sign and the side that follow
+    complete: bool = False  # the author says that no hypothesis is missing
+    inline: bool = False
+
+    @property
+    def claim(self) -> str:
+        return f"{self.left} {self.sign} {self.right}"
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: Status
+    reason: str = ""
+    reading: str = ""  # the link in LaTeX, as it was understood
+    types: Sequence[str] = ()  # of its symbols, but for real numbers
+    used: Sequence[int] = ()  # the premises on which the proof, or the proof of the repair, rests
+    supposed: Sequence[str] = ()
+    proof: Sequence[str] = ()
+    witness: Sequence[str] = ()
+    hint: str = ""  # a hypothesis that would prove it
+    repair: str = ""  # the link after one edit
+    edit: str = ""  # that edit, in words
+    certainty: float = 0
+    offset: int | None = None  # where in the claim the reading failed

@@ -1,0 +1,78 @@
+"""What papers leave unsaid: that a formula is defined, and that its parameters are positive."""
+
+from collections.abc import Iterator
+
+from verify.formula.operations import type_of
+from verify.formula.tree import Node, binder, number, relation
+
+ZERO = number(0)
+# Letters that stand for any real number. The others, as divisors, are taken for positive parameters.
+_SIGNED = frozenset("abfguvwxyzXYZ")
+_POSITIVE_BY_CUSTOM = frozenset([r"\eta", r"\epsilon", r"\varepsilon"])
+
+
+def defined(node: Node) -> list[Node]:
+    """Conditions under which each division, root, power and logarithm has a value."""
+    return [condition for condition in dict.fromkeys(_needs(node, False)) if condition.free]
+
+
+def positive(node: Node) -> list[Node]:
+    """That the parameters which divide, or stand under a root or a logarithm, are positive."""
+    customary = [part for part in node.walk() if part.kind == "variable" and part.text in _POSITIVE_BY_CUSTOM]
+    signs = [relation(part, ">", ZERO) for part in customary if part.text in node.free and _is_number(part)]
+    return [condition for condition in dict.fromkeys([*_needs(node, True), *signs]) if condition.free]
+
+
+def _needs(node: Node, of_parameters: bool) -> Iterator[Node]:
+    if node.kind == "binder":
+        bound, over, body = node.args
+        yield from _needs(over, of_parameters)
+        for condition in _needs(body, of_parameters):
+            if bound.text not in condition.free:
+                yield condition
+            elif condition.free != {bound.text}:
+                yield binder("forall", bound, over, condition)
+        return
+    for part, sign in _restricted(node):
+        if of_parameters:
+            parameters = [f for f in _factors(part) if sign == ">" or f.text.rstrip("_") not in _SIGNED]
+            yield from (relation(factor, ">", ZERO) for factor in parameters)
+        elif _is_number(part):
+            yield from (relation(f, sign, ZERO) for f in (_divisors(part) if sign == "!=" else [part]))
+    for arg in node.args:
+        yield from _needs(arg, of_parameters)
+
+
+def _restricted(node: Node) -> Iterator[tuple[Node, str]]:
+    if node.kind == "product":
+        yield from ((arg, "!=") for arg, sign in zip(node.args, node.signs, strict=True) if sign == "/")
+    elif node.kind == "call" and node.text in ("sqrt", "log", "gamma", "loggamma"):
+        yield node.args[0], ">"
+    elif node.kind == "power" and not _is_count(node.args[1]):
+        is_inverse = node.args[1].signs == ("-",) and _is_count(node.args[1].args[0])
+        yield node.args[0], "!=" if is_inverse else ">"
+
+
+def _is_count(node: Node) -> bool:
+    return type_of(node).whole and not any("-" in part.signs and len(part.args) == 1 for part in node.walk())
+
+
+def _is_number(node: Node) -> bool:
+    return type_of(node).kind == "number"
+
+
+def _divisors(node: Node) -> Iterator[Node]:
+    if node.kind == "product" or (node.kind == "power" and node.args[1].kind == "number"):
+        for arg in node.args:
+            yield from _divisors(arg)
+    elif node.text not in ("sqrt", "exp") and not (node.kind == "power" and node.args[0].kind == "constant"):
+        yield node
+
+
+def _factors(node: Node) -> Iterator[Node]:
+    """The symbols that are factors. One that is squared says nothing about its sign."""
+    if node.kind == "product":
+        for arg in node.args:
+            yield from _factors(arg)
+    elif node.kind in ("variable", "indexed") and _is_number(node):
+        yield node
