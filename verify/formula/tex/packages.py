@@ -23,7 +23,7 @@ BASE = r"""
 \let\iftoggle\ifbool\let\newboolean\newbool\let\setboolean\setbool
 \def\csdef#1{\expandafter\def\csname#1\endcsname}\let\@namedef\csdef
 \def\newmathcommand{\newcommand}\def\ensurestackMath#1{#1}\newcommand\stackon[3][]{\overset{#3}{#2}}
-\NewDocumentCommand\gls{s t+ o m}{\@ifundefined{gls@#4}{\mathrm{#4}}{\csname gls@#4\endcsname}}
+\NewDocumentCommand\gls{s t+ o m O{}}{\@ifundefined{gls@#4}{\mathrm{#4}}{\csname gls@#4\endcsname}#5}
 \def\ExplSyntaxOn#1\ExplSyntaxOff{}\def\addtocounter#1#2{}\def\setcounter#1#2{}
 """
 
