@@ -1,5 +1,6 @@
 """One HTML page for a checked paper. It loads nothing, and a paper's text is only ever text in it."""
 
+import contextlib
 import re
 from base64 import b64encode
 from collections import Counter
@@ -24,7 +25,13 @@ _MEANINGS = {
     "unread": "Its notation was not understood.",
 }
 _CONVERTER = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False)
-_PLAIN_WORDS = re.compile(r"\\text(?:up|normal|rm)\b|\\[mh]box\b")
+_RESPELLINGS = {  # for what the converter knows under another name
+    r"\\text(?:up|normal|rm)\b|\\[mh]box\b": r"\\text",
+    r"\\operatorname\*?(?=\{\s*[\\{])": r"\\mathop",
+    r"\\dots[bcimo]\b": r"\\dots",
+    r"\$([^$]*)\$": r"}\1\\text{",
+}
+LONGEST_TYPESET = 2_000  # characters; the converter's stack overflows on deep nesting
 _UNSAFE = re.compile(r"\\(?:href|url|eqref|ref|label|def|let|(?:re)?newcommand)\b")
 
 
@@ -71,12 +78,12 @@ def _digest(script: str) -> str:
 
 def _math(latex: str, display: bool = False) -> str:
     """What cannot be typeset is shown as its source."""
-    try:
-        if not _UNSAFE.search(latex):
-            styled = r"\displaystyle " * display + _PLAIN_WORDS.sub(r"\\text", latex)
-            return _CONVERTER.convert_with_local_state(styled, displaystyle=False)
-    except LatexError:
-        pass
+    if len(latex) <= LONGEST_TYPESET and not _UNSAFE.search(latex):
+        source = r"\displaystyle " * display + latex
+        for spelling, known in _RESPELLINGS.items():
+            source = re.sub(spelling, known, source)
+        with contextlib.suppress(LatexError):
+            return _CONVERTER.convert_with_local_state(source, displaystyle=False)
     return f"<code>{escape(latex)}</code>"
 
 

@@ -35,6 +35,7 @@ _FONTS = {r"\cal": r"\mathcal", r"\bf": r"\mathbf", r"\rm": r"\mathrm", r"\sf": 
 _FONTS |= {r"\it": r"\mathit", r"\tt": r"\mathtt"}
 _SYNONYMS = {r"\lparen": "(", r"\rparen": ")", r"\lbrack": "[", r"\rbrack": "]", r"\lbrace": r"\{"}
 _SYNONYMS |= {r"\rbrace": r"\}"}
+_ANGLES = {"<": r"\langle", ">": r"\rangle"}
 _INFIXES = {r"\over": r"\frac", r"\choose": r"\binom"}
 _LAYOUT = re.compile(r"\\(begin|end)\{(split|aligned|alignedat|gathered|multlined|subequations)\}")
 _LENGTH = re.compile(r"\s*-?[\d.]+\s*(pt|mm|cm|em|ex|in|mu|\\[a-z]+)\s*|\\[a-z]+")
@@ -82,6 +83,8 @@ def _braced(tokens: list[Token], place: Place) -> list[Token]:
 
 def _replacement(text: str, place: Place, stream: Stream, result: list[Token]) -> list[Token] | None:
     """What is still to be read in the place of a command, or None if the command stays."""
+    if re.fullmatch(r"\\(left|right|[bB]igg?[lr])", text) and stream.peek() in _ANGLES:
+        return [(text, place), (_ANGLES[stream.stack.pop()[0]], place)]
     if text in _SYNONYMS:
         return [(_SYNONYMS[text], place)]
     if text in _DROPPED:
