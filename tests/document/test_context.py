@@ -35,9 +35,14 @@ def test_claims(sentence, claims):
 
 
 def test_a_proof_has_the_hypotheses_of_its_lemma_and_not_its_claim():
-    body = r"""\begin{lemma}\label{l}Let $f$ be convex and $L$-smooth, and $h > 0$. Then $f(h) < 2L$.\end{lemma}
+    body = r"""\begin{lemma}\label{l}Let $f$ be convex and $L$-smooth, and $h > 0$.
+        Then $f(h) < 2L$.\end{lemma}
         \section{Later}\begin{proof}[Proof of Lemma \ref{l}] By Lemma \ref{l}, \[f(h) < 3L\]\end{proof}"""
-    assert premises(body, "f(h) < 3L") == {r"f \text{ is convex}", r"f \text{ is } {L}\text{-smooth}", "h > 0"}
+    assert premises(body, "f(h) < 3L") == {
+        r"f \text{ is convex}",
+        r"f \text{ is } {L}\text{-smooth}",
+        "h > 0",
+    }
 
 
 def test_a_condition_ends_with_its_sentence():

@@ -49,7 +49,10 @@ def test_chains(body, expected):
 
 
 def test_a_macro_may_open_a_display_and_its_argument_keeps_its_lines():
-    write("\\al{a &= b\\\\\n% a remark\n&= \\two\n+ c}", r"\def\two{2}\newcommand\al[1]{\begin{align}#1\end{align}}")
+    write(
+        "\\al{a &= b\\\\\n% a remark\n&= \\two\n+ c}",
+        r"\def\two{2}\newcommand\al[1]{\begin{align}#1\end{align}}",
+    )
     assert places("main.tex") == [("main.tex", 2, 2), ("main.tex", 4, 5)]
 
 
@@ -117,13 +120,26 @@ def test_a_runaway_macro_is_refused_with_its_line():
 def test_damaged_papers_are_read_or_refused():
     rng = random.Random(0)
     pieces = [text for text, _ in tokenize(SAMPLE.read_text(encoding="utf-8"))]
-    extras = [*"{}$&#_^%[]", r"\\", r"\def", r"\let", r"\else", r"\over", r"\text", r"\overset", r"\cal", r"\right."]
+    extras = [
+        *"{}$&#_^%[]",
+        r"\\",
+        r"\def",
+        r"\let",
+        r"\else",
+        r"\over",
+        r"\text",
+        r"\overset",
+        r"\cal",
+        r"\right.",
+    ]
     read = 0
     for _ in range(100):
         damaged = list(pieces)
         for _ in range(rng.randint(1, 30)):
             at = rng.randrange(len(damaged))
-            damaged[at : at + rng.randint(0, 2)] = rng.choices(rng.choice([pieces, extras]), k=rng.randint(0, 2))
+            damaged[at : at + rng.randint(0, 2)] = rng.choices(
+                rng.choice([pieces, extras]), k=rng.randint(0, 2)
+            )
         Path("main.tex").write_text("".join(damaged), encoding="utf-8")
         try:
             found = outline(open_paper(Path("main.tex")))

@@ -18,12 +18,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="check this file or these lines; the rest is still read as context; repeatable",
     )
     parser.add_argument(
-        "--assume", action="append", default=[], metavar="CONDITION", help=r"such as '0 < \eta \le 1/L'; repeatable"
+        "--assume",
+        action="append",
+        default=[],
+        metavar="CONDITION",
+        help=r"such as '0 < \eta \le 1/L'; repeatable",
     )
     parser.add_argument("--all", action="store_true", help="print every link, and not only the findings")
     parser.add_argument("--json", action="store_true", help="print every link and finding as JSON")
-    parser.add_argument("--html", type=Path, metavar="FILE", help="write one page with the displays, marked by status")
-    parser.add_argument("--jobs", type=int, metavar="N", help="processes to use; by default, one for each core")
+    parser.add_argument(
+        "--html", type=Path, metavar="FILE", help="write one page with the displays, marked by status"
+    )
+    parser.add_argument(
+        "--jobs", type=int, metavar="N", help="processes to use; by default, one for each core"
+    )
     parser.add_argument("--no-cache", action="store_true", help="neither read nor store earlier answers")
     parser.epilog = "Exit codes: 0 no finding, 1 findings, 2 bad input."
 
@@ -38,7 +46,9 @@ def run(options: argparse.Namespace) -> int:
 
     if options.jobs is not None and options.jobs < 1:
         raise VerifyError("--jobs must be at least 1")
-    if options.html and (options.html.suffix.lower() not in (".html", ".htm") or not options.html.parent.is_dir()):
+    if options.html and (
+        options.html.suffix.lower() not in (".html", ".htm") or not options.html.parent.is_dir()
+    ):
         raise VerifyError("--html needs a name that ends in .html, in a folder that exists")
     printed: set[Finding] = set()
 
@@ -55,7 +65,9 @@ def run(options: argparse.Namespace) -> int:
             assume=options.assume,
             cache_folder=None if options.no_cache else default_folder(),
             jobs=options.jobs or cores(),
-            progress=lambda answers, count: tqdm(answers, total=count, unit=" links", leave=False, disable=None, delay=1),
+            progress=lambda answers, count: tqdm(
+                answers, total=count, unit=" links", leave=False, disable=None, delay=1
+            ),
             early=show,
         )
     except VerifyError as error:

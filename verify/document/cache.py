@@ -32,7 +32,7 @@ def _fingerprint() -> str:
 
 
 class Cache:
-    """One file of lines for each paper. A line that is damaged is passed over, as is a folder that is locked."""
+    """One file of lines for each paper. A damaged line is passed over, as is a locked folder."""
 
     def __init__(self, folder: Path | None, root: Path) -> None:
         name = sha256(os.fsencode(root.resolve())).hexdigest()[:20]

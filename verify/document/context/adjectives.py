@@ -27,8 +27,10 @@ _PROPERTIES = {
     r"integers?|natural numbers?": r"S \in \mathbb{Z}",
 }
 _FILLERS = (
-    r"an?|any|some|the|also|and|both|with|has|real|numbers?|reals|constants?|functions?|sets?|closed|compact|bounded|"
-    r"twice|continuous(?:ly)?|differentiable|fixed|arbitrary|independent|i\.i\.d\.|sequence of|of|parameters?|"
+    r"an?|any|some|the|also|and|both|with|has|real|numbers?|reals|constants?|functions?|sets?|closed|"
+    r"compact|bounded|"
+    r"twice|continuous(?:ly)?|differentiable|fixed|arbitrary|independent|i\.i\.d\.|sequence of|of|"
+    r"parameters?|"
     r"scalars?|loss|non-?empty|two|square|invertible"
 )
 _WORD = re.compile("|".join(f"(?P<p{n}>{wording})" for n, wording in enumerate(_PROPERTIES)))

@@ -127,7 +127,7 @@ def account_of(paper: Paper) -> Account:
 
 
 def _links(part: Part, sentence: Sentence, last_side: Excerpt) -> list[Link]:
-    """A display that begins with a sign goes on from the last one. Other signs that lack a side are no links."""
+    """A display that begins with a sign goes on from the last one. Other lone signs are no links."""
     clause, links = part.clause, list[Link]()
     for position, (sign, _) in enumerate(clause.signs):
         left = clause.sides[position]

@@ -52,7 +52,9 @@ class Context:
     def stated(self, link: Link | None = None) -> list[Fact]:
         """What comments and options ask to assume: for one link, or anywhere."""
         every = self._paper.assumptions
-        found = [a for notes in self._notes(link.clause.formula) for a in notes.assumptions] if link else every
+        found = (
+            [a for notes in self._notes(link.clause.formula) for a in notes.assumptions] if link else every
+        )
         return [*[Fact(a.latex, a.place(0), role="stated") for a in found], *self._assumptions]
 
     def premises(self, link: Link) -> list[Fact]:
@@ -89,7 +91,7 @@ class Context:
         return (fact for sentence in sentences for fact in self._account.facts.get(sentence, []))
 
     def _near(self, link: Link) -> Iterator[Fact]:
-        """The facts of its sentence, of what that cites, of its proof so far, and of the lemma being proved."""
+        """The facts of its sentence, of what that cites, of its proof so far, and of its lemma."""
         sentence, block = link.sentence, link.sentence.block
         following = self._paper.sentences[sentence.number + 1 : sentence.number + 3]
         reasons = [s for s in following if s.block is block and _EXPLAINS.match(s.text)]
@@ -125,7 +127,7 @@ class Context:
                 return
 
     def _cited(self, label: str, link: Link) -> list[Fact]:
-        """What a label names. Nothing rests on itself, on the lemma that it proves, or on what it leads to."""
+        """What a label names. Nothing rests on itself, on the lemma that it proves, or on its sequel."""
         target = self._paper.labels.get(label)
         if isinstance(target, Formula):
             clauses = [c for c in target.clauses if label in c.labels] or target.clauses
@@ -227,9 +229,7 @@ def _current(nearest_first: list[Fact]) -> list[Fact]:
     latest: dict[object, Sentence | None] = {}
     kept = []
     for fact in nearest_first:
-        key = fact.defined or (
-            fact.about and not fact.is_type and r"\text" not in fact.latex and fact.about
-        )
+        key = fact.defined or (fact.about and not fact.is_type and r"\text" not in fact.latex and fact.about)
         in_statement = fact.sentence is not None and fact.sentence.block.kind == "claim" and not fact.defined
         if not key or in_statement or latest.setdefault(key, fact.sentence) is fact.sentence:
             kept.append(fact)

@@ -12,10 +12,13 @@ _DRESS = (
 )
 _LETTER = rf"\\(?:{_GREEK})(?![a-zA-Z])|[a-zA-Z]"
 _WORD = r"\\(?:mathrm|mathit|mathtt|operatorname|text[a-z]*|mbox)\s*\{+(?:\\text[a-z]*\{)?[^{}]*\}+"
-_NAME = rf"(?:(?:\\(?:{_DRESS})(?![a-zA-Z])[\s{{]*)*(?:{_WORD}|{_LETTER})\}}*)(?:'|\^\{{?(?:\*|\\star|\\ast)\}}?)?"
+_STAR = r"'|\^\{?(?:\*|\\star|\\ast)\}?"
+_NAME = rf"(?:(?:\\(?:{_DRESS})(?![a-zA-Z])[\s{{]*)*(?:{_WORD}|{_LETTER})\}}*)(?:{_STAR})?"
 _SYMBOL = re.compile(rf"\\mathbb\s*\{{?\w|\\(?:begin|end)\{{\w*\}}|({_NAME})|\\[a-zA-Z]+")
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
-_SCRIPTS = rf"(?:\s*(?:_\s*(?:{_GROUP}|\\[a-zA-Z]+(?:{_GROUP})?|\w)|\^\{{?\([^()]*\)\}}?|\^\{{?[*+]\}}?|\^\{{?\\(?:star|ast)\}}?|'))*"
+_SCRIPTS = (
+    rf"(?:\s*(?:_\s*(?:{_GROUP}|\\[a-zA-Z]+(?:{_GROUP})?|\w)|\^\{{?\([^()]*\)\}}?|\^\{{?\+\}}?|{_STAR}))*"
+)
 _ARGUMENTS = rf"(?:\s*(?:\\left)?\((?:{_NAME}{_SCRIPTS}|[,;\s])*(?:\\right)?\))?"
 _SUBJECT = re.compile(rf"\{{*({_NAME}){_SCRIPTS}{_ARGUMENTS}")
 LONGEST_SUBJECT = 80

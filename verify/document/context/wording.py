@@ -13,17 +13,23 @@ from verify.document.source.paper import Clause, Sentence
 Role = Literal["claim", "hypothesis", "condition", "range", "mention"]
 
 _CUES: dict[Role, str] = {
-    "mention": r"(?:wants?|wish|like|needs?|suffices|sufficient|enough|remains|have|going|aim|goal is|order) to"
-    r"(?: \w+)?(?: that)?|(?:will|shall|now|first|next|to) (?:show|prove|verify|establish|check|ensure)(?: that)?|"
+    "mention": r"(?:wants?|wish|like|needs?|suffices|sufficient|enough|remains|have|going|aim|goal is|"
+    r"order) to"
+    r"(?: \w+)?(?: that)?|(?:will|shall|now|first|next|to) (?:show|prove|verify|establish|check|"
+    r"ensure)(?: that)?|"
     r"we (?:need|want|require|claim)(?: that)?|subject to|s\. ?t|unless|whether|solv(?:e|ing)|constraints?|"
     r"(?:the|an) event(?: that)?|probability that|until|of the form|does not (?:hold|imply)|is not true that",
-    "range": r"for(?: all| any| each| every| an arbitrary)?(?! (?:example|instance|some|this|the|which|simplicity))",
+    "range": r"for(?: all| any| each| every| an arbitrary)?(?! (?:example|instance|some|this|the|which|"
+    r"simplicity))",
     "condition": r"if|when|whenever|provided(?: that)?|as long as|in (?:the )?case|case",
-    "hypothesis": r"let(?:ting)?|defin(?:e|es|ed|ing)|denot(?:e|es|ed|ing)|set(?:ting)?|put(?:ting)?|writing|where|"
-    r"with(?! (?:high )?probability| respect)|choos(?:e|ing)|choice|tak(?:e|ing)|pick(?:ing)?|fix(?:ing)?|consider|"
+    "hypothesis": r"let(?:ting)?|defin(?:e|es|ed|ing)|denot(?:e|es|ed|ing)|set(?:ting)?|put(?:ting)?|"
+    r"writing|where|"
+    r"with(?! (?:high )?probability| respect)|choos(?:e|ing)|choice|tak(?:e|ing)|pick(?:ing)?|fix(?:ing)?|"
+    r"consider|"
     r"suppos(?:e|ing)(?: that)?|assum(?:e|ing)(?: that)?|given(?! by)|such that|satisfying|for some|"
     r"there (?:exists?|is|are)|substituting|updates?(?: rule)?",
-    "claim": r"then|(?:we|one)(?: \w+){0,2} (?:ha(?:ve|s)|gets?|obtains?|see|find|conclude|know|deduce|bound|write)|"
+    "claim": r"then|(?:we|one)(?: \w+){0,2} (?:ha(?:ve|s)|gets?|obtains?|see|find|conclude|know|deduce|"
+    r"bound|write)|"
     r"thus|hence|so|therefore|impl(?:y|ies|ying)|giv(?:es|ing)|yield(?:s|ing)?|follows|holds|shows?|"
     r"not(?:e|ing|ice)|observe|since|because|by(?! \$)|recall|us(?:e|es|ed|ing)|fact|becomes|satisfies|"
     r"leads to|means|as follows",

@@ -1,4 +1,4 @@
-"""The small edits that undo common slips: of a sign, a constant, an exponent, an index, a factor, a symbol."""
+"""Small edits that undo common slips: of a sign, a constant, an exponent, an index, a factor, a symbol."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -82,7 +82,9 @@ def _changes(node: Node, pool: list[Node], is_term: bool) -> Iterator[tuple[str,
         return
     if node.kind == "product":
         for position, arg in enumerate(node.args):
-            args, signs = (list(parts[:position] + parts[position + 1 :]) for parts in (node.args, node.signs))
+            args, signs = (
+                list(parts[:position] + parts[position + 1 :]) for parts in (node.args, node.signs)
+            )
             if type_of(arg).kind == "number" and arg != ONE:
                 if signs[0] == "/":
                     args, signs = [ONE, *args], ["*", *signs]
@@ -92,9 +94,7 @@ def _changes(node: Node, pool: list[Node], is_term: bool) -> Iterator[tuple[str,
         yield from (("constant", new) for new in (times(TWO, node), divided(node, TWO)))
         for factor in (factor for factor in pool if type_of(factor).kind == "number"):
             yield from (("missing factor", new) for new in (times(factor, node), divided(node, factor)))
-    if node.kind == "power" and node.args[1] == TWO:
-        yield "exponent", node.args[0]
-    elif node.kind == "call" and node.text == "sqrt":
+    if (node.kind == "power" and node.args[1] == TWO) or (node.kind == "call" and node.text == "sqrt"):
         yield "exponent", node.args[0]
     elif kind == "number" and node.kind not in ("product", "power"):
         yield from (("exponent", new) for new in (Node("power", args=(node, TWO)), call("sqrt", node)))

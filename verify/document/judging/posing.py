@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from verify.document.judging import suppositions
-from verify.document.judging.engines import Proved, fails, proved
+from verify.document.judging.engines import Proved, proved
 from verify.document.judging.questions import Answer, Premise
 from verify.errors import VerifyError
 from verify.formula.latex.printing import declarations, latex
@@ -20,7 +20,7 @@ class Posed:
 
     @staticmethod
     def read(claim: str, premises: tuple[Premise, ...]) -> "Posed":
-        """A premise may use a letter in another sense. If the claim cannot be read beside them, it is alone."""
+        """A premise may use a letter in another sense. Then the claim is read alone."""
         particular = [number for number, premise in enumerate(premises) if not premise.general]
         try:
             reading = read_leniently(claim, [premise.latex for premise in premises], particular)
@@ -55,7 +55,9 @@ class Posed:
         """Nothing is supposed about the sign of a symbol that the paper itself compares with a number."""
         definitions = [n for n in self.everything if n.signs == ("==",) or n.text == "forall"]
         signs = [s for node in (claim, *definitions) for s in suppositions.positive(node)]
-        bounded = {n.free for n in self.everything if n.signs[:1] in (("<",), ("<=",)) and not n.args[-1].free}
+        bounded = {
+            n.free for n in self.everything if n.signs[:1] in (("<",), ("<=",)) and not n.args[-1].free
+        }
         negative = {n.free for n in self.everything if n.free in bounded and _is_negative(n)}
         needs = [s for node in (claim, *definitions) for s in suppositions.defined(node)]
         signs = [sign for sign in signs if sign.free not in negative]
@@ -70,9 +72,13 @@ class Posed:
         supposed = self.supposed(claim)
         for conditions in dict.fromkeys(map(tuple, (simple, self.granted, self.everything))):
             names = claim.free.union(*[node.free for node in conditions])
-            needed = [*conditions, *extra, *[node for node in (*conventions, *supposed) if node.free <= names]]
+            needed = [
+                *conditions,
+                *extra,
+                *[node for node in (*conventions, *supposed) if node.free <= names],
+            ]
             needed = list(dict.fromkeys([*needed, *conventions]))
-            if not fails(claim, needed) and (proof := proved(claim, needed)):
+            if proof := proved(claim, needed):
                 return proof
         return None
 
@@ -83,7 +89,9 @@ class Posed:
             reading=latex(self.claim),
             types=declarations(Assertion(self.claim, proof.used)),
             used=sorted({origin for origin in origins if origin is not None}),
-            supposed=[latex(node) for node, origin in zip(proof.used, origins, strict=True) if origin is None],
+            supposed=[
+                latex(node) for node, origin in zip(proof.used, origins, strict=True) if origin is None
+            ],
             proof=proof.outline,
         )
 

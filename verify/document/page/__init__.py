@@ -44,18 +44,21 @@ def page(review: Review) -> str:
     numbers = {f: n for n, f in enumerate(f for f in review.formulas if f.display or f in flagged)}
     counts = Counter(one.answer.status for one in review.links if one.link.clause.formula in numbers)
     filters = [
-        f'<label class="{status}" title="{_MEANINGS[status]}"><input type="checkbox" value="{status}" checked> '
+        f'<label class="{status}" title="{_MEANINGS[status]}">'
+        f'<input type="checkbox" value="{status}" checked> '
         f"{counts[status]:,} {status}</label>"
         for status in STATUSES
         if counts[status]
     ]
     findings = [
-        f'<li class="{finding.status}"><a href="#f{numbers.get(finding.formula, "") if finding.formula else ""}">'
+        f'<li class="{finding.status}">'
+        f'<a href="#f{numbers.get(finding.formula, "") if finding.formula else ""}">'
         f"{escape(finding.file)}:{finding.line}</a> <b>{finding.status}</b>: {_prose(finding.message)}</li>"
         for finding in review.findings
     ]
     return f"""<!DOCTYPE html>
-<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<html lang="en"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="{policy}">
 <title>{escape(review.root)}, checked</title><style>{style}</style></head><body>
 <h1>{escape(review.root)}</h1>
@@ -115,7 +118,8 @@ def _chain(clause: Clause, checked: dict[tuple[Clause, int], Checked]) -> Iterat
         if one := checked.get((clause, position)):
             status = one.answer.status
             yield f'<button class="sign {status}" data-status="{status}" aria-expanded="false">'
-            yield f'{typeset}<small>{status}</small></button>{side}<dl class="{status}" hidden>{_details(one)}</dl>'
+            yield f"{typeset}<small>{status}</small></button>{side}"
+            yield f'<dl class="{status}" hidden>{_details(one)}</dl>'
         else:
             yield f'<span class="sign">{typeset}</span>{side}'
     yield "</div>"

@@ -6,7 +6,6 @@ from verify.document.source.chains import split
 from verify.document.source.files import Source, shown
 from verify.document.source.paper import Block, BlockKind, Clause, Excerpt, Formula, Notes, Paper, Sentence
 from verify.document.source.tidying import LABEL, commands, tidied
-from verify.errors import VerifyError
 from verify.formula.tex.tokens import END_OF_NOTE, NOTE, PARAGRAPH, Place, Stream, Token, written
 
 DEEPEST_BLOCK = 50
@@ -261,7 +260,9 @@ class _Walk:
         place, stream = note[0][1], Stream(note[1:])
         word = stream.stack.pop()[0] if stream.peek() else ""
         stream.take(":")
-        condition = tidied([token for token in stream.stack[::-1] if token[0] != "$"]) if stream.peek() else []
+        condition = (
+            tidied([token for token in stream.stack[::-1] if token[0] != "$"]) if stream.peek() else []
+        )
         if word == "assume" and condition:
             notes.assumptions.append(Excerpt(condition))
             self.paper.assumptions.append(notes.assumptions[-1])
