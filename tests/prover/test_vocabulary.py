@@ -116,3 +116,9 @@ def test_integrals_agree_with_mpmath():
         assert found == pytest.approx(float(expected), rel=1e-9, abs=1e-12)
         compared += 1
     assert compared > 30
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_every_function_of_the_language_has_a_meaning(name):
+    arguments = ", ".join(["3/2" if name in ("acosh", "zeta") else "1/2"] * FUNCTIONS[name].arity[0])
+    assert prove(f"abs({name}({arguments})) < 10").verdict == "proved"

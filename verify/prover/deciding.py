@@ -13,13 +13,13 @@ from verify.prover.kernel.algebra import EMPTY
 from verify.prover.kernel.checker import Proof, check_claim, check_empty
 from verify.prover.kernel.goals import Goal
 from verify.prover.kernel.logic import spread
+from verify.prover.kernel.meaning import Point
 from verify.prover.kernel.problems import Failure, Obligation, Problem
 from verify.prover.kernel.terms import ONE, Rejected, Undefined, subterms
 from verify.prover.results import Result, decimals, exported, located
 from verify.prover.search.planner import Planner
 from verify.prover.search.sampling import Coordinates, chart
 from verify.prover.search.witnesses import (
-    Point,
     along_trail,
     points_inside,
     points_of_thin_domain,

@@ -54,6 +54,8 @@ def _reason(rule: Rule, premises: list[Goal]) -> str:
     match rule:
         case rules.Subdivide():
             return "enclose it in Arb, piece by piece"
+        case rules.Sweep():
+            return "enclose it in intervals, box by box"
         case rules.Expand(x, end, side, _):
             return f"the leading term as {x} -> {_end(end, side)} outweighs the rest"
         case rules.Simplify():
@@ -119,7 +121,7 @@ def outline(replays: list[Steps]) -> list[str]:
     for _, goal, proof, premises in _walk(replays):
         rule = proof.rule if proof else rules.Evident()
         algebra |= not isinstance(rule, rules.Evident)
-        if isinstance(rule, rules.Expand | rules.Subdivide):
+        if isinstance(rule, rules.Expand | rules.Subdivide | rules.Sweep):
             lines.append(f"{_range(goal.domain).strip() or 'everywhere'}: {_reason(rule, premises)}")
         elif isinstance(rule, rules.Cases) and len(goal.term.variables) == 1:
             continue  # its ranges are shown where they are settled

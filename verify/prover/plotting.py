@@ -14,12 +14,12 @@ from verify.prover.explaining import shortened
 from verify.prover.kernel.balls import exact, value
 from verify.prover.kernel.domains import Domain
 from verify.prover.kernel.logic import spread
-from verify.prover.kernel.meaning import Translator
+from verify.prover.kernel.meaning import Point, Translator
 from verify.prover.kernel.problems import Problem
 from verify.prover.kernel.terms import Rejected, Term, lift, variable
 from verify.prover.results import Result, located
 from verify.prover.search.sampling import chart
-from verify.prover.search.witnesses import Point, points_inside
+from verify.prover.search.witnesses import points_inside
 from verify.prover.work import allowance, budget, precision
 from verify.verdicts import Figure, Series
 
@@ -52,7 +52,7 @@ def _slice(
     with allowance(3_000_000):
         places, logarithmic = _places(domain, x, centre[x], x in problem.integers)
         for place in (p for p in places if abs(p) < 1e100):
-            rows.append((float(place), *_heights(problem, centre | {x: lift(exact(place))})))
+            rows.append((float(place), *_heights(problem, {**centre, x: lift(exact(place))})))
     xs, left, right, gaps = zip(*rows or [(math.nan,) * 4], strict=True)
     dots, at, gap = (
         x in problem.integers or len(set(xs)) == 1,

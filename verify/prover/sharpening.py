@@ -16,13 +16,14 @@ from verify.prover.kernel.algebra import EMPTY, domain_of
 from verify.prover.kernel.asymptotes import fails_in_the_limit
 from verify.prover.kernel.domains import Domain, Fact
 from verify.prover.kernel.logic import denied
+from verify.prover.kernel.meaning import Point
 from verify.prover.kernel.problems import Problem
 from verify.prover.kernel.terms import Rejected, Term, lift, variable
 from verify.prover.printing import shown
 from verify.prover.results import located
 from verify.prover.search.sampling import Coordinates, chart
 from verify.prover.search.solving import simplest
-from verify.prover.search.witnesses import Point, points_inside
+from verify.prover.search.witnesses import points_inside
 from verify.prover.sharpened import Sharpened
 from verify.prover.work import Exhausted, allowance, unmetered
 

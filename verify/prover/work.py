@@ -36,8 +36,8 @@ _lock = threading.Lock()  # Arb's precision is global
 
 
 def spend(steps: int) -> None:
-    _meter.spent += steps
-    if _meter.spent > _meter.next_look:
+    _meter.spent = spent = _meter.spent + steps
+    if spent > _meter.next_look:
         if exhausted():
             raise Exhausted
         _meter.next_look = min(_meter.spent + 1000, _meter.limit)

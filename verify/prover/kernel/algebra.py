@@ -1,5 +1,6 @@
 """Normal forms of terms and of domains, using the signs that a domain makes evident."""
 
+import itertools
 from collections.abc import Iterable
 
 from flint import fmpq
@@ -32,7 +33,7 @@ EMPTY = Domain((Fact(-ONE, False),))
 @cached
 def normal(term: Term, domain: Domain) -> Term:
     """An equal term, factored, with logarithms and roots spread over the factors of their arguments."""
-    return factored(_align_gammas(rewritten(term, domain)))
+    return factored(_align_logarithms(_align_gammas(rewritten(term, domain))))
 
 
 @cached
@@ -113,6 +114,18 @@ def _align_gammas(term: Term) -> Term:
     return term
 
 
+def _align_logarithms(term: Term) -> Term:
+    """Write log(a) with log(b) if a is a plain multiple of a power of b, as with 3 - sqrt(5), sqrt(5) - 1."""
+    nodes = [n for n in subterms(term) if n.op == "log" and n.args[0].op == "sum" and not n.variables]
+    for low, high in itertools.combinations(sorted(nodes, key=lambda node: node.key)[:6], 2):
+        for count in (1, -1, 2, -2, 3, -3):
+            scale, parts = factors(factored(high.args[0] / low.args[0] ** count))
+            if scale > 0 and all(base.op == "number" for base, _ in parts):
+                rest = log(lift(scale)) + add((log(base), power) for base, power in parts)
+                return _align_logarithms(replace(term, {high: low * count + rest}))
+    return term
+
+
 def angles_expanded(term: Term) -> Term:
     """Apply the addition formulas until the sines and cosines share their angles."""
     waves = [node for node in subterms(term) if node.op in ("sin", "cos")]
@@ -150,7 +163,13 @@ def _domain_of(facts: tuple[Fact, ...], integers: frozenset[str]) -> Domain:
     domain = _domain_of(facts[:-1], integers)
     if domain is EMPTY:
         return EMPTY
-    fact = _simplified(facts[-1], domain)
+    for fact in _simplified(facts[-1], domain):
+        domain = domain if domain is EMPTY else _restricted(domain, fact)
+    return domain
+
+
+def _restricted(domain: Domain, fact: Fact) -> Domain:
+    integers = domain.integers
     if evident(*fact.opposite(), domain):
         return EMPTY
     if evident(*fact, domain):
@@ -166,12 +185,14 @@ def _shared(facts: tuple[Fact, ...], integers: frozenset[str]) -> Domain:
     return Domain(facts, integers)
 
 
-def _simplified(fact: Fact, domain: Domain) -> Fact:
-    """A consequence of the fact: factors of known sign are dropped, and integer bounds are rounded."""
+def _simplified(fact: Fact, domain: Domain) -> list[Fact]:
+    """Consequences of the fact. Factors of known sign are dropped or, if they could vanish, set apart."""
     scale, parts = factors(normal(fact.term, domain))
-    rest = []
+    rest, apart = [], []
     for base, power in parts:
         side, even = sign(base, domain, power > 0), power.q != 1 or power.p % 2 == 0
+        if not side and fact.strict and len(parts) > 1 and (side := sign(base, domain, False)):
+            apart.append(Fact(base * side, True))
         if side:
             scale *= 1 if even else side
         elif not even or (power.q != 1 and power > 0):
@@ -179,7 +200,12 @@ def _simplified(fact: Fact, domain: Domain) -> Fact:
         elif power > 0:
             side = sign(base, domain, False)
             rest.append((base * side, UNIT) if side else (base, fmpq(2)))
-    term, strict = multiply(rest) * ((scale > 0) - (scale < 0)), fact.strict
+    term = multiply(rest) * ((scale > 0) - (scale < 0))
+    return [_rounded(*part, domain) for part in (*apart, Fact(term, fact.strict))]
+
+
+def _rounded(term: Term, strict: bool, domain: Domain) -> Fact:
+    """A bound on integers, moved to the nearest one."""
     if len(term.variables) == 1 and term.variables <= domain.integers:
         (x,) = term.variables
         line = linear(term, x)

@@ -7,12 +7,13 @@ from typing import Any
 from flint import acb, arb, arb_poly, arb_series, ctx, fmpq
 
 from verify.prover.kernel.functions import SPECIAL
-from verify.prover.kernel.terms import BOUND, Integrand, Rejected, Term, variable
+from verify.prover.kernel.terms import BOUND, UNIT, Integrand, Rejected, Term, variable
 from verify.prover.work import precision, spend
 
 Values = dict[Term, Any]
 _COSTS = {"erfc": 25, "psi": 25, "sum": 3, "product": 3}
 
+_TWO = fmpq(2)
 MOST_PIECES, _ORDER = 200, 40  # of a numerical integral
 SPECIAL_BITS = 2000  # beyond this, one call of a special function could outlast a time limit
 _LONG = [3 ** max(bits - 10, 0) for bits in range(32)]  # how the cost grows with the precision
@@ -26,29 +27,28 @@ def value(term: Term, known: Values) -> Any:
     """An enclosure of the term. `known` holds the variables' values, and gathers those of subterms."""
     result = known.get(term)
     if result is None:
-        args = [value(arg, known) for arg in term.args]
+        args = [known[arg] if arg in known else value(arg, known) for arg in term.args]
         spend((_COSTS.get(term.op, 4) + len(args)) * _LONG[ctx.prec.bit_length()])
         result = _apply(term, args)
         # Checked at every node, since Arb gives sin(nan) a finite enclosure.
-        parts = result.coeffs() if isinstance(result, arb_series) else (result,)
-        for part in parts:
-            if not part.is_finite():
-                raise Singular
+        if not (result.is_finite() if type(result) is arb else all(map(arb.is_finite, result.coeffs()))):
+            raise Singular
         known[term] = result
     return result
 
 
 def _apply(term: Term, args: list[Any]) -> Any:
+    result: Any = None
     match term.op:
         case "sum":
-            result = args[0] * arb(term.weights[0])
-            for arg, weight in zip(args[1:], term.weights[1:], strict=True):
-                result = result + arg * arb(weight)
+            for arg, weight in zip(args, term.weights):  # noqa: B905
+                part = arg if weight == UNIT else arg * arb(weight)
+                result = part if result is None else result + part
             return result
         case "product":
-            result = _power(args[0], term.weights[0])
-            for arg, weight in zip(args[1:], term.weights[1:], strict=True):
-                result = result * _power(arg, weight)
+            for arg, weight in zip(args, term.weights):  # noqa: B905
+                part = arg if weight == UNIT else _power(arg, weight)
+                result = part if result is None else result * part
             return result
         case "number":
             return arb(term.weights[0])
@@ -130,8 +130,10 @@ def _head(x: Any) -> Any:
 
 
 def _power(x: Any, exponent: fmpq) -> Any:
-    if exponent == 1:
+    if exponent == UNIT:
         return x
+    if exponent == _TWO:
+        return x * x
     if exponent.q != 1:
         if isinstance(x, arb) and x == 0 and exponent > 0:
             return x

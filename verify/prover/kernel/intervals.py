@@ -12,12 +12,12 @@ from verify.prover.kernel.functions import SPECIAL
 from verify.prover.kernel.terms import Rejected, Term
 from verify.prover.work import spend
 
-INF = arb.pos_inf()
+INF, MINUS_INF = arb.pos_inf(), arb.neg_inf()
 NOUGHT = arb(0)
 
 
 def _down(ball: arb) -> arb:
-    return ball.lower() if ball.is_finite() else -INF
+    return ball.lower() if ball.is_finite() else MINUS_INF
 
 
 def _up(ball: arb) -> arb:
@@ -47,14 +47,17 @@ class Interval(NamedTuple):
         return Interval(low, high, self.low_open or other.low_open, self.high_open or other.high_open)
 
     def times(self, other: Interval) -> Interval:
+        if self.low > NOUGHT and other.low > NOUGHT:  # the commonest case
+            low, high = _down(self.low * other.low), _up(self.high * other.high)
+            return Interval(low, high, self.low_open or other.low_open, self.high_open or other.high_open)
         lows, highs = [], []
         for a, a_open in ((self.low, self.low_open), (self.high, self.high_open)):
             for b, b_open in ((other.low, other.low_open), (other.high, other.high_open)):
-                if a == 0 or b == 0:
+                if a.is_zero() or b.is_zero():
                     low = high = NOUGHT
-                    reached = (a == 0 and not a_open) or (b == 0 and not b_open)
+                    reached = (a.is_zero() and not a_open) or (b.is_zero() and not b_open)
                 elif a.is_finite() and b.is_finite():
-                    low, high, reached = (a * b).lower(), (a * b).upper(), not (a_open or b_open)
+                    low, high, reached = (ball := a * b).lower(), ball.upper(), not (a_open or b_open)
                 else:
                     low = high = INF if (a > 0) == (b > 0) else -INF
                     reached = False

@@ -78,6 +78,9 @@ class Ring:
             for part, weight in summands(term) if term.op == "sum" else _powers(term):
                 if term.op == "sum":
                     a, b = self._convert(part)
+                    if b.is_one() and bottom.is_one():
+                        top += a * weight
+                        continue
                     common = bottom.gcd(b)
                     top = times(top, b / common) + times(a, bottom / common) * weight
                     bottom = times(bottom, b / common)
@@ -87,8 +90,8 @@ class Ring:
                     a, b = self.generators[index], self.one
                 else:
                     (a, b), count = self._convert(part), int(weight.p)
-                for _ in range(abs(count)):
-                    top, bottom = times(top, a if count > 0 else b), times(bottom, b if count > 0 else a)
+                a, b = (a, b) if count > 0 else (b, a)
+                top, bottom = _times_power(top, a, abs(count)), _times_power(bottom, b, abs(count))
             if bottom.is_zero():
                 raise Rejected("a division by zero")
             self._done[term] = top, bottom
@@ -126,6 +129,14 @@ def times(a: Polynomial, b: Polynomial) -> Polynomial:
     product = a * b
     if len(product) > MAX_TERMS or product.total_degree() > 4 * MAX_DEGREE:
         raise Rejected("the algebra is too large")
+    return product
+
+
+def _times_power(product: Polynomial, base: Polynomial, count: int) -> Polynomial:
+    if len(base) == 1 and count <= 4 * MAX_DEGREE:
+        return product if base.is_one() else times(product, base**count)
+    for _ in range(count):
+        product = times(product, base)
     return product
 
 

@@ -42,6 +42,19 @@ class Subdivide(Rule):
 
 
 @dataclass(frozen=True)
+class Sweep(Rule):
+    """Subdivision of a bounded box in several variables, many pieces at a time."""
+
+    most: int
+
+    def premises(self, goal: Goal) -> list[Goal]:
+        from verify.prover.kernel.boxes import sweep  # NumPy is slow to import
+
+        require(goal.term.variables and sweep(goal.term, goal.domain, self.most))
+        return []
+
+
+@dataclass(frozen=True)
 class Expand(Rule):
     """Near the open end of x's range (infinite if None), the leading term outweighs all the others."""
 

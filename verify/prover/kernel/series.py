@@ -20,15 +20,15 @@ from verify.prover.work import spend
 Z = variable("#")
 
 
-class Series(NamedTuple):
+class Expansion(NamedTuple):
     """The sum of `terms`, largest first, and of a monomial times some number in an interval."""
 
     terms: tuple[tuple[Monomial, Term], ...]
     rest: tuple[Monomial, Interval] | None = None
 
 
-def constant(term: Term) -> Series:
-    return Series(() if term is ZERO else ((CONSTANT, term),))
+def constant(term: Term) -> Expansion:
+    return Expansion(() if term is ZERO else ((CONSTANT, term),))
 
 
 class Expander(Scale):
@@ -45,12 +45,12 @@ class Expander(Scale):
         super().__init__(domain, reach)
         self.x, self.length = x, length
         self.needs: list[Fact] = []
-        step = Series(((((1, -ONE if end else ONE),), lift(side if end else -side)),))
+        step = Expansion(((((1, -ONE if end else ONE),), lift(side if end else -side)),))
         self.known = {variable(x): self.add(constant(end or ZERO), step)}
 
     # Arithmetic
 
-    def relative(self, series: Series, scale: Monomial) -> Interval:
+    def relative(self, series: Expansion, scale: Monomial) -> Interval:
         """The range of a series over a monomial that is at least as large as its terms."""
         return self._fold(series.terms, [series.rest] if series.rest else [], scale)
 
@@ -67,7 +67,7 @@ class Expander(Scale):
 
     def _gather(
         self, terms: Iterable[tuple[Monomial, Term]], rests: list[tuple[Monomial, Interval]]
-    ) -> Series:
+    ) -> Expansion:
         groups: dict[Monomial, list[Term]] = {}
         for monomial, c in terms:
             if monomial not in groups:  # the same monomial may be written differently
@@ -89,29 +89,29 @@ class Expander(Scale):
                 else:
                     scale = monomial
                     dropped.append((monomial, c))
-        return Series(tuple(kept), None if scale is None else (scale, self._fold(dropped, rests, scale)))
+        return Expansion(tuple(kept), None if scale is None else (scale, self._fold(dropped, rests, scale)))
 
-    def add(self, *parts: Series) -> Series:
+    def add(self, *parts: Expansion) -> Expansion:
         return self._gather([term for s in parts for term in s.terms], [s.rest for s in parts if s.rest])
 
-    def multiply(self, a: Series, b: Series) -> Series:
+    def multiply(self, a: Expansion, b: Expansion) -> Expansion:
         rests = []
-        for rest, other in ((a.rest, b), (b.rest, Series(a.terms))):
+        for rest, other in ((a.rest, b), (b.rest, Expansion(a.terms))):
             if rest and (lead := _lead(other)) is not None:
                 rests.append((self.product(rest[0], lead), rest[1].times(self.relative(other, lead))))
         return self._gather([(self.product(m, n), c * d) for m, c in a.terms for n, d in b.terms], rests)
 
-    def scale(self, series: Series, c: Term, monomial: Monomial = CONSTANT) -> Series:
-        return self.multiply(series, Series(((monomial, c),)))
+    def scale(self, series: Expansion, c: Term, monomial: Monomial = CONSTANT) -> Expansion:
+        return self.multiply(series, Expansion(((monomial, c),)))
 
-    def _polynomial(self, coefficients: list[Term], last: Interval, u: Series) -> Series:
+    def _polynomial(self, coefficients: list[Term], last: Interval, u: Expansion) -> Expansion:
         """sum of coefficients[k] * u^k, and one more power of u times a number in `last`."""
-        result = Series((), (CONSTANT, last))
+        result = Expansion((), (CONSTANT, last))
         for c in reversed(coefficients):
             result = self.add(constant(c), self.multiply(result, u))
         return result
 
-    def _taylor(self, f: Term, centre: Term, u: Series, entire: bool) -> Series:
+    def _taylor(self, f: Term, centre: Term, u: Expansion, entire: bool) -> Expansion:
         """f(centre + u) for small u, with Lagrange's remainder. f is entire, or analytic for z > 0."""
         coefficients = []
         for k in range(self.length + 1):
@@ -123,14 +123,14 @@ class Expander(Scale):
 
     # Functions
 
-    def expand(self, term: Term) -> Series:
+    def expand(self, term: Term) -> Expansion:
         if self.x not in term.variables:
             return constant(term)
         if term not in self.known:
             self.known[term] = self._apply(term, [self.expand(arg) for arg in term.args])
         return self.known[term]
 
-    def _apply(self, term: Term, args: list[Series]) -> Series:
+    def _apply(self, term: Term, args: list[Expansion]) -> Expansion:
         pairs, u = zip(args, term.weights, strict=False), args[0]
         match term.op:
             case "sum":
@@ -169,7 +169,7 @@ class Expander(Scale):
             self.needs.append(Fact(centre, True))
         return self._taylor(rebuild(term, [Z]), centre, small, term.op != "psi")
 
-    def _at_inner_point(self, term: Term, u: Series) -> Series:
+    def _at_inner_point(self, term: Term, u: Expansion) -> Expansion:
         """A function of which only derivatives are known. A finite Taylor series shows that it is smooth."""
         (large, centre, small), f = self._parts(u), rebuild(term, [Z])
         if large.terms or centre.variables:
@@ -184,63 +184,63 @@ class Expander(Scale):
             f = derivative(f, Z.name) / (k + 1)
         return self._polynomial(coefficients, Interval.around(last), small)
 
-    def positive(self, series: Series) -> bool:
+    def positive(self, series: Expansion) -> bool:
         """Whether the series is positive all the way to `reach`, by Horner's scheme over its monomials."""
         rest = series.rest
         for monomial, c in reversed(series.terms):
             rest = monomial, self._fold([(monomial, c)], [rest] if rest else [], monomial)
         return rest is not None and rest[1].positive()
 
-    def _leading(self, u: Series) -> tuple[Monomial, Term]:
+    def _leading(self, u: Expansion) -> tuple[Monomial, Term]:
         if not u.terms:
             raise Rejected("every known term cancels")
         return u.terms[0]
 
-    def _parts(self, u: Series) -> tuple[Series, Term, Series]:
+    def _parts(self, u: Expansion) -> tuple[Expansion, Term, Expansion]:
         """The growing terms, the constant, and what tends to 0."""
         if u.rest and self.compare(u.rest[0], CONSTANT) >= 0:
             raise Rejected("the remainder is not small")
         large, small = (tuple(t for t in u.terms if self.compare(t[0], CONSTANT) == side) for side in (1, -1))
-        return Series(large), dict(u.terms).get(CONSTANT, ZERO), Series(small, u.rest)
+        return Expansion(large), dict(u.terms).get(CONSTANT, ZERO), Expansion(small, u.rest)
 
-    def _factor(self, u: Series, signed: bool) -> tuple[Monomial, Term, Series]:
+    def _factor(self, u: Expansion, signed: bool) -> tuple[Monomial, Term, Expansion]:
         """u as monomial * c * (1 + small), where c is positive if `signed` and otherwise not 0."""
         monomial, c = self._leading(u)
         self.needs.append(Fact(c if signed else c**2, True))
         return (
             monomial,
             c,
-            self.scale(Series(u.terms[1:], u.rest), 1 / c, self.product(CONSTANT, monomial, -1)),
+            self.scale(Expansion(u.terms[1:], u.rest), 1 / c, self.product(CONSTANT, monomial, -1)),
         )
 
-    def power(self, u: Series, exponent: fmpq) -> Series:
+    def power(self, u: Expansion, exponent: fmpq) -> Expansion:
         if exponent.q == 1 and 0 < exponent <= 8:
             return functools.reduce(self.multiply, [u] * int(exponent.p))
         monomial, c, small = self._factor(u, exponent.q != 1)
         raised = tuple((base, weight * exponent) for base, weight in monomial)
         return self.scale(self._taylor(Z**exponent, ONE, small, False), c**exponent, raised)
 
-    def log(self, u: Series) -> Series:
+    def log(self, u: Expansion) -> Expansion:
         monomial, c, small = self._factor(u, True)
-        large = Series(tuple((as_monomial(base), weight) for base, weight in monomial))
+        large = Expansion(tuple((as_monomial(base), weight) for base, weight in monomial))
         return self.add(large, constant(log(c)), self._taylor(log(Z), ONE, small, False))
 
-    def exp(self, u: Series) -> Series:
+    def exp(self, u: Expansion) -> Expansion:
         large, centre, small = self._parts(u)
         monomial = tuple((as_base(m), c) for m, c in large.terms)
         return self.scale(self._taylor(exp(Z), ZERO, small, True), exp(centre), monomial)
 
-    def _at_infinity(self, term: Term, u: Series) -> Series:
+    def _at_infinity(self, term: Term, u: Expansion) -> Expansion:
         """For real arguments, each classical series below errs by a fraction of its first omitted term."""
         if term.op in ("sin", "cos"):
-            return Series((), (CONSTANT, Interval(arb(-1), arb(1))))
+            return Expansion((), (CONSTANT, Interval(arb(-1), arb(1))))
         side = sign(self._leading(u)[1], self.domain)
         u = self.scale(u, lift(side))
         if not side or (side < 0 and term.op == "psi") or (self.reach is not None and not self.positive(u)):
             raise Rejected("the sign of a large argument is not known")
         inverse, count = self.power(u, fmpq(-1)), self.length // 2 + 1
 
-        def enveloped(coefficients: list[fmpq], power: int) -> Series:
+        def enveloped(coefficients: list[fmpq], power: int) -> Expansion:
             omitted = Interval.around(arb(coefficients[-1])).times(Interval(NOUGHT, arb(1)))
             body = self._polynomial(
                 [lift(c) for c in coefficients[:-1]], omitted, self.power(inverse, fmpq(2))
@@ -266,13 +266,13 @@ class Expander(Scale):
         ]
         return self.add(self._compose(main, u), enveloped(corrections, order + 2))
 
-    def _compose(self, f: Term, u: Series) -> Series:
+    def _compose(self, f: Term, u: Expansion) -> Expansion:
         if f is Z or not f.variables:
             return u if f is Z else constant(f)
         return self._apply(f, [self._compose(arg, u) for arg in f.args])
 
 
-def _lead(series: Series) -> Monomial | None:
+def _lead(series: Expansion) -> Monomial | None:
     return series.terms[0][0] if series.terms else series.rest[0] if series.rest else None
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Iterable, Mapping
+from operator import attrgetter
 from typing import NamedTuple, TypeAlias
 from weakref import WeakValueDictionary
 
@@ -13,6 +14,7 @@ from verify.prover.work import cached, spend
 
 MAX_BITS = 100_000
 UNIT = fmpq(1)
+_KEY = attrgetter("key")
 _NO_NAMES = frozenset[str]()
 
 
@@ -86,6 +88,8 @@ class Term:
     def __mul__(self, other: Operand) -> Term:
         if not isinstance(other, Term):
             return add([(self, fmpq(other))])
+        if self.op == other.op == "number":
+            return lift(self.weights[0] * other.weights[0])
         return multiply([(self, UNIT), (other, UNIT)])
 
     def __truediv__(self, other: Operand) -> Term:
@@ -158,19 +162,28 @@ def factors(term: Term) -> tuple[fmpq, Pairs]:
 
 
 def _gather(op: str, weights: Mapping[Term, fmpq], neutral: Term) -> Term:
-    args = tuple(sorted([t for t, w in weights.items() if w], key=lambda t: t.key))
-    if not args:
+    args = [term for term, weight in weights.items() if weight]
+    if len(args) > 1:
+        args.sort(key=_KEY)
+    elif not args:
         return neutral
-    if len(args) == 1 and weights[args[0]] == 1:
+    elif args[0] is ONE:
+        return make("number", (), (weights[ONE],))
+    elif weights[args[0]] == UNIT:
         return args[0]
-    return lift(weights[ONE]) if args == (ONE,) else make(op, args, tuple([weights[t] for t in args]))
+    return make(op, tuple(args), tuple(map(weights.__getitem__, args)))
 
 
 def add(pairs: Iterable[tuple[Term, fmpq]]) -> Term:
     weights: dict[Term, fmpq] = {}
     for term, weight in pairs:
-        for part, coefficient in summands(term):
-            weights[part] = weights.get(part, 0) + weight * coefficient
+        if term.op == "sum":
+            for part, own in zip(term.args, term.weights):  # noqa: B905
+                scaled = own if weight is UNIT else own * weight
+                weights[part] = weights[part] + scaled if part in weights else scaled
+        else:
+            part, scaled = (ONE, term.weights[0] * weight) if term.op == "number" else (term, UNIT * weight)
+            weights[part] = weights[part] + scaled if part in weights else scaled
     return _gather("sum", weights, ZERO)
 
 
@@ -185,34 +198,42 @@ def multiply(pairs: Iterable[tuple[Term, fmpq]]) -> Term:
     exponents: Pairs = []
     while pending:
         base, power = pending.pop()
-        scale, parts = factors(base)
-        if base.op == "number" and power.q == 1:
-            coefficient = _rational_power(coefficient, UNIT) * _rational_power(scale, power)
-        elif base.op == "number":
+        op = base.op
+        if op == "number":
+            scale = base.weights[0]
+            if power is UNIT or power.q == 1:
+                coefficient *= scale if power is UNIT else _rational_power(scale, power)
+                if coefficient.height_bits() > MAX_BITS:
+                    raise Rejected("a number is too large")
+                continue
             if scale < 0 or (scale == 0 and power < 0):
                 raise Undefined("a root of a negative number")
             if scale == 0:
                 coefficient = scale
             for prime, count in primes(scale):
                 powers[prime] = powers.get(prime, 0) + count * power
-        elif base.op == "exp":
+        elif op == "exp":
             exponents.append((base.args[0], power))
-        elif power.q == 1 and parts != [(base, UNIT)]:
-            pending += [(lift(scale), power), *[(b, p * power) for b, p in parts]]
-        else:
-            power += powers.pop(base, 0)
-            if power.q == 1 and parts != [(base, UNIT)]:
-                pending.append((base, power))
+        elif op != "product" and (op != "sum" or len(base.args) > 1):
+            powers[base] = powers[base] + power if base in powers else power
+        elif power is UNIT or power.q == 1:  # a whole power of a product, or of a multiple, is spread
+            if op == "sum":
+                pending += [(lift(base.weights[0]), power), (base.args[0], power)]
             else:
-                powers[base] = power
+                parts = zip(base.args, base.weights, strict=True)
+                pending += parts if power is UNIT else [(b, p * power) for b, p in parts]
+        elif (power := power + powers.pop(base, 0)).q == 1:
+            pending.append((base, power))
+        else:
+            powers[base] = power
     for base, power in powers.items():
         if base.op == "number":
             coefficient *= _rational_power(base.weights[0], fmpq(power.floor()))
             powers[base] = power - power.floor()
-    if (exponent := add(exponents)) is not ZERO:
+    if exponents and (exponent := add(exponents)) is not ZERO:
         powers[make("exp", (exponent,))] = UNIT
     product = _gather("product", powers, ONE)
-    return product if coefficient == 1 else add([(product, coefficient)])
+    return product if coefficient == UNIT else add([(product, coefficient)])
 
 
 def _rational_power(base: fmpq, power: fmpq) -> fmpq:

@@ -111,6 +111,8 @@ class Vocabulary:
             "expm1": lambda: exp(u) - 1,
             "ln": lambda: ln(u),
             "log1p": lambda: ln(1 + u),
+            "log2": lambda: ln(u) / log(lift(2)),
+            "log10": lambda: ln(u) / log(lift(10)),
             "sqrt": lambda: root(u),
             "maximum": lambda: maximum(u, *others),
             "floor": lambda: self.floor(u),

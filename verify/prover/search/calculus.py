@@ -58,7 +58,7 @@ def eliminations(goal: Goal) -> Iterator[Move]:
         groups.pop(ONE, None)
         if x in domain.integers or len(bounds) < sum(x in fact.term.variables for fact in domain.facts):
             continue
-        for bound in (b for b in bounds if b.end.variables and _vanishes(goal.term, x, b.end, goal)):
+        for bound in (b for b in bounds if b.end.variables and vanishes(goal.term, x, b.end, goal)):
             if evident(derivative(goal.term, x) * bound.side, goal.strict, domain):
                 yield Move(Monotone(x, bound, bound.side, goal.strict))
                 return
@@ -130,7 +130,7 @@ def _along(goal: Goal, x: str) -> Iterator[Move]:
     if lows and highs and plausible(-derivative(slope, x), False, goal.domain):
         for low, high, steep in itertools.product(lows, highs, {False, goal.strict}):
             yield Move(Concave(x, low, high, steep))
-    for point in itertools.islice(_stationary(goal, x, slope), 2):
+    for point in itertools.islice(stationary(goal, x, slope), 2):
         rule = Split(x, point)
         follows = tuple(next(_to_an_end(half, x, point), None) for half in rule.premises(goal)[:2])
         yield Move(rule, int(not any(follows)), follows)
@@ -144,14 +144,14 @@ def _to_an_end(goal: Goal, x: str, point: Term | None = None) -> Iterator[Move]:
         if point is not None:
             ends = [b for b in ends if normal(b.end - point, goal.domain) is ZERO] or ends
         for end in ends or (None,):
-            touching = end is None or _vanishes(goal.term, x, end.end, goal)
+            touching = end is None or vanishes(goal.term, x, end.end, goal)
             for steep in sorted({False, goal.strict}, reverse=touching):
                 yield Move(Monotone(x, end, way, steep))
         if len(ends) > 1 and guess_sign(ends[0].end - ends[1].end, goal.domain) is None:
             yield Move(Cases(Fact(ends[0].end - ends[1].end, False)))
 
 
-def _stationary(goal: Goal, x: str, slope: Term) -> Iterator[Term]:
+def stationary(goal: Goal, x: str, slope: Term) -> Iterator[Term]:
     others = [variable(y) * side for side in (1, -1) for y in sorted(goal.term.variables) if y != x]
     inner = [
         n.args[0] - int(n.op == "log") for n in subterms(goal.term) if n.op in FUNCTIONS and x in n.variables
@@ -161,13 +161,13 @@ def _stationary(goal: Goal, x: str, slope: Term) -> Iterator[Term]:
     )
     seen = set()
     for point in guesses:
-        if point not in seen and _vanishes(slope, x, point, goal):
+        if point not in seen and vanishes(slope, x, point, goal):
             seen.add(point)
             if guess_sign(variable(x) - point, goal.domain) is None:
                 yield point
 
 
-def _vanishes(term: Term, x: str, point: Term, goal: Goal) -> bool:
+def vanishes(term: Term, x: str, point: Term, goal: Goal) -> bool:
     try:
         balls = list(itertools.islice(values(put(term, x, point), goal.domain, goal.term.variables), 4))
     except Rejected:

@@ -11,6 +11,7 @@ from verify.prover.kernel.terms import (
     ZERO,
     factors,
     lift,
+    linear,
     subterms,
     summands,
     variable,
@@ -85,8 +86,11 @@ def loosenings(goal: Goal) -> Iterator[Move]:
 
 def contrapositions(goal: Goal) -> Iterator[Move]:
     """Assume that the claim fails, and refute a constraint that is harder to solve than the claim."""
-    for fact in unsolved(goal.domain):
-        if fact.term.size >= goal.term.size:
+    hard = unsolved(goal.domain)
+    straight = [x for x in sorted(goal.term.variables) if linear(goal.term, x)]
+    for fact in dict.fromkeys([*hard, *_ties(goal)]):
+        bent = any(x in fact.term.variables and not linear(fact.term, x) for x in straight)
+        if bent or (fact in hard and fact.term.size >= goal.term.size):
             denial = Fact(goal.term, goal.strict).opposite()
             if plausible(*Contradict(fact).premises(goal)[0].given(denial)):
                 yield Move(Cases(denial), 1, (Move(Contradict(fact)),))

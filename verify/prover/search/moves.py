@@ -18,6 +18,7 @@ from verify.prover.kernel.rules import (
     Simplify,
     Split,
     Subdivide,
+    Sweep,
 )
 from verify.prover.kernel.terms import (
     ONE,
@@ -44,7 +45,10 @@ from verify.prover.search.constraints import (
     unsolved,
 )
 from verify.prover.search.curves import curve_moves
+from verify.prover.search.ladders import ladders, mixed_derivatives
+from verify.prover.search.parts import comparisons_of_parts, has_high_power, separations
 from verify.prover.search.plans import Move
+from verify.prover.search.products import cancellations
 from verify.prover.search.sampling import guess_sign, plausible, samples, values
 from verify.prover.search.solving import collected, roots
 from verify.prover.search.variables import abstractions, powers, renamings, straightenings, symmetries
@@ -58,8 +62,14 @@ def moves(goal: Goal) -> Iterator[Move]:
         return
     if not samples(goal.domain, goal.term.variables.union(goal.domain.variables)):
         yield from _safely(emptiness, goal)
+    if has_high_power(goal.term):
+        yield from _safely(comparisons_of_parts, goal)
+    if len(goal.term.variables) > 2:
+        yield from _safely(_sweeps, goal)
     simple = normal(goal.term, goal.domain)
     if simple is not goal.term:
+        if len(goal.term.variables) > 1 and not evident(simple, goal.strict, goal.domain):
+            yield from _safely(mixed_derivatives, goal)
         if evident(simple, goal.strict, goal.domain) or len(goal.term.variables) > 1:
             yield Move(Simplify())
             if simple.size <= goal.term.size:
@@ -75,10 +85,21 @@ def moves(goal: Goal) -> Iterator[Move]:
         tiers: list[list[Tactic]] = [[_numerically, _pieces], [loosenings, integer_cases]]
     else:
         tiers = [
-            [_angles, loosenings, _numerically, _squares, eliminations, _symmetry, abstractions],
+            [
+                _angles,
+                cancellations,
+                loosenings,
+                _numerically,
+                _squares,
+                eliminations,
+                _symmetry,
+                abstractions,
+            ],
             [
                 integer_cases,
                 contrapositions,
+                _ladders,
+                separations,
                 _comparisons,
                 calculus,
                 straightenings,
@@ -87,6 +108,7 @@ def moves(goal: Goal) -> Iterator[Move]:
                 _boxes,
                 _renamings,
                 powers,
+                comparisons_of_parts,
             ],
             [tangents, hypotheses],
         ]
@@ -218,9 +240,22 @@ def _compact(goal: Goal) -> bool:
     return all(ball > 0 for ball in values(goal.term, goal.domain))
 
 
+def _sweeps(goal: Goal) -> Iterator[Move]:
+    """Before any algebra, since a formula as it was written tends to enclose best."""
+    if goal.term.size > 25 and _compact(goal):
+        yield Move(Sweep(1_000_000))
+
+
+def _ladders(goal: Goal) -> Iterator[Move]:
+    if len(goal.term.variables) > 1:
+        yield from mixed_derivatives(goal)
+        yield from ladders(goal)
+
+
 def _boxes(goal: Goal) -> Iterator[Move]:
     if len(goal.term.variables) > 1 and _compact(goal):
-        yield Move(Subdivide(1500), 1)
+        yield Move(Sweep(30_000), 1)
+        yield Move(Subdivide(1500), 2)
         yield Move(Subdivide(20_000), 4)
     elif len(goal.term.variables) > 1 and all(ball > 1e-4 for ball in values(goal.term, goal.domain)):
         yield Move(Subdivide(600), 2)

@@ -1,6 +1,8 @@
 """Candidate solutions of equations, and exact guesses for approximate numbers."""
 
-from collections.abc import Iterator
+import contextlib
+import functools
+from collections.abc import Callable, Iterator
 
 from flint import arb, fmpq
 
@@ -157,13 +159,19 @@ def simplest(low: fmpq, high: fmpq) -> fmpq:
     return result
 
 
+def _surd(point: arb, product: int, total: Term) -> Term:
+    """The root of x + product/x = total that is on the point's side."""
+    return (total + (total**2 - 4 * product) ** HALF * (1 if 2 * point > arb(total.rational) else -1)) / 2
+
+
 def recognised(point: arb, digits: int) -> list[Term]:
     """Short exact numbers that agree with a point to so many digits."""
     found = []
-    forms = (
+    forms: tuple[tuple[arb, Callable[[Term], Term]], ...] = (
         (point, lambda q: q),
         (point / arb.pi(), lambda q: q * PI),
         (point * point, lambda q: q**HALF * (1 if point > 0 else -1)),
+        *[(point + k * (1 / point), functools.partial(_surd, point, k)) for k in (1, -1, 2, -2)],
         (abs(point).log(), lambda q: exp(q) * (1 if point > 0 else -1)),
         (point.exp(), log),
     )
@@ -172,5 +180,6 @@ def recognised(point: arb, digits: int) -> list[Term]:
             centre, slack = exact(image) if abs(image) > 1e-300 else fmpq(0), fmpq(1, 10**digits)
             guess = simplest(centre - slack, centre + slack)
             if guess.q**2 * 100 < 10**digits and (guess > 0 or inverse is not log):
-                found.append(inverse(lift(guess)))
+                with contextlib.suppress(Rejected):
+                    found.append(inverse(lift(guess)))
     return list(dict.fromkeys(found))

@@ -11,6 +11,7 @@ from verify.prover.kernel.balls import exact, value
 from verify.prover.kernel.domains import Domain, Fact, evident
 from verify.prover.kernel.functions import derivative, replace
 from verify.prover.kernel.goals import Goal
+from verify.prover.kernel.meaning import Point
 from verify.prover.kernel.rules import Contradict
 from verify.prover.kernel.series import Expander
 from verify.prover.kernel.subdivision import subdivide
@@ -20,7 +21,6 @@ from verify.prover.search.sampling import Axis, Chart, Coordinates, chart
 from verify.prover.search.solving import recognised, roots, simplest
 from verify.prover.work import precision
 
-Point = dict[str, Term]
 Visit = tuple[Coordinates, arb]
 
 
@@ -45,7 +45,7 @@ def suspects(goal: Goal, names: frozenset[str], effort: int, trail: list[Coordin
         for base in itertools.islice(points_inside(atlas), 1) if stuck else ():
             guesses = [[*recognised(r, 12)[:2], lift(exact(r))] for r in (stuck or {}).values()]
             for choice in itertools.product(*guesses):
-                yield base | dict(zip(stuck or {}, choice, strict=True))
+                yield {**base, **dict(zip(stuck or {}, choice, strict=True))}
 
 
 def along_trail(goal: Goal, names: frozenset[str], trail: list[Coordinates]) -> Iterator[Point]:
@@ -202,7 +202,7 @@ def _zeros(goal: Goal, atlas: Chart) -> Iterator[Point]:
                         candidates += roots(derivative(factor, x), x, domain)
             except Rejected:
                 continue
-            yield from (base | {x: root} for root in candidates)
+            yield from ({**base, x: root} for root in candidates)
 
 
 def simplified(point: Point, fails: Callable[[Point], bool]) -> Iterator[Point]:
@@ -211,8 +211,8 @@ def simplified(point: Point, fails: Callable[[Point], bool]) -> Iterator[Point]:
         start = point
         for x in sorted(point):
             for option in _simpler(point[x]):
-                if fails(point | {x: lift(option)}):
-                    yield (point := point | {x: lift(option)})
+                if fails({**point, x: lift(option)}):
+                    yield (point := {**point, x: lift(option)})
                     break
         if point == start or len(point) == 1:
             return

@@ -1,0 +1,162 @@
+"""Branch and bound on thousands of boxes at once, in floating-point intervals that are rounded outwards.
+
+IEEE 754 rounds sums, products, quotients and square roots correctly, so one step to the next float bounds
+them. Every other function is enclosed by Arb. NaN marks a box on which a term may not be smooth.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+from flint import arb, fmpq
+
+from verify.prover.kernel.domains import Domain
+from verify.prover.kernel.functions import derivative
+from verify.prover.kernel.goals import require
+from verify.prover.kernel.intervals import Interval, enclose
+from verify.prover.kernel.terms import Term, make, variable
+from verify.prover.work import precision, spend
+
+Ranges = tuple[Any, Any]  # the lower and the upper end on each box
+BATCH = 4096
+_EVERYWHERE, _ON_POSITIVES = ("exp", "sin", "cos", "atan", "erfc"), ("log", "psi", "product")
+
+
+def sweep(term: Term, domain: Domain, most: int) -> bool:
+    """Whether cutting the domain's box into at most so many pieces shows that the term is positive."""
+    ties = [f.term for f in domain.facts if len(f.term.variables) > 1 and f.term.variables <= term.variables]
+    xs = [variable(x) for x in sorted(term.variables)]
+    start = np.array([_floats(domain.range(x)) for x in xs]).T
+    require(np.isfinite(start).all())
+    require(np.finfo(float).tiny / 2 > 0)  # a library may have told the processor to flush tiny numbers to 0
+    pending, pieces = [start[:, :, None]], 0  # each is indexed by end, variable and box
+    with np.errstate(all="ignore"), precision(64):
+        while pending:
+            boxes = pending.pop()
+            if boxes.shape[2] > BATCH:
+                pending.append(boxes[:, :, BATCH:])
+                boxes = boxes[:, :, :BATCH]
+            pieces += boxes.shape[2]
+            if pieces > most or (left := _refined(term, ties, xs, boxes)) is None:
+                return False
+            pending += [left] * bool(left.size)
+    return True
+
+
+def _refined(term: Term, ties: list[Term], xs: list[Term], boxes: Any) -> Any:
+    """Smaller boxes that hold the least value of each unsettled one; None if cutting cannot help."""
+    low, high = boxes
+    middle = np.clip(low / 2 + high / 2, low, high)
+    whole = {x: (low[i], high[i]) for i, x in enumerate(xs)}
+    centre = {x: (middle[i], middle[i]) for i, x in enumerate(xs)}
+    least, height = _ranges(term, whole)[0], _ranges(term, centre)
+    slopes = np.array(
+        [[np.broadcast_to(e, least.shape) for e in _ranges(derivative(term, x.name), whole)] for x in xs]
+    )
+    slopes[:, :, np.isnan(least)] = np.nan
+    estimate = height
+    for i in range(len(xs)):  # the mean value theorem
+        offset = _outwards(low[i] - middle[i], high[i] - middle[i])
+        estimate = _plus(estimate, _times((slopes[i, 0], slopes[i, 1]), offset))
+    settled, doubtful = (least > 0) | (estimate[0] > 0), ~(height[0] > 0) & ~np.isnan(height[0])
+    movable = np.ones(low.shape, bool)  # within the box, a step along this axis cannot leave the domain
+    for tie in ties:
+        bottom, top = _ranges(tie, whole)
+        settled, doubtful = settled | (top < 0), doubtful & (_ranges(tie, centre)[0] > 0)
+        movable[[x.name in tie.variables for x in xs]] &= bottom > 0
+    # Where the term is monotone, its least value is on one face.
+    rising, falling = ((side > 0) & movable & (low < high) for side in (slopes[:, 0], -slopes[:, 1]))
+    faces, flattened = (
+        np.array([np.where(falling, high, low), np.where(rising, low, high)]),
+        (rising | falling).any(0),
+    )
+    cut = ~settled & ~flattened
+    widths = np.where((low < middle) & (middle < high), high - low, 0)
+    spread = widths * (slopes[:, 1] - slopes[:, 0])
+    spread = np.where(np.isfinite(spread).all(0) & movable.all(0), spread + widths * 1e-9, widths)
+    if (doubtful & ~settled).any() or (cut & ~widths.any(0)).any():
+        return None
+    axis = np.arange(len(xs))[:, None] == spread.argmax(0)
+    halves = np.array([low, np.where(axis, middle, high)]), np.array([np.where(axis, middle, low), high])
+    return np.concatenate([faces[:, :, ~settled & flattened], *[half[:, :, cut] for half in halves]], axis=2)
+
+
+def _ranges(term: Term, known: dict[Term, Ranges]) -> Ranges:
+    if term not in known:
+        if not term.variables:
+            known[term] = _floats(Domain().range(term))
+            return known[term]
+        args = [_ranges(arg, known) for arg in term.args]
+        spend(len(args) * (12 + max(np.size(arg[0]) for arg in args) // 40))
+        if term.op == "sum":
+            parts = [_scaled(arg, weight) for arg, weight in zip(args, term.weights, strict=True)]
+        elif term.op == "product":
+            parts = [_power(*triple) for triple in zip(term.args, args, term.weights, strict=True)]
+        else:
+            parts = [_through_arb(term, term.args[0], args[0])]
+        result = parts[0]
+        for part in parts[1:]:
+            result = _plus(result, part) if term.op == "sum" else _times(result, part)
+        known[term] = result
+    return known[term]
+
+
+def _floats(reach: Interval) -> tuple[float, float]:
+    low, high = float(reach.low), float(reach.high)
+    while math.isfinite(low) and arb(low) > reach.low:
+        low = math.nextafter(low, -math.inf)
+    while math.isfinite(high) and arb(high) < reach.high:
+        high = math.nextafter(high, math.inf)
+    return (low, high) if math.isfinite(low) and math.isfinite(high) else (math.nan, math.nan)
+
+
+def _outwards(low: Any, high: Any) -> Ranges:
+    lost = (high - low) * 0  # NaN at both ends if either is NaN or infinite
+    return np.nextafter(low + lost, -np.inf), np.nextafter(high + lost, np.inf)
+
+
+def _plus(a: Ranges, b: Ranges) -> Ranges:
+    return _outwards(a[0] + b[0], a[1] + b[1])
+
+
+def _times(a: Ranges, b: Ranges) -> Ranges:
+    p, q, r, s = a[0] * b[0], a[0] * b[1], a[1] * b[0], a[1] * b[1]
+    return _outwards(
+        np.minimum(np.minimum(p, q), np.minimum(r, s)), np.maximum(np.maximum(p, q), np.maximum(r, s))
+    )
+
+
+def _scaled(a: Ranges, weight: fmpq) -> Ranges:
+    if abs(weight) == 1:
+        return a if weight > 0 else (-a[1], -a[0])
+    return _times(a, _floats(Interval.around(arb(weight))))
+
+
+def _power(base: Term, a: Ranges, exponent: fmpq) -> Ranges:
+    low, high = a
+    if exponent.q > 2:
+        return _through_arb(make("product", (base,), (exponent,)), base, a)
+    if exponent.q == 2:
+        low, high = _outwards(np.sqrt(np.where(low > 0, low, np.nan)), np.sqrt(high))
+    if exponent < 0:
+        low, high = _outwards(np.where((low > 0) | (high < 0), np.divide(1, high), np.nan), np.divide(1, low))
+    result = low, high
+    for bit in bin(abs(int(exponent.p)))[3:]:
+        size = np.maximum(np.maximum(result[0], -result[1]), 0), np.maximum(-result[0], result[1])
+        result = _outwards(size[0] * size[0], size[1] * size[1])
+        result = _times(result, (low, high)) if bit == "1" else result
+    return result
+
+
+def _through_arb(term: Term, argument: Term, a: Ranges) -> Ranges:
+    require(term.op in _EVERYWHERE + _ON_POSITIVES)
+    distinct, places = np.unique(np.atleast_1d(a[0] + 1j * a[1]), return_inverse=True)
+    found = np.full((len(distinct), 2), np.nan)
+    for row, ends in enumerate(distinct.tolist()):
+        if (
+            math.isfinite(ends.real)
+            and math.isfinite(ends.imag)
+            and (ends.real > 0 or term.op in _EVERYWHERE)
+        ):
+            found[row] = _floats(enclose(term, {argument: Interval(arb(ends.real), arb(ends.imag))}))
+    return found[places, 0], found[places, 1]
