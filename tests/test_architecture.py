@@ -34,8 +34,10 @@ MAY_IMPORT = {
         "numbers",
         "models",
         "prover",
+        "gaussian",
         "online",
     },
+    "engines": {"claims"},
     "math": {"formula", "numbers"},
     "strategies": {"claims"},
     "plugin": {"folders", "claims", "document", "report", "verdicts"},
@@ -45,7 +47,7 @@ MAY_IMPORT = {
 }
 PUBLIC = {
     "verify",
-    *(f"verify.{name}" for name in ["math", "strategies", "gaussian", "logconcave", "online"]),
+    *(f"verify.{name}" for name in ["math", "strategies", "engines", "gaussian", "logconcave", "online"]),
 }
 PUBLIC.add("verify.online.bandit")
 

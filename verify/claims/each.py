@@ -1,0 +1,17 @@
+"""One check on several domains."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from verify.claims.statement import Claim, Function
+
+
+def on_each(claim: Claim, *domains: Mapping[str, Any], **shared: Any) -> Callable[[Function], Function]:
+    """`claim.check` once for each dictionary of keywords. The `shared` keywords join each, and prevail."""
+
+    def register(function: Function) -> Function:
+        for inputs in domains:
+            claim.check(**{**inputs, **shared})(function)
+        return function
+
+    return register

@@ -1,0 +1,1 @@
+"""Adapters: the answers of numerical engines as numbers that carry their error."""
