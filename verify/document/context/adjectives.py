@@ -55,8 +55,15 @@ def described(sentence: Sentence) -> Iterator[tuple[Clause, str]]:
                 continue
             for number in re.findall(r"\d+", match["subjects"]):
                 clause = sentence.clauses[int(number)]
+                if _is_number(clause) and re.search("conv|conc|matri|vector|smooth|Lip", said):
+                    continue
                 for name in _names(clause):
                     yield from ((clause, text) for text in _conditions(said, name, sentence))
+
+
+def _is_number(clause: Clause) -> bool:
+    """As in "matrices $i \\in [n]$", where the words are about something else."""
+    return bool(re.search(r"[<>]|\\[lg]e\b|\\in *(\[|\\\{ *\d)", clause.whole.latex))
 
 
 def _names(clause: Clause) -> list[str]:

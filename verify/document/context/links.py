@@ -3,18 +3,28 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from verify.document.context.adjectives import described
 from verify.document.context.symbols import squeezed, subject, subjects, symbols
-from verify.document.context.wording import Part, parts_of
+from verify.document.context.wording import Part, conditions_of, parts_of
 from verify.document.source.chains import BECOMES, DEFINED_BY, DEFINES, INEXACT, TENDS
-from verify.document.source.paper import Clause, Excerpt, Paper, Sentence
+from verify.document.source.paper import Block, Clause, Excerpt, Paper, Sentence
 from verify.formula.tex.tokens import Place
 
 ORDERS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\preceq", r"\succeq", r"\prec", r"\succ")
 _TYPE = re.compile(r"\\(in|to) \W*\\mathbb\W*R\}*(\^|$)|is a (vector|matrix)")
+_DENIAL = re.compile(
+    r"contradict|absurd|impossib|incorrect|mistake|erroneous|disprove|"
+    r"\b(false|wrong|fails?|not (true|hold)|would)\b",
+    re.I,
+)
+_EXISTENCE = re.compile(
+    r"\b(there (exists?|is|are)|some|outputs?|returns?|finds?|produces?|satisfies)\b", re.I
+)
 _ROLES = {
     "hypothesis": "a hypothesis",
     "condition": "a condition",
@@ -32,6 +42,7 @@ class Link:
     left: Excerpt
     sentence: Sentence = field(repr=False)
     assumed: str = ""  # what it is, if it is no claim
+    is_denied: bool = False  # the paper may mean it to be false, as on the way to a contradiction
     before: Link | None = field(default=None, repr=False)
     after: Link | None = field(default=None, repr=False)
 
@@ -76,17 +87,33 @@ class Fact:
     links: tuple[Link, ...] = ()  # the claims that it restates
     clause: Clause | None = field(default=None, repr=False)
     plain: str = ""  # of a claim: itself, without the conditions of its sentence
+    cue: str = ""  # the words that gave it its role
+    is_conclusion: bool = False  # a lemma says that something with this property exists
 
     @cached_property
     def symbols(self) -> frozenset[str]:
         return symbols(self.latex)
 
     @property
+    def subjects(self) -> frozenset[str]:
+        return frozenset([self.defines]) if self.defines else self.about
+
+    @cached_property
+    def pins(self) -> bool:
+        """Whether it gives a plain letter a value, as examples and special cases do."""
+        return bool(re.fullmatch(r"\\?[a-zA-Z]+=[-\d.]+", squeezed(self.plain or self.latex)))
+
+    @property
+    def is_conditional(self) -> bool:
+        return r"\implies" in self.latex
+
+    @property
     def is_general(self) -> bool:
         """Whether it holds for all values of a free subscript. In a proof, as in an induction, it may not."""
         if self.sentence is None or self.defines:
             return True
-        return not self.links and (self.sentence.block.kind != "proof" or self.is_type)
+        kind = self.sentence.block.kind
+        return kind == "claim" if self.links else kind != "proof" or self.is_type
 
     @cached_property
     def is_type(self) -> bool:
@@ -100,30 +127,72 @@ class Account:
     links: list[Link] = field(default_factory=list)
     facts: dict[Sentence, list[Fact]] = field(default_factory=dict)
     parts: dict[Sentence, list[Part]] = field(default_factory=dict)
+    conditions: dict[Clause, list[Part]] = field(default_factory=dict)  # those of its sentence that govern it
 
 
 def account_of(paper: Paper) -> Account:
-    account, known = Account(), set[str]()
+    account, known, defined = Account(), set[str](), defaultdict[Block, set[str]](set)
     last_side = Excerpt([])
     for sentence in paper.sentences:
         if not sentence.clauses:
             continue
-        parts = account.parts[sentence] = parts_of(sentence, known)
+        in_chapter = defined[enclosing(sentence.block, level=0)]
+        parts = account.parts[sentence] = parts_of(sentence, known, in_chapter)
+        account.conditions |= conditions_of(parts)
         facts = account.facts[sentence] = []
+        sequel = paper.sentences[sentence.number + 1 : sentence.number + 2]
+        is_denied = any(_DENIAL.search(s.text) for s in (sentence, *[s for s in sequel if not s.clauses]))
         for part in parts:
             known |= symbols(part.clause.whole.latex)
+            in_chapter.add(part.defines)
             links = _links(part, sentence, last_side)
+            for link in links:
+                link.is_denied = is_denied
             account.links += links
-            facts += _facts(part, links, parts)
+            own = _facts(part, links, account.conditions.get(part.clause, []))
+            facts += [fact for fact in own if not (fact.links and is_denied)]
             if links and part.clause.formula.display:
                 last_side = links[-1].right
-        roles = {part.clause: part.role for part in parts}
-        for clause, latex in described(sentence):
-            if (role := roles.get(clause, "mention")) != "mention":
-                about = frozenset(map(subject, subjects(clause.sides[0].latex.split(":")[0])))
-                role = "hypothesis" if role == "claim" else role
-                facts.append(Fact(latex, clause.formula.first, sentence, role, about=about, clause=clause))
+        facts += _descriptions(sentence, parts)
+        cues = {part.clause: part.cue for part in parts}
+        for fact in facts:
+            fact.cue = cues.get(fact.clause, "") if fact.clause else ""
+    for block in {sentence.block: None for sentence in account.facts if sentence.block.kind == "claim"}:
+        _mark_conclusions(block, account)
     return account
+
+
+def enclosing(block: Block, level: int) -> Block:
+    """The chapter, at level 0, or the section, at level 1."""
+    return next(b for b in block.lineage() if b.kind == "paper" or (b.kind == "section" and b.level <= level))
+
+
+def _descriptions(sentence: Sentence, parts: list[Part]) -> Iterator[Fact]:
+    roles = {part.clause: part.role for part in parts}
+    for clause, latex in described(sentence):
+        if (role := roles.get(clause, "mention")) != "mention":
+            about = frozenset(map(subject, subjects(clause.sides[0].latex.split(":")[0])))
+            role = "hypothesis" if role == "claim" else role
+            yield Fact(latex, clause.formula.first, sentence, role, about=about, clause=clause)
+
+
+def _mark_conclusions(statement: Block, account: Account) -> None:
+    """What follows "there is an x such that" is worded as a hypothesis, but the proof must show it."""
+    facts = [fact for sentence in statement.sentences for fact in account.facts.get(sentence, [])]
+    for sentence in statement.sentences:
+        is_promised = False
+        for part in account.parts.get(sentence, []):
+            is_promised |= bool(_EXISTENCE.search(part.lead))
+            is_promised &= not re.match("suppos|assum|if|when|provided|for (all|any|every)", part.cue)
+            is_granted = re.match(r"\W*(let|suppose|assume|given|fix|consider)\b", sentence.text, re.I)
+            for fact in facts:
+                if fact.clause is part.clause and not (fact.links or fact.is_type or fact.defines):
+                    fact.is_conclusion = is_promised and not is_granted
+    if not any(fact.links or fact.is_conclusion for fact in facts):
+        last = [fact for fact in facts if fact.clause and fact.clause.formula.display and not fact.is_type]
+        last = last or [fact for fact in facts if not fact.is_type and not fact.defines]
+        for fact in facts:
+            fact.is_conclusion = bool(last and fact.clause) and fact.clause is last[-1].clause
 
 
 def _links(part: Part, sentence: Sentence, last_side: Excerpt) -> list[Link]:
@@ -150,7 +219,7 @@ def _links(part: Part, sentence: Sentence, last_side: Excerpt) -> list[Link]:
     return links
 
 
-def _facts(part: Part, links: list[Link], parts: list[Part]) -> list[Fact]:
+def _facts(part: Part, links: list[Link], conditions: list[Part]) -> list[Fact]:
     clause = part.clause
     if part.role == "mention" or not clause.signs:
         return []
@@ -185,7 +254,7 @@ def _facts(part: Part, links: list[Link], parts: list[Part]) -> list[Fact]:
         facts.append(Fact(ends, links[0].place, clause.sentence, "claim", links=claimed, clause=clause))
     for fact in facts:
         if fact.links:
-            fact.plain, fact.latex = fact.latex, _qualified(fact.latex, parts)
+            fact.plain, fact.latex = fact.latex, _qualified(fact.latex, conditions)
     return facts
 
 
@@ -203,7 +272,7 @@ def _overall(links: list[Link]) -> str:
 def _qualified(claim: str, parts: list[Part]) -> str:
     """A claim as it holds outside its sentence: under its conditions, and for all that it ranges over."""
     conditions = [p.clause for p in parts if p.role == "condition" and p.clause.signs]
-    conditions = [c for c in conditions if c.signs[0][0] in ORDERS]
+    conditions = [c for c in conditions if not _TYPE.search(c.whole.latex)]
     if conditions:
         claim = r" \text{ and } ".join(c.whole.latex for c in conditions) + rf" \implies {claim}"
     for part in reversed(parts):

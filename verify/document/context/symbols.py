@@ -14,7 +14,9 @@ _LETTER = rf"\\(?:{_GREEK})(?![a-zA-Z])|[a-zA-Z]"
 _WORD = r"\\(?:mathrm|mathit|mathtt|operatorname|text[a-z]*|mbox)\s*\{+(?:\\text[a-z]*\{)?[^{}]*\}+"
 _STAR = r"'|\^\{?(?:\*|\\star|\\ast)\}?"
 _NAME = rf"(?:(?:\\(?:{_DRESS})(?![a-zA-Z])[\s{{]*)*(?:{_WORD}|{_LETTER})\}}*)(?:{_STAR})?"
-_SYMBOL = re.compile(rf"\\mathbb\s*\{{?\w|\\(?:begin|end)\{{\w*\}}|({_NAME})|\\[a-zA-Z]+")
+_SYMBOL = re.compile(
+    rf"\\mathbb\s*\{{?\w|\\math(?:bf|sf|rm)\{{[EP]\}}|\\(?:begin|end)\{{\w*\}}|({_NAME})|\\[a-zA-Z]+"
+)
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
 _SCRIPTS = (
     rf"(?:\s*(?:_\s*(?:{_GROUP}|\\[a-zA-Z]+(?:{_GROUP})?|\w)|\^\{{?\([^()]*\)\}}?|\^\{{?\+\}}?|{_STAR}))*"

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from verify.document.context.symbols import subject, subjects, symbols
+from verify.document.context.symbols import squeezed, subject, subjects, symbols
 from verify.document.source.chains import BECOMES, DEFINED_BY, DEFINES
 from verify.document.source.paper import Clause, Sentence
 
@@ -12,36 +12,43 @@ from verify.document.source.paper import Clause, Sentence
 # A `mention` is neither claimed nor granted: a goal, a constraint, or one of several alternatives.
 Role = Literal["claim", "hypothesis", "condition", "range", "mention"]
 
-_CUES: dict[Role, str] = {
-    "mention": r"(?:wants?|wish|like|needs?|suffices|sufficient|enough|remains|have|going|aim|goal is|"
-    r"order) to"
-    r"(?: \w+)?(?: that)?|(?:will|shall|now|first|next|to) (?:show|prove|verify|establish|check|"
-    r"ensure)(?: that)?|"
-    r"we (?:need|want|require|claim)(?: that)?|subject to|s\. ?t|unless|whether|solv(?:e|ing)|constraints?|"
-    r"(?:the|an) event(?: that)?|probability that|until|of the form|does not (?:hold|imply)|is not true that",
-    "range": r"for(?: all| any| each| every| an arbitrary)?(?! (?:example|instance|some|this|the|which|"
-    r"simplicity))",
-    "condition": r"if|when|whenever|provided(?: that)?|as long as|in (?:the )?case|case",
-    "hypothesis": r"let(?:ting)?|defin(?:e|es|ed|ing)|denot(?:e|es|ed|ing)|set(?:ting)?|put(?:ting)?|"
-    r"writing|where|"
-    r"with(?! (?:high )?probability| respect)|choos(?:e|ing)|choice|tak(?:e|ing)|pick(?:ing)?|fix(?:ing)?|"
-    r"consider|"
-    r"suppos(?:e|ing)(?: that)?|assum(?:e|ing)(?: that)?|given(?! by)|such that|satisfying|for some|"
-    r"there (?:exists?|is|are)|substituting|updates?(?: rule)?",
-    "claim": r"then|(?:we|one)(?: \w+){0,2} (?:ha(?:ve|s)|gets?|obtains?|see|find|conclude|know|deduce|"
-    r"bound|write)|"
-    r"thus|hence|so|therefore|impl(?:y|ies|ying)|giv(?:es|ing)|yield(?:s|ing)?|follows|holds|shows?|"
-    r"not(?:e|ing|ice)|observe|since|because|by(?! \$)|recall|us(?:e|es|ed|ing)|fact|becomes|satisfies|"
-    r"leads to|means|as follows",
+_CUES: dict[Role, list[str]] = {
+    "mention": [
+        r"(?:wants?|wish|like|needs?|suffices|sufficient|enough|remains|have|going|aim|goal is|order) to"
+        r"(?: \w+)?(?: that)?",
+        r"(?:will|shall|now|first|next|to) (?:show|prove|verify|establish|check|ensure)(?: that)?",
+        r"we (?:need|want|require|claim|hope)(?: that)?|subject to|s\. ?t|unless|whether|solv(?:e|ing)",
+        r"constraints?|(?:the|an) event(?: that)?|probability that|until|of the form",
+        r"the conditions?(?: that)?",
+        r"does not (?:hold|imply)|(?:not true|false|not the case|not assume) that|rather than|instead of",
+    ],
+    "range": [
+        r"for(?: all| any| each| every| an arbitrary)?"
+        r"(?! (?:example|instance|some|this|the|which|simplicity))"
+    ],
+    "condition": [r"if|when|whenever|provided(?: that)?|as long as|in (?:the )?case|case"],
+    "hypothesis": [
+        r"let(?:ting)?|defin(?:e|es|ed|ing)|denot(?:e|es|ed|ing)|set(?:ting)?|put(?:ting)?|writing|where",
+        r"with(?! (?:high )?probability| respect)|choos(?:e|ing)|choice|tak(?:e|ing)|pick(?:ing)?",
+        r"fix(?:ing)?|consider|suppos(?:e|ing)(?: that)?|assum(?:e|ing)(?: that)?|given(?! by)|such that",
+        r"satisfying|for some|there (?:exists?|is|are)|substituting|updates?(?: rule)?",
+    ],
+    "claim": [
+        r"(?:we|one)(?: \w+){0,2} (?:ha(?:ve|s)|gets?|obtains?|see|find|conclude|know|deduce|bound|write)",
+        r"then|thus|hence|so|therefore|impl(?:y|ies|ying)|giv(?:es|ing)|yield(?:s|ing)?|follows|holds|shows?",
+        r"not(?:e|ing|ice)|observe|since|because|by(?! \$)|recall|us(?:e|es|ed|ing)|fact|becomes|satisfies",
+        r"leads to|means|as follows|otherwise|moreover|furthermore|in particular",
+    ],
 }
 _CUE = re.compile(
-    "|".join(rf"(?P<{role}>\b(?:{words})\b)" for role, words in _CUES.items()) + r"|\$(\d+)\$", re.I
+    "|".join(rf"(?P<{role}>\b(?:{'|'.join(words)})\b)" for role, words in _CUES.items()) + r"|\$(\d+)\$", re.I
 )
-_EQUIVALENCE = re.compile(r"\biff\b|if and only if|are equivalent|is equivalent to|\beither\b", re.I)
+_EQUIVALENCE = re.compile(r"\biff\b|only if|are equivalent|is equivalent to|\beither\b", re.I)
 _DEFINING = re.compile(r"\b(?:we (?:say|call)|is (?:called|said to)|(?:is|are) defined)\b", re.I)
 _STILL_GRANTED = re.compile(r"\b(?:satisfies|holds|we have|by|as follows)$", re.I)
 _REASON = re.compile(r"since|because|by|us|follows|fact|recall", re.I)
 _DECLARING = (r"\in", r"\subseteq", r"\sim", r"\to")
+_OPENS_CASE = re.compile(r"^\W*$|(?:\b(?:and|but|while|whereas|or|hand)|[;:])\W*$")
 
 
 @dataclass(frozen=True)
@@ -49,7 +56,8 @@ class Part:
     clause: Clause
     role: Role
     defines: str = ""  # the name that its first relation defines
-    is_reason: bool = False  # it is given as the reason for something else, after "since" or "by"
+    cue: str = ""  # the words that gave it its role, in lower case
+    lead: str = ""  # the words between the clause before and this one
 
     def claims(self, position: int) -> bool:
         """Whether the relation at this position is claimed. After a definition, the rest of a chain is."""
@@ -57,45 +65,39 @@ class Part:
             return False
         return position > 0 and self.role in ("claim", "hypothesis") if self.defines else self.role == "claim"
 
+    @property
+    def is_reason(self) -> bool:
+        """Whether it is given as the reason for something else, after "since" or "by"."""
+        return bool(_REASON.match(self.cue))
 
-def parts_of(sentence: Sentence, known: set[str]) -> list[Part]:
-    """`known` has the symbols that the paper has used before."""
-    text, parts = sentence.text, []
+
+def parts_of(sentence: Sentence, known: set[str], defined: set[str]) -> list[Part]:
+    """`known` has the symbols used before, and `defined` those that the chapter has defined."""
+    text, parts = sentence.text, list[Part]()
     granted = sentence.block.kind in ("definition", "assumption", "algorithm") or bool(_DEFINING.search(text))
     default: Role = "hypothesis" if granted else "claim"
-    cue, outer, governed, end = default, default, 0, 0
-    is_reason = False
+    cue, outer, governed, end, last_clause, words = default, default, 0, 0, 0, ""
     for match in _CUE.finditer(text):
         if match.lastgroup:
-            if (
-                cue == "hypothesis"
-                and _STILL_GRANTED.search(match[0])
-                and "," not in text[end : match.start()]
-            ):
+            said = match[0].lower()
+            if cue == "hypothesis" and _STILL_GRANTED.search(said) and "," not in text[end : match.start()]:
                 continue
-            if match[0].lower() in ("such that", "with", "satisfying") and cue in (
-                "range",
-                "condition",
-                "mention",
-            ):
+            if said in ("such that", "with", "satisfying") and cue != "claim":
                 governed = 0
                 continue
-            is_reason = bool(_REASON.match(match[0]))
             if cue != "range":
                 outer = cue if cue == "mention" or (cue == "hypothesis" and not governed) else default
             cue = next(role for role in _CUES if role == match.lastgroup)
-            cue, governed, end = default if cue == "claim" else cue, 0, match.end()
+            cue, governed, end, words = default if cue == "claim" else cue, 0, match.end(), said
             continue
         clause = sentence.clauses[int(match[match.re.groups])]
         before, after = text[end : match.start()], text[match.end() : match.end() + 8]
         is_last = clause is sentence.clauses[-1]
         opens_display = clause.formula.display and not (parts and parts[-1].clause.formula is clause.formula)
-        joined = re.search(r"\b(and|that)\W*$", before)
-        if opens_display and governed and not joined:
-            cue = outer if cue == "range" else cue if cue == "mention" else default
-            is_reason = False
+        if opens_display and governed and not re.search(r"\b(and|that)\W*$", before):
+            cue, words = outer if cue == "range" else cue if cue == "mention" else default, ""
         elif _escapes(clause, cue, before, governed, is_last):
-            cue = outer if cue == "range" else default
+            cue, words = outer if cue == "range" else default, ""
         role = cue
         if role == "claim" and clause.signs and _is_declaration(clause) and not clause.formula.display:
             role = "condition" if end == 0 or not before.strip().endswith(("that", "have")) else role
@@ -103,10 +105,51 @@ def parts_of(sentence: Sentence, known: set[str]) -> list[Part]:
             role = "mention"
         if role in ("claim", "condition") and _EQUIVALENCE.search(text):
             role = "mention"
-        name = _defined_name(clause, role, known)
-        parts.append(Part(clause, "hypothesis" if name and role == "claim" else role, name, is_reason))
-        governed, end = governed + 1, match.end()
+        is_plain = not re.search(r"\b(then|thus|hence|therefore|so|we)\b", text[: match.start()], re.I)
+        is_told = (
+            role == "claim" and is_plain and words in ("", "by", "as follows") and clause.formula.display
+        )
+        name = _defined_name(clause, role, defined if is_told and sentence.block.kind != "proof" else known)
+        role = "hypothesis" if name and role == "claim" else role
+        parts.append(Part(clause, role, name, words, text[last_clause : match.start()]))
+        governed, end, last_clause = governed + 1, match.end(), match.end()
     return parts
+
+
+def conditions_of(parts: list[Part]) -> dict[Clause, list[Part]]:
+    """For each clause, the conditions and ranges of its sentence under which it stands.
+
+    In "if A then B, and if C then D" a condition governs what follows, and in "B if A, and D if C" what
+    precedes it.
+    """
+    under: dict[Clause, list[Part]] = {}
+    leading, waiting = list[Part](), list[Clause]()
+    trails = claimed = False
+    for part in parts:
+        if part.role in ("condition", "range"):
+            if claimed:
+                cue_at = part.lead.lower().rfind(part.cue)
+                trails = not _OPENS_CASE.search("$" + part.lead[:cue_at])
+            elif trails and re.search(r"[,;] *(and|but|while) +(if|when)\b", part.lead):
+                trails = False
+                claimed = True
+            if claimed and not trails:
+                own = symbols(part.clause.whole.latex)
+                leading = [
+                    p for p in leading if p.role == "range" and not own & symbols(p.clause.whole.latex)
+                ]
+                waiting = []
+            for clause in waiting if trails else ():
+                under[clause].append(part)
+            leading += [part] * (not trails)
+            claimed = False
+        elif part.clause.signs:
+            if re.search(r"\b(otherwise|else)\b", part.lead, re.I) and not trails:
+                leading = [p for p in leading if p.role == "range"]
+            waiting = [*([] if trails and not claimed else waiting), part.clause]
+            under[part.clause] = list(leading)
+            claimed = claimed or part.role == "claim" or trails
+    return under
 
 
 def _escapes(clause: Clause, cue: Role, before: str, governed: int, is_last: bool) -> bool:
@@ -116,6 +159,8 @@ def _escapes(clause: Clause, cue: Role, before: str, governed: int, is_last: boo
     is_short = _is_simple(clause) and len(clause.whole.latex) < 60
     if cue == "range" and not is_short and (governed or clause.formula.display):
         return True
+    if governed and cue in ("range", "condition") and re.fullmatch(r"\W*, (and|while|but)\W*", before):
+        return not is_short
     if not ("," in before or ":" in before) or re.search(r"\b(and|i\.e\.|namely|that is)\W*$", before):
         return False
     if not governed:
@@ -134,11 +179,13 @@ def _is_declaration(clause: Clause) -> bool:
 
 
 def _defined_name(clause: Clause, role: Role, known: set[str]) -> str:
+    """An equation that a paper states of a symbol that is not `known` defines it."""
     sign = clause.signs[0][0] if clause.signs else ""
     name = subject(clause.sides[0].latex)
     if sign == DEFINES or (sign == "=" and role == "hypothesis"):
         return name
-    is_new = (
-        sign == "=" and role == "claim" and name not in known and name not in symbols(clause.sides[1].latex)
-    )
-    return name if is_new and clause.sentence and clause.sentence.block.kind != "claim" else ""
+    if sign != "=" or role != "claim" or name in known or not clause.sentence:
+        return ""
+    defined, value = (squeezed(side.latex) for side in clause.sides[:2])
+    is_circular = name in symbols(clause.sides[1].latex) and defined in value
+    return "" if is_circular or clause.sentence.block.kind == "claim" else name
