@@ -1,0 +1,199 @@
+"""Finite sums: their ends, their terms, and what can be summed."""
+
+import itertools
+from functools import partial
+
+from flint import fmpq
+
+from verify.formula.operations import type_of
+from verify.formula.tree import Node, binder, call, divided, minus, number, plus, relation, times
+from verify.prover.kernel.statements import combining, logic, sums
+from verify.prover.kernel.statements.definedness import has_value
+from verify.prover.kernel.statements.normal import (
+    Monomial,
+    is_linear_sum,
+    normal,
+    order,
+    rational,
+    tree,
+)
+from verify.prover.kernel.statements.proofs import Proof
+from verify.prover.kernel.statements.trees import (
+    ONE,
+    ZERO,
+    body_at,
+    is_binder,
+    is_call,
+    is_number,
+    squared,
+)
+from verify.prover.reasoning.family import Family, Proofs
+from verify.prover.reasoning.laws import positive
+from verify.prover.reasoning.lifting import by_lifting, summed
+from verify.prover.reasoning.proving import directly
+from verify.prover.reasoning.scope import DIRECT, Fact, Scope, sign_of
+from verify.prover.reasoning.terms import Pool, atoms_of, key, matched, offset
+from verify.prover.reasoning.unfolding import unfolded
+
+LONGEST_EXPANSION = 5
+
+
+def is_ranged(term: Node) -> bool:
+    """A sum or product over a finite range."""
+    over = term.args[1] if is_binder(term, "sum", "prod") else term
+    return over is not term and is_call(over, "range") and all(type_of(end).whole for end in over.args)
+
+
+def atoms(pool: Pool) -> list[Node]:
+    """The sums in normal form."""
+    return list(
+        dict.fromkeys(
+            a
+            for t in pool.binders("sum", "prod")
+            for a in atoms_of(normal(t))
+            if is_ranged(a) or is_linear_sum(a)
+        )
+    )
+
+
+class Sums(Family):
+    def equation(self, scope: Scope, term: Node) -> Proof | None:
+        if not is_binder(term, "sum", "prod"):
+            return None
+        if term.args[0].text not in term.args[2].free and (proof := scope.derive(sums.counted, term)):
+            return proof
+        if not is_ranged(term):
+            return None
+        low, high = sums.ends(term)
+        length = rational(normal(minus(high, low)))
+        if length is not None and length < 0:
+            return scope.derive(sums.empty, term)
+        if (length is not None and length < LONGEST_EXPANSION) or (key(high).free and offset(high) > 0):
+            return scope.derive(sums.last, term)
+        return None
+
+    def truth(self, scope: Scope, claim: Node, effort: int) -> Proof | None:
+        if claim.args and claim == has_value(claim.args[0]):
+            return scope.derive(sums.over_finite, claim.args[0])
+        return None
+
+    def signs(self, scope: Scope, term: Node) -> Proofs:
+        if not (is_linear_sum(term) and is_number(term)):
+            return
+        inner, t, body = scope.within(term)
+        if not (weak := positive(inner, body, False)):
+            return
+        strict = is_ranged(term) and summed(scope, t, term.args[1], positive(inner, body))
+        yield strict or summed(scope, t, term.args[1], weak)
+        if is_ranged(term) and not strict and (start := positive(scope, body_at(term, sums.ends(term)[0]))):
+            part = scope.derive(sums.one_term, term, sums.ends(term)[0])
+            yield scope.combine(relation(term, ">", ZERO), (ONE, start), (ONE, part))
+
+    def facts(self, scope: Scope, pool: Pool) -> Proofs:
+        present = atoms(pool)
+        for one, other in itertools.permutations(filter(is_ranged, present), 2):
+            yield scope.remembered(("aligned", one, other), partial(_aligned, scope, one, other))
+        for term in present:
+            if is_linear_sum(term) and is_linear_sum(term.args[2]) and len(present) > 2:
+                yield scope.once(sums.swapped, term)
+
+    def further(self, scope: Scope, pool: Pool, facts: list[Fact]) -> Proofs:
+        present = [term for term in atoms(pool) if term.text == "sum"]
+        for term in present:
+            yield from _cauchy_schwarz(scope, term, present)
+            if is_number(term):
+                _t, _, _body = term.args
+                for index in _indices(term, pool):
+                    yield scope.once(sums.one_term, term, index)
+        for norm in pool.calls("abs", "norm", "norm1", "norminf"):
+            if is_linear_sum(norm.args[0]):
+                yield scope.once(sums.summed_triangle, norm.text, norm.args[0])
+
+    def tactics(self, scope: Scope, claim: Node, effort: int) -> Proofs:
+        after, _ = unfolded(scope, claim)
+        ranges = {term.args[1]: term for term in atoms(Pool(key(after))) if term.text == "sum"}
+        for term in ranges.values():
+            yield from _termwise(scope, claim, after, term, effort)
+        if ranges and effort == DIRECT:
+            yield from by_lifting(scope, claim, after)
+
+
+def _indices(term: Node, pool: Pool) -> list[Node]:
+    """Those at which a part of the sum's body is present."""
+    t, _, body = term.args
+    parts = [p for p in body.walk() if (p.kind == "indexed" or is_call(p, "entry")) and t.text in p.free]
+    found = (matched(p, other, {t.text: t}, {}) for p in parts for other in pool if other.text == p.text)
+    return list(dict.fromkeys(binding[t.text] for binding in found if binding))[:3]
+
+
+def _aligned(scope: Scope, one: Node, other: Node) -> Proof | None:
+    """A step towards writing one sum by way of the other."""
+    if one.text != other.text or one.free - one.args[1].free != other.free - other.args[1].free:
+        return None
+    (low, high), (start, end), t = sums.ends(one), sums.ends(other), scope.variable(one.args[0], one, other)
+    wanted = key(body_at(other, t))
+    if key(body_at(one, t)) == wanted:
+        if key(low) != key(start):
+            return scope.derive(sums.split, one, key(minus(start, ONE)))
+        return scope.derive(sums.split, one, end)
+    for by in (-1, -2):
+        if key(body_at(one, plus(t, number(by)))) == wanted:
+            return scope.derive(sums.shifted, one, number(by))
+    for by in dict.fromkeys([key(plus(high, start)), key(plus(low, end))]):
+        if order(one) > order(other) and key(body_at(one, minus(by, t))) == wanted:
+            return scope.derive(sums.shifted, one, by, True)
+    return None
+
+
+def _cauchy_schwarz(scope: Scope, term: Node, present: list[Node]) -> Proofs:
+    """For each way to split the terms into two factors whose sums of squares are at hand."""
+    t, over, body = term.args
+    if len(p := normal(body)) != 1:
+        return
+    (m,) = p
+    splits = [body.args] if is_call(body, "inner") else []
+    for size in range(len(m)):
+        for chosen in itertools.combinations(sorted(m, key=lambda f: order(f[0])), size):
+            splits.append((tree({frozenset(chosen): fmpq(1)}), tree({m - set(chosen): fmpq(1)})))
+    for a, e in m if len(m) > 1 else ():  # a weight is shared between the factors
+        if e == 1 and is_number(a):
+            splits.append((call("sqrt", a), times(call("sqrt", a), tree({m - {(a, e)}: fmpq(1)}))))
+    for u, v in splits:
+        squares = [key(binder("sum", t, over, squared(w))) for w in (u, v) if w != ONE]
+        if all(square in present for square in squares):
+            yield scope.once(sums.cauchy_schwarz_for_sums, term, u, v)
+
+
+def spread(m: Monomial, over: Node, t: Node) -> Node | None:
+    """A monomial that is linear in a sum over the set, with the sum's term at t in its place."""
+    places = [
+        (a, e, part)
+        for a, e in m
+        for part in (a.args if is_call(a, "inner") else (a,))
+        if is_linear_sum(part) and part.args[1] == over
+    ]
+    if len(places) != 1 or places[0][1] != 1:
+        return None
+    a, e, part = places[0]
+    return times(tree({m - {(a, e)}: fmpq(1)}), logic.replaced(a, part, body_at(part, t)))
+
+
+def _termwise(scope: Scope, claim: Node, after: Node, term: Node, effort: int) -> Proofs:
+    """The claim from a bound on each term: 0, or an equal share of what is not summed."""
+    inner, t, _ = scope.within(term)
+    over, terms, rest = term.args[1], [], {}
+    for m, c in normal(combining.gap(after)).items():
+        if body := spread(m, over, t):
+            terms.append(times(tree({frozenset(): c}), body))
+        else:
+            rest[m] = c
+    sign = sign_of(after) if not rest else sign_of(after).replace(">=", ">").replace(">", ">=")
+    shares = [ZERO]
+    if rest:
+        count = plus(minus(*over.args[::-1]), ONE) if is_call(over, "range") else call("size", over)
+        shares.insert(0, divided(tree(rest), count))
+    for share in shares if terms else ():
+        total = normal(plus(*terms, share))
+        sides = [tree({m: c * side for m, c in total.items() if c * side > 0}) for side in (1, -1)]
+        if helper := summed(scope, t, over, inner.prove(relation(sides[0], sign, sides[1]), effort)):
+            yield directly(scope, claim, DIRECT, [helper])

@@ -1,0 +1,145 @@
+"""Summing all that is known of a general term, so that one combination can choose among the sums."""
+
+from collections.abc import Iterator
+
+from flint import fmpq
+
+from verify.formula.tree import Node, binder, minus, plus, relation, substituted, times
+from verify.prover.kernel.statements import sums
+from verify.prover.kernel.statements.normal import Monomial, is_linear_sum, normal, parted, tree
+from verify.prover.kernel.statements.proofs import Proof
+from verify.prover.kernel.statements.trees import ONE, ZERO, body_at, equal, is_call, is_number, squared
+from verify.prover.reasoning.gathering import Gathering
+from verify.prover.reasoning.laws import law, positive
+from verify.prover.reasoning.proving import directly
+from verify.prover.reasoning.scope import DIRECT, Fact, Scope
+from verify.prover.reasoning.terms import Pool, atoms_of, distinct, key, subterms
+from verify.prover.reasoning.unfolding import carried, unfolded
+
+MOST_RANGES, MOST_LIFTED = 2, 60
+_TANGENTS = {
+    "log": (
+        "log(a) <= log(b) + a/b - 1 if a > 0 and b > 0",
+        "log(a) >= 1 - 1/(a*b) - log(b) if a > 0 and b > 0",
+    ),
+    "sqrt": ("2*sqrt(a)*sqrt(b) <= a + b if a >= 0 and b >= 0",),
+    "exp": ("exp(a) >= exp(b)*(1 + a - b)",),
+}
+
+
+def summed(scope: Scope, t: Node, over: Node, proof: Proof | None) -> Proof | None:
+    """A comparison at a general element t, summed over the set."""
+    general = scope.generalise(t, over, proof)
+    return general and scope.derive(sums.termwise, general.claim, using=[general])
+
+
+def by_lifting(scope: Scope, claim: Node, after: Node) -> Iterator[Proof | None]:
+    outer = Gathering(scope, [claim, after], DIRECT)
+    groups: dict[Node, list[Node]] = {}
+    for term in outer.pool.binders("sum"):
+        for part in subterms(key(term)):
+            if is_linear_sum(part):
+                groups.setdefault(part.args[1], []).append(part)
+    liftings = [
+        _Lifting(scope, distinct(terms), outer.pool, after) for terms in list(groups.values())[:MOST_RANGES]
+    ]
+    for wide in (False, True)[: 1 + scope.inquiry.thorough]:
+        helpers = [proof for lifting in liftings for proof in lifting.lifted(wide)]
+        if any(helpers):
+            yield directly(scope, claim, DIRECT, helpers)
+
+
+def at_start(term: Node, start: Node, index: Node) -> Node:
+    """The term with another index where a family has the index `start`."""
+    if term.kind == "binder":
+        return term
+    args = [
+        index if term.kind == "indexed" and key(a) == start else at_start(a, start, index) for a in term.args
+    ]
+    return Node(term.kind, term.text, tuple(args), term.signs, term.declared)
+
+
+def is_measure(term: Node) -> bool:
+    """Whether a term is a number that a recursion may drive."""
+    plain = term.kind in ("indexed", "apply") or is_call(term, "norm", "inner", "log", "expectation", "KL")
+    return plain and is_number(term)
+
+
+def measured(term: Node) -> Node:
+    return squared(term.args[0]) if is_call(term, "norm") else term
+
+
+class _Lifting:
+    def __init__(self, scope: Scope, terms: list[Node], pool: Pool, goal: Node) -> None:
+        self.scope, self.over, self.pool = scope, terms[0].args[1], pool
+        self.inner, self.t, _ = scope.within(terms[0])
+        self.bodies = [body_at(term, self.t) for term in terms]
+        self.potentials: list[Node] = []
+        if is_call(self.over, "range"):
+            moved = (at_start(term, key(self.over.args[0]), self.t) for term in pool if is_measure(term))
+            self.potentials = distinct(measured(term) for term in moved if self.t.text in term.free)
+        near = [term for term in subterms(goal) if term.kind == "apply" or is_call(term, "norm")]
+        steps = [minus(self._next(potential), potential) for potential in self.potentials]
+        self.gathering = Gathering(self.inner, [*self.bodies, *near, *steps], DIRECT)
+
+    def _next(self, term: Node) -> Node:
+        return substituted(term, {self.t.text: plus(self.t, ONE)})
+
+    def lifted(self, wide: bool) -> Iterator[Proof | None]:
+        gathering, t = self.gathering, self.t
+        if wide:
+            gathering.extend(self._tangents())
+            gathering.widen()
+        for body in self.bodies:
+            yield summed(self.scope, t, self.over, self._unfolding(body))
+        facts = [fact for fact in gathering.facts if t.text in fact.proof.claim.free][:MOST_LIFTED]
+        for fact in facts:
+            if any(t.text in a.free and a != t for a in atoms_of(fact.gap)):
+                yield summed(self.scope, t, self.over, fact.proof)
+                yield from (summed(self.scope, t, self.over, proof) for proof in self._weighted(fact))
+        if is_call(self.over, "range"):
+            present = {key(term) for term in gathering.pool}
+            moving = [term for term in gathering.pool if is_measure(term) and t.text in term.free]
+            pairs = [measured(term) for term in moving if key(self._next(term)) in present]
+            yield from map(self._telescoped, distinct([*self.potentials, *pairs]))
+
+    def _unfolding(self, term: Node) -> Proof | None:
+        after, equations = unfolded(self.inner, term)
+        if not equations or not is_number(term):
+            return None
+        return carried(self.inner, equal(term, after), self.inner.combine(equal(after, after)), equations)
+
+    def _telescoped(self, potential: Node) -> Proof | None:
+        total = self.scope.derive(sums.telescoped, binder("sum", self.t, self.over, potential))
+        if total and (
+            parts := summed(self.scope, self.t, self.over, self._unfolding(total.claim.args[0].args[2]))
+        ):
+            claim = equal(total.claim.args[1], parts.claim.args[1])
+            return self.scope.combine(claim, (ONE, parts), (minus(ZERO, ONE), total))
+        return total
+
+    def _weighted(self, fact: Fact) -> Iterator[Proof | None]:
+        """The fact times each weight that makes one of its terms a term of a sum."""
+        weights: dict[Monomial, None] = {}
+        for body in self.bodies:
+            for m in normal(unfolded(self.inner, body)[0]):
+                for n in fact.gap:
+                    _, varying = parted(n, lambda a: self.t.text in a.free)
+                    _, weight = parted(m - varying, lambda a: self.t.text in a.free)
+                    if varying and varying < m and weight and all(is_number(a) for a, _ in weight):
+                        weights[weight] = None
+        for m in weights:
+            weight = tree({m: fmpq(1)})
+            claim = relation(times(weight, tree(fact.gap)), "==" if fact.sign == "==" else ">=", ZERO)
+            if fact.sign == "==":
+                yield self.inner.combine(claim, (weight, fact.proof))
+            else:
+                yield self.inner.combine(claim, (ONE, positive(self.inner, weight, False), fact.proof))
+
+    def _tangents(self) -> Iterator[Proof | None]:
+        """Of the functions in the terms, at the points where the claim has the same function."""
+        for term in self.gathering.pool.calls(*_TANGENTS):
+            for fixed in self.pool.calls(term.text) if self.t.text in term.free else ():
+                yield from (
+                    law(self.inner, text, term.args[0], fixed.args[0]) for text in _TANGENTS[term.text]
+                )

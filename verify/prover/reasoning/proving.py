@@ -1,0 +1,171 @@
+"""The search for a proof of one claim in one scope."""
+
+from collections.abc import Iterable, Sequence
+
+from verify.formula.operations import type_of
+from verify.formula.tree import Node, relation
+from verify.prover.kernel.statements import combining, logic
+from verify.prover.kernel.statements.definedness import has_value
+from verify.prover.kernel.statements.normal import Polynomial, is_zero, normal, tree
+from verify.prover.kernel.statements.proofs import Proof
+from verify.prover.kernel.statements.trees import ZERO, is_binder, is_call, negation
+from verify.prover.kernel.statements.types import fits
+from verify.prover.reasoning.gathering import Gathering
+from verify.prover.reasoning.instances import lookup
+from verify.prover.reasoning.laws import signed
+from verify.prover.reasoning.linear import chained, combination
+from verify.prover.reasoning.parameters import by_numbers
+from verify.prover.reasoning.quadratic import with_squares
+from verify.prover.reasoning.scope import DIRECT, EVIDENT, SIDE, Fact, Scope, is_comparison, sign_of
+from verify.prover.reasoning.tableau import Tableau, choices
+from verify.prover.reasoning.terms import Pool, atoms_of, bases_of, is_value
+from verify.prover.reasoning.unfolding import carried, unfolded
+
+FEW_ATOMS = 5
+
+
+def first(proofs: Iterable[Proof | None]) -> Proof | None:
+    return next(filter(None, proofs), None)
+
+
+def solve(scope: Scope, claim: Node, effort: int) -> Proof | None:
+    if logic.pieces(claim) is not None:
+        return (is_call(claim, "member") and lookup(scope, claim)) or scope.derive(
+            logic.joined, claim, effort=effort
+        )
+    if is_binder(claim, "forall"):
+        x = scope.variable(claim.args[0], claim)
+        return scope.derive(logic.generalised, claim, x, effort=effort)
+    if claim.kind == "implies":
+        return scope.derive(logic.supposed, claim, effort=effort)
+    if claim.kind == "any":
+        return _alternative(scope, claim, effort)
+    if claim.signs == ("!=",):
+        tries = (
+            scope.derive(logic.apart, claim, sign, effort=e)
+            for e in sorted({min(effort, SIDE), effort})
+            for sign in "><"
+        )
+        return lookup(scope, claim) or first(tries) or _truth(scope, claim, effort)
+    if is_comparison(claim) and claim != has_value(claim.args[0]):
+        return _compare(scope, claim, effort)
+    return lookup(scope, claim) or _truth(scope, claim, effort)
+
+
+def _alternative(scope: Scope, claim: Node, effort: int) -> Proof | None:
+    for level in sorted({EVIDENT, min(effort, SIDE), effort}):
+        if proof := first(scope.derive(logic.chosen, claim, part, effort=level) for part in claim.args):
+            return proof
+    for part in claim.args[::-1] if effort > EVIDENT else ():
+        # Split on a comparison that is still open.
+        test = part.args[0] if part.kind == "all" and part.args else part
+        if test.kind == "relation" and not any(scope.prove(t, EVIDENT) for t in (test, negation(test))):
+            return split(scope, claim, test, effort)
+    return None
+
+
+def split(scope: Scope, claim: Node, test: Node, effort: int) -> Proof | None:
+    """The claim where the test holds, and where it fails."""
+    both = scope.derive(logic.excluded_middle, test)
+    return both and by_cases(scope, claim, both, effort)
+
+
+def by_cases(scope: Scope, claim: Node, alternatives: Proof, effort: int) -> Proof | None:
+    parts = [alternatives]
+    for case in alternatives.claim.args:
+        inner = scope.assuming(case)
+        if not (part := inner.prove(claim, effort) or refuted(inner, claim, case)):
+            return None
+        parts.append(part)
+    return Proof(claim, logic.cases, (claim, alternatives.claim), tuple(parts))
+
+
+def refuted(scope: Scope, claim: Node, case: Node) -> Proof | None:
+    """Any claim, in a case that cannot occur."""
+    opposite = (
+        scope.prove(negation(case), SIDE) if is_comparison(case) and is_comparison(negation(case)) else None
+    )
+    one = Node("number", "1")
+    clash = opposite and scope.combine(
+        relation(ZERO, ">", ZERO), (one, opposite), (one, scope.prove(case, EVIDENT))
+    )
+    return clash and scope.derive(logic.absurd, claim, using=[clash])
+
+
+def _truth(scope: Scope, claim: Node, effort: int) -> Proof | None:
+    if effort == EVIDENT:
+        return None
+    if proof := first(family.truth(scope, claim, effort) for family in scope.inquiry.families):
+        return proof
+    if is_binder(claim, "exists"):
+        terms = [t for t in Pool(claim, *[k.leaf for k in scope.known if not k.variables]) if is_value(t)]
+        terms = [t for t in terms if fits(type_of(t), claim.args[0].declared)][:8]
+        return first(scope.derive(logic.exhibited, claim, term, effort=min(effort, DIRECT)) for term in terms)
+    if claim.kind == "relation" and claim.args[0] == claim.args[1]:  # that a term is defined
+        return scope.combine(claim) if effort >= DIRECT else None
+    after, equations = unfolded(scope, claim)
+    if equations:
+        return carried(scope, claim, scope.prove(after, effort), equations)
+    if claim.signs == ("==",) and is_value(claim.args[0]) and is_zero(normal(combining.gap(claim))):
+        return scope.combine(claim)
+    return None
+
+
+def _compare(scope: Scope, claim: Node, effort: int) -> Proof | None:
+    goal, sign = normal(combining.gap(claim)), sign_of(claim)
+    if proof := chained(scope, claim, goal, sign, scope.plain, 4 if len(goal) < 4 else 2):
+        return proof
+    if effort == EVIDENT:
+        return None
+    level = min(effort, DIRECT)
+    if proof := scope.remembered(("directly", claim, level), lambda: directly(scope, claim, level)):
+        found: Proof = proof
+        return found
+    if effort > DIRECT:
+        attempts = (p for family in scope.inquiry.families for p in family.tactics(scope, claim, effort - 1))
+        if proof := first(attempts):
+            return proof
+    if sign == "==" and effort >= DIRECT and (proof := scope.derive(logic.squeezed, claim, effort=effort)):
+        return proof
+    if effort >= DIRECT:
+        scope.inquiry.stuck.append((scope, claim))
+    return None
+
+
+def directly(
+    scope: Scope, claim: Node, effort: int = DIRECT, helpers: Sequence[Proof | None] = ()
+) -> Proof | None:
+    """A comparison as one combination of the helpers and of the facts that bear on it."""
+    after, equations = unfolded(scope, claim)
+    goal, sign = normal(combining.gap(after)), sign_of(after)
+    if sign != ">" and is_zero(goal):
+        return carried(scope, claim, scope.combine(after), equations)
+    if sign != "==" and not helpers:
+        small, large = after.args[:: 1 if after.signs[0] in ("<", "<=") else -1]
+        if proof := signed(scope, large if small == ZERO else tree(goal), sign == ">"):
+            return carried(scope, claim, scope.restate(proof, after), equations)
+    given = [proof for proof in helpers if proof]
+    gathering = Gathering(scope, [claim, after, *[proof.claim for proof in given]], effort)
+    gathering.pool.wanted = set(atoms_of(goal))
+    gathering.extend(given)
+    proof = from_facts(scope, after, goal, gathering.facts, effort)
+    if not proof and effort >= DIRECT and gathering.widen():
+        proof = from_facts(scope, after, goal, gathering.facts, effort)
+    return carried(scope, claim, proof, equations)
+
+
+def from_facts(scope: Scope, claim: Node, goal: Polynomial, facts: list[Fact], effort: int) -> Proof | None:
+    sign = sign_of(claim)
+    if proof := chained(scope, claim, goal, sign, facts, 2):
+        return proof
+    sets = list(choices(goal, facts))
+    for parameters in sets if effort >= DIRECT else sets[::-1]:
+        if proof := combination(Tableau(scope, goal, facts, parameters), claim, sign, effort):
+            return proof
+    if effort >= DIRECT and sign != "==":
+        for parameters in sets[1:] or sets:
+            if proof := with_squares(Tableau(scope, goal, facts, parameters), claim, sign, effort):
+                return proof
+    if len(bases_of(goal)) <= FEW_ATOMS:
+        return scope.restate(by_numbers(scope, relation(tree(goal), sign, ZERO), facts, SIDE), claim)
+    return None
