@@ -1,0 +1,1 @@
+"""Which models to try. A fault here can lose a witness, but cannot make a wrong one."""
