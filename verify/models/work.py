@@ -1,11 +1,11 @@
-"""The work that a search may still do. A step is about a microsecond."""
+"""The work that a search has done. A step is about a microsecond."""
 
 import math
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-
-class Exhausted(Exception):
-    """The steps or the time have run out."""
+from verify.models.meaning.reals import Unsettled
 
 
 class Meter:
@@ -15,7 +15,17 @@ class Meter:
     def spend(self, steps: float) -> None:
         self.spent += steps
         if self.spent > self.limit or self.late():
-            raise Exhausted
+            raise Unsettled("the work ran out")
 
     def late(self) -> bool:
         return self.deadline < math.inf and time.monotonic() > self.deadline
+
+    @contextmanager
+    def allowing(self, steps: float, deadline: float | None = None) -> Iterator[None]:
+        """Within the block, whatever would take more is unsettled."""
+        before = self.limit, self.deadline
+        self.limit, self.deadline = self.spent + steps, deadline or self.deadline
+        try:
+            yield
+        finally:
+            self.limit, self.deadline = before

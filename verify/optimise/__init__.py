@@ -11,11 +11,13 @@ from verify.optimise.arrays import (
     words,
 )
 from verify.optimise.ascent import Arrays, Budget, maximise
+from verify.optimise.evolution import Evolution
 
 __all__ = [
     "LONGEST_PERIOD",
     "Arrays",
     "Budget",
+    "Evolution",
     "continued",
     "cycled",
     "maximise",

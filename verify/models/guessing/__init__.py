@@ -1,1 +1,1 @@
-"""Which models to try. A fault here can lose a witness, but cannot make a wrong one."""
+"""Proposing models. Nothing here is trusted: `meaning` judges whatever it builds."""

@@ -174,21 +174,21 @@ def _variables(model: Model, args: tuple[Node, ...], scope: Scope) -> list[Array
     return found
 
 
+def averaged(model: Model, x: Array, given: tuple[Node, ...], scope: Scope) -> Array:
+    chance = model.chance
+    if len(given) == 1 and type_of(given[0]).kind == "truth":
+        return chance.mean_given_event(x, model.value(given[0], scope))
+    if any(type_of(arg).kind == "truth" for arg in given):
+        raise Unsettled("both an event and a variable are given")
+    return chance.mean_given(x, _variables(model, given, scope)) if given else chance.mean(x)
+
+
 def _mean(model: Model, node: Node, scope: Scope) -> Array:
-    n, chance, given = model.numbers, model.chance, node.args[1:]
-
-    def mean(x: Array) -> Array:
-        if len(given) == 1 and type_of(given[0]).kind == "truth":
-            return chance.mean_given_event(x, model.value(given[0], scope))
-        if any(type_of(arg).kind == "truth" for arg in given):
-            raise Unsettled("both an event and a variable are given")
-        return chance.mean_given(x, _variables(model, given, scope)) if given else chance.mean(x)
-
-    x = model.value(node.args[0], scope)
+    n, given, x = model.numbers, node.args[1:], model.value(node.args[0], scope)
     if node.text == "variance":
-        offset = n.add(x, -mean(x))
-        return mean(offset * offset)
-    return mean(n.indicator(x) if node.text == "probability" else x)
+        offset = n.add(x, -averaged(model, x, given, scope))
+        x = offset * offset
+    return averaged(model, n.indicator(x) if node.text == "probability" else x, given, scope)
 
 
 def _has_law(model: Model, name: str, x: Array, *parameters: Any) -> Array:

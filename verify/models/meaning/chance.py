@@ -40,8 +40,7 @@ class Chance:
         n, axis = self.numbers, -FIXED - 1 - len(self.weights)
         if len(self.weights) == MOST_SOURCES or weights.shape[1:-1] != (1, 1):
             raise Unsettled("there are too many independent variables")
-        if n.exact:
-            n.exclude(n.sign_is(weights, ">"), weights, "an outcome has no probability")
+        weights = n.exclude(n.sign_is(weights, ">" if n.exact else ">="), weights, "an outcome has no probability")
         self.weights[axis] = along(n.divide(weights, n.total(weights, 0)), axis)
         return axis
 

@@ -1,0 +1,98 @@
+"""Quick looks in floats. They guide, and never decide."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from verify.formula.tree import Assertion, Node
+from verify.models.guessing.genes import SCALE, Genes, Recipe, shape_of
+from verify.models.guessing.hunting import Hunt
+from verify.models.guessing.ladder import Ladder
+from verify.models.guessing.plan import Plan
+from verify.models.guessing.trials import UNUSABLE, Batch, Setting
+from verify.models.meaning.arithmetic import Array
+from verify.models.work import Meter
+from verify.optimise import Evolution
+
+CLEARLY = 1e-7  # a relative margin that rounding does not explain
+
+
+def looks_false(assertion: Assertion, steps: float = 20_000, seed: int = 0) -> bool | None:
+    """None says that no candidate met the conditions."""
+    meter = Meter()
+    hunt = Hunt(Plan(assertion), meter, seed)
+    hunt.wants_undefined = False
+    with meter.allowing(3 * steps + 20_000), suppress(*UNUSABLE), np.errstate(all="ignore"):
+        for lead in hunt.leads():
+            if lead and not 1e-100 < lead.score < CLEARLY:
+                return True
+            if meter.spent > steps:
+                break
+    return False if hunt.met else None
+
+
+@dataclass
+class Samples:
+    """Instances of the conditions that have the same sizes."""
+
+    _batch: Batch
+    _rows: Array
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        return self._batch.builder.model.sizes
+
+    def holds(self, truth: Node) -> Array:
+        """For each instance, whether it holds up to rounding. False where it has no value."""
+        with suppress(*UNUSABLE):
+            margins = self._batch.margins(truth)[self._rows]
+            return (margins > 0) | ((margins > -CLEARLY) & (margins < -1e-100))
+        return np.zeros(len(self), bool)
+
+    def values(self, node: Node) -> Array:
+        """Of a number that is not random, for each instance. NaN where it has no value."""
+        with suppress(*UNUSABLE), np.errstate(all="ignore"):
+            x = self._batch.builder.model.value(node, {})
+            if x.size == x.shape[-1]:
+                return np.broadcast_to(x.ravel(), self._batch.count)[self._rows]
+        return np.full(len(self), np.nan)
+
+
+def samples(assertion: Assertion, rounds: int = 4, seed: int = 0, count: int = 24) -> Iterator[Samples]:
+    """Up to `rounds` batches of generic instances of the conditions."""
+    meter, rng, plan = Meter(), np.random.default_rng(seed), Plan(assertion)
+    sizes = Ladder(plan, meter, rng).generic()
+    for turn in range(rounds if sizes is not None else 0):
+        sets, odd = ("box", "ball", "finite")[turn % 3], bool(turn % 2)
+        recipe = Recipe(sizes or (), knots=(1, 0, 2)[turn % 3], outcomes=2 + odd, sets=sets, layered=not odd)
+        found = None
+        with meter.allowing(200_000), suppress(*UNUSABLE), np.errstate(all="ignore"):
+            found = _sampled(Setting(plan, recipe, meter), count, rng)
+        if found:
+            yield found
+
+
+def _sampled(setting: Setting, count: int, rng: np.random.Generator) -> Samples:
+    def drawn(count: int) -> dict[Any, Array]:
+        widths = {slot: 0.45 if slot.purpose == SCALE else 1 for slot in setting.layout}
+        return {slot: rng.uniform(-w, w, (count, *shape_of(setting.layout, slot))) for slot, w in widths.items()}
+
+    def sampled(arrays: dict[Any, Array], count: int) -> Samples:
+        batch = setting.batch_of(Genes(setting.layout, arrays, rng=rng, count=count), count)
+        return Samples(batch, np.flatnonzero(batch.shortfall == 0)[:most])
+
+    most = count
+    found = sampled(drawn(3 * count), 3 * count)
+    if len(found) < 3 and setting.layout:
+        evolution = Evolution(lambda arrays: -setting.batch(arrays).shortfall, drawn(4 * count), rng)
+        for _ in range(6):
+            if np.sum(evolution.scores == 0) < count / 3:
+                evolution.step()
+        found = sampled(evolution.population(), len(evolution.points))
+    return found

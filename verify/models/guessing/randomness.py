@@ -1,0 +1,109 @@
+"""The sources of chance on which each random variable depends, and variables with named laws."""
+
+from __future__ import annotations
+
+import math
+from functools import reduce
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from verify.models.meaning.arithmetic import Array, along
+from verify.models.meaning.calls import LAWS
+from verify.models.meaning.reals import Unsettled
+from verify.models.meaning.sets import Box, as_finite
+
+if TYPE_CHECKING:
+    from verify.models.guessing.building import Builder, Member
+
+MOST_LAYERED = 64  # outcomes
+
+
+class Sources:
+    def __init__(self, builder: Builder) -> None:
+        self.builder, self.numbers, self.chance = builder, builder.numbers, builder.model.chance
+        self.shared: list[int] = []
+        self.continuous: dict[Any, Array] = {}
+
+    def _source(self, member: Member, owner: tuple[str, tuple[Any, ...]]) -> int:
+        n, genes = self.numbers, self.builder.genes
+        z = genes.draw(owner[0], "chances", owner[1], (member.recipe.outcomes, 1, 1))
+        weights = 10 ** (z * (1 + member.recipe.warp * z**4 / 3))
+        weights = genes.chosen(owner[0], "chances", owner[1], weights / weights.sum(0))[:-1]
+        weights = n.lift(weights)
+        return self.chance.add_finite(np.concatenate([weights, n.add(n.constant(1), -n.total(weights, 0))]))
+
+    def spread(self, member: Member) -> tuple[int, ...]:
+        """The lengths of the axes of a free random variable, up to its rows."""
+        if member.is_tail:
+            return ()
+        if member.name in member.plan.independent:
+            axes = [self._source(member, member.owner)]
+        else:
+            layered = member.recipe.layered and member.name not in member.plan.twins
+            if layered and member.name not in member.plan.given:
+                for symbol in member.plan.given.values():
+                    if symbol.kind == "variable":
+                        try:
+                            member.model.member(symbol, ())
+                        except Unsettled:
+                            continue
+            if layered and member.indices and isinstance(first := member.indices[0], int) and first > 1:
+                member.model.member(member.symbol, (first - 1, *member.indices[1:]))
+            if not self.shared or (layered and self._count(self.chance.weights) < MOST_LAYERED):
+                self.shared.append(self._source(member, ("", (len(self.shared),))))
+            finite = [axis for axis in self.chance.weights if axis not in self.chance.continuous]
+            axes = finite if layered and self._count(finite) <= 2 * MOST_LAYERED else self.shared
+        return tuple(self.chance.weights[k].shape[k] if k in axes else 1 for k in range(min(axes), -3))
+
+    def _count(self, axes: Any) -> int:
+        return math.prod(self.chance.weights[axis].shape[axis] for axis in axes)
+
+    def with_law(self, member: Member, shape: tuple[int, ...]) -> Array | None:
+        n = self.numbers
+        for rule, parameters in member.values(*LAWS):
+            if member.is_tail and isinstance(member.indices[0], int) and member.name not in member.plan.independent:
+                return member.earlier()
+            return self._drawn(member, rule.kind, shape, *parameters)
+        if shape[1] == 1 and any(rule.entries and rule.kind in LAWS for rule in member.rules):
+            found = [next(member.values(*LAWS, entry=(k + 1,)), None) for k in range(shape[0])]
+            entries = [self._drawn(member, one[0].kind, (1, 1), *one[1]) for one in found if one]
+            return n.assembled(entries, shape) if len(entries) == shape[0] else None
+        return None
+
+    def _standard(self, member: Member, law: str, entry: int = 0) -> Array:
+        if not member.recipe.coupled or member.name in member.plan.independent:
+            return self.chance.add_continuous(law)
+        if (law, entry) not in self.continuous:
+            self.continuous[law, entry] = self.chance.add_continuous(law)
+        return self.continuous[law, entry]
+
+    def _drawn(self, member: Member, law: str, shape: tuple[int, ...], *parameters: Any) -> Array:
+        n = self.numbers
+        if law == "normal":
+            mean, rest = parameters
+            for k in range(shape[0]):  # Cholesky's method, a column at a time
+                column, pivot = rest[..., k : k + 1, :], rest[..., k : k + 1, k : k + 1, :]
+                mean = mean + n.safely_divided(column, n.root(pivot)) * self._standard(member, law, k)
+                rest = n.add(rest, -n.safely_divided(column * column.swapaxes(-3, -2), pivot))
+            return mean
+        if law == "uniform" and isinstance(over := parameters[0], Box):
+            if over.low is None or over.high is None:
+                raise Unsettled("a uniform law is on an unbounded set")
+            return over.low + (over.high - over.low) * self._standard(member, law)
+        if law == "uniform":
+            if (finite := as_finite(parameters[0])) is None or not finite.points:
+                raise Unsettled("a uniform law is on neither an interval nor a finite set")
+            pairs = [(x, n.constant(1) if there is None else n.indicator(there)) for x, there in finite.once.items()]
+        elif law == "categorical":
+            pairs = [(n.constant(k + 1), parameters[0][..., k : k + 1, :, :]) for k in range(parameters[0].shape[-3])]
+        else:
+            p = parameters[0] if parameters else n.divide(n.constant(1), n.constant(2))
+            pairs = [(n.constant(0 if parameters else -1), n.add(n.constant(1), -p)), (n.constant(1), p)]
+        # An outcome without probability must not count, so it takes the value of one that has some.
+        pairs = [pair for pair in pairs if not n.certain(n.sign_is(pair[1], "=="))] or pairs
+        if not n.exact:
+            usual = reduce(lambda x, pair: np.where(pair[1] > 0, pair[0], x), pairs, pairs[0][0])
+            pairs = [(np.where(p > 0, x, usual), p) for x, p in pairs]
+        values, weights = (np.stack(np.broadcast_arrays(*column)) for column in zip(*pairs, strict=True))
+        return along(values, self.chance.add_finite(weights))

@@ -1,0 +1,51 @@
+"""Rounding the choices of a candidate for as long as it still seems to refute the claim."""
+
+from collections import defaultdict
+from collections.abc import Callable
+
+import numpy as np
+
+from verify.models.guessing.genes import Choices
+from verify.models.guessing.trials import Batch, Setting, single
+from verify.models.meaning.arithmetic import Array
+from verify.optimise import Arrays, roundings
+
+_ONE_BY_ONE = 16  # choices; past that, the members of a family are rounded together
+
+
+def tidied(setting: Setting, arrays: Arrays, is_good: Callable[[Batch], Array], rounds: int) -> Choices:
+    """Pins for as many choices as `rounds` trials allow. Later choices follow the earlier ones that move."""
+    pins: Choices = {}
+
+    def choices() -> Choices:
+        batch = setting.batch(single(arrays), pins)
+        batch.shortfall  # noqa: B018
+        return batch.builder.genes.choices
+
+    current, groups = choices(), defaultdict(list)
+    for key in current:
+        groups[key if len(current) <= _ONE_BY_ONE else key[:2]].append(key)
+    for keys in list(groups.values())[:rounds]:
+        keys = [key for key in keys if key in current]
+        flat = np.concatenate([np.zeros(0), *[current[key].ravel() for key in keys]])
+        if not flat.size or not np.isfinite(flat).all():
+            continue
+        options = np.transpose(_simpler(flat))
+        ends = np.cumsum([current[key].size for key in keys])
+        trial = {
+            key: part.reshape(*current[key].shape[:-1], -1)
+            for key, part in zip(keys, np.split(options, ends[:-1]), strict=True)
+        }
+        batch = setting.batch(single(arrays), pins | trial, options.shape[1])
+        if (good := np.flatnonzero(is_good(batch))).size:
+            pins |= {key: x[..., good[0], None] for key, x in trial.items()}
+            current = {key: x[..., min(good[0], x.shape[-1] - 1), None] for key, x in batch.builder.genes.choices.items()}
+    return pins
+
+
+def _simpler(x: Array) -> list[Array]:
+    top = max(np.abs(x).max(), 1e-300)
+    plain = [0 * x, 0 * x + 1, np.sign(x) * (np.abs(x) > top / 3), 2 * np.sign(x), np.sign(x) / 2]
+    relative = [np.round(x, digits - int(np.floor(np.log10(top)))) for digits in (0, 1, 2) if top > 1e-30]
+    options = [*plain, *relative, *roundings(x)]
+    return sorted((option + 0.0 for option in options), key=lambda option: sum(len(f"{v:.12g}") for v in option[:50]))
