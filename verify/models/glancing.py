@@ -8,16 +8,18 @@ from typing import Any
 import numpy as np
 
 from verify.formula.tree import Assertion, Node
+from verify.models.confirming import confirmed
 from verify.models.guessing.genes import SCALE, Genes, Recipe, shape_of
-from verify.models.guessing.hunting import Hunt
+from verify.models.guessing.hunting import CLEAR, Hunt, Lead
 from verify.models.guessing.ladder import Ladder
 from verify.models.guessing.plan import Plan
 from verify.models.guessing.trials import UNUSABLE, Batch, Setting
 from verify.models.meaning.arithmetic import Array
+from verify.models.meaning.reals import TOO_CLOSE, Unsettled
 from verify.models.work import Meter
 from verify.optimise import Evolution
 
-CLEARLY = 1e-7  # a relative margin that rounding does not explain
+SLACK = 1e-7  # a relative margin that rounding may explain
 
 
 def looks_false(assertion: Assertion, steps: float = 20_000, seed: int = 0) -> bool | None:
@@ -27,11 +29,20 @@ def looks_false(assertion: Assertion, steps: float = 20_000, seed: int = 0) -> b
     hunt.wants_undefined = False
     with meter.allowing(3 * steps + 20_000), suppress(*UNUSABLE), np.errstate(all="ignore"):
         for lead in hunt.leads():
-            if lead and not 1e-100 < lead.score < CLEARLY:
+            if lead and _stands(lead):
                 return True
             if meter.spent > steps:
                 break
     return False if hunt.met else None
+
+
+def _stands(lead: Lead) -> bool:
+    """Whether rounding does not explain it."""
+    try:
+        found = confirmed(lead.setting, lead.arrays, {}, None, refuting=True)
+    except Unsettled as error:
+        return lead.score > CLEAR and str(error) != TOO_CLOSE
+    return found is not None
 
 
 @dataclass
@@ -52,7 +63,7 @@ class Samples:
         """For each instance, whether it holds up to rounding. False where it has no value."""
         with suppress(*UNUSABLE):
             margins = self._batch.margins(truth)[self._rows]
-            return (margins > 0) | ((margins > -CLEARLY) & (margins < -1e-100))
+            return (margins > 0) | ((margins > -SLACK) & (margins < -1e-100))
         return np.zeros(len(self), bool)
 
     def values(self, node: Node) -> Array:
@@ -81,7 +92,9 @@ def samples(assertion: Assertion, rounds: int = 4, seed: int = 0, count: int = 2
 def _sampled(setting: Setting, count: int, rng: np.random.Generator) -> Samples:
     def drawn(count: int) -> dict[Any, Array]:
         widths = {slot: 0.45 if slot.purpose == SCALE else 1 for slot in setting.layout}
-        return {slot: rng.uniform(-w, w, (count, *shape_of(setting.layout, slot))) for slot, w in widths.items()}
+        return {
+            slot: rng.uniform(-w, w, (count, *shape_of(setting.layout, slot))) for slot, w in widths.items()
+        }
 
     def sampled(arrays: dict[Any, Array], count: int) -> Samples:
         batch = setting.batch_of(Genes(setting.layout, arrays, rng=rng, count=count), count)

@@ -10,11 +10,12 @@ import numpy as np
 from verify.formula.latex.printing import latex
 from verify.formula.tree import TRUE, Assertion
 from verify.models.confirming import confirmed
-from verify.models.guessing.hunting import Hunt, Lead
+from verify.models.guessing.hunting import CLEAR, NOISE, Hunt, Lead
 from verify.models.guessing.plan import Plan
 from verify.models.guessing.tidying import tidied
 from verify.models.guessing.trials import UNUSABLE, Batch
 from verify.models.meaning.arithmetic import Array
+from verify.models.meaning.reals import TOO_CLOSE, Unsettled
 from verify.models.meaning.unknowns import Prover
 from verify.models.witness import Witness
 from verify.models.work import Meter
@@ -44,7 +45,7 @@ class Search:
         self._witness: Witness | None = None
         self._undefined: Witness | None = None
         self._instance: Witness | None = None
-        self._doubts = self._gaps = 0
+        self._doubts, self._gaps = "", 0
         self._allowed = 0.0
 
     def _prover(self, assertion: Assertion) -> bool:
@@ -71,35 +72,45 @@ class Search:
                 if isinstance(lead, Lead):
                     self._follow(lead)
         hunt = self._hunt
-        complete = not self.assertion.symbols.keys() - set(hunt.plan.sizes)
-        checked = hunt.telling >= (1 if complete else ENOUGH) and not (self._witness or self._undefined or self._doubts)
+        checked = hunt.telling >= (
+            ENOUGH if any(lane.best and lane.best.arrays for lane in hunt.lanes.values()) else 1
+        ) and not (self._witness or self._undefined or self._doubts)
         return Findings(self._witness, self._undefined, checked, self._summary())
 
     def _follow(self, lead: Lead) -> None:
         lane, start = self._hunt.lanes[lead.setting.recipe.sizes], self.meter.spent
-        found = self._confirmed(lead)
+        try:
+            found = self._confirmed(lead, lane.cost)
+        except Unsettled as error:
+            found = None
+            if lead.score > CLEAR and str(error) != TOO_CLOSE:
+                self._doubts = str(error)
         if found and found.link:
             self._witness = found
         elif found:
             self._undefined = self._undefined or found
-        elif lead.score > 1e-4:
-            self._doubts += 1
         self._gaps += bool(np.isnan(lead.score))
         self._hunt.wants_undefined = not self._undefined and self._gaps < 6
         lane.spent += self.meter.spent - start
 
-    def _confirmed(self, lead: Lead) -> Witness | None:
+    def _confirmed(self, lead: Lead, cost: float) -> Witness | None:
+        """Rounded if that can be confirmed, and otherwise as it was found."""
+
         def is_good(batch: Batch) -> Array:
             if np.isnan(lead.score):
                 return (batch.shortfall == 0) & np.isnan(batch.claim)
             return batch.scores() > min(lead.score / 10, 0.01)
 
-        pins = {}
+        found = None
+        if lead.score > NOISE:
+            with suppress(Unsettled):
+                if not (found := confirmed(lead.setting, lead.arrays, {}, self._prover, refuting=True)):
+                    return None
         with suppress(*UNUSABLE):
-            cost = self._hunt.lanes[lead.setting.recipe.sizes].cost
-            pins = tidied(lead.setting, lead.arrays, is_good, max(4, int(400_000 / (cost + 1))))
-        found = confirmed(lead.setting, lead.arrays, pins, self._prover, refuting=True)
-        return found or (confirmed(lead.setting, lead.arrays, {}, self._prover, refuting=True) if pins else None)
+            arrays, pins = tidied(lead.setting, lead.arrays, is_good, max(4, int(400_000 / (cost + 1))))
+            tidy = confirmed(lead.setting, arrays, pins, self._prover, refuting=True)
+            found = tidy if tidy and (tidy.link or not found) else found
+        return found or confirmed(lead.setting, lead.arrays, {}, self._prover, refuting=True)
 
     def _summary(self) -> str:
         hunt = self._hunt
@@ -107,16 +118,26 @@ class Search:
             reason = f": {hunt.obstacle}" if hunt.obstacle else ""
             return f"The search found no instance of the conditions to test{reason}."
         reached = [dict(lane.sizes) for lane in hunt.lanes.values() if lane.met]
-        ranges = [f"${latex(self.assertion.symbols[name])}$ up to {max(sizes[name] for sizes in reached):,}" for name in hunt.plan.sizes if reached]
-        scope = f"{hunt.met:,} instance{'s' * (hunt.met > 1)} of the conditions" + (f", with {' and '.join(ranges)}" if ranges else "")
+        ranges = [
+            f"${latex(self.assertion.symbols[name])}$ up to {max(sizes[name] for sizes in reached):,}"
+            for name in hunt.plan.sizes
+            if reached
+        ]
+        scope = f"{hunt.met:,} instance{'s' * (hunt.met > 1)} of the conditions" + (
+            f", with {' and '.join(ranges)}" if ranges else ""
+        )
         if self._doubts:
-            return f"Among {scope}, some seemed to be counterexamples in floating point, but none could be confirmed."
+            return f"Among {scope}, some seemed to be counterexamples, but {self._doubts}."
         return f"No counterexample among {scope}."
 
     def instance(self, steps: float = 1_000_000, deadline: float | None = None) -> Witness | None:
         """A confirmed instance of the conditions."""
         if self._instance is None:
-            with self.meter.allowing(steps + LEEWAY / 5, deadline), suppress(*UNUSABLE), np.errstate(all="ignore"):
+            with (
+                self.meter.allowing(steps + LEEWAY / 5, deadline),
+                suppress(*UNUSABLE),
+                np.errstate(all="ignore"),
+            ):
                 start = self.meter.spent
                 try:
                     self._instance = self._satisfied(replace(self.assertion, claim=TRUE), start + steps)
@@ -131,8 +152,9 @@ class Search:
                 with suppress(*UNUSABLE):
                     if found := confirmed(lead.setting, lead.arrays, {}, self._prover, refuting=False):
                         return found
-                    pins = tidied(lead.setting, lead.arrays, lambda batch: batch.shortfall == 0, 40)
-                    if found := confirmed(lead.setting, lead.arrays, pins, self._prover, refuting=False):
+                with suppress(*UNUSABLE):
+                    arrays, pins = tidied(lead.setting, lead.arrays, lambda batch: batch.shortfall == 0, 40)
+                    if found := confirmed(lead.setting, arrays, pins, self._prover, refuting=False):
                         return found
             if self.meter.spent > limit:
                 break

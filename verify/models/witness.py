@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 import numpy as np
@@ -39,7 +39,12 @@ class Witness:
 
 
 def described(
-    model: Model, assertion: Assertion, found: Failure | None, computed: set[Key], reach: int | None, frozen: set[str]
+    model: Model,
+    assertion: Assertion,
+    found: Failure | None,
+    computed: set[Key],
+    reach: int | None,
+    frozen: set[str],
 ) -> Witness:
     writer = _Writer(model)
     values: dict[str, Any] = {name: Fraction(k) for name, k in model.sizes.items()}
@@ -88,7 +93,10 @@ def _sum(terms: list[tuple[Any, str]]) -> str:
         if weight != 0:
             size = _text(weight).removeprefix("-")
             size = f"({size})" if what and "/" in size else size
-            parts.append(("- " if _text(weight)[0] == "-" else "+ ") + (what if what and size == "1" else f"{size} {what}".strip()))
+            parts.append(
+                ("- " if _text(weight)[0] == "-" else "+ ")
+                + (what if what and size == "1" else f"{size} {what}".strip())
+            )
     text = " ".join(parts) or "0"
     return "-" + text[2:] if text[0] == "-" else text.removeprefix("+ ")
 
@@ -109,7 +117,12 @@ class _Writer:
         if not calculus.is_affine(x, x.unknowns):
             return "as defined"
         terms = calculus.expanded(x, x.unknowns)
-        return _sum([(self.number(w), "".join(self.used.setdefault(z, f"ξ{len(self.used) + 1}") for z in m)) for m, w in terms.items()])
+        return _sum(
+            [
+                (self.number(w), "".join(self.used.setdefault(z, f"ξ{len(self.used) + 1}") for z in m))
+                for m, w in terms.items()
+            ]
+        )
 
     def entries(self, x: Array, rank: int) -> Any:
         rows = [[self.number(one) for one in row] for row in x.reshape(x.shape[-3:-1])]
@@ -137,7 +150,7 @@ class _Writer:
     def lines(self, symbol: Node, data: dict[Any, Any], members: dict[Any, Any]) -> Iterator[str]:
         name, keys = symbol.text, list(data)
         argument = "(x)" if symbol.declared.kind == "function" else ""
-        in_row = len(keys) > 3 and all(b == (a[0] + 1,) for a, b in zip(keys, keys[1:], strict=False))
+        in_row = len(keys) > 3 and all(b == (a[0] + 1,) for a, b in pairwise(keys))
         if in_row and not argument and not symbol.declared.random:
             yield f"({_name(name, keys[0])}, ..., {_name(name, keys[-1])}) = {_text(list(data.values()))}"
         elif keys:
@@ -150,7 +163,9 @@ class _Writer:
                 chances = [self.number(p) for p in self.model.chance.weights[source].flat]
                 parts.append(f"the outcomes of {name} have probabilities {_text(chances)}")
             else:
-                parts.append(f"{name} is " + ("standard normal" if source.law == "normal" else "uniform on [0, 1]"))
+                parts.append(
+                    f"{name} is " + ("standard normal" if source.law == "normal" else "uniform on [0, 1]")
+                )
         if parts:
             yield "; ".join(parts) + ("; these are independent" if parts[1:] else "")
 
@@ -159,9 +174,15 @@ class _Writer:
             names = [f"x_{k + 1}" for k in range(f.linear.shape[-2])] if f.linear.shape[-2] > 1 else ["x"]
             rows = []
             for k, (offset, row) in enumerate(zip(f.offset.flat, f.linear[..., 0], strict=True)):
-                factors = [_sum(list(zip(map(self.number, x[k].flat), names, strict=True))) for x in f.factors or ()]
+                factors = [
+                    _sum(list(zip(map(self.number, x[k].flat), names, strict=True))) for x in f.factors or ()
+                ]
                 product = [(1, "".join(f"({x})" for x in factors))] if factors and "0" not in factors else []
-                rows.append(_sum([*product, *zip(map(self.number, row), names, strict=True), (self.number(offset), "")]))
+                rows.append(
+                    _sum(
+                        [*product, *zip(map(self.number, row), names, strict=True), (self.number(offset), "")]
+                    )
+                )
             listed = ", where x lists the entries of the arguments" if len(symbol.declared.parts) > 2 else ""
             return (_text(rows) if rows[1:] else rows[0]) + listed
         if not isinstance(f, Spline):
@@ -169,10 +190,16 @@ class _Writer:
         terms, size = [], f.slope.shape[-3]
         for k in range(size):
             x = f"x_{k + 1}" if size > 1 else "x"
-            terms += [(self.number(f.curvature.flat[k] * reals.HALF), f"{x}^2"), (self.number(f.slope.flat[k]), x)]
+            terms += [
+                (self.number(f.curvature.flat[k] * reals.HALF), f"{x}^2"),
+                (self.number(f.slope.flat[k]), x),
+            ]
             for place, bend, kink in f.knots:
                 past = f"max({_sum([(1, x), (self.number(-place.flat[k]), '')])}, 0)"
-                terms += [(self.number(bend.flat[k] * reals.HALF), f"{past}^2"), (0 if kink is None else self.number(kink.flat[k]), past)]
+                terms += [
+                    (self.number(bend.flat[k] * reals.HALF), f"{past}^2"),
+                    (0 if kink is None else self.number(kink.flat[k]), past),
+                ]
         return _sum([*terms, (self.number(f.offset.item()), "")])
 
     def set(self, over: Set, rank: int) -> str:
@@ -180,10 +207,13 @@ class _Writer:
             present = [x for x, there in over.items() if there is None or EXACT.certain(there)]
             return "{" + ", ".join(dict.fromkeys(_text(self.entries(x, rank)) for x in present)) + "}"
         if isinstance(over, Ball):
-            return f"the ball of radius {_text(self.entries(over.radius, 0))} around {_text(self.entries(over.centre, rank))}"
+            radius, centre = self.entries(over.radius, 0), self.entries(over.centre, rank)
+            return f"the ball of radius {_text(radius)} around {_text(centre)}"
         if isinstance(over, Box) and over.low is not None and over.high is not None and over.is_closed:
             ends = [(end + EXACT.filled(0, over.shape)).flat for end in (over.low, over.high)]
-            return " × ".join(f"[{_text(self.number(a))}, {_text(self.number(b))}]" for a, b in zip(*ends, strict=True))
+            return " × ".join(
+                f"[{_text(self.number(a))}, {_text(self.number(b))}]" for a, b in zip(*ends, strict=True)
+            )
         return "the simplex" if isinstance(over, Simplex) else "the set that the conditions name"
 
     def sides(self, link: Node) -> tuple[str, str] | None:

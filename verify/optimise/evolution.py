@@ -41,7 +41,10 @@ class Evolution:
         return self._arrays(self.points)
 
     def _arrays(self, points: Any) -> Arrays:
-        return {name: points[:, part].reshape(len(points), *self.shapes[name]) for name, part in self.parts.items()}
+        return {
+            name: points[:, part].reshape(len(points), *self.shapes[name])
+            for name, part in self.parts.items()
+        }
 
     def _scores(self, points: Any) -> Any:
         return np.fmax(np.broadcast_to(self.function(self._arrays(points)), len(points)), -np.inf)
@@ -96,7 +99,7 @@ class Evolution:
         return np.vstack([
             lengths[:16] * slope + rng.choice([0, 0.5, 1], (16, 1)) * self.trail,
             10 ** rng.uniform(-1, 1, (4, 1)) * self.trail,
-            lengths[16:24] * (np.sign(slope) if size > 8 else rng.normal(size=(8, size))) * rng.random((8, size)),
+            lengths[16:24] * np.sign(slope) * rng.random((8, size)),
             lengths[24:36] * rng.normal(size=(12, size)),
             lengths[36:] * self._smooth(12),
             10 ** rng.uniform(-2, 0, (24, 1)) * rng.normal(size=(24, size)) * sparse[:24],

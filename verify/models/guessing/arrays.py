@@ -102,7 +102,9 @@ def _at(member: Member, tree: Node, scope: Scope, x: Array) -> Array:
 
 
 def _defined(member: Member, shape: tuple[int, ...]) -> Any:
-    if (value := _definition(member, ())) is not None or not any(r.entries and r.defines for r in member.rules):
+    if (value := _definition(member, ())) is not None or not any(
+        r.entries and r.defines for r in member.rules
+    ):
         return value
     entries = [_definition(member, entry) for entry in _entries(member, shape)]
     return None if any(x is None for x in entries) else member.numbers.assembled(entries, shape)
@@ -140,7 +142,9 @@ def _roots(member: Member, rule: Rule, scope: Scope) -> tuple[Array, list[Array]
 
 def _limits(member: Member, shape: tuple[int, ...], entry: tuple[int, ...] = ()) -> Limits:
     n, limits = member.numbers, Limits(member.numbers)
-    for rule, scope in member.matching("bound", "root", entry=entry) if entry or not member.type.shape else ():
+    for rule, scope in (
+        member.matching("bound", "root", entry=entry) if entry or not member.type.shape else ()
+    ):
         with suppress(Unsettled):
             if rule.kind == "bound":
                 limits.add(rule.sign, member.model.value(rule.trees[0], scope))
@@ -205,7 +209,9 @@ def _continued(member: Member, shape: tuple[int, ...], limits: Limits) -> Array:
     if tail != "same" and not any(limits.open):
         return member.clamped(n.filled(0, shape), low, high)
     x = member.clamped(member.earlier(), *closed)
-    for strict, end, other, sign, step in zip(limits.open, (low, high), (high, low), "><", (1, -1), strict=True):
+    for strict, end, other, sign, step in zip(
+        limits.open, (low, high), (high, low), "><", (1, -1), strict=True
+    ):
         if strict and not n.certain(inside := n.compare(x, sign, end)):
             inner = end + step if other is None else n.divide(end + other, n.constant(2))
             if n.exact and not isinstance(inside.flat[0], bool):
@@ -217,7 +223,9 @@ def _continued(member: Member, shape: tuple[int, ...], limits: Limits) -> Array:
 def _symmetric(member: Member, shape: tuple[int, ...]) -> Array | None:
     n = member.numbers
     orders = [(rule.sign, x) for rule, (x,) in member.values("bound") if rule.sign in LOEWNER]
-    symmetric = any(is_call(x, "eigmax", "eigmin") and x.args[0].text == member.name for x in member.plan.parts)
+    symmetric = any(
+        is_call(x, "eigmax", "eigmin") and x.args[0].text == member.name for x in member.plan.parts
+    )
     if not orders and not any(member.matching("symmetric")) and not (symmetric and not member.recipe.loose):
         return None
     if member.is_tail:
@@ -240,7 +248,9 @@ def _symmetric(member: Member, shape: tuple[int, ...]) -> Array | None:
 def _wanted(n: Arithmetic, value: Array, sign: str, bound: Array) -> Array:
     """The nearest number that stands in this relation to the bound."""
     if "=" not in sign:
-        inner = bound + (n.absolute(bound) + n.absolute(value)) * n.constant(Fraction(1 if sign == ">" else -1, 1000))
+        inner = bound + (n.absolute(bound) + n.absolute(value)) * n.constant(
+            Fraction(1 if sign == ">" else -1, 1000)
+        )
         return n.where(n.compare(value, sign, bound), value, inner)
     return bound if sign == "==" else n.maximum(value, bound) if sign == ">=" else n.minimum(value, bound)
 

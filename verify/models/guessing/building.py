@@ -32,10 +32,23 @@ class Circular(Unsettled):
 
 class Builder:
     def __init__(
-        self, plan: Plan, recipe: Recipe, genes: Genes, numbers: Arithmetic, meter: Meter, prover: Prover | None = None
+        self,
+        plan: Plan,
+        recipe: Recipe,
+        genes: Genes,
+        numbers: Arithmetic,
+        meter: Meter,
+        prover: Prover | None = None,
     ) -> None:
         self.plan, self.recipe, self.genes, self.numbers = plan, recipe, genes, numbers
-        self.model = Model(numbers, dict(recipe.sizes), self._supply, Chance(numbers, meter), meter, prover)
+        self.model = Model(
+            numbers,
+            dict(recipe.sizes),
+            self._supply,
+            Chance(numbers, meter, recipe.resolution),
+            meter,
+            prover,
+        )
         self.sources = Sources(self)
         self.reach: int | None = None
         """The last index that matters. Later members of an endless family follow the recipe's tail."""
@@ -53,20 +66,28 @@ class Builder:
         try:
             member = Member(self, symbol, indices)
             kind = symbol.declared.kind
-            build = objects.function if kind == "function" else objects.set_ if kind == "set" else arrays.array
+            build = (
+                objects.function if kind == "function" else objects.set_ if kind == "set" else arrays.array
+            )
             result = build(member)
-            return self.numbers.stored(result) if isinstance(result, np.ndarray) and kind != "truth" else result
+            return (
+                self.numbers.stored(result) if isinstance(result, np.ndarray) and kind != "truth" else result
+            )
         except Undefined:
             raise Unsettled("a symbol could not be given a value") from None
         finally:
             self._open.discard(key)
 
     def _catch_up(self, symbol: Node, indices: tuple[Index, ...]) -> None:
-        if indices and isinstance(indices[0], int) and indices[0] > _STRIDE and self.plan.rules.get(symbol.text):
-            if (symbol.text, (indices[0] - 1, *indices[1:])) not in self.model.members:
-                with suppress(Circular):
-                    for k in range(1 + indices[0] % _STRIDE, indices[0], _STRIDE):
-                        self.model.member(symbol, (k, *indices[1:]))
+        if (
+            indices
+            and isinstance(indices[0], int)
+            and indices[0] > _STRIDE
+            and self.plan.rules.get(symbol.text)
+        ) and (symbol.text, (indices[0] - 1, *indices[1:])) not in self.model.members:
+            with suppress(Circular):
+                for k in range(1 + indices[0] % _STRIDE, indices[0], _STRIDE):
+                    self.model.member(symbol, (k, *indices[1:]))
 
     def is_tail(self, name: str, indices: tuple[Index, ...]) -> bool:
         if self.reach is None or name not in self.plan.conditions.families:
@@ -89,28 +110,41 @@ class Member:
 
     def matching(self, *kinds: str, entry: tuple[int, ...] = ()) -> Iterator[tuple[Rule, Scope]]:
         for rule in self.rules:
-            if rule.kind in kinds and len(rule.entries) == len(entry):
-                if (scope := self._scope(rule, (*self.indices, *entry))) is not None:
-                    yield rule, scope
+            if (
+                rule.kind in kinds
+                and len(rule.entries) == len(entry)
+                and (scope := self._scope(rule, (*self.indices, *entry))) is not None
+            ):
+                yield rule, scope
 
     def _scope(self, rule: Rule, indices: tuple[Index, ...]) -> Scope | None:
         model, scope = self.model, Scope()
         for (name, rest), index in zip(_pattern(rule), indices, strict=False):
             offset = rest if isinstance(rest, int) else model.integer(rest, dict.fromkeys([name], 0))
-            if not isinstance(offset, int) or (scope.setdefault(name, index + -offset) if name else 0) != index + -offset:
+            if (
+                not isinstance(offset, int)
+                or (scope.setdefault(name, index + -offset) if name else 0) != index + -offset
+            ):
                 return None
         for outer in rule.binders:
             k, over = scope[outer.args[0].text], outer.args[1]
             if isinstance(k, Beyond):
                 inside = is_endless(over)
             elif is_call(over, "range") and isinstance(k, int):
-                low, high = model.integer(over.args[0], scope), k if is_endless(over) else model.integer(over.args[1], scope)
+                low, high = (
+                    model.integer(over.args[0], scope),
+                    k if is_endless(over) else model.integer(over.args[1], scope),
+                )
                 inside = (not isinstance(low, int) or low <= k) and (not isinstance(high, int) or k <= high)
             else:
-                inside = bool(self.numbers.certain(model.value(over, scope).contains(self.numbers.constant(k))))
+                inside = bool(
+                    self.numbers.certain(model.value(over, scope).contains(self.numbers.constant(k)))
+                )
             if not inside:
                 return None
-        return scope if all(self.numbers.certain(model.value(guard, scope)) for guard in rule.guards) else None
+        return (
+            scope if all(self.numbers.certain(model.value(guard, scope)) for guard in rule.guards) else None
+        )
 
     def values(self, *kinds: str, entry: tuple[int, ...] = ()) -> Iterator[tuple[Rule, list[Any]]]:
         """Each rule of these kinds that applies and can be worked out, with the values of its trees."""
@@ -120,8 +154,12 @@ class Member:
 
     def earlier(self) -> Any:
         """The member before this one, in the tail of a family."""
-        k = max(range(len(self.indices)), key=lambda k: i if isinstance(i := self.indices[k], int) else np.inf)
-        return self.model.member(self.symbol, (*self.indices[:k], self.indices[k] + -1, *self.indices[k + 1 :]))
+        k = max(
+            range(len(self.indices)), key=lambda k: i if isinstance(i := self.indices[k], int) else np.inf
+        )
+        return self.model.member(
+            self.symbol, (*self.indices[:k], self.indices[k] + -1, *self.indices[k + 1 :])
+        )
 
     def gene(self, purpose: str, shape: tuple[int, ...]) -> Array:
         return self.builder.genes.draw(self.owner[0], purpose, self.owner[1], shape)
@@ -140,7 +178,12 @@ class Member:
         n, genes, (name, indices) = self.numbers, self.builder.genes, self.owner
         ends = [None if end is None else n.approximate(end) for end in (low, high)]
         bounded = low is not None and high is not None and np.max(np.abs(ends[1] - ends[0])) < 1e29
-        scale = 1 if bounded else genes.scale(f"{name} {purpose}") * (1 if unit is None else n.approximate(unit))
+        scale = (
+            1
+            if bounded
+            else genes.scale(f"{name} {purpose}", self.recipe.spread)
+            * (1 if unit is None else n.approximate(unit))
+        )
         proposal = placed(self.gene(purpose, shape), ends[0], ends[1], scale, self.recipe.warp, open_)
         if centre is not None and low is None and high is None:
             proposal = proposal + n.approximate(centre)
@@ -157,5 +200,7 @@ def _pattern(rule: Rule) -> list[tuple[str, int | Node]]:
     names, found = {outer.args[0].text for outer in rule.binders}, list[tuple[str, int | Node]]()
     for index in (*rule.target.args, *rule.entries):
         name, form = min(index.free & names, default=""), linear(index)
-        found.append((name, int(form.get("", 0)) if form is not None and form.keys() <= {name, ""} else index))
+        found.append(
+            (name, int(form.get("", 0)) if form is not None and form.keys() <= {name, ""} else index)
+        )
     return found

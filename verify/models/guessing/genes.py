@@ -18,6 +18,8 @@ class Recipe(NamedTuple):
     sizes: tuple[tuple[str, int], ...]
     warp: float = 1
     """How strongly values crowd towards 0 and towards the ends of their ranges."""
+    spread: float = 1
+    """The most decades by which the scale of a symbol differs from 1."""
     knots: int = 0
     outcomes: int = 2
     sets: str = "box"
@@ -27,8 +29,10 @@ class Recipe(NamedTuple):
     """Variables with named laws share their source, unless they must be independent."""
     loose: bool = False
     """Rules that miss some instances are left out."""
+    resolution: int = 2
+    """The number of points that stand for a continuous variable in floats."""
     tail: str = "same"
-    """How a sequence goes on past the members that matter: the `same`, at `zero`, or at the `top` or `bottom`."""
+    """How a sequence goes on past the members that matter: `same`, `zero`, `top` or `bottom`."""
 
 
 class Slot(NamedTuple):
@@ -69,12 +73,12 @@ class Genes:
             self._tables[slot] = np.ascontiguousarray(np.moveaxis(self.arrays[slot], 0, -1))
         return self._tables[slot][self.layout[slot].get(indices, -1)]
 
-    def scale(self, name: str) -> Array:
-        """A size between 1e-6 and 1e6, which the members of a family share."""
+    def scale(self, name: str, spread: float) -> Array:
+        """A factor that the members of a family share."""
         slot = Slot(name, "size", ())
         if slot not in self._tables:
             z = self.draw(name, SCALE, (), (1, 1))
-            self._tables[slot] = 10 ** (z * (1 + 5 * z**4))
+            self._tables[slot] = 10 ** (z * (1 + (spread - 1) * z**2))
         return self._tables[slot]
 
     def chosen(self, name: str, purpose: str, indices: tuple[Any, ...], proposal: Array) -> Array:
@@ -88,7 +92,9 @@ class Genes:
         return {slot: {at: k for k, at in enumerate(sorted(rows))} for slot, rows in self.asked.items()}
 
 
-def placed(z: Array, low: Array | None, high: Array | None, scale: Array, warp: float, open_: tuple[bool, bool]) -> Array:
+def placed(
+    z: Array, low: Array | None, high: Array | None, scale: Array, warp: float, open_: tuple[bool, bool]
+) -> Array:
     """Numbers between two bounds. At -1 and 1 they pass a closed end, and stop short of an open one."""
     if low is None and high is None:
         return scale * np.sinh(warp * z) / math.sinh(warp)
@@ -129,7 +135,9 @@ def scattered(layout: Layout, count: int, rng: np.random.Generator) -> Arrays:
                 kind, along = rng.random(each), np.arange(length).reshape(-1, *[1] * (len(shape) - axis - 1))
                 first, second = z.take([0], axis), z.take([1], axis)
                 decay = (1.0 + along) ** -rng.choice([0.5, 1, 2], each)
-                cut = np.where(rng.random(each) < 0.6, rng.choice([1, length - 1], each), rng.integers(1, length, each))
+                cut = np.where(
+                    rng.random(each) < 0.6, rng.choice([1, length - 1], each), rng.integers(1, length, each)
+                )
                 shapes = [first, np.where(along % 2, first, second), np.where(along < cut, first, second)]
                 shapes += [second + (first - second) * decay, first + (second - first) * along / (length - 1)]
                 z = np.select([kind < 0.2, kind < 0.3, kind < 0.47, kind < 0.57, kind < 0.65], shapes, z)
@@ -146,6 +154,10 @@ def inherit(arrays: Arrays, parent: Arrays) -> None:
     for slot, z in arrays.items():
         if (source := old.get(slot[:2])) is not None and source.ndim == z.ndim - 1:
             shape = z.shape[1:]
-            padded = source[np.ix_(*[np.minimum(np.arange(n), m - 1) for n, m in zip(shape, source.shape, strict=True)])]
-            for row, grown in enumerate([stretched(source, shape), continued(source, shape), padded][: len(z)]):
+            padded = source[
+                np.ix_(*[np.minimum(np.arange(n), m - 1) for n, m in zip(shape, source.shape, strict=True)])
+            ]
+            for row, grown in enumerate(
+                [stretched(source, shape), continued(source, shape), padded][: len(z)]
+            ):
                 z[row] = grown

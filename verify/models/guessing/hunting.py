@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verify.models.guessing.genes import Recipe, inherit, scattered
+from verify.models.guessing.genes import inherit, scattered
 from verify.models.guessing.ladder import Ladder, Sizes, bulk, styled
 from verify.models.guessing.plan import Plan
 from verify.models.guessing.trials import TIED, UNMET, UNUSABLE, Setting
@@ -16,6 +16,8 @@ from verify.optimise import Arrays, Evolution
 
 NOISE = 1e-10
 """A smaller violation in floats is not worth confirming, unless it is an exact tie."""
+CLEAR = 1e-3
+"""A larger one leaves a doubt if it cannot be judged exactly."""
 _GENES = 400_000  # in one batch
 
 
@@ -58,9 +60,11 @@ class Hunt:
         self.plan, self.meter, self.rng = plan, meter, np.random.default_rng(seed)
         self.ladder = Ladder(plan, meter, self.rng)
         self.lanes: dict[Sizes, Lane] = {}
-        self.obstacle = "" if self.ladder.least is not None else "no sizes were found that meet the conditions"
+        self.obstacle = (
+            "" if self.ladder.least is not None else "no sizes were found that meet the conditions"
+        )
         self.met = self.telling = 0
-        """How many candidates met the conditions, and in how many of those the claim had two sides that were not 0."""
+        """How many candidates met the conditions, and in how many the claim said more than that 0 is 0."""
         self.wants_undefined = True
         self._others, self._stray = self.ladder.others(), 0.0
         for chain in self.ladder.chains():
@@ -73,7 +77,9 @@ class Hunt:
         if sizes not in self.lanes:
             growth = bulk(sizes) / bulk(parent.sizes) if parent else 1
             weight = parent.weight + 0.35 if parent else 1
-            self.lanes[sizes] = Lane(sizes, weight, parent.cost * max(growth, 1) ** 0.8 if parent else 0, parent)
+            self.lanes[sizes] = Lane(
+                sizes, weight, parent.cost * max(growth, 1) ** 0.8 if parent else 0, parent
+            )
         lane = self.lanes[sizes]
         if lane.turns and not lane.failures:
             self._open(rest, lane)
@@ -82,8 +88,15 @@ class Hunt:
 
     def _next(self) -> Lane | None:
         lane = min(self.lanes.values(), key=lambda lane: lane.priority, default=None)
-        if lane and lane.priority > 6 * self._stray + 20_000 and (sizes := next(self._others, None)) is not None:
-            near = min(self.lanes.values(), key=lambda lane: abs(np.log(bulk(lane.sizes) / bulk(sizes))) + 9 * (not lane.turns))
+        if (
+            lane
+            and lane.priority > 6 * self._stray + 20_000
+            and (sizes := next(self._others, None)) is not None
+        ):
+            near = min(
+                self.lanes.values(),
+                key=lambda lane: abs(np.log(bulk(lane.sizes) / bulk(sizes))) + 9 * (not lane.turns),
+            )
             self._stray += 2 * near.cost * max(1, bulk(sizes) / bulk(near.sizes)) + 500
             if sizes not in self.lanes and near.cost < self._stray / 3:
                 self.lanes[sizes] = Lane(sizes, 8 * near.weight, near.cost, near)
@@ -104,7 +117,11 @@ class Hunt:
         lane.turns += 1
         try:
             model = self._model(lane, turn)
-            recipe = model.setting.recipe._replace(sizes=lane.sizes) if model else styled(self.plan, lane.sizes, turn, self.rng)
+            recipe = (
+                model.setting.recipe._replace(sizes=lane.sizes)
+                if model
+                else styled(self.plan, lane.sizes, turn, self.rng)
+            )
             setting = Setting(self.plan, recipe, self.meter)
             lane.spent += self.meter.spent - start
             yield from self._climb(lane, setting, model, generations)
@@ -134,7 +151,9 @@ class Hunt:
             return options[int(self.rng.integers(len(options)))] if options else None
         return None
 
-    def _climb(self, lane: Lane, setting: Setting, model: Lead | None, generations: int) -> Iterator[Lead | None]:
+    def _climb(
+        self, lane: Lane, setting: Setting, model: Lead | None, generations: int
+    ) -> Iterator[Lead | None]:
         undefined: list[Lead] = []
 
         def score(arrays: Arrays) -> Array:
@@ -162,16 +181,21 @@ class Hunt:
                 self.meter.spend(400)
                 evolution.step()
             lead = Lead(setting, evolution.best(), evolution.height)
+            if not lane.best or lead.score > lane.best.score:
+                lane.best = lead
             if lead.score > 0:
-                for _ in range(2 * (0 < lead.score < 0.01 and size > 0)):  # a wider margin leaves room to round
+                for _ in range(
+                    2 * (0 < lead.score < 0.01 and size > 0)
+                ):  # a wider margin leaves room to round
                     evolution.step()
                 yield Lead(setting, evolution.best(), evolution.height)
                 lane.noise = lane.noise if lead.score < NOISE else min(3 * lane.noise, 1e-6)
+                lane.best = lead._replace(score=TIED)
                 break
-            if not lane.best or lead.score > lane.best.score:
-                lane.best = lead
             yield None
-            idle = 0 if lead.score - before > 0.03 * min(abs(lead.score), abs(lead.score - UNMET)) else idle + 1
+            idle = (
+                0 if lead.score - before > 0.03 * min(abs(lead.score), abs(lead.score - UNMET)) else idle + 1
+            )
             if idle > (2 + generations // 4 if step < generations else 1):
                 break
         yield from undefined

@@ -1,4 +1,4 @@
-"""The recipes to try: sizes that meet their conditions, from small to large, and styles of everything else."""
+"""The recipes to try: sizes that meet their conditions, from small to large, and styles of the rest."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -29,7 +29,9 @@ class Ladder:
         ]
         symbols = [plan.symbols[name] for name in self.names]
         own = tuple(part for part in parts if part.free and part.free <= set(self.names))
-        self._plan = Plan(Assertion(Node("all", args=tuple(relation(x, "==", x) for x in symbols)), own), False)
+        self._plan = Plan(
+            Assertion(Node("all", args=tuple(relation(x, "==", x) for x in symbols)), own), False
+        )
         self.least = self._first()
 
     def _met(self, wishes: list[list[int]]) -> list[Sizes | None]:
@@ -44,7 +46,10 @@ class Ladder:
             values = [batch.builder.model.member(self.plan.symbols[name], ()) for name in self.names]
             rows = np.transpose([np.broadcast_to(x.ravel(), len(wishes)) for x in values])
             met &= ((rows % 1 == 0) & (np.abs(rows) <= _LONGEST)).all(1)
-            return [tuple(zip(self.names, map(int, row), strict=True)) if ok else None for row, ok in zip(rows, met, strict=True)]
+            return [
+                tuple(zip(self.names, map(int, row), strict=True)) if ok else None
+                for row, ok in zip(rows, met, strict=True)
+            ]
         return [None] * len(wishes)
 
     def _first(self) -> Sizes | None:
@@ -52,7 +57,9 @@ class Ladder:
         found = self._met([[k] * count for k in (1, 2, 0, 3)])
         if not any(sizes is not None for sizes in found):
             tops = np.repeat([3, 6, 12, 40, 200, 2000], 200)[:, None]
-            found = self._met(np.floor(tops ** self.rng.random((len(tops), count)) + 0.4).astype(int).tolist())
+            found = self._met(
+                np.floor(tops ** self.rng.random((len(tops), count)) + 0.4).astype(int).tolist()
+            )
         return min((sizes for sizes in found if sizes is not None), key=bulk, default=None)
 
     def _above(self, rises: list[list[int]]) -> list[Sizes]:
@@ -60,7 +67,12 @@ class Ladder:
         wishes = [[low + rise for (_, low), rise in zip(self.least, row, strict=True)] for row in rises]
         found = self._met(wishes)
         for extra in (1, 2, 3) if None in found else ():  # such as the next even number
-            again = self._met([[k + extra * (r > 0) for k, r in zip(*pair, strict=True)] for pair in zip(wishes, rises, strict=True)])
+            again = self._met(
+                [
+                    [k + extra * (r > 0) for k, r in zip(*pair, strict=True)]
+                    for pair in zip(wishes, rises, strict=True)
+                ]
+            )
             found = [b if a is None else a for a, b in zip(found, again, strict=True)]
         return [sizes for sizes in found if sizes is not None]
 
@@ -72,7 +84,16 @@ class Ladder:
         groups = [set(self.names), counts, set(self.names) - counts, *[{name} for name in self.names[:6]]]
         directions = dict.fromkeys((frozenset(group), rest) for rest in (0, 1) for group in groups if group)
         chains = [
-            tuple(dict.fromkeys(self._above([[rise if name in group else min(rest, rise) for name in self.names] for rise in RISES])))
+            tuple(
+                dict.fromkeys(
+                    self._above(
+                        [
+                            [rise if name in group else min(rest, rise) for name in self.names]
+                            for rise in RISES
+                        ]
+                    )
+                )
+            )
             for group, rest in directions
         ]
         return [list(chain) for chain in dict.fromkeys(chains) if chain]
@@ -101,12 +122,13 @@ def styled(plan: Plan, sizes: Sizes, turn: int, rng: np.random.Generator) -> Rec
     """The plainest recipe at turn 0, and then ever more varied ones."""
     layered = bool(plan.given)
     if turn == 0:
-        return Recipe(sizes, warp=2, layered=layered)
+        return Recipe(sizes, warp=2, spread=1.5, layered=layered)
     if turn == 1:
-        return Recipe(sizes, warp=5, knots=1, outcomes=3, sets="finite", coupled=True)
+        return Recipe(sizes, warp=5, spread=3, knots=1, outcomes=3, sets="finite", coupled=True)
     return Recipe(
         sizes,
         warp=float(rng.choice([1, 1, 3, 6, 12])),
+        spread=float(rng.choice([1, 2, 3, 7])),
         knots=int(rng.choice([0, 1, 1, 2, 2, 3])),
         outcomes=int(rng.choice([2, 2, 2, 3, 3, 4, 6])),
         sets=str(rng.choice(["box", "ball", "finite"])),

@@ -51,18 +51,30 @@ def _polynomial(member: Member, inputs: int, shape: tuple[int, ...]) -> Polynomi
     offset, linear = member.choose("offset", (rows, 1)), member.choose("linear", (rows, inputs))
     qualities = {rule.kind: values for rule, values in member.values(*QUALITIES)}
     if "lipschitz" in qualities:
-        linear = linear * n.safely_divided(*qualities["lipschitz"], n.maximum(n.norm(linear), *qualities["lipschitz"]))
+        linear = linear * n.safely_divided(
+            *qualities["lipschitz"], n.maximum(n.norm(linear), *qualities["lipschitz"])
+        )
     if qualities.keys() - {"differentiable"} or not member.recipe.knots:
         return Polynomial(n, shape, offset, linear, None)
-    return Polynomial(n, shape, offset, linear, (member.choose("first", (rows, inputs)), member.choose("second", (rows, inputs))))
+    return Polynomial(
+        n,
+        shape,
+        offset,
+        linear,
+        (member.choose("first", (rows, inputs)), member.choose("second", (rows, inputs))),
+    )
 
 
 def _spline(member: Member, shape: tuple[int, ...]) -> Spline:
     n, zero = member.numbers, member.numbers.constant(0)
     has = {rule.kind: next(iter(values), zero) for rule, values in member.values(*QUALITIES)}
-    levels = {1 if ">" in rule.sign else -1 for rule, _ in member.matching("level") if _is_unbounded(rule.trees[0])}
+    levels = {
+        1 if ">" in rule.sign else -1 for rule, _ in member.matching("level") if _is_unbounded(rule.trees[0])
+    }
     floors = levels | {member.plan.extremes.get(member.name, 0)} - {0}
-    lows = [has[name] for name in ("convex", "strongly_convex") if name in has] + [-has[name] for name in {"smooth"} & has.keys()]
+    lows = [has[name] for name in ("convex", "strongly_convex") if name in has] + [
+        -has[name] for name in {"smooth"} & has.keys()
+    ]
     highs = [has[name] for name in ("concave", "smooth") if name in has]
     low, high = reduce(n.maximum, lows) if lows else None, reduce(n.minimum, highs) if highs else None
     kinked = not {"smooth", "differentiable"} & has.keys() and member.name not in member.plan.differentiated
@@ -122,7 +134,11 @@ def set_(member: Member) -> Set:
     shape, qualities = member.model.shape(element, {}), {rule.kind for rule, _ in member.matching(*QUALITIES)}
     within = next((over for _, (over,) in member.values("subset")), None)
     within = None if isinstance(within, Box) and within.low is None and within.high is None else within
-    kind = "finite" if "finite" in qualities or element.whole or member.name in member.plan.counted else member.recipe.sets
+    kind = (
+        "finite"
+        if "finite" in qualities or element.whole or member.name in member.plan.counted
+        else member.recipe.sets
+    )
     if kind == "finite" and "convex" in qualities and "finite" not in qualities:
         kind = "box"
     if within is not None and not isinstance(within, Box):

@@ -18,15 +18,21 @@ class Plan:
         self.assertion, self.symbols = assertion, assertion.symbols
         self.conditions = Conditions(assertion.conditions)
         self.parts = [part for node in (assertion.claim, *assertion.conditions) for part in node.walk()]
-        self.dimensions = {name for part in self.parts for size in _shapes(part.declared) for name in size.free}
+        self.dimensions = {
+            name for part in self.parts for size in _shapes(part.declared) for name in size.free
+        }
         self.sizes = self._sizes() if sized else []
         """The integers that shape a model, and are the same for all its candidates."""
         self.rules: dict[str, list[Rule]] = defaultdict(list)
         self._needs: dict[str, dict[str, int]] = defaultdict(dict)
         self._assign()
         self.independent = {x.text for call in self._calls("independent") for x in _listed(call)}
-        self.twins = {x.text: _listed(call)[0].text for call in self._calls("identical") for x in _listed(call)}
-        self.given = {x.text: x for call in self._calls(*MEANS) for x in _listed(call, 1) if x.declared.random}
+        self.twins = {
+            x.text: _listed(call)[0].text for call in self._calls("identical") for x in _listed(call)
+        }
+        self.given = {
+            x.text: x for call in self._calls(*MEANS) for x in _listed(call, 1) if x.declared.random
+        }
         self.differentiated = {call.args[0].text for call in self._calls("gradient")}
         sums = [part.args[1] for part in self.parts if is_binder(part, "sum", "prod")]
         self.counted = {x.text for x in sums + [call.args[-1] for call in self._calls("size", "uniform")]}
@@ -45,7 +51,9 @@ class Plan:
     def _sizes(self) -> list[str]:
         counted = set(self.dimensions)
         for part in self.parts:
-            if part.kind == "indexed" or is_call(part, "range", "entry", "zeros", "ones", "identity", "cube", "simplex"):
+            if part.kind == "indexed" or is_call(
+                part, "range", "entry", "zeros", "ones", "identity", "cube", "simplex"
+            ):
                 counted.update(*[arg.free for arg in part.args[part.text in ("entry", "cube") :]])
         plain = {name for name, x in self.symbols.items() if x.kind == "variable" and x.declared.whole}
         plain -= {name for name, x in self.symbols.items() if x.declared.random}
@@ -61,11 +69,14 @@ class Plan:
 
         def rank(rule: Rule) -> tuple[object, ...]:
             whole = rule.defines and not rule.entries and rule.kind != "root" and not rule.narrows
-            plain = rule.target.kind == "variable" and rule.target.declared in (Type("number"), Type("number", whole=True))
+            plain = rule.target.kind == "variable" and rule.target.declared in (
+                Type("number"),
+                Type("number", whole=True),
+            )
             nested = rule.kind == "bound" and rule.trees[0].span is None and rule.trees[0].kind != "number"
             indirect = rule.kind in ("height", "slope", "level") or (rule.defines and (nested or not whole))
             return (
-                _vertex(rule.target) in defined or rule.target.declared.whole and rule.kind == "root",
+                _vertex(rule.target) in defined or (rule.target.declared.whole and rule.kind == "root"),
                 rule.folds,
                 indirect and rule.kind != "mean",
                 not rule.defines and plain,
@@ -82,7 +93,9 @@ class Plan:
             for rule in sorted(rules, key=rank):
                 if self._admits(rule):
                     self.rules[rule.target.text].append(rule)
-                    if rule.defines or (rule.kind == "member" and is_binder(rule.trees[0], "argmin", "argmax")):
+                    if rule.defines or (
+                        rule.kind == "member" and is_binder(rule.trees[0], "argmin", "argmax")
+                    ):
                         defined.add(_vertex(rule.target))
                     break
 
@@ -152,7 +165,11 @@ def _listed(call: Node, first: int = 0) -> list[Node]:
     for arg in call.args[first:]:
         while is_binder(arg, "each") or is_call(arg, "entry"):
             arg = arg.args[2 if arg.kind == "binder" else 0]
-        found += [part for part in arg.walk() if part.declared.random and (is_array(part) or part is arg or not first)]
+        found += [
+            part
+            for part in arg.walk()
+            if part.declared.random and (is_array(part) or part is arg or not first)
+        ]
     return found
 
 

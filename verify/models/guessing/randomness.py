@@ -62,7 +62,11 @@ class Sources:
     def with_law(self, member: Member, shape: tuple[int, ...]) -> Array | None:
         n = self.numbers
         for rule, parameters in member.values(*LAWS):
-            if member.is_tail and isinstance(member.indices[0], int) and member.name not in member.plan.independent:
+            if (
+                member.is_tail
+                and isinstance(member.indices[0], int)
+                and member.name not in member.plan.independent
+            ):
                 return member.earlier()
             return self._drawn(member, rule.kind, shape, *parameters)
         if shape[1] == 1 and any(rule.entries and rule.kind in LAWS for rule in member.rules):
@@ -94,9 +98,15 @@ class Sources:
         if law == "uniform":
             if (finite := as_finite(parameters[0])) is None or not finite.points:
                 raise Unsettled("a uniform law is on neither an interval nor a finite set")
-            pairs = [(x, n.constant(1) if there is None else n.indicator(there)) for x, there in finite.once.items()]
+            pairs = [
+                (x, n.constant(1) if there is None else n.indicator(there))
+                for x, there in finite.once.items()
+            ]
         elif law == "categorical":
-            pairs = [(n.constant(k + 1), parameters[0][..., k : k + 1, :, :]) for k in range(parameters[0].shape[-3])]
+            pairs = [
+                (n.constant(k + 1), parameters[0][..., k : k + 1, :, :])
+                for k in range(parameters[0].shape[-3])
+            ]
         else:
             p = parameters[0] if parameters else n.divide(n.constant(1), n.constant(2))
             pairs = [(n.constant(0 if parameters else -1), n.add(n.constant(1), -p)), (n.constant(1), p)]

@@ -76,9 +76,13 @@ def pieces(node: Node, binders: tuple[Node, ...] = ()) -> Iterator[Clause]:
         else:
             for link in links(body):
                 yield from _link_pieces(link, outer)
-            if len(body.args) == 3 and len({s[0] for s in body.signs}) == 1 and body.signs[0][0] in "<>":
-                if all(x.kind in ("variable", "number") for x in body.args[::2]):
-                    yield (), relation(body.args[0], min(body.signs), body.args[2])
+            if (
+                len(body.args) == 3
+                and len({s[0] for s in body.signs}) == 1
+                and body.signs[0][0] in "<>"
+                and all(x.kind in ("variable", "number") for x in body.args[::2])
+            ):
+                yield (), relation(body.args[0], min(body.signs), body.args[2])
 
 
 def _link_pieces(link: Node, binders: tuple[Node, ...]) -> Iterator[Clause]:
@@ -90,7 +94,10 @@ def _link_pieces(link: Node, binders: tuple[Node, ...]) -> Iterator[Clause]:
     parts = []
     if sign[0] == "<":
         if is_call(small, "abs"):
-            parts = [relation(small.args[0], sign, large), relation(small.args[0], _MIRRORED[sign], negated(large))]
+            parts = [
+                relation(small.args[0], sign, large),
+                relation(small.args[0], _MIRRORED[sign], negated(large)),
+            ]
         elif is_call(small, "max"):
             parts = [relation(arg, sign, large) for arg in small.args]
         elif is_call(large, "min"):
@@ -118,9 +125,10 @@ def ways(binders: tuple[Node, ...], body: Node, fixed: set[str]) -> Iterator[Rul
         if all(_is_solvable(index, names) for index in (*rule.target.args, *rule.entries)):
             kept = tuple(outer for outer in binders if outer.args[0].text in solved)
             others = tuple(outer for outer in binders if outer not in kept)
-            if not any(x.free & (names - solved) for x in (*guards, *[outer.args[1] for outer in kept])):
-                if folded := _folded(rule, others):
-                    yield replace(folded, binders=kept, guards=guards)
+            if not any(x.free & (names - solved) for x in (*guards, *[outer.args[1] for outer in kept])) and (
+                folded := _folded(rule, others)
+            ):
+                yield replace(folded, binders=kept, guards=guards)
 
 
 def _is_solvable(index: Node, names: set[str]) -> bool:
@@ -137,7 +145,9 @@ def _folded(rule: Rule, binders: tuple[Node, ...]) -> Rule | None:
         return replace(rule, kind="level", trees=(under(binders, _excess(rule), "inf"),), folds=True)
     if rule.kind != "bound" or rule.sign[0] not in "<>" or any(is_endless(b.args[1]) for b in binders):
         return None
-    return replace(rule, trees=(under(binders, rule.trees[0], "inf" if "<" in rule.sign else "sup"),), folds=True)
+    return replace(
+        rule, trees=(under(binders, rule.trees[0], "inf" if "<" in rule.sign else "sup"),), folds=True
+    )
 
 
 def _excess(rule: Rule) -> Node:
@@ -152,9 +162,13 @@ def _place(node: Node) -> tuple[Node, tuple[Node, ...]] | None:
 
 
 def _unplaced(body: Node, fixed: set[str]) -> Iterator[Rule]:
-    if body.kind == "call" and body.text in (*LAWS, *QUALITIES, "member", "subset", "symmetric"):
-        if (place := _place(body.args[0])) and place[0].text not in fixed:
-            yield Rule(body.text, place[0], body.args[1:], entries=place[1])
+    if (
+        body.kind == "call"
+        and body.text in (*LAWS, *QUALITIES, "member", "subset", "symmetric")
+        and (place := _place(body.args[0]))
+        and place[0].text not in fixed
+    ):
+        yield Rule(body.text, place[0], body.args[1:], entries=place[1])
     if body.kind != "relation" or body.signs[0] == "!=":
         return
     (sign,), (left, right) = body.signs, body.args
@@ -171,9 +185,10 @@ def _unplaced(body: Node, fixed: set[str]) -> Iterator[Rule]:
         a, b = (rewritten(x, lambda part: hole if part == place else None) for x in body.args)  # noqa: B023
         target, entries = _place(place) or (place, ())
         for rule in _solved(target, *((a, sign, b) if HOLE in a.free else (b, _MIRRORED[sign], a))):
-            if target.declared.random or not any(map(is_random, rule.trees)):
-                if not entries or rule.kind in ("bound", "root"):
-                    yield replace(rule, entries=entries)
+            if (target.declared.random or not any(map(is_random, rule.trees))) and (
+                not entries or rule.kind in ("bound", "root")
+            ):
+                yield replace(rule, entries=entries)
     yield from _of_families(body, fixed)
 
 
@@ -220,7 +235,9 @@ def _peeled(side: Node, sign: str, other: Node) -> tuple[Node, str, Node, bool] 
     k, mirrored = inside[0], _MIRRORED[sign]
     inner = side.args[k]
     if side.kind in ("sum", "product"):
-        rest = replace(side, args=side.args[:k] + side.args[k + 1 :], signs=side.signs[:k] + side.signs[k + 1 :])
+        rest = replace(
+            side, args=side.args[:k] + side.args[k + 1 :], signs=side.signs[:k] + side.signs[k + 1 :]
+        )
         match side.signs[k]:
             case "+":
                 return inner, sign, minus(other, rest) if rest.args else other, False
@@ -240,9 +257,14 @@ def _peeled(side: Node, sign: str, other: Node) -> tuple[Node, str, Node, bool] 
         return inner, sign, other, True
     if other != ZERO and (is_call(side, "exp") or (side.kind == "power" and k and side.args[0].text == "e")):
         return inner, sign, call("log", other), True
-    if side.kind == "power" and not k and side.args[1].kind == "number" and not is_call(inner, *NORMS):
-        if ">" in sign or side.args[1].text != "2":
-            return inner, sign, Node("power", args=(other, divided(ONE, side.args[1]))), True
+    if (
+        side.kind == "power"
+        and not k
+        and side.args[1].kind == "number"
+        and not is_call(inner, *NORMS)
+        and (">" in sign or side.args[1].text != "2")
+    ):
+        return inner, sign, Node("power", args=(other, divided(ONE, side.args[1]))), True
     return None
 
 
@@ -284,7 +306,10 @@ def homogeneity(node: Node, name: str) -> float | None:
 
 def _of_families(link: Node, fixed: set[str]) -> Iterator[Rule]:
     sign = link.signs[0]
-    for side, way, other in ((link.args[0], sign, link.args[1]), (link.args[1], _MIRRORED[sign], link.args[0])):
+    for side, way, other in (
+        (link.args[0], sign, link.args[1]),
+        (link.args[1], _MIRRORED[sign], link.args[0]),
+    ):
         spread = [
             part
             for outer in side.walk()
@@ -296,7 +321,10 @@ def _of_families(link: Node, fixed: set[str]) -> Iterator[Rule]:
             if name in other.free or (link.free & fixed) - _counts(link) or is_random(link):
                 continue
             raw = rewritten(side, lambda x: replace(x, text=RAW + name) if x.text == name else None)  # noqa: B023
-            whole, hole = replace(symbol, kind="variable", args=()), Node("variable", HOLE, declared=type_of(symbol))
+            whole, hole = (
+                replace(symbol, kind="variable", args=()),
+                Node("variable", HOLE, declared=type_of(symbol)),
+            )
             if other != ZERO and (order := homogeneity(side, name)) and type_of(side).kind == "number":
                 yield Rule("scale", whole, (raw, other), way, order, folds=True)
             elif degree(side, name) == 1 and way == "==" and type_of(side) == type_of(symbol):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from verify.models.guessing.genes import Choices
+from verify.models.guessing.genes import SCALE, Choices
 from verify.models.guessing.trials import Batch, Setting, single
 from verify.models.meaning.arithmetic import Array
 from verify.optimise import Arrays, roundings
@@ -13,9 +13,11 @@ from verify.optimise import Arrays, roundings
 _ONE_BY_ONE = 16  # choices; past that, the members of a family are rounded together
 
 
-def tidied(setting: Setting, arrays: Arrays, is_good: Callable[[Batch], Array], rounds: int) -> Choices:
+def tidied(
+    setting: Setting, arrays: Arrays, is_good: Callable[[Batch], Array], rounds: int
+) -> tuple[Arrays, Choices]:
     """Pins for as many choices as `rounds` trials allow. Later choices follow the earlier ones that move."""
-    pins: Choices = {}
+    arrays, pins = _moderated(setting, arrays, is_good), Choices()
 
     def choices() -> Choices:
         batch = setting.batch(single(arrays), pins)
@@ -39,8 +41,27 @@ def tidied(setting: Setting, arrays: Arrays, is_good: Callable[[Batch], Array], 
         batch = setting.batch(single(arrays), pins | trial, options.shape[1])
         if (good := np.flatnonzero(is_good(batch))).size:
             pins |= {key: x[..., good[0], None] for key, x in trial.items()}
-            current = {key: x[..., min(good[0], x.shape[-1] - 1), None] for key, x in batch.builder.genes.choices.items()}
-    return pins
+            current = {
+                key: x[..., min(good[0], x.shape[-1] - 1), None]
+                for key, x in batch.builder.genes.choices.items()
+            }
+    return arrays, pins
+
+
+def _moderated(setting: Setting, arrays: Arrays, is_good: Callable[[Batch], Array]) -> Arrays:
+    """With the scales nearer to 1."""
+    count, rng = 48, np.random.default_rng(0)
+    options = {slot: np.repeat(z[None], count, 0) for slot, z in arrays.items()}
+    cost = np.zeros(count)
+    for slot, z in options.items():
+        if slot.purpose == SCALE:
+            factors = np.concatenate([[0, 0.2, 0.4, 0.6, 0.8, 1], rng.choice([0, 0, 0.5, 1], count - 6)])
+            z *= factors.reshape(-1, 1, 1, 1)
+            cost += np.abs(z).ravel()
+    if not cost.any():
+        return arrays
+    row = np.argmin(np.where(good := is_good(setting.batch(options)), cost, np.inf))
+    return {slot: z[row] for slot, z in options.items()} if good[row] else arrays
 
 
 def _simpler(x: Array) -> list[Array]:
@@ -48,4 +69,6 @@ def _simpler(x: Array) -> list[Array]:
     plain = [0 * x, 0 * x + 1, np.sign(x) * (np.abs(x) > top / 3), 2 * np.sign(x), np.sign(x) / 2]
     relative = [np.round(x, digits - int(np.floor(np.log10(top)))) for digits in (0, 1, 2) if top > 1e-30]
     options = [*plain, *relative, *roundings(x)]
-    return sorted((option + 0.0 for option in options), key=lambda option: sum(len(f"{v:.12g}") for v in option[:50]))
+    return sorted(
+        (option + 0.0 for option in options), key=lambda option: sum(len(f"{v:.12g}") for v in option[:50])
+    )

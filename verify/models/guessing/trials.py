@@ -18,7 +18,8 @@ from verify.models.work import Meter
 from verify.optimise import Arrays
 
 UNMET, TIED = -2.0, -1.5
-"""Scores: a candidate that breaks a condition is below the first. An exact tie, often 0 = 0, leads nowhere."""
+"""Scores. What breaks a condition is below the first. An exact tie, often 0 = 0, leads nowhere."""
+_POINTS = 1000  # that stand for all continuous variables together
 UNUSABLE = (Unsettled, Undefined, RecursionError)
 
 
@@ -59,7 +60,9 @@ class Batch:
     def is_telling(self) -> Array:
         """Where the claim says more than that 0 is 0."""
         claim, model = self.builder.plan.assertion.claim, self.builder.model
-        sides = [model.value(side, {}) for side in claim.args if claim.kind == "relation" and not is_infinite(side)]
+        sides = [
+            model.value(side, {}) for side in claim.args if claim.kind == "relation" and not is_infinite(side)
+        ]
         used = [(x != 0).reshape(-1, x.shape[-1]).any(0) for x in sides if isinstance(x, np.ndarray)]
         return reduce(np.logical_or, used, np.full(self.count, not used or claim.args[-1].text == "0"))
 
@@ -74,10 +77,12 @@ class Setting:
     """A recipe, with the genes that it turned out to need."""
 
     def __init__(self, plan: Plan, recipe: Recipe, meter: Meter) -> None:
-        self.plan, self.recipe, self.meter = plan, recipe, meter
-        genes = Genes({}, {})
-        self.first = self.batch_of(genes, 1)
-        self.first.shortfall  # noqa: B018
+        self.plan, self.meter = plan, meter
+        genes, self.recipe = Genes({}, {}), recipe._replace(resolution=2)
+        first = self.batch_of(genes, 1)
+        first.shortfall  # noqa: B018
+        if count := len(first.builder.model.chance.continuous):
+            self.recipe = recipe._replace(resolution=max(2, min(301, int(_POINTS ** (1 / count)))))
         self.layout: Layout = genes.seen()
 
     def batch_of(self, genes: Genes, count: int) -> Batch:

@@ -219,7 +219,9 @@ class Exact(Floats):
         return _each(_rational, np.asarray(values).astype(object))
 
     def named(self, name: str) -> Array:
-        return self.lift([[[reals.made("pi", (), arb.pi) if name == "pi" else reals.function("exp", reals.ONE)]]])
+        return self.lift(
+            [[[reals.made("pi", (), arb.pi) if name == "pi" else reals.function("exp", reals.ONE)]]]
+        )
 
     def approximate(self, x: Array) -> Array:
         return _each(lambda one: float(reals.ball(one)), x).astype(float)

@@ -49,11 +49,18 @@ def evaluated(model: Model, node: Node, scope: Scope) -> Any:
     over = model.value(node.args[1], scope)
     if node.text == "sum" and isinstance(over, Integers) and over.high == math.inf:
         return continuum.series(model, node, over, scope)
-    if isinstance(over, Integers) and node.text not in ("such", "argmin", "argmax"):
-        if math.isfinite(over.high - over.low):
-            return _over_range(model, node, range(int(over.low), int(over.high) + 1), scope)
+    if (
+        isinstance(over, Integers)
+        and node.text not in ("such", "argmin", "argmax")
+        and math.isfinite(over.high - over.low)
+    ):
+        return _over_range(model, node, range(int(over.low), int(over.high) + 1), scope)
     finite = as_finite(over)
-    return continuum.evaluated(model, node, over, scope) if finite is None else _over_points(model, node, finite, scope)
+    return (
+        continuum.evaluated(model, node, over, scope)
+        if finite is None
+        else _over_points(model, node, finite, scope)
+    )
 
 
 def scopes(model: Model, node: Node, scope: Scope) -> list[Scope]:
@@ -96,7 +103,11 @@ def _over_range(model: Model, node: Node, indices: range, scope: Scope) -> Array
         ways = {"sum": n.total, "prod": np.prod, "max": np.max, "sup": np.max, "exists": np.max}
         way = ways.get(node.text, np.min)
         return trimmed(way(x, axis) if node.text == "sum" else way(x, axis, keepdims=True))  # type: ignore[operator]
-    results = model.once(list, f"{node.text} from {indices.start}", body, scope | {bound.text: 0}) if running else []
+    results = (
+        model.once(list, f"{node.text} from {indices.start}", body, scope | {bound.text: 0})
+        if running
+        else []
+    )
     join = _joiner(n, node.text)
     for k in indices[len(results) :]:
         x = model.value(body, scope | {bound.text: k})

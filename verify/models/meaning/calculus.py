@@ -1,5 +1,6 @@
 """Derivatives, and means over normal and uniform variables, of numbers that were computed from unknowns."""
 
+import itertools
 import math
 from collections.abc import Callable
 from functools import reduce
@@ -10,7 +11,18 @@ from flint import acb, arb, ctx, fmpq
 
 from verify.models.meaning import reals
 from verify.models.meaning.arithmetic import Arithmetic, Array
-from verify.models.meaning.reals import HALF, ONE, ZERO, Real, Unknown, Unsettled, ball, function, parts, unknowns
+from verify.models.meaning.reals import (
+    HALF,
+    ONE,
+    ZERO,
+    Real,
+    Unknown,
+    Unsettled,
+    ball,
+    function,
+    parts,
+    unknowns,
+)
 from verify.models.meaning.unknowns import least, proves
 
 Monomial = tuple[Real, ...]
@@ -45,7 +57,12 @@ def replaced(x: Any, values: dict[Real, Any]) -> Any:
                 case ">" | ">=" | "==" | "!=":
                     values[part] = reals.holds(args[0], part.op, args[1])
                 case "all" | "any" | "where" | "power":
-                    ways = {"all": reals.both, "any": reals.either, "where": reals.chosen, "power": reals.power}
+                    ways = {
+                        "all": reals.both,
+                        "any": reals.either,
+                        "where": reals.chosen,
+                        "power": reals.power,
+                    }
                     values[part] = ways[part.op](*args)  # type: ignore[operator]
                 case _:
                     values[part] = function(part.op, *args)
@@ -181,7 +198,7 @@ def _integral(x: Any, spend: Callable[[float], None]) -> Any:
     cuts = range(-reach * normal, reach + 1, reach) if reach < 20 else (-reach, -10, 0, 10, reach)
     with ctx.workprec(64):
         options = {"rel_tol": 2**-30, "abs_tol": 2**-110, "eval_limit": 6000}
-        result = sum(acb.integral(integrand, a, b, **options) for a, b in zip(cuts, cuts[1:], strict=False))
+        result = sum(acb.integral(integrand, a, b, **options) for a, b in itertools.pairwise(cuts))
     wide = result.real + arb(0, rest.upper())
     if not wide.is_finite():
         raise Unsettled("an integral could not be enclosed")

@@ -116,7 +116,11 @@ def evaluated(model: Model, node: Node, scope: Scope) -> Any:
             return Simplex(n, (model.size(args[0], scope), 1))
         case "cube":
             side, shape = model.value(args[0], scope), model.shape(type_of(node).parts[0], scope)
-            return Box(n, shape, side.low, side.high, side.signs) if isinstance(side, Box) else Cube(n, shape, side)
+            return (
+                Box(n, shape, side.low, side.high, side.signs)
+                if isinstance(side, Box)
+                else Cube(n, shape, side)
+            )
         case "range":
             return _range(model, args, scope)
         case "independent":

@@ -40,7 +40,9 @@ class Chance:
         n, axis = self.numbers, -FIXED - 1 - len(self.weights)
         if len(self.weights) == MOST_SOURCES or weights.shape[1:-1] != (1, 1):
             raise Unsettled("there are too many independent variables")
-        weights = n.exclude(n.sign_is(weights, ">" if n.exact else ">="), weights, "an outcome has no probability")
+        weights = n.exclude(
+            n.sign_is(weights, ">" if n.exact else ">="), weights, "an outcome has no probability"
+        )
         self.weights[axis] = along(n.divide(weights, n.total(weights, 0)), axis)
         return axis
 
@@ -94,7 +96,9 @@ class Chance:
         shape = weights.shape[:-FIXED]
         if math.prod(shape) > MOST_COMPARED:
             raise Unsettled("there are too many outcomes")
-        self.meter.spend(math.prod(shape) ** 2 * len(arrays) * (3 if self.numbers.exact else weights.shape[-1] / 50))
+        self.meter.spend(
+            math.prod(shape) ** 2 * len(arrays) * (3 if self.numbers.exact else weights.shape[-1] / 50)
+        )
 
         def flat(x: Array) -> Array:
             tail = ((1,) * FIXED + x.shape)[-FIXED:]
@@ -108,7 +112,9 @@ class Chance:
 
     def independent(self, variables: list[Array]) -> Array:
         n, sources = self.numbers, list(map(self.sources, variables))
-        tied = [x for k, x in enumerate(variables) if any(sources[k] & s for s in sources[:k] + sources[k + 1 :])]
+        tied = [
+            x for k, x in enumerate(variables) if any(sources[k] & s for s in sources[:k] + sources[k + 1 :])
+        ]
         if not tied:
             return n.truth(True)
         _, weights, lists = self._listed(tied)
@@ -142,7 +148,9 @@ class Chance:
         if (finite := as_finite(over)) is not None:
             share = n.divide(n.constant(1), finite.size())
             points = finite.once.items()
-            return self.has_masses(x, [(p, share if t is None else share * n.indicator(t)) for p, t in points])
+            return self.has_masses(
+                x, [(p, share if t is None else share * n.indicator(t)) for p, t in points]
+            )
         if not isinstance(over, Box) or over.low is None or over.high is None or over.shape != (1, 1):
             raise Unsettled("a uniform law is on neither an interval nor a finite set")
         width = over.high - over.low

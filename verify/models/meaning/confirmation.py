@@ -13,7 +13,7 @@ from verify.models.meaning.continuation import Conditions, Continuation
 from verify.models.meaning.evaluation import Model
 from verify.models.meaning.forms import is_call
 from verify.models.meaning.functions import Function, Polynomial, Spline
-from verify.models.meaning.reals import Real, Undefined, Unsettled, unknowns
+from verify.models.meaning.reals import TOO_CLOSE, Real, Undefined, Unsettled, unknowns
 from verify.models.meaning.sets import Finite, Set
 from verify.models.meaning.unknowns import is_defined, proves
 
@@ -33,13 +33,17 @@ def is_true(model: Model, node: Node) -> bool:
         return False
     if all(truth is True or (truth.unknowns and proves(model.prover, truth)) for truth in truths.flat):
         return True
-    if model.chance.sources(truths) and EXACT.certain(EXACT.sign_is(model.chance.probability(EXACT.negate(truths)), ">")):
+    if model.chance.sources(truths) and EXACT.certain(
+        EXACT.sign_is(model.chance.probability(EXACT.negate(truths)), ">")
+    ):
         return False
-    raise Unsettled("two numbers are too close to compare")
+    raise Unsettled("a relation could not be proved" if any(map(unknowns, truths.flat)) else TOO_CLOSE)
 
 
 def failure(model: Model, claim: Node) -> Failure | None:
-    parts = [link for part in conjuncts(claim) for link in (links(part) if part.kind == "relation" else [part])]
+    parts = [
+        link for part in conjuncts(claim) for link in (links(part) if part.kind == "relation" else [part])
+    ]
     found: list[Failure] = []
     obstacle = None
     for part in parts:
@@ -62,7 +66,9 @@ def meets(model: Model, conditions: Iterable[Node]) -> bool:
         return False
 
 
-def certify(model: Model, assertion: Assertion, conditions: Conditions, resting: Iterable[set[str]]) -> set[str]:
+def certify(
+    model: Model, assertion: Assertion, conditions: Conditions, resting: Iterable[set[str]]
+) -> set[str]:
     """The rest of what a witness needs, once the claim and the explicit conditions have been evaluated.
 
     `resting` proposes which families to freeze. The result is the proposal that served.
@@ -70,7 +76,9 @@ def certify(model: Model, assertion: Assertion, conditions: Conditions, resting:
     frozen: set[str] | None = set()
     if conditions.families:
         horizon = model.horizon or 0
-        frozen = next((names for names in resting if Continuation(model, conditions, horizon, names).holds()), None)
+        frozen = next(
+            (names for names in resting if Continuation(model, conditions, horizon, names).holds()), None
+        )
     if frozen is None:
         raise Unsettled("a finite sequence could not be continued for ever")
     if any(part in model.unattained for condition in assertion.conditions for part in condition.walk()):
@@ -85,7 +93,11 @@ def certify(model: Model, assertion: Assertion, conditions: Conditions, resting:
     for (name, _), value in list(model.members.items()):
         if name in assertion.symbols and not _has_type(model, assertion.symbols[name], value):
             raise Unsettled("a value does not have the type of its symbol")
-        if name in differentiated and isinstance(value, Spline) and not EXACT.certain(value.has("differentiable")):
+        if (
+            name in differentiated
+            and isinstance(value, Spline)
+            and not EXACT.certain(value.has("differentiable"))
+        ):
             raise Unsettled("a function has no gradient")
     return frozen
 
@@ -101,9 +113,13 @@ def _arrays(value: Any) -> Iterable[Array]:
 def _has_type(model: Model, symbol: Node, value: Any) -> bool:
     type_ = symbol.declared
     for x in _arrays(value):
-        if x.shape[-1] != 1 or any(x.shape[axis] > 1 for axis in range(-x.ndim, -3) if axis not in outcomes(x)):
+        if x.shape[-1] != 1 or any(
+            x.shape[axis] > 1 for axis in range(-x.ndim, -3) if axis not in outcomes(x)
+        ):
             return False
-        if not all(isinstance(one, fmpq | Real | bool) and all(z.law for z in unknowns(one)) for one in x.flat):
+        if not all(
+            isinstance(one, fmpq | Real | bool) and all(z.law for z in unknowns(one)) for one in x.flat
+        ):
             return False
         if model.chance.sources(x) and not type_.random:
             return False
@@ -116,7 +132,11 @@ def _has_type(model: Model, symbol: Node, value: Any) -> bool:
         element = value.place(EXACT.lift(np.full((*value.shape, 1), 0.5)))
         points = value.points if isinstance(value, Finite) else [element]
         whole = not type_.parts[0].whole or all(EXACT.positions(x).size for x in points)
-        return whole and value.shape == model.shape(type_.parts[0], {}) and bool(EXACT.certain(value.contains(element)))
+        return (
+            whole
+            and value.shape == model.shape(type_.parts[0], {})
+            and bool(EXACT.certain(value.contains(element)))
+        )
     if isinstance(value, Function):
         return type_.kind == "function"
     whole = not type_.whole or all(isinstance(one, fmpq) and one.q == 1 for one in value.flat)

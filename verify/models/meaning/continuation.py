@@ -34,7 +34,9 @@ class Endless:
     def __init__(self, outer: Node, body: Node) -> None:
         self.bound, self.first, self.body = outer.args[0], outer.args[1].args[0], body
         self.name = self.bound.text
-        indices = [i for part in body.walk() if part.kind == "indexed" or is_call(part, "range") for i in part.args]
+        indices = [
+            i for part in body.walk() if part.kind == "indexed" or is_call(part, "range") for i in part.args
+        ]
         forms = [form for i in indices if (form := linear(i)) and form.keys() - {""} == {self.name}]
         self.lead = max((int(form.get("", 0)) for form in forms), default=0)
 
@@ -53,7 +55,9 @@ class Conditions:
             names = {outer.args[0].text for outer in binders}
             endless = [b for b in binders if is_endless(b.args[1]) and names.isdisjoint(b.args[1].free)]
             if endless and len(names) == len(binders) and any(part.kind == "indexed" for part in body.walk()):
-                self.endless.append(Endless(endless[0], under(tuple(b for b in binders if b is not endless[0]), body)))
+                self.endless.append(
+                    Endless(endless[0], under(tuple(b for b in binders if b is not endless[0]), body))
+                )
             elif not binders and any(is_binder(arg, "each") and is_endless(arg.args[1]) for arg in body.args):
                 self.joint.append(body)
             else:
@@ -87,7 +91,9 @@ class Continuation:
             raise Unsettled("the indices of an infinite family are tangled")
         if symbol.text in self.frozen:
             steps = range(min(self.horizon, self.horizon + 1 + offset), self.horizon + 1)
-            *earlier, last = (self.model.member(symbol, (*indices[:position], k, *indices[position + 1 :])) for k in steps)
+            *earlier, last = (
+                self.model.member(symbol, (*indices[:position], k, *indices[position + 1 :])) for k in steps
+            )
             if not all(_same(x, last) for x in earlier):
                 raise Unsettled("a family has not come to rest")
             return last
@@ -112,9 +118,13 @@ class Continuation:
             raise Unsettled("a sum grows without end")
         terms = [model.value(body, scope | {bound.text: Beyond(k)}) for k in (-1, 0)]
         if _same(*terms) and not any(map(unknowns, terms[0].flat)):
-            explicit = model.value(binder("sum", bound, call("range", over.args[0], number(self.horizon)), body), scope)
+            explicit = model.value(
+                binder("sum", bound, call("range", over.args[0], number(self.horizon)), body), scope
+            )
             return explicit + terms[0] * (self.index + (end.offset - self.horizon))
-        earlier = model.once(lambda: self._unknown(body), f"sum to n - 2 from {first}", body, scope | {bound.text: 0})
+        earlier = model.once(
+            lambda: self._unknown(body), f"sum to n - 2 from {first}", body, scope | {bound.text: 0}
+        )
         return sum(terms[: end.offset + 2], earlier)
 
     def holds(self) -> bool:
@@ -148,9 +158,10 @@ class Continuation:
         """
         bodies = [condition.body for condition in self.conditions.endless]
         for body in bodies:
-            if any(is_call(part, *MEANS, *LAWS, "independent", "identical") for part in body.walk()):
-                if any(x.kind == "indexed" and x.text not in self.frozen for x in _random_symbols(body)):
-                    return False
+            if any(is_call(part, *MEANS, *LAWS, "independent", "identical") for part in body.walk()) and any(
+                x.kind == "indexed" and x.text not in self.frozen for x in _random_symbols(body)
+            ):
+                return False
         for joint in self.conditions.joint:
             for each in (arg for arg in joint.args if is_binder(arg, "each")):
                 symbol = each.args[2]

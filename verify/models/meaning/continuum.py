@@ -40,7 +40,9 @@ def evaluated(model: Model, node: Node, over: Set, scope: Scope) -> Any:
     if node.text == "forall":
         return _for_all(model, node, over, scope)
     if node.text == "exists":
-        opposite = model.once(lambda: Node("binder", "forall", (*node.args[:2], Node("not", args=(body,)))), "not", node, {})
+        opposite = model.once(
+            lambda: Node("binder", "forall", (*node.args[:2], Node("not", args=(body,)))), "not", node, {}
+        )
         return n.negate(_for_all(model, opposite, over, scope))
     upward = node.text in ("max", "sup", "argmax")
     body = model.once(lambda: negated(body), "negated", body, {}) if upward else body
@@ -48,7 +50,13 @@ def evaluated(model: Model, node: Node, over: Set, scope: Scope) -> Any:
     if node.text.startswith("arg"):
         if point is None:
             raise Unsettled("no formula for an optimiser is known")
-        return Such(n, over.shape, over, lambda x: n.compare(_at(model, body, name, x, scope), "<=", height), lambda: point)
+        return Such(
+            n,
+            over.shape,
+            over,
+            lambda x: n.compare(_at(model, body, name, x, scope), "<=", height),
+            lambda: point,
+        )
     if node.text in ("min", "max") and (point is None or not n.certain(over.contains(point))):
         model.unattained.add(node)
     return -height if upward else height
@@ -64,7 +72,11 @@ def _such(model: Model, name: str, over: Set, test: Node, scope: Scope) -> Set:
         size, radius = test.args
         if is_call(size, "norm", "norminf", "abs") and size.args[0].text == name and name not in radius.free:
             r = model.value(radius, scope)
-            return Ball(n, over.shape, n.filled(0, over.shape), r) if size.text == "norm" else Box(n, over.shape, -r, r)
+            return (
+                Ball(n, over.shape, n.filled(0, over.shape), r)
+                if size.text == "norm"
+                else Box(n, over.shape, -r, r)
+            )
     return Such(n, over.shape, over, lambda x: _at(model, test, name, x, scope))
 
 
@@ -80,7 +92,9 @@ def _lowest(model: Model, name: str, over: Set, body: Node, scope: Scope) -> tup
         return n.root(square), point
     found = _minimiser(model, name, over, body, scope)
     if found:
-        point = n.exclude(n.both(found[1], _is_inhabited(over)), found[0], "a supremum or infimum is infinite")
+        point = n.exclude(
+            n.both(found[1], _is_inhabited(over)), found[0], "a supremum or infimum is infinite"
+        )
         return _at(model, body, name, point, scope), point
     height = _probed(model, over, scope, lambda x: _at(model, body, name, x, scope))
     if not n.exact:
@@ -101,13 +115,17 @@ def _lowest(model: Model, name: str, over: Set, body: Node, scope: Scope) -> tup
 def _minimiser(model: Model, name: str, over: Set, body: Node, scope: Scope) -> tuple[Array, Array] | None:
     """In the closure of the set, and whether the body is bounded below there."""
     n = model.numbers
-    spline = as_spline(model, body, name, over.shape, scope) if isinstance(over, Box | Ball | Simplex) else None
+    spline = (
+        as_spline(model, body, name, over.shape, scope) if isinstance(over, Box | Ball | Simplex) else None
+    )
     if spline and isinstance(over, Box):
         return spline.lowest(over)
     if spline and not spline.knots:
         curvature = spline.curvature[..., :1, :, :]
         if isinstance(over, Ball) and n.certain(n.sign_is(spline.curvature, "==")):
-            return over.centre - spline.slope * n.safely_divided(over.radius, n.norm(spline.slope)), n.truth(True)
+            return over.centre - spline.slope * n.safely_divided(over.radius, n.norm(spline.slope)), n.truth(
+                True
+            )
         if not is_convex(body, name, "-"):
             round_ = n.both(n.equal(spline.curvature, curvature), n.sign_is(curvature, ">"))
             if n.certain(round_) or (not n.exact and (round_ > 0).mean() > 0.2):
@@ -149,7 +167,9 @@ def _probed(model: Model, over: Set, scope: Scope, measure: Callable[[Array], Ar
         found = np.take_along_axis(floats, best, axis)
         centre, width = np.take_along_axis(shares, best, axis), width / (8 if over.shape == (1, 1) else 2.5)
     heights = np.take_along_axis(np.broadcast_to(heights, floats.shape), best, axis)
-    return trimmed(n.exclude(n.sign_is(n.lift(np.isfinite(found) * 1), ">"), heights, "no point of a set was found"))
+    return trimmed(
+        n.exclude(n.sign_is(n.lift(np.isfinite(found) * 1), ">"), heights, "no point of a set was found")
+    )
 
 
 def _unknown_element(over: Set) -> tuple[Array, list[Unknown]]:
@@ -181,11 +201,14 @@ def _for_all(model: Model, node: Node, over: Set, scope: Scope) -> Array:
     (binders, equation), *others = clauses(node)
     if not others and as_definition(equation):
         function, *args = equation.args[0].args
-        if {b.args[0].text for b in binders} == {arg.text for arg in args}:
-            if model.value(function, scope) is defined_function(model, equation, scope):
-                return n.truth(True)
+        if {b.args[0].text for b in binders} == {arg.text for arg in args} and model.value(
+            function, scope
+        ) is defined_function(model, equation, scope):
+            return n.truth(True)
     if holds_on_convex_set(body, name) and (corners := over.corners()):
-        return n.either(n.negate(_is_inhabited(over)), n.all_of([_at(model, body, name, x, scope) for x in corners]))
+        return n.either(
+            n.negate(_is_inhabited(over)), n.all_of([_at(model, body, name, x, scope) for x in corners])
+        )
     if isinstance(over, Box) and (truth := _by_splines(model, name, over, body, scope)) is not None:
         return n.either(n.negate(_is_inhabited(over)), truth)
     if not n.exact:
@@ -225,7 +248,9 @@ def integral(model: Model, node: Node, scope: Scope) -> Array:
         share = Unknown(law="uniform")
         share.facts += [reals.holds(share, ">"), reals.holds(share, "<", reals.ONE)]
         values = _at(model, body, bound.text, low + (high - low) * n.lift([[[share]]]), scope)
-        means = np.frompyfunc(lambda one: calculus.mean(one, frozenset([share]), model.meter.spend), 1, 1)(values)
+        means = np.frompyfunc(lambda one: calculus.mean(one, frozenset([share]), model.meter.spend), 1, 1)(
+            values
+        )
         if not is_defined(model.prover, [share]):
             raise Unsettled("an integrand may be undefined")
         return (high - low) * means

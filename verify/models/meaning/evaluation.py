@@ -130,7 +130,9 @@ class Model:
                 return n.named(node.text)
             case "sum":
                 terms = [self.value(arg, scope) for arg in args]
-                return reduce(n.add, [x if sign == "+" else -x for sign, x in zip(node.signs, terms, strict=True)])
+                return reduce(
+                    n.add, [x if sign == "+" else -x for sign, x in zip(node.signs, terms, strict=True)]
+                )
             case "product":
                 return self._product(node, scope)
             case "power":
@@ -157,7 +159,7 @@ class Model:
         raise Unsettled("infinity stands for a number")
 
     def _all(self, parts: list[tuple[Node, bool]], scope: Scope) -> Array:
-        """Whether each part has the given truth value. One that has not settles it, even beside an undefined one."""
+        """Whether each part has its truth value. One that has not settles it, beside any undefined one."""
         n, result, obstacle = self.numbers, self.numbers.truth(True), None
         for node, wanted in parts:
             try:
@@ -166,7 +168,9 @@ class Model:
                 obstacle = obstacle if isinstance(obstacle, Unsettled) else error
                 continue
             joined = n.both(result, truth)
-            result = joined if n.exact else np.where(np.fmin(result, truth) < 0, np.fmin(result, truth), joined)
+            result = (
+                joined if n.exact else np.where(np.fmin(result, truth) < 0, np.fmin(result, truth), joined)
+            )
             if n.exact and n.certain(result) is False:
                 return result
         if obstacle:
@@ -183,7 +187,9 @@ class Model:
         options = [self._indexed(node, [*indices[:k], int(i), *indices[k + 1 :]], scope) for i in wanted]
         if not isinstance(options[0], np.ndarray):
             raise Unsettled("the index of a function or a set varies")
-        return self.numbers.picked(options, places.reshape(positions.shape)) + 0 * self.value(node.args[k], scope)
+        return self.numbers.picked(options, places.reshape(positions.shape)) + 0 * self.value(
+            node.args[k], scope
+        )
 
     def _product(self, node: Node, scope: Scope) -> Array:
         n = self.numbers
@@ -218,7 +224,9 @@ class Model:
         n = self.numbers
         if left.kind != "number" and right.kind != "number" and is_infinite(left) != is_infinite(right):
             self.value(right if is_infinite(left) else left, scope)
-            rises = (right if is_infinite(right) else left).kind == ("constant" if is_infinite(right) else "sum")
+            rises = (right if is_infinite(right) else left).kind == (
+                "constant" if is_infinite(right) else "sum"
+            )
             return n.truth(sign == "!=" or sign[0] == ("<" if rises else ">"))
         a, b = self.value(left, scope), self.value(right, scope)
         if sign in LOEWNER:
@@ -233,7 +241,9 @@ class Model:
 
     def _scale(self, left: Node, right: Node, scope: Scope) -> Array:
         """What a margin in floats is measured against when one side is 0."""
-        sums = [side for side, other in ((left, right), (right, left)) if side.kind == "sum" and other.text == "0"]
+        sums = [
+            side for side, other in ((left, right), (right, left)) if side.kind == "sum" and other.text == "0"
+        ]
         if self.numbers.exact or not sums:
             return 0
         return sum(np.abs(self.value(arg, scope)) for arg in sums[0].args)
@@ -241,11 +251,13 @@ class Model:
 
 @lru_cache(maxsize=4096)
 def _tamed(product: Node) -> tuple[Node, str, Node] | None:
-    """For a product such as p log p: p, the name of a stand-in for it, and the product with that in the log."""
+    """For a product such as p log p: p, the name of a stand-in, and the product with that in the log."""
     for factor, rest in vanishing(product):
         name, kept = f"#{sum(1 for x in product.free if x[0] == '#')}", set(rest.walk())
 
-        def change(part: Node, factor: Node = factor, name: str = name, kept: set[Node] = kept) -> Node | None:
+        def change(
+            part: Node, factor: Node = factor, name: str = name, kept: set[Node] = kept
+        ) -> Node | None:
             if is_call(part, "log", "log2", "log10") and part not in kept:
                 return rewritten(part, lambda inner: variable(name) if inner == factor else None)
             return None

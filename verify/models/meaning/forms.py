@@ -55,7 +55,11 @@ def rewritten(node: Node, change: Callable[[Node], Node | None]) -> Node:
     if (changed := change(node)) is not None:
         return changed
     args = tuple(rewritten(arg, change) for arg in node.args)
-    return node if all(new is old for new, old in zip(args, node.args, strict=True)) else replace(node, args=args)
+    return (
+        node
+        if all(new is old for new, old in zip(args, node.args, strict=True))
+        else replace(node, args=args)
+    )
 
 
 def degree(node: Node, name: str) -> float:
@@ -89,7 +93,10 @@ def is_convex(node: Node, name: str, sign: str = "+") -> bool:
         return True
     args, flipped = node.args, "+" if sign == "-" else "-"
     if node.kind == "sum":
-        return all(is_convex(arg, name, sign if s == "+" else flipped) for s, arg in zip(node.signs, args, strict=True))
+        return all(
+            is_convex(arg, name, sign if s == "+" else flipped)
+            for s, arg in zip(node.signs, args, strict=True)
+        )
     if node.kind == "product":
         rest = [(s, arg) for s, arg in zip(node.signs, args, strict=True) if arg.kind != "number"]
         return len(rest) == 1 and rest[0][0] == "*" and is_convex(rest[0][1], name, sign)

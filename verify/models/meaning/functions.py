@@ -120,7 +120,11 @@ class Spline(Function):
         """Of the first piece, of the piece that starts at each knot, and of the last piece."""
         n = self.numbers
         inner = [
-            reduce(n.add, [k.bend * n.indicator(n.compare(at, ">=", k.place)) for k in self.knots], self.curvature)
+            reduce(
+                n.add,
+                [k.bend * n.indicator(n.compare(at, ">=", k.place)) for k in self.knots],
+                self.curvature,
+            )
             for at, _, _ in self.knots
         ]
         return [self.curvature, *inner, reduce(n.add, [knot.bend for knot in self.knots], self.curvature)]
@@ -146,7 +150,9 @@ class Spline(Function):
         n = self.numbers
         if self.knots:
             return Formula(n, self.slopes)
-        return Polynomial(n, self.slope.shape[-3:-1], self.slope, n.identity(self.slope.shape[-3]) * self.curvature, None)
+        return Polynomial(
+            n, self.slope.shape[-3:-1], self.slope, n.identity(self.slope.shape[-3]) * self.curvature, None
+        )
 
     def has(self, quality: str, *constant: Array) -> Array:
         n, zero = self.numbers, self.numbers.constant(0)
@@ -162,7 +168,9 @@ class Spline(Function):
             case "differentiable":
                 return each(self.jumps, "==")
             case "smooth":
-                return n.both(each(list(map(n.absolute, self.curvatures)), "<=", *constant), each(self.jumps, "=="))
+                return n.both(
+                    each(list(map(n.absolute, self.curvatures)), "<=", *constant), each(self.jumps, "==")
+                )
             case "lipschitz":
                 straight = each([self.curvatures[0], self.curvatures[-1]], "==")
                 gentle = each([self.steepness()], "<=", constant[0] * constant[0])
@@ -172,12 +180,20 @@ class Spline(Function):
         return super().has(quality, *constant)
 
     def scaled(self, factor: Array) -> Spline:
-        knots = [Knot(x, bend * factor, None if kink is None else kink * factor) for x, bend, kink in self.knots]
-        return Spline(self.numbers, self.offset * factor, self.slope * factor, self.curvature * factor, tuple(knots))
+        knots = [
+            Knot(x, bend * factor, None if kink is None else kink * factor) for x, bend, kink in self.knots
+        ]
+        return Spline(
+            self.numbers, self.offset * factor, self.slope * factor, self.curvature * factor, tuple(knots)
+        )
 
     def plus(self, other: Spline) -> Spline:
         add = self.numbers.add
-        parts = add(self.offset, other.offset), add(self.slope, other.slope), add(self.curvature, other.curvature)
+        parts = (
+            add(self.offset, other.offset),
+            add(self.slope, other.slope),
+            add(self.curvature, other.curvature),
+        )
         return Spline(self.numbers, *parts, self.knots + other.knots)
 
     def shifted(self, by: Array) -> Spline:

@@ -22,6 +22,7 @@ from verify.numbers.scalar import on_balls
 
 BITS = 320
 LONGEST = 1500  # bits of a rational that is still computed with
+TOO_CLOSE = "two numbers are too close to compare"
 ZERO, ONE, HALF = fmpq(0), fmpq(1), fmpq(1, 2)
 _OPPOSITE = {">": ">=", ">=": ">", "==": "!=", "!=": "==", "all": "any", "any": "all"}
 _TOTAL = ("exp", "expm1", "sin", "cos", "atan", "sinh", "cosh", "tanh", "sech", "asinh", "erf", "erfc", "Phi")
@@ -178,7 +179,7 @@ def chosen(truth: Any, a: Any, b: Any) -> Any:
     if not isinstance(truth, Real):
         return a if truth else b
     if not truth.unknowns:
-        raise Unsettled("two numbers are too close to compare")
+        raise Unsettled(TOO_CLOSE)
     return made("where", (truth, a, b))
 
 

@@ -69,7 +69,9 @@ class _Reader:
             rate, offset = self.entrywise(args[0], scope)
             if n.certain(n.sign_is(rate, "!=")):
                 steep, place = n.absolute(rate), -n.divide(offset, rate)
-                return Spline(n, n.total(steep * place), -steep, self.zero, (Knot(place, self.zero, 2 * steep),))
+                return Spline(
+                    n, n.total(steep * place), -steep, self.zero, (Knot(place, self.zero, 2 * steep),)
+                )
         raise _Inseparable
 
     def interpolated(self, node: Node, order: float, scope: Scope) -> Spline:
@@ -88,7 +90,7 @@ class _Reader:
         return Spline(n, n.total(b * d), n.add(a * d, b * c), 2 * a * c)
 
     def entrywise(self, node: Node, scope: Scope) -> tuple[Array, Array]:
-        """The rate and the offset of a vector, each entry of which is affine in the same entry of the variable."""
+        """The rate and offset of a vector whose entries are affine in the same entries of the variable."""
         if degree(node, self.name) > 1 or (self.shape != (1, 1) and not self._keeps_entries(node)):
             raise _Inseparable
         offset = self.at(node, self.zero, scope)

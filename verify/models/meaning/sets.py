@@ -143,7 +143,9 @@ class Box(Set):
 
     @property
     def is_closed(self) -> bool:
-        return all(end is None or sign == "<=" for end, sign in zip((self.low, self.high), self.signs, strict=True))
+        return all(
+            end is None or sign == "<=" for end, sign in zip((self.low, self.high), self.signs, strict=True)
+        )
 
     def place(self, shares: Array) -> Array:
         n, share = self.numbers, self.numbers.approximate(shares)
@@ -277,7 +279,9 @@ def is_subset(small: Set, large: Set) -> Array:
     if small is large or (isinstance(large, Box) and large.low is None and large.high is None):
         return n.truth(True)
     if (finite := as_finite(small)) is not None:
-        return n.negate(n.sign_is(finite.filtered([n.negate(large.contains(x)) for x in finite.points]).size(), ">"))
+        return n.negate(
+            n.sign_is(finite.filtered([n.negate(large.contains(x)) for x in finite.points]).size(), ">")
+        )
     if isinstance(large, Box | Ball | Simplex) and (corners := small.corners()):
         return n.all_of(list(map(large.contains, corners)))
     raise Unsettled("it is not known whether one set lies in another")

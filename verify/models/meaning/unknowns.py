@@ -7,7 +7,19 @@ from typing import Any
 from flint import arb, fmpq
 
 from verify.formula.functions import FUNCTIONS
-from verify.formula.tree import INTEGER, NUMBER, Assertion, Node, call, divided, number, plus, relation, times, variable
+from verify.formula.tree import (
+    INTEGER,
+    NUMBER,
+    Assertion,
+    Node,
+    call,
+    divided,
+    number,
+    plus,
+    relation,
+    times,
+    variable,
+)
 from verify.models.meaning.identities import vanishes
 from verify.models.meaning.reals import Real, Unknown, Unsettled, negated, order, parts, unknowns
 
