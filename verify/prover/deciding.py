@@ -77,7 +77,7 @@ class Inquiry:
 
         for effort in itertools.count():
             share = FIRST_SHARE * 2 ** min(effort, 6)
-            self._prove_open(share // 10, 0)
+            self._prove_open(FIRST_SHARE // 2, 1)
             with allowance(min(share, 4 * FIRST_SHARE)):
                 self.hunt(effort)
             if self.witness or (self.gap and effort):

@@ -1,5 +1,6 @@
 """Normal forms of terms and of domains, using the signs that a domain makes evident."""
 
+import functools
 import itertools
 from collections.abc import Iterable
 
@@ -187,6 +188,11 @@ def _shared(facts: tuple[Fact, ...], integers: frozenset[str]) -> Domain:
 
 def _simplified(fact: Fact, domain: Domain) -> list[Fact]:
     """Consequences of the fact. Factors of known sign are dropped or, if they could vanish, set apart."""
+    caps = [part for part, weight in summands(fact.term) if part.op == "max" and weight < 0]
+    if len(caps) == 1 and fact.term.size < 100:  # a bound on a maximum is a bound on each of its arguments
+        weight = dict(summands(fact.term))[caps[0]]
+        cases = [Fact(fact.term + (arg - caps[0]) * weight, fact.strict) for arg in caps[0].args]
+        return [part for case in cases for part in _simplified(case, domain)]
     scale, parts = factors(normal(fact.term, domain))
     rest, apart = [], []
     for base, power in parts:
@@ -201,6 +207,8 @@ def _simplified(fact: Fact, domain: Domain) -> list[Fact]:
             side = sign(base, domain, False)
             rest.append((base * side, UNIT) if side else (base, fmpq(2)))
     term = multiply(rest) * ((scale > 0) - (scale < 0))
+    if len(term.variables) > 1:
+        term /= functools.reduce(fmpq.gcd, [weight for _, weight in summands(term)], fmpq(0))
     return [_rounded(*part, domain) for part in (*apart, Fact(term, fact.strict))]
 
 

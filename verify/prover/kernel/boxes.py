@@ -1,7 +1,8 @@
 """Branch and bound on thousands of boxes at once, in floating-point intervals that are rounded outwards.
 
-IEEE 754 rounds sums, products, quotients and square roots correctly, so one step to the next float bounds
-them. Every other function is enclosed by Arb. NaN marks a box on which a term may not be smooth.
+IEEE 754 rounds sums, products, quotients and square roots correctly, so widening each result by a few units
+in the last place bounds them. Every other function is enclosed by Arb. NaN marks a box on which a term may
+not be smooth.
 """
 
 import math
@@ -14,11 +15,12 @@ from verify.prover.kernel.domains import Domain
 from verify.prover.kernel.functions import derivative
 from verify.prover.kernel.goals import require
 from verify.prover.kernel.intervals import Interval, enclose
-from verify.prover.kernel.terms import Term, make, variable
-from verify.prover.work import precision, spend
+from verify.prover.kernel.terms import Term, make, subterms, variable
+from verify.prover.work import cached, precision, spend
 
 Ranges = tuple[Any, Any]  # the lower and the upper end on each box
-BATCH = 4096
+BATCH = 2048
+_ROUNDING, _UNDERFLOW = 2.0**-50, 2.0**-500
 _EVERYWHERE, _ON_POSITIVES = ("exp", "sin", "cos", "atan", "erfc"), ("log", "psi", "product")
 
 
@@ -28,7 +30,6 @@ def sweep(term: Term, domain: Domain, most: int) -> bool:
     xs = [variable(x) for x in sorted(term.variables)]
     start = np.array([_floats(domain.range(x)) for x in xs]).T
     require(np.isfinite(start).all())
-    require(np.finfo(float).tiny / 2 > 0)  # a library may have told the processor to flush tiny numbers to 0
     pending, pieces = [start[:, :, None]], 0  # each is indexed by end, variable and box
     with np.errstate(all="ignore"), precision(64):
         while pending:
@@ -49,16 +50,16 @@ def _refined(term: Term, ties: list[Term], xs: list[Term], boxes: Any) -> Any:
     middle = np.clip(low / 2 + high / 2, low, high)
     whole = {x: (low[i], high[i]) for i, x in enumerate(xs)}
     centre = {x: (middle[i], middle[i]) for i, x in enumerate(xs)}
-    least, height = _ranges(term, whole)[0], _ranges(term, centre)
-    slopes = np.array(
-        [[np.broadcast_to(e, least.shape) for e in _ranges(derivative(term, x.name), whole)] for x in xs]
-    )
-    slopes[:, :, np.isnan(least)] = np.nan
-    estimate = height
-    for i in range(len(xs)):  # the mean value theorem
-        offset = _outwards(low[i] - middle[i], high[i] - middle[i])
-        estimate = _plus(estimate, _times((slopes[i, 0], slopes[i, 1]), offset))
-    settled, doubtful = (least > 0) | (estimate[0] > 0), ~(height[0] > 0) & ~np.isnan(height[0])
+    offsets = [_outwards(low[i] - middle[i], high[i] - middle[i]) for i in range(len(xs))]
+    for part in _tightened(term):  # by the mean value theorem, inner parts first and the term itself last
+        (bottom, top), height = _ranges(part, whole), _ranges(part, centre)
+        gradient, estimate = [_ranges(derivative(part, x.name), whole) for x in xs], height
+        for x, slope, offset in zip(xs, gradient, offsets, strict=True):
+            estimate = _plus(estimate, _times(slope, offset)) if x.name in part.variables else estimate
+        smooth = bottom * 0  # NaN where the theorem does not apply
+        whole[part] = np.fmax(bottom, estimate[0]) + smooth, np.fmin(top, estimate[1]) + smooth
+    slopes = np.array([[end + smooth for end in slope] for slope in gradient])
+    settled, doubtful = whole[term][0] > 0, ~(height[0] > 0) & ~np.isnan(height[0])
     movable = np.ones(low.shape, bool)  # within the box, a step along this axis cannot leave the domain
     for tie in ties:
         bottom, top = _ranges(tie, whole)
@@ -79,6 +80,26 @@ def _refined(term: Term, ties: list[Term], xs: list[Term], boxes: Any) -> Any:
     axis = np.arange(len(xs))[:, None] == spread.argmax(0)
     halves = np.array([low, np.where(axis, middle, high)]), np.array([np.where(axis, middle, low), high])
     return np.concatenate([faces[:, :, ~settled & flattened], *[half[:, :, cut] for half in halves]], axis=2)
+
+
+@cached
+def _tightened(term: Term) -> list[Term]:
+    """Where a loose range does most harm: inside a function or a power, and in a polynomial's slopes.
+
+    Any choice of parts is sound.
+    """
+    inner = [
+        arg
+        for node in subterms(term)
+        for arg, power in zip(node.args, node.weights if node.op == "product" else (0,), strict=False)
+        if node.op != "sum" and power != 1
+    ]
+    parts: list[Term] = []
+    for part in (*dict.fromkeys(inner), term):
+        if all(n.op == "sum" or not n.args or (n.op == "product" and min(n.weights) > 0) for n in subterms(part)):
+            parts += [derivative(part, x) for x in sorted(part.variables)]
+        parts.append(part)
+    return [*[part for part in parts[:-1] if part.size > 4 * len(part.variables) > 0], term]
 
 
 def _ranges(term: Term, known: dict[Term, Ranges]) -> Ranges:
@@ -111,8 +132,9 @@ def _floats(reach: Interval) -> tuple[float, float]:
 
 
 def _outwards(low: Any, high: Any) -> Ranges:
-    lost = (high - low) * 0  # NaN at both ends if either is NaN or infinite
-    return np.nextafter(low + lost, -np.inf), np.nextafter(high + lost, np.inf)
+    """Wider by several units in the last place, and NaN at both ends if either is NaN or infinite."""
+    floor = (high - low) * 0 + _UNDERFLOW
+    return low - (abs(low) * _ROUNDING + floor), high + (abs(high) * _ROUNDING + floor)
 
 
 def _plus(a: Ranges, b: Ranges) -> Ranges:

@@ -70,13 +70,15 @@ def moves(goal: Goal) -> Iterator[Move]:
     if simple is not goal.term:
         if len(goal.term.variables) > 1 and not evident(simple, goal.strict, goal.domain):
             yield from _safely(mixed_derivatives, goal)
-        if evident(simple, goal.strict, goal.domain) or len(goal.term.variables) > 1:
+        # Exponents that are multiplied out hide what a logarithm of both sides would show.
+        swollen = simple.size > 2 * goal.term.size and any(n.op == "exp" for n in subterms(goal.term))
+        if evident(simple, goal.strict, goal.domain) or (len(goal.term.variables) > 1 and not swollen):
             yield Move(Simplify())
             if simple.size <= goal.term.size:
                 return
         # The form in which a claim was written often encloses better than its normal form.
         yield from _safely(_as_written, goal)
-        yield Move(Simplify())
+        yield Move(Simplify(), int(simple.size > 4 * goal.term.size and swollen and len(goal.term.variables) > 1))
         return
     if len(summands(simple)) == 1 and [p for _, p in factors(simple)[1]] not in ([], [1]):
         yield from _safely(_signs, goal)
@@ -169,6 +171,8 @@ def _pieces(goal: Goal) -> Iterator[Move]:
     nodes = [node for node in subterms(goal.term) if node.op in ("max", "pow") and node.variables]
     for node in nodes:
         if node.op == "pow":
+            if plausible(*(positive := Fact(node.args[0], True)), goal.domain):
+                yield Move(Cases(positive), 1)
             for x in sorted(node.args[0].variables):
                 yield from (Move(Split(x, root)) for root in roots(node.args[0], x, goal.domain))
             for x in sorted(node.args[1].variables):
@@ -243,7 +247,8 @@ def _compact(goal: Goal) -> bool:
 def _sweeps(goal: Goal) -> Iterator[Move]:
     """Before any algebra, since a formula as it was written tends to enclose best."""
     if goal.term.size > 25 and _compact(goal):
-        yield Move(Sweep(1_000_000))
+        yield Move(Sweep(4000))
+        yield Move(Sweep(1_000_000), 1)
 
 
 def _ladders(goal: Goal) -> Iterator[Move]:

@@ -1,5 +1,6 @@
 """Points of a domain, on every scale and close to its edges. Arb evaluates them, so every machine agrees."""
 
+import itertools
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -215,9 +216,11 @@ def samples(domain: Domain, names: frozenset[str]) -> list[Values]:
         return []
     found: list[Values] = []
     for scales, count in ((0, 8 + 2 * len(atlas.axes)), (4, 12 + 8 * len(atlas.axes))):
-        for _, coordinates in zip(range(5 * count), atlas.scatter(scales, scales), strict=False):
-            if len(found) < count and (known := atlas.place(coordinates)) is not None:
+        for coordinates in itertools.islice(atlas.scatter(scales, scales), 5 * count):
+            if (known := atlas.place(coordinates)) is not None:
                 found.append(known)
+            if len(found) == count:
+                break
     return found
 
 
