@@ -197,7 +197,7 @@ def test_an_input_that_once_got_a_wrong_verdict(fault):
 def test_undecided_says_what_is_left():
     result = ask("sin(pi*n) >= 0; int n", 500_000)
     assert result.verdict == "undecided"
-    assert "no proof of sin(n*pi) >= 0" in result.reason
+    assert "no proof of sin(pi*n) >= 0. It looks true" in result.reason
     with pytest.raises(TypeError):
         bool(result)
 

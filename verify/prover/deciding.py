@@ -8,7 +8,7 @@ from dataclasses import replace
 from verify.errors import VerifyError
 from verify.formula.tree import Assertion, Node
 from verify.formula.writing import reading, written
-from verify.prover.explaining import explanation, outline, shortened, stated
+from verify.prover.explaining import Notation, explanation, outline, remainder, shortened, stated
 from verify.prover.kernel.algebra import EMPTY
 from verify.prover.kernel.checker import Proof, check_claim, check_empty
 from verify.prover.kernel.goals import Goal
@@ -18,12 +18,12 @@ from verify.prover.kernel.problems import Failure, Obligation, Problem
 from verify.prover.kernel.terms import ONE, Rejected, Undefined, subterms
 from verify.prover.results import Result, decimals, exported, located
 from verify.prover.search.planner import Planner
-from verify.prover.search.sampling import Coordinates, chart
+from verify.prover.search.quoting import is_short, length, resettled, simplified
+from verify.prover.search.sampling import Coordinates, chart, plausible, samples
 from verify.prover.search.witnesses import (
     along_trail,
     points_inside,
     points_of_thin_domain,
-    simplified,
     suspects,
 )
 from verify.prover.work import Exhausted, allowance, budget, forget, out_of_time, unmetered
@@ -33,10 +33,13 @@ WITNESS_BITS = 12_000  # Python refuses to print much longer integers
 FIRST_SHARE = 300_000
 
 
-def decide(assertion: Assertion) -> Result:
-    """Decide a scalar assertion within the caller's budget or allowance, whose end gives `undecided`."""
+def decide(assertion: Assertion, notation: Notation = written) -> Result:
+    """Decide a scalar assertion within the caller's budget or allowance, whose end gives `undecided`.
+
+    Parts of the assertion are quoted in `notation`.
+    """
     with unmetered():
-        inquiry = Inquiry(Problem.of(assertion))
+        inquiry = Inquiry(Problem.of(assertion), notation=notation)
     try:
         result = inquiry.run()
     except Exhausted:
@@ -53,13 +56,16 @@ def decide(assertion: Assertion) -> Result:
 class Inquiry:
     """The work on one problem. It alternates between refuting and proving, with growing effort."""
 
-    def __init__(self, problem: Problem, trail: list[Coordinates] | None = None) -> None:
+    def __init__(
+        self, problem: Problem, trail: list[Coordinates] | None = None, notation: Notation = written
+    ) -> None:
         self.trail = [] if trail is None else trail  # where similar problems have failed
-        self.problem, self.planner = problem, Planner()
+        self.problem, self.planner, self.notation = problem, Planner(), notation
         self.names = frozenset(problem.variables)
         self.proofs: dict[Goal, Proof] = {}
         self.open: list[Obligation] = []
-        self.started = self.has_point = False
+        self.started = self.has_point = self.searched = False
+        self.refuted_goal: Goal | None = None
         self.witness: tuple[Point, Failure] | None = None
         self.gap: tuple[Point, Node] | None = None  # a point of the domain at which a node has no value
 
@@ -139,7 +145,9 @@ class Inquiry:
             except Rejected:
                 continue
             if self.witness:
+                self.refuted_goal = goal
                 return
+        self.searched |= effort is not None
 
     def examine_all(self, points: Iterable[Point], gap_suffices: bool) -> None:
         for point in itertools.islice(points, 60):
@@ -177,11 +185,11 @@ class Inquiry:
                 sides = decimals(left, right)
                 lines = [located(point), f"{sides[0]} {relation} {sides[1]} is false"]
                 if spread(self.problem.claim) != failure.node:
-                    lines.append(f"the false link is {shortened(written(failure.node), 160)}")
+                    lines.append(f"the false link is {shortened(self.notation(failure.node), 160)}")
                 return Result("refuted", exported(point), sides, lines, point=point)
             if self.gap:
                 point, node = self.gap
-                reason = f"{shortened(written(node), 80)} is undefined {located(point)}"
+                reason = f"{shortened(self.notation(node), 80)} is undefined {located(point)}"
                 return Result("undecided", reason=reason, undefined_at=exported(point), point=point)
             return Result("undecided", reason=f"{cause}: {self._obstacle()}")
 
@@ -194,14 +202,22 @@ class Inquiry:
                 self.gap = gap
             return failure is not None and bool(failure.comparison) == refuted
 
-        try:
+        def shortest(start: Point) -> None:
             with allowance(FIRST_SHARE):
-                for _ in simplified((self.witness or self.gap or ({},))[0], fails):
+                for _ in simplified(start, fails):
                     pass
-        except Exhausted:
+
+        with contextlib.suppress(Exhausted):
+            shortest((self.witness or self.gap or ({},))[0])
+        if not (first := self.witness) or not self.refuted_goal or len(first[0]) < 2 or is_short(first[0]):
             return
+        with contextlib.suppress(Exhausted, Rejected), allowance(3 * FIRST_SHARE):
+            if fails(point := resettled(first[0], self.refuted_goal)):
+                shortest(point)
+        self.witness = min(first, self.witness or first, key=lambda witness: length(witness[0]))
 
     def _obstacle(self) -> str:
+        """The step that is still open, as the user wrote it, and what the search for a witness made of it."""
         if not self.open:
             return (
                 "no point of the domain was found"
@@ -210,8 +226,19 @@ class Inquiry:
             )
         goal, node = self.open[0]
         if node:
-            part, need = shortened(written(node), 80), shortened(stated(goal), 120)
-            return f"could not show that {part} is defined, which rests on {need}"
-        return (
-            f"found no counterexample, and no proof of {shortened(stated(self.planner.obstacle(goal)), 240)}"
-        )
+            step = f"could not show that {shortened(self.notation(node), 80)} is defined"
+            step += f", which rests on {need}" if len(need := stated(goal)) <= 120 else ""
+        else:
+            step = f"found no proof of {shortened(self.notation(self.problem.link(goal)), 240)}"
+            step += remainder(goal, self.planner.open_case(goal), self.notation)
+        return f"{step}. {self._opinion(goal)}"
+
+    def _opinion(self, goal: Goal) -> str:
+        with contextlib.suppress(Rejected), allowance(FIRST_SHARE):
+            if not plausible(*goal):
+                return "It looks false at a sample point, but that could not be confirmed exactly"
+            if self.searched and samples(goal.domain, goal.term.variables.union(goal.domain.variables)):
+                return "It looks true: the search found no counterexample"
+        if self.searched:
+            return "The search found no point at which to test it"
+        return "The search for a counterexample did not finish"

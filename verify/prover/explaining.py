@@ -1,26 +1,42 @@
 """A checked proof in words."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
+from verify.formula.tree import Node, relation
+from verify.formula.writing import written
 from verify.prover.kernel import rules
 from verify.prover.kernel.algebra import EMPTY
 from verify.prover.kernel.checker import Proof, Steps
 from verify.prover.kernel.domains import Bound, Domain, Fact
 from verify.prover.kernel.goals import Goal
 from verify.prover.kernel.rules import Rule
-from verify.prover.kernel.terms import add, summands
-from verify.prover.printing import shown
+from verify.prover.kernel.terms import add, subterms, summands
+from verify.prover.printing import shown, tree_of
 
+Notation = Callable[[Node], str]
+_PLAIN = ("number", "variable", "pi", "sum", "product", "exp", "log", "max")
 OUTLINE_LINES = 6
 OUTLINE_WIDTH = 100
 _SILENT = (rules.Evident, rules.Simplify, rules.Forget, rules.Factor)
 
 
-def inequality(fact: Fact) -> str:
+def inequality(fact: Fact, notation: Notation = written) -> str:
     left, right = (add((p, w * side) for p, w in summands(fact.term) if w * side > 0) for side in (1, -1))
+    sign, equal = ">", "=" * (not fact.strict)
     if right.variables and not left.variables:
-        return f"{shown(right)} {'<' if fact.strict else '<='} {shown(left)}"
-    return f"{shown(left)} {'>' if fact.strict else '>='} {shown(right)}"
+        left, sign, right = right, "<", left
+    if fact.term.size > 2000:
+        return "(a very long inequality)"
+    return notation(relation(tree_of(left), sign + equal, tree_of(right)))
+
+
+def remainder(goal: Goal, case: Goal, notation: Notation) -> str:
+    """The conditions that set a case apart from its goal, if they are short enough to help."""
+    added = [fact for fact in case.domain.facts if fact not in goal.domain.facts]
+    nodes = [node for fact in added for node in subterms(fact.term)]
+    if not added or len(nodes) > 30 or any("#" in node.name or node.op not in _PLAIN for node in nodes):
+        return ""
+    return f" in the case {', '.join(inequality(fact, notation) for fact in added)}"
 
 
 def stated(goal: Goal) -> str:
@@ -53,9 +69,9 @@ def _end(end: Bound | None, side: int) -> str:
 def _reason(rule: Rule, premises: list[Goal]) -> str:
     match rule:
         case rules.Subdivide():
-            return "enclose it in Arb, piece by piece"
+            return "enclose it, piece by piece, in intervals with guaranteed error bounds"
         case rules.Sweep():
-            return "enclose it in intervals, box by box"
+            return "enclose it, box by box, in intervals with guaranteed error bounds"
         case rules.Expand(x, end, side, _):
             return f"the leading term as {x} -> {_end(end, side)} outweighs the rest"
         case rules.Simplify():

@@ -2,15 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from decimal import Decimal
 from fractions import Fraction
+
+from flint import fmpq
 
 from verify.errors import VerifyError
 from verify.formula.latex import printing
 from verify.formula.text import parse
 from verify.formula.tree import Node, number, substituted
 from verify.formula.writing import LEVELS, written
-from verify.prover.kernel.functions import SPECIAL
-from verify.prover.kernel.terms import BOUND, HALF, ONE, Term, factors, summands
+from verify.prover.kernel.functions import SPECIAL, exp
+from verify.prover.kernel.terms import BOUND, HALF, ONE, ZERO, Term, add, factors, lift, summands
 
 
 def variables(text: str) -> set[str]:
@@ -53,10 +56,12 @@ def tree_of(term: Term) -> Node:
     if term.op in ("variable", "pi"):
         return Node("variable", term.name) if term.name else Node("constant", "pi")
     if term.op == "sum" and len(term.args) > 1:
-        pairs = sorted(summands(term), key=lambda pair: pair[1] < 0)
+        pairs = sorted(summands(term), key=lambda p: (p[1] < 0, p[0].size, sorted(p[0].variables)))
         signs = tuple("+" if weight > 0 else "-" for _, weight in pairs)
         return Node("sum", "", tuple(tree_of(part * abs(weight)) for part, weight in pairs), signs)
     if term.op in ("number", "sum", "product"):
+        return _product_tree(term)
+    if term.op == "exp" and any(map(_as_power, summands(term.args[0]))):
         return _product_tree(term)
     args = tuple(map(tree_of, term.args))
     if term.op == "pow":
@@ -78,19 +83,43 @@ def tree_of(term: Term) -> Node:
     return Node("constant", "E") if term.op == "exp" and term.args[0] is ONE else Node("call", term.op, args)
 
 
+def _as_power(summand: tuple[Term, fmpq]) -> tuple[Term, Term] | None:
+    """An exponent's summand as a logarithm and its multiplier, if it has that form."""
+    parts = factors(summand[0])[1]
+    logs = [b for b, p in parts if p == 1 and (b.op == "log" or (b.op == "psi" and b.weights[0] < 0))]
+    return (logs[-1], summand[0] / logs[-1] * summand[1]) if logs else None
+
+
+def _powers(term: Term) -> list[tuple[Node, Term]]:
+    """The factors with their exponents. The kernel keeps a^b as exp(b*log(a)), which nobody writes."""
+    found = []
+    for base, power in factors(term)[1]:
+        pairs = summands(base.args[0]) if base.op == "exp" else []
+        raised: dict[Term, Term] = {}
+        for logarithm, multiplier in filter(None, map(_as_power, pairs)):
+            raised[logarithm] = raised.get(logarithm, ZERO) + multiplier * power
+        for logarithm, exponent in raised.items():
+            inner = tree_of(logarithm.args[0])
+            found.append((inner if logarithm.op == "log" else Node("call", "gamma", (inner,)), exponent))
+        rest = exp(add(pair for pair in pairs if not _as_power(pair))) if raised else base
+        found += [(tree_of(rest), lift(power))] * (rest is not ONE)
+    return found
+
+
 def _product_tree(term: Term) -> Node:
-    scale, parts = factors(term)
-    rows = []
+    scale, parts, rows = factors(term)[0], _powers(term), []
+    if not parts and scale.q >= 100 and 10**12 % scale.q == 0 and abs(scale) > fmpq(1, 1000):
+        decimal = Node("number", format(Decimal(int(abs(scale.p))) / int(scale.q), "f"))
+        if scale.height_bits() < 50:  # so that no digit was lost
+            return Node("sum", "", (decimal,), ("-",)) if scale < 0 else decimal
     for integer, side in ((abs(scale.p), 1), (scale.q, -1)):
         digits = str(integer)
         short = digits.rstrip("0") if digits.endswith("0" * 7) else digits
         row = [Node("number", short + f"e{len(digits) - len(short)}" * (short != digits))] * (integer != 1)
         for base, exponent in parts:
-            if (size := exponent * side) == HALF:
-                row.append(Node("call", "sqrt", (tree_of(base),)))
-            elif size > 0:
-                inner, power = tree_of(base), number(Fraction(int(size.p), int(size.q)))
-                row.append(inner if size == 1 else Node("power", args=(inner, power)))
+            below = all(weight < 0 for _, weight in summands(exponent))
+            if below == (side < 0):
+                row.append(_raised(base, exponent * side))
         rows.append(row)
     top, bottom = rows[0] or [number(1)], rows[1]
     if len(bottom) > 1:
@@ -98,3 +127,9 @@ def _product_tree(term: Term) -> Node:
     signs = ("*",) * len(top) + ("/",) * len(bottom)
     node = Node("product", "", (*top, *bottom), signs) if len(signs) > 1 else top[0]
     return Node("sum", "", (node,), ("-",)) if scale < 0 else node
+
+
+def _raised(base: Node, exponent: Term) -> Node:
+    if exponent.rational == HALF:
+        return Node("call", "sqrt", (base,))
+    return base if exponent is ONE else Node("power", args=(base, tree_of(exponent)))

@@ -12,6 +12,7 @@ from verify.formula.tree import TRUE, Assertion, Node, number
 from verify.formula.writing import reading
 from verify.numbers.formatting import exactly
 from verify.prover.deciding import Inquiry
+from verify.prover.kernel import balls
 from verify.prover.kernel.algebra import EMPTY, domain_of
 from verify.prover.kernel.asymptotes import fails_in_the_limit
 from verify.prover.kernel.domains import Domain, Fact
@@ -152,10 +153,15 @@ class _Hunt:
 
     def probes(self) -> list[Fraction]:
         """Values on every scale, among which to look for one that fails and one that does not."""
-        ends = [b.end.rational for b in self.range.domains[0].bounds(self.c)]
-        marks = [Fraction(int(q.p), int(q.q)) for q in ends if q is not None]
-        marks += [_between(*marks)] if len(marks) == 2 and marks[0] != marks[1] else []
-        values = dict.fromkeys([*_PROBES, *marks, Fraction(0), *[-p for p in _PROBES]])
+        ends = [b.end for b in self.range.domains[0].bounds(self.c)]
+        rationals = [end.rational or balls.exact(balls.value(end, {})) for end in ends]
+        marks = [Fraction(int(q.p), int(q.q)) for q in rationals]
+        # The threshold may lie close to an end of the range, or to 1 if the constant is a base or a rate.
+        gaps = [Fraction(side, 10**digits) for digits in (1, 2, 4, 8) for side in (1, -1)]
+        near = [round(mark, 10) + gap * max(abs(mark), 1) for gap in gaps for mark in (*marks, Fraction(1))]
+        plain = [mark for mark, end in zip(marks, ends, strict=True) if end.rational is not None]
+        plain += [_between(*marks)] if len(marks) == 2 and marks[0] != marks[1] else []
+        values = dict.fromkeys([*_PROBES, *plain, Fraction(0), *[-p for p in _PROBES], *near])
         return [value for value in values if self.allowed(value)]
 
     def enclose(self, start: Fraction, way: int) -> bool:

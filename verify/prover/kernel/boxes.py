@@ -96,7 +96,9 @@ def _tightened(term: Term) -> list[Term]:
     ]
     parts: list[Term] = []
     for part in (*dict.fromkeys(inner), term):
-        if all(n.op == "sum" or not n.args or (n.op == "product" and min(n.weights) > 0) for n in subterms(part)):
+        if all(
+            n.op == "sum" or not n.args or (n.op == "product" and min(n.weights) > 0) for n in subterms(part)
+        ):
             parts += [derivative(part, x) for x in sorted(part.variables)]
         parts.append(part)
     return [*[part for part in parts[:-1] if part.size > 4 * len(part.variables) > 0], term]

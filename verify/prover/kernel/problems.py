@@ -80,6 +80,10 @@ class Problem:
         """Goals that together say that the claim is defined and true on the whole domain."""
         return list(self._unfolding.obligations)
 
+    def link(self, goal: Goal) -> Node:
+        """The comparison in the claim that an obligation stands for. Only messages use it."""
+        return self._unfolding.links.get(goal, self.claim)
+
     @property
     def domains(self) -> list[Domain]:
         """One for each case of the hypotheses. They cover the domain if the obligations hold."""
@@ -132,6 +136,7 @@ class _Unfolding:
         self.problem, self.auxiliaries, self.count = problem, dict[tuple[str, Term], str](), 0
         self.translated: dict[tuple[Node, frozenset[Node]], tuple[Translator, Facts]] = {}
         self.obligations: dict[Obligation, None] = {}
+        self.links: dict[Goal, Node] = {}
         cases = list(self._assume(spread(Node("all", args=problem.hypotheses)), (), owed=False))
         self.domains = list(dict.fromkeys(map(self._domain, cases)))
         self.groundwork = [obligation.goal for obligation in self.obligations]
@@ -154,7 +159,8 @@ class _Unfolding:
                 self._demand(last, case)
         else:
             for case, found in self._link(formula, facts, owed=True):
-                self.obligations |= {Obligation(Goal(*f, self._domain(case)), None): None for f in found}
+                for goal in (Goal(*fact, self._domain(case)) for fact in found):
+                    self.obligations[Obligation(goal, None)], self.links[goal] = None, formula
 
     def _assume(self, formula: Node, facts: Facts, owed: bool) -> Iterator[Facts]:
         """The cases in which the formula holds. If `owed`, it must also be shown to be defined."""

@@ -160,7 +160,9 @@ class Split(Rule):
         require(self.x not in self.point.variables)
         gap, at = variable(self.x) - self.point, goal.replaced({variable(self.x): self.point})
         barred = [-bound.side for bound in goal.domain.bounds(self.x) if bound.end is self.point]
-        sides = [goal._replace(domain=EMPTY) if s in barred else goal.given(Fact(gap * s, True)) for s in (1, -1)]
+        sides = [
+            goal._replace(domain=EMPTY) if s in barred else goal.given(Fact(gap * s, True)) for s in (1, -1)
+        ]
         return [*sides, at, *defined(goal, self.point)]
 
 

@@ -68,17 +68,18 @@ def moves(goal: Goal) -> Iterator[Move]:
         yield from _safely(_sweeps, goal)
     simple = normal(goal.term, goal.domain)
     if simple is not goal.term:
-        if len(goal.term.variables) > 1 and not evident(simple, goal.strict, goal.domain):
+        several = len(goal.term.variables) > 1
+        if several and not evident(simple, goal.strict, goal.domain):
             yield from _safely(mixed_derivatives, goal)
         # Exponents that are multiplied out hide what a logarithm of both sides would show.
         swollen = simple.size > 2 * goal.term.size and any(n.op == "exp" for n in subterms(goal.term))
-        if evident(simple, goal.strict, goal.domain) or (len(goal.term.variables) > 1 and not swollen):
+        if evident(simple, goal.strict, goal.domain) or (several and not swollen):
             yield Move(Simplify())
             if simple.size <= goal.term.size:
                 return
         # The form in which a claim was written often encloses better than its normal form.
         yield from _safely(_as_written, goal)
-        yield Move(Simplify(), int(simple.size > 4 * goal.term.size and swollen and len(goal.term.variables) > 1))
+        yield Move(Simplify(), int(swollen and simple.size > 4 * goal.term.size and several))
         return
     if len(summands(simple)) == 1 and [p for _, p in factors(simple)[1]] not in ([], [1]):
         yield from _safely(_signs, goal)

@@ -10,7 +10,7 @@ from verify.prover.kernel.checker import Proof
 from verify.prover.kernel.domains import evident
 from verify.prover.kernel.goals import Goal
 from verify.prover.kernel.problems import Problem
-from verify.prover.kernel.rules import Evident
+from verify.prover.kernel.rules import Branch, Cases, Evident, Factor, Simplify
 from verify.prover.kernel.terms import Rejected
 from verify.prover.search.moves import moves
 from verify.prover.search.plans import Move
@@ -20,6 +20,7 @@ from verify.prover.work import allowance, spend
 EVIDENT = Proof(Evident())
 MAX_HEIGHT = 70
 MOST_PER_MOVE = 8_000_000
+_CUTS = (Branch, Cases, Factor, Simplify)
 
 
 class Planner:
@@ -133,10 +134,10 @@ class Planner:
             self.expansions[goal, move] = premises
         return self.expansions[goal, move]
 
-    def obstacle(self, goal: Goal) -> Goal:
-        """What is left of a goal after the steps that cost nothing."""
+    def open_case(self, goal: Goal) -> Goal:
+        """What is left of a goal after the steps that cost nothing and keep the meaning of each variable."""
         for _ in range(MAX_HEIGHT):
-            free = [move for move in self.options.get(goal, ([],))[0] if move.rule and not move.cost]
+            free = [m for m in self.options.get(goal, ([],))[0] if not m.cost and isinstance(m.rule, _CUTS)]
             left = [p for m in free for p in self.expansions.get((goal, m)) or () if p in self.failed]
             left = [premise for premise in left if premise not in self.proofs]
             if not left:

@@ -2,7 +2,7 @@
 
 import itertools
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from flint import arb, fmpq
@@ -12,7 +12,7 @@ from verify.prover.kernel.balls import Singular, Values, exact, value
 from verify.prover.kernel.domains import Domain, Fact
 from verify.prover.kernel.functions import maximum, replace
 from verify.prover.kernel.terms import ZERO, Rejected, Term, lift, summands, variable
-from verify.prover.search.solving import roots, solved
+from verify.prover.search.solving import roots, simplest, solved
 from verify.prover.work import PRECISION, cached, precision, spend
 
 Coordinates = tuple[fmpq, ...]
@@ -165,6 +165,21 @@ class Chart:
                     term = lift(fmpq((exact(value(term, {})) + fmpq(1, 2)).floor()))
             values[axis.x] = term
         return {x.name: term for x, term in values.items()}
+
+    def locate(self, point: Mapping[str, Term]) -> Coordinates:
+        """Roughly the coordinates of a point."""
+        if any(axis.x.name not in point for axis in self.axes):
+            raise Rejected
+        known: Values = {axis.x: value(point[axis.x.name], {}) for axis in self.axes}
+        coordinates = []
+        for axis in self.axes:
+            if gaps := [abs(value(choice, known) - known[axis.x]).mid() for choice in axis.choices]:
+                coordinates.append(fmpq(gaps.index(min(gaps)), len(gaps)))
+            else:
+                r = (known[axis.x] - value(axis.offset, known)) / value(axis.scale, known)
+                middle = exact(r) if r.is_finite() and not r.contains(0) else fmpq(0)
+                coordinates.append(simplest(middle - abs(middle) / 2**120, middle + abs(middle) / 2**120))
+        return tuple(coordinates)
 
     def scatter(self, seed: int, scales: int) -> Iterator[Coordinates]:
         rng = random.Random(seed)  # only random() is promised to be the same in every version of Python

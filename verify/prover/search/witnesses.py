@@ -2,12 +2,13 @@
 
 import functools
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+import random
+from collections.abc import Iterator, Sequence
 
 from flint import arb, fmpq
 
 from verify.prover.kernel.algebra import EMPTY, normal, rewritten
-from verify.prover.kernel.balls import exact, value
+from verify.prover.kernel.balls import exact
 from verify.prover.kernel.domains import Domain, Fact, evident
 from verify.prover.kernel.functions import derivative, replace
 from verify.prover.kernel.goals import Goal
@@ -15,11 +16,10 @@ from verify.prover.kernel.meaning import Point
 from verify.prover.kernel.rules import Contradict
 from verify.prover.kernel.series import Expander
 from verify.prover.kernel.subdivision import subdivide
-from verify.prover.kernel.terms import Rejected, Term, factors, lift, subterms, variable
+from verify.prover.kernel.terms import Rejected, factors, lift, subterms, variable
 from verify.prover.search.descent import Descent
 from verify.prover.search.sampling import Axis, Chart, Coordinates, chart
-from verify.prover.search.solving import recognised, roots, simplest
-from verify.prover.work import precision
+from verify.prover.search.solving import recognised, roots
 
 Visit = tuple[Coordinates, arb]
 
@@ -127,7 +127,11 @@ def points_inside(atlas: Chart) -> Iterator[Point]:
 
 def points_of_thin_domain(goal: Goal, names: frozenset[str], effort: int) -> Iterator[Point]:
     """Points of a thin domain, found as counterexamples to its being empty."""
-    for fact in chart(goal.domain, names | goal.term.variables).unsolved:
+    atlas = chart(goal.domain, names | goal.term.variables)
+    yield atlas.point(
+        tuple(axis.typical(random.Random(0)) for axis in atlas.axes)
+    )  # too thin to be seen in Arb
+    for fact in atlas.unsolved:
         yield from suspects(Contradict(fact).premises(goal)[0], names, effort, [])
 
 
@@ -203,51 +207,3 @@ def _zeros(goal: Goal, atlas: Chart) -> Iterator[Point]:
             except Rejected:
                 continue
             yield from ({**base, x: root} for root in candidates)
-
-
-def simplified(point: Point, fails: Callable[[Point], bool]) -> Iterator[Point]:
-    """Ever simpler points that still fail."""
-    for _ in range(2):
-        start = point
-        for x in sorted(point):
-            for option in _simpler(point[x]):
-                if fails({**point, x: lift(option)}):
-                    yield (point := {**point, x: lift(option)})
-                    break
-        if point == start or len(point) == 1:
-            return
-
-
-def _simpler(term: Term) -> list[fmpq]:
-    try:
-        with precision(2048):
-            target = exact(value(term, {})) if term.rational is None else term.rational
-    except Rejected:
-        return []
-    options = [fmpq(n) for n in (0, 1, -1, 2, -2, 3)] + [fmpq(1, 2), fmpq(-1, 2)]
-    for anchor in (0, 1, -1, fmpq(1, 2), int(target.floor()) if abs(target) < 1000 else 0):
-        if gap := target - anchor:
-            scale = len(str(abs(gap.p))) - len(str(gap.q))
-            if anchor == 0 or scale < -2:
-                exponents = {
-                    e if scale > 0 else -e
-                    for e in (*range(1, 13), 15, 20, 30, 50, 100, 200, 300, 500, 800)
-                    if e < abs(scale)
-                }
-                options += [
-                    anchor + fmpq(10) ** e * (1 if gap > 0 else -1) for e in (*sorted(exponents), scale)
-                ]
-                for digits in (*range(13), 15, 18, 22, 27, 33, 40, 60):
-                    unit = fmpq(10) ** (scale - digits)
-                    options += [anchor + unit * n for n in ((gap / unit).floor(), (gap / unit).ceil())]
-                    options.append(simplest(target - unit, target + unit))
-    ranked = sorted({(_length(q), int(q.p) < 0, abs(q), q) for q in options if q.height_bits() < 3000})
-    return [q for length, *_, q in ranked if term.rational is None or length < _length(target)]
-
-
-def _length(q: fmpq) -> float:
-    """How hard a number is to read: its digits, where a run of zeros counts for little."""
-    top, bottom = str(abs(q.p)), str(q.q)
-    return (
-        len(top.rstrip("0")) + len(bottom.rstrip("0")) + int(q.p * q.q).bit_length() / 16 + int(q.q > 1) / 2
-    )
