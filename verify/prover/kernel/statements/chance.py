@@ -12,4 +12,4 @@ def certain(formula: Node) -> Inference:
 
 @rule("almost surely")
 def happens(formula: Node) -> Inference:
-    return Inference(formula, [surely(formula)], whole=True)
+    return Inference(formula, [surely(formula)], whole=True, almost=True)

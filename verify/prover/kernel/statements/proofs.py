@@ -13,7 +13,7 @@ from verify.prover.kernel.goals import require
 from verify.prover.kernel.problems import Problem
 from verify.prover.kernel.statements.definedness import conventions, guarantees, requirements
 from verify.prover.kernel.statements.trees import every
-from verify.prover.kernel.statements.types import symbols, well_typed
+from verify.prover.kernel.statements.types import dimensions, symbols, well_typed
 from verify.prover.kernel.terms import Rejected
 from verify.prover.work import forget, spend
 
@@ -32,6 +32,7 @@ class Inference(NamedTuple):
     premises: Sequence[Premise | Node] = ()
     whole: bool = False
     scalar: tuple[Problem, Proofs] | None = None  # a lemma on numbers, which the scalar checker replays
+    almost: bool = False  # it may fail on a set of probability 0 that depends on its symbols
 
 
 class Rule(NamedTuple):
@@ -112,7 +113,9 @@ def check(assertion: Assertion, proof: Proof) -> frozenset[Node]:
             require(any(part.rule is known for known in RULES))
             inference, premises = step(part.rule, part.args)
             require(inference.conclusion == claim and len(premises) == len(part.parts))
-            require(all(size.free <= names for s in symbols(claim) for size in s.declared.shape))
+            require(dimensions(claim) <= names)
+            # Null sets may be joined only countably often.
+            require(not inference.almost or all(s.text in names or s.declared.whole for s in symbols(claim)))
             lemmas.update([inference.scalar] if inference.scalar else [])
             needed = {claim} if part.rule is assumed else set()
             for premise, below in zip(premises, part.parts, strict=True):

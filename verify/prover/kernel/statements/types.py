@@ -6,7 +6,7 @@ from dataclasses import replace
 from verify.formula.functions import FUNCTIONS
 from verify.formula.operations import OPERATIONS, type_of
 from verify.formula.tree import BINDERS, LOEWNER, RELATIONS, Node, Type
-from verify.prover.kernel.statements.trees import LAWS
+from verify.prover.kernel.statements.trees import LAWS, is_infinite
 from verify.prover.work import cached, spend
 
 # A pattern for the arguments of each operation. A number is n, or i if whole. A vector is v and a letter for
@@ -107,7 +107,7 @@ def well_typed(node: Node) -> bool:
             least, most = FUNCTIONS[node.text].arity
             return least <= len(types) <= most and all(t.kind == "number" for t in types)
         case "call" if node.text == "range" and not all(
-            t.whole or "inf" in {n.text for n in a.walk()} for a, t in zip(node.args, types, strict=True)
+            t.whole or is_infinite(a) for a, t in zip(node.args, types, strict=True)
         ):
             return False
         case "call" if node.text == "gradient" and not (types and len(types[0].parts) == 2):
@@ -126,8 +126,15 @@ def _binds(node: Node, own: Type, over: Type, value: Type) -> bool:
     kinds = {"sum": ("number", "vector", "matrix"), "integral": ("number", "vector"), "each": (value.kind,)}
     wanted = ("truth",) if node.text in ("such", "forall", "exists") else kinds.get(node.text, ("number",))
     uses = {s for s in symbols(body) if s.text == bound.text}
-    plain = own.kind in ("number", "vector", "matrix")
+    plain = own.kind in ("number", "vector", "matrix") and bound.text not in dimensions(body)
     return plain and fits(over.parts[0], own) and value.kind in wanted and uses <= {bound}
+
+
+@cached
+def dimensions(node: Node) -> frozenset[str]:
+    """The names in the shapes of all symbols. Substitution does not reach them, so nothing may bind them."""
+    shapes = [size.free for type_ in (node.declared, *node.declared.parts) for size in type_.shape]
+    return frozenset[str]().union(*shapes, *map(dimensions, node.args))
 
 
 @cached
