@@ -8,7 +8,7 @@ from verify.prover.kernel.statements.proofs import Proof
 from verify.prover.reasoning.instances import bindings
 from verify.prover.reasoning.scope import DIRECT, Fact, Known, Scope, fact_of, is_comparison
 from verify.prover.reasoning.terms import Pool, key, subterms
-from verify.prover.reasoning.unfolding import unfolded_proof
+from verify.prover.reasoning.unfolding import defining, unfolded, unfolded_proof
 
 MOST_FACTS = 250
 ROUNDS = 3
@@ -45,6 +45,8 @@ class Gathering:
         for known in self.scope.known:
             if not is_comparison(known.leaf) or not self._bears(known):
                 continue
+            if defining(self.scope, known) and _is_local(known):
+                continue
             for binding in bindings(self.scope, known, self.pool) if known.variables else [{}]:
                 # A recursion would lead on for ever, so later rounds keep to the indices of the first.
                 whole = {binding[x.text] for x in known.variables if x.declared.whole}
@@ -71,7 +73,8 @@ class Gathering:
         for term in self.pool:
             if term not in self._signed:
                 self._signed.add(term)
-                self.extend(signs(self.scope, term), False)
+                if term.kind not in ("variable", "indexed") and not unfolded(self.scope, term)[1]:
+                    self.extend(signs(self.scope, term), False)
 
     def extend(self, proofs: Iterable[Proof | None], mention: bool = True) -> None:
         for proof in proofs:

@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from verify.formula.tree import Node, number
-from verify.prover.kernel.statements.normal import Polynomial, added, rank, rational
+from verify.prover.kernel.statements.normal import UNIT, Polynomial, added, rank, rational
 from verify.prover.kernel.statements.proofs import Proof
 from verify.prover.reasoning.parameters import Floats
 from verify.prover.reasoning.quotients import Field, Quotient, solved
@@ -56,7 +56,11 @@ def solutions(
     table: Tableau, sign: str | None
 ) -> Iterator[tuple[list[int], Field, list[Quotient], Quotient]]:
     """Columns, their multipliers and the constant that is left. With no sign, that may be anything."""
-    if not prune(table, sign == "==") or not len(numbers := table.numbers):
+    if (
+        not prune(table, sign == "==")
+        or (sign == ">" and _never_strict(table))
+        or not len(numbers := table.numbers)
+    ):
         return
     free = np.array([fact.sign == "==" for fact in table.columns], bool)
     strict = np.array([fact.sign == ">" for fact in table.columns], bool) if sign == ">" else None
@@ -89,21 +93,33 @@ def solutions(
 
 
 def prune(table: Tableau, equations_only: bool, exempt: frozenset[object] = frozenset()) -> bool:
-    """Drop each column with a monomial that nothing else has. False if the goal has such a one."""
+    """Drop each column with a monomial that nothing can cancel. False if the goal has such a one."""
     columns = [j for j, fact in enumerate(table.columns) if fact.sign == "==" or not equations_only]
     while True:
-        counts: dict[object, int] = dict.fromkeys(table.goal, 1)
+        pulls = {m: [-_direction(coefficient)] for m, coefficient in table.goal.items()}
         for j in columns:
-            spend(len(table.forms[j]))
-            for m in table.forms[j]:
-                counts[m] = counts.get(m, 0) + 1
-        lonely = {m for m, count in counts.items() if count == 1 and m and m not in exempt}
+            spend(2 * len(table.forms[j]))
+            for m, coefficient in table.forms[j].items():
+                pulls.setdefault(m, []).append(_direction(coefficient) * (table.columns[j].sign != "=="))
+        lonely = {m for m, ways in pulls.items() if len(ways) == 1 or abs(sum(ways)) == len(ways)}
+        lonely -= {UNIT, *exempt}
         if not lonely.isdisjoint(table.goal):
             return False
         if not lonely:
             table.keep(columns)
             return True
         columns = [j for j in columns if lonely.isdisjoint(table.forms[j])]
+
+
+def _never_strict(table: Tableau) -> bool:
+    constants = any(UNIT in form for form in (table.goal, *table.forms))
+    return not constants and all(fact.sign != ">" for fact in table.columns)
+
+
+def _direction(coefficient: Polynomial) -> int:
+    """Its sign, or 0 if that depends on the parameters."""
+    value = coefficient.get(UNIT, 0) if len(coefficient) == 1 else 0
+    return int(value > 0) - int(value < 0)
 
 
 def _program(matrix: Floats, free: Floats, strict: Floats, sign: str | None, sparse: bool) -> Floats | None:

@@ -1,6 +1,7 @@
 """The search for a proof of one claim in one scope."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from verify.formula.operations import type_of
 from verify.formula.tree import Node, relation
@@ -10,6 +11,7 @@ from verify.prover.kernel.statements.normal import Polynomial, is_zero, normal, 
 from verify.prover.kernel.statements.proofs import Proof
 from verify.prover.kernel.statements.trees import ZERO, is_binder, is_call, negation
 from verify.prover.kernel.statements.types import fits
+from verify.prover.kernel.terms import Rejected
 from verify.prover.reasoning.gathering import Gathering
 from verify.prover.reasoning.instances import lookup
 from verify.prover.reasoning.laws import signed
@@ -18,7 +20,7 @@ from verify.prover.reasoning.parameters import by_numbers
 from verify.prover.reasoning.quadratic import with_squares
 from verify.prover.reasoning.scope import DIRECT, EVIDENT, SIDE, Fact, Scope, is_comparison, sign_of
 from verify.prover.reasoning.tableau import Tableau, choices
-from verify.prover.reasoning.terms import Pool, atoms_of, bases_of, is_value
+from verify.prover.reasoning.terms import Pool, atoms_of, bases_of, is_computed, is_value
 from verify.prover.reasoning.unfolding import carried, unfolded
 
 FEW_ATOMS = 5
@@ -121,10 +123,10 @@ def _compare(scope: Scope, claim: Node, effort: int) -> Proof | None:
     if proof := scope.remembered(("directly", claim, level), lambda: directly(scope, claim, level)):
         found: Proof = proof
         return found
-    if effort > DIRECT:
-        attempts = (p for family in scope.inquiry.families for p in family.tactics(scope, claim, effort - 1))
-        if proof := first(attempts):
-            return proof
+    for family in scope.inquiry.families if effort > DIRECT else ():
+        with suppress(Rejected):
+            if proof := first(family.tactics(scope, claim, effort - 1)):
+                return proof
     if sign == "==" and effort >= DIRECT and (proof := scope.derive(logic.squeezed, claim, effort=effort)):
         return proof
     if effort >= DIRECT:
@@ -158,8 +160,11 @@ def from_facts(scope: Scope, claim: Node, goal: Polynomial, facts: list[Fact], e
     sign = sign_of(claim)
     if proof := chained(scope, claim, goal, sign, facts, 2):
         return proof
+    plain = Tableau(scope, goal, facts, frozenset())
+    if all(map(_is_linear, [goal, *[fact.gap for fact in plain.columns]])):
+        return combination(plain, claim, sign, effort)
     sets = list(choices(goal, facts))
-    for parameters in sets if effort >= DIRECT else sets[::-1]:
+    for parameters in sets if effort >= DIRECT else dict.fromkeys([sets[0], sets[-1]]):
         if proof := combination(Tableau(scope, goal, facts, parameters), claim, sign, effort):
             return proof
     if effort >= DIRECT and sign != "==":
@@ -169,3 +174,9 @@ def from_facts(scope: Scope, claim: Node, goal: Polynomial, facts: list[Fact], e
     if len(bases_of(goal)) <= FEW_ATOMS:
         return scope.restate(by_numbers(scope, relation(tree(goal), sign, ZERO), facts, SIDE), claim)
     return None
+
+
+def _is_linear(p: Polynomial) -> bool:
+    """In unknowns about which nothing is known beyond the facts."""
+    free = all(e == 1 and not is_computed(a) and not is_call(a, "inner", "norm") for m in p for a, e in m)
+    return free and all(len(m) <= 1 for m in p)

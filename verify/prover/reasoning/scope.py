@@ -137,6 +137,7 @@ class Scope:
     def __init__(self, inquiry: Inquiry, names: frozenset[str], parent: Scope | None = None) -> None:
         self.inquiry, self.names, self.parent = inquiry, names, parent
         self.assumption = TRUE
+        self.depth: int = parent.depth + 1 if parent else 0
         self.proved: ChainMap[Node, Proof] = parent.proved.new_child() if parent else ChainMap()
         self.known: list[Known] = list(parent.known) if parent else []
         self.plain: list[Fact] = list(parent.plain) if parent else []  # comparisons with no quantifier

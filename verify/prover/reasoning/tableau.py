@@ -26,10 +26,10 @@ from verify.prover.kernel.statements.normal import (
 )
 from verify.prover.kernel.statements.proofs import Proof
 from verify.prover.kernel.statements.trees import ONE, TWO, ZERO, equal, is_call, raised
-from verify.prover.reasoning.laws import signed
+from verify.prover.reasoning.laws import positive, signed
 from verify.prover.reasoning.parameters import Floats, Samples, by_numbers, is_light
 from verify.prover.reasoning.quotients import Field, Quotient
-from verify.prover.reasoning.scope import EVIDENT, SIDE, Fact, Scope
+from verify.prover.reasoning.scope import EVIDENT, SIDE, Fact, Scope, fact_of
 from verify.prover.reasoning.terms import atoms_of, bases, is_computed
 from verify.prover.work import spend
 
@@ -68,7 +68,9 @@ class Tableau:
     ) -> None:
         self.scope, self.parameters = scope, parameters
         self.goal = self._form(goal)
-        pairs = [(fact, self._form(fact.gap)) for fact in (*facts, *self._squares_of_norms())]
+        pairs = [
+            (fact, self._form(fact.gap)) for fact in (*facts, *self._squares_of_norms(), *self._signs(facts))
+        ]
         self.conditions = [fact for fact, form in pairs if set(form) == {UNIT}]
         pending = [(fact, form) for fact, form in pairs if set(form) != {UNIT}]
         reached: set[Monomial] = set(self.goal) - {UNIT}
@@ -96,6 +98,17 @@ class Tableau:
         for a in sorted(self.parameters, key=order):
             if (root := radicand(a)) and (proof := self.scope.combine(equal(raised(a, TWO), tree(root[1])))):
                 yield Fact(proof, added([({frozenset([(a, 2)]): fmpq(1)}, 1), (root[1], -1)]), "==")
+
+    def _signs(self, facts: Sequence[Fact]) -> Iterator[Fact]:
+        """Of the parameters that the facts bound only by way of other atoms."""
+        for a in sorted(self.parameters, key=order):
+            bounding = [fact for fact in facts if frozenset([(a, 1)]) in fact.gap]
+            if (
+                bounding
+                and all(len(atoms_of(fact.gap)) > 1 for fact in bounding)
+                and (fact := fact_of(positive(self.scope, a) or positive(self.scope, a, False)))
+            ):
+                yield fact
 
     def keep(self, columns: Sequence[int]) -> None:
         self.columns, self.forms = [self.columns[j] for j in columns], [self.forms[j] for j in columns]
@@ -141,9 +154,9 @@ class Tableau:
         if sign == "==" or (not weight.free and (rational(normal(weight)) or 0) > 0):
             return (weight, *facts)
         claim = relation(weight, sign, ZERO)
-        positive = self.scope.prove(claim, EVIDENT) or signed(self.scope, weight, sign == ">")
-        positive = positive or by_numbers(self.scope, claim, self.conditions, effort)
-        return (ONE, positive, *facts) if positive else None
+        proof = self.scope.prove(claim, EVIDENT) or signed(self.scope, weight, sign == ">")
+        proof = proof or by_numbers(self.scope, claim, self.conditions, effort)
+        return (ONE, proof, *facts) if proof else None
 
     def summands(
         self, field: Field, columns: Sequence[int], values: Sequence[Quotient], effort: int

@@ -138,6 +138,12 @@ def _definitions(scope: Scope) -> dict[tuple[str, str], list[tuple[Known, bool]]
     return found
 
 
+def defining(scope: Scope, known: Known) -> bool:
+    return known.leaf.signs == ("==",) and any(
+        known is k for ks in _definitions(scope).values() for k, _ in ks
+    )
+
+
 def _defines(known: Known, flipped: bool, uses: dict[str, set[str]], scope: Scope) -> bool:
     left, right = known.leaf.args[:: -1 if flipped else 1]
     head = _head(left)

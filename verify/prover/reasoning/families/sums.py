@@ -35,7 +35,7 @@ from verify.prover.reasoning.scope import DIRECT, Fact, Scope, sign_of
 from verify.prover.reasoning.terms import Pool, atoms_of, key, matched, offset
 from verify.prover.reasoning.unfolding import unfolded
 
-LONGEST_EXPANSION = 5
+LONGEST_EXPANSION, DEEPEST_SIGN = 5, 4
 
 
 def is_ranged(term: Node) -> bool:
@@ -78,7 +78,7 @@ class Sums(Family):
         return None
 
     def signs(self, scope: Scope, term: Node) -> Proofs:
-        if not (is_linear_sum(term) and is_number(term)):
+        if not (is_linear_sum(term) and is_number(term)) or scope.depth > DEEPEST_SIGN:
             return
         inner, t, body = scope.within(term)
         if not (weak := positive(inner, body, False)):
