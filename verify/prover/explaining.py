@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 
 from verify.formula.tree import Node, relation
 from verify.formula.writing import written
-from verify.prover.kernel import rules
+from verify.prover.certificates import assumed, identity
+from verify.prover.kernel import rules, squares
 from verify.prover.kernel.algebra import EMPTY
 from verify.prover.kernel.checker import Proof, Steps
 from verify.prover.kernel.domains import Bound, Domain, Fact
@@ -104,6 +105,10 @@ def _reason(rule: Rule, premises: list[Goal]) -> str:
             return f"the difference {way} in {x}, so take {x} -> {_end(end, side)}"
         case rules.Concave(x, low, high):
             return f"the difference is concave in {x}, so check it at {shown(low.end)} and {shown(high.end)}"
+        case squares.Squares():
+            return identity(rule)
+        case squares.Order():
+            return assumed(rule)
     return "evident from the ranges of its parts"
 
 
@@ -139,6 +144,8 @@ def outline(replays: list[Steps]) -> list[str]:
         algebra |= not isinstance(rule, rules.Evident)
         if isinstance(rule, rules.Expand | rules.Subdivide | rules.Sweep):
             lines.append(f"{_range(goal.domain).strip() or 'everywhere'}: {_reason(rule, premises)}")
+        elif isinstance(rule, squares.Squares):
+            lines.append(identity(rule, OUTLINE_WIDTH))
         elif isinstance(rule, rules.Cases) and len(goal.term.variables) == 1:
             continue  # its ranges are shown where they are settled
         elif not isinstance(rule, _SILENT):

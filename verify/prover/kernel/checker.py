@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from verify.prover.kernel import rules
+from verify.prover.kernel import rules, squares
 from verify.prover.kernel.domains import Domain
 from verify.prover.kernel.goals import Goal, require
 from verify.prover.kernel.problems import Problem
@@ -18,6 +18,7 @@ RULES = frozenset(
         *(rules.Evident, rules.Subdivide, rules.Expand, rules.Simplify, rules.Factor, rules.Divide),
         *(rules.Between, rules.Compare, rules.Cases, rules.Split, rules.Branch, rules.Contradict),
         *(rules.Forget, rules.Substitute, rules.Generalise, rules.Monotone, rules.Concave, rules.Sweep),
+        *(squares.Squares, squares.Order),
     ]
 )
 

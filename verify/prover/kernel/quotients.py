@@ -19,7 +19,7 @@ Quotient = tuple[Polynomial, Polynomial]
 class Quotients:
     """Wherever the terms are defined, each equals its quotient, whose denominator is not 0 there.
 
-    The first generators are the `roots`: for base^(1/q) with base = a/b, the number b * base^(1/q). The others
+    The first generators are the `roots`: for base^(1/q) with base = a/b, that is b * base^(1/q). The others
     are the `atoms`: variables, and whatever else is neither a number, a sum nor a product.
     """
 

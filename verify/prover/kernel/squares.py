@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from flint import fmpq
 
 from verify.prover.kernel.domains import Fact
-from verify.prover.kernel.quotients import Quotients
 from verify.prover.kernel.functions import replace
 from verify.prover.kernel.goals import Goal, defined, require
+from verify.prover.kernel.quotients import Quotients
 from verify.prover.kernel.rules import Rule
 from verify.prover.kernel.terms import ZERO, Term, variable
 

@@ -60,7 +60,9 @@ def _ranked(goal: Goal, rankings: list[Ranking], most: float) -> Move | None:
         chain = [Fact(variable(x) - variable(y), False) for x, y in itertools.pairwise(rankings[0])]
         return _certified(system_of(goal._replace(domain=Domain((*chain, *goal.domain.facts)))), most, True)
     x, y = next(
-        (x, y) for x, y in itertools.combinations(rankings[0], 2) if any(r.index(x) > r.index(y) for r in rankings)
+        (x, y)
+        for x, y in itertools.combinations(rankings[0], 2)
+        if any(r.index(x) > r.index(y) for r in rankings)
     )
     moves = []
     for above in (True, False):
@@ -78,7 +80,9 @@ def _certified(system: System, most: float, may_cut: bool) -> Move | None:
         return None
     if price(system, 0) <= min(most, 100_000) and (move := by_squares(system, 0)):
         return move
-    if may_cut and (move := _by_cutting(system, 0, 10, [max(int(most) // (3000 + 60 * len(system.target)), 8)])):
+    if may_cut and (
+        move := _by_cutting(system, 0, 10, [max(int(most) // (3000 + 60 * len(system.target)), 8)])
+    ):
         return move
     if price(system, 0) <= most and (move := by_squares(system, 0)):
         return move
@@ -95,7 +99,9 @@ def _certified(system: System, most: float, may_cut: bool) -> Move | None:
 @cached
 def _by_coefficients(system: System) -> Move | None:
     """Each monomial is a product of constraints, times a square."""
-    target = next((p for p in (system.target, remainder(system.target, system.equations)) if system.plain(p)), None)
+    target = next(
+        (p for p in (system.target, remainder(system.target, system.equations)) if system.plain(p)), None
+    )
     if target is None:
         return None
     summands = []
@@ -119,8 +125,12 @@ def _with_multiplier(system: System, extra: int) -> Move | None:
     if system.positives(extra):
         return by_squares(system, extra)
     power = 1 if len(system.signs) == len(system.meanings) else 2
-    size = Constraint(sum(u**power for u in system.coordinates), total(m**power for m in system.meanings), True)
-    if extra % power or not (move := by_squares(replace(system, constraints=(*system.constraints, size)), extra)):
+    size = Constraint(
+        sum(u**power for u in system.coordinates), total(m**power for m in system.meanings), True
+    )
+    if extra % power or not (
+        move := by_squares(replace(system, constraints=(*system.constraints, size)), extra)
+    ):
         return None
     return Move(Cases(Fact(size.term, True)), 0, (move,))
 

@@ -115,7 +115,9 @@ def _within_reach(
     def codes(monomials: list[Exponents]) -> np.ndarray:
         return np.array(monomials, dtype=np.int64).reshape(-1, len(radix)) @ radix
 
-    support = np.add.outer(codes(list(map(exponents, system.target.monoms()))), codes(_monomials(system, extra)))
+    support = np.add.outer(
+        codes(list(map(exponents, system.target.monoms()))), codes(_monomials(system, extra))
+    )
     shifts = {weights: codes(list(map(exponents, system.product(weights).monoms()))) for weights in bases}
     live = {weights: codes(basis) for weights, basis in bases.items()}
     while True:
@@ -137,7 +139,9 @@ def _vanishing(block: Block, zeros: list[Zero]) -> Block:
     if not rows:
         return block
     echelon, rank = fmpq_mat(rows).rref()
-    return _orthogonal(block, {next(j for j, c in enumerate(row) if c): row for row in echelon.tolist()[:rank]})
+    return _orthogonal(
+        block, {next(j for j, c in enumerate(row) if c): row for row in echelon.tolist()[:rank]}
+    )
 
 
 def _orthogonal(block: Block, rows: dict[int, list[fmpq]]) -> Block:
@@ -207,7 +211,11 @@ class _Program:
         """Round every entry, and correct as many as there are equations, so that these hold exactly."""
         from scipy.linalg import qr
 
-        places = [(b, *p) for b, s in enumerate(self.scales) for p in itertools.combinations_with_replacement(range(len(s)), 2)]
+        places = [
+            (b, *p)
+            for b, s in enumerate(self.scales)
+            for p in itertools.combinations_with_replacement(range(len(s)), 2)
+        ]
         table = np.hstack([t[:-1, *np.triu_indices(t.shape[1])] for t in self.tensors])
         spend(len(table) ** 2 * len(places) // 1500)
         triangle, order = qr(table, mode="r", pivoting=True)
@@ -224,7 +232,12 @@ class _Program:
             sums = [_squares(block, gram) for block, gram in zip(self.blocks, grams, strict=True)]
             if all(found is not None for found in sums):
                 sides = [
-                    [s for block, found in zip(self.blocks, sums, strict=True) if block.multiplies == side for s in found or ()]
+                    [
+                        s
+                        for block, found in zip(self.blocks, sums, strict=True)
+                        if block.multiplies == side
+                        for s in found or ()
+                    ]
                     for side in (False, True)
                 ]
                 return self.system.step(sides[0], sides[1] if self.extra else None)
@@ -234,7 +247,9 @@ class _Program:
         error = self.target
         for front, block, gram in zip(self.fronts, self.blocks, grams, strict=True):
             spend(5 * len(block.basis) ** 2)
-            error -= front * sum(q * _combined(row, block.basis) for q, row in zip(block.basis, gram.tolist(), strict=True))
+            error -= front * sum(
+                q * _combined(row, block.basis) for q, row in zip(block.basis, gram.tolist(), strict=True)
+            )
         columns = [*[self._column(*place) for place in chosen], remainder(error, self.system.equations)]
         table = fmpq_mat(len(self.rows), len(columns))
         for k, column in enumerate(columns):
@@ -262,7 +277,9 @@ def _sizes(system: System, monomials: list[Exponents]) -> Array:
     heights = np.log([abs(float(c)) for c in system.target.coeffs()]) - counts(known)
     centred = np.array(known) - np.mean(known, axis=0)
     slopes = np.linalg.solve(centred.T @ centred + np.eye(centred.shape[1]), centred.T @ heights)
-    sizes: Array = np.exp(counts(monomials) + heights.mean() + (np.array(monomials) - np.mean(known, axis=0)) @ slopes)
+    sizes: Array = np.exp(
+        counts(monomials) + heights.mean() + (np.array(monomials) - np.mean(known, axis=0)) @ slopes
+    )
     return sizes
 
 
@@ -276,7 +293,10 @@ def _recognised(rows: Array, scale: Array) -> dict[int, list[fmpq]]:
         rows[k] = unit
     spend(10 * rows.size)
     return {
-        pivot: [simplest(_fraction((x - 3e-4) * f), _fraction((x + 3e-4) * f)) for x, f in zip(row, scale[pivot] / scale, strict=True)]
+        pivot: [
+            simplest(_fraction((x - 3e-4) * f), _fraction((x + 3e-4) * f))
+            for x, f in zip(row, scale[pivot] / scale, strict=True)
+        ]
         for pivot, row in zip(pivots, rows, strict=True)
     }
 
@@ -286,7 +306,9 @@ def _fraction(x: float) -> fmpq:
 
 
 def _exactly(matrix: Array) -> fmpq_mat:
-    return fmpq_mat([[_fraction(matrix[min(i, j), max(i, j)]) for j in range(len(matrix))] for i in range(len(matrix))])
+    return fmpq_mat(
+        [[_fraction(matrix[min(i, j), max(i, j)]) for j in range(len(matrix))] for i in range(len(matrix))]
+    )
 
 
 def _combined(row: list[fmpq], basis: list[Polynomial]) -> Polynomial:

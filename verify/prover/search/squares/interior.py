@@ -18,7 +18,7 @@ MAX_ITERATIONS = 45
 
 
 class Solution(NamedTuple):
-    """The matrices are positive definite if `margin` > 0. Otherwise the duals show where they are singular."""
+    """The matrices are positive definite if `margin` > 0. If not, the duals show where they are singular."""
 
     margin: float
     matrices: list[Array]
@@ -101,7 +101,11 @@ def _advanced(
         dy = np.linalg.solve(schur, b - _applied(blocks, pulls))
         shifts = [(dy @ a.reshape(len(b), -1)).reshape(a.shape[1:]) for a in blocks]
         dxs = [p - x + x @ shift @ w for p, x, shift, w in zip(pulls, xs, shifts, inverses, strict=True)]
-        return [(d + d.T) / 2 for d in dxs], dy, [gap - shift for gap, shift in zip(gaps, shifts, strict=True)]
+        return (
+            [(d + d.T) / 2 for d in dxs],
+            dy,
+            [gap - shift for gap, shift in zip(gaps, shifts, strict=True)],
+        )
 
     def reach(units: list[Array], moves: list[Array]) -> float:
         lowest = min(np.linalg.eigvalsh(u @ move @ u.T)[0] for u, move in zip(units, moves, strict=True))
@@ -109,7 +113,9 @@ def _advanced(
 
     dxs, _, dzs = direction([0 * x for x in xs])
     centring = max(1 - min(reach(x_units, dxs), reach(z_units, dzs)), 0.2) ** 2
-    dxs, dy, dzs = direction([centring * mean * np.eye(len(dx)) - dx @ dz for dx, dz in zip(dxs, dzs, strict=True)])
+    dxs, dy, dzs = direction(
+        [centring * mean * np.eye(len(dx)) - dx @ dz for dx, dz in zip(dxs, dzs, strict=True)]
+    )
     primal, dual = reach(x_units, dxs), reach(z_units, dzs)
     xs = [x + primal * dx for x, dx in zip(xs, dxs, strict=True)]
     return xs, y + dual * dy, [z + dual * dz for z, dz in zip(zs, dzs, strict=True)]

@@ -28,7 +28,11 @@ def evaluated(term: Term, cloud: Cloud) -> Array:
                 for x, w in pairs:
                     known[node] = known[node] + x * w if node.op == "sum" else known[node] * x**w
             else:
-                known[node] = cloud[node.name] if node.name else zero + float(node.weights[0] if node.op == "number" else np.nan)
+                known[node] = (
+                    cloud[node.name]
+                    if node.name
+                    else zero + float(node.weights[0] if node.op == "number" else np.nan)
+                )
     return known[term]
 
 
@@ -64,6 +68,8 @@ def agree(goal: Goal, names: tuple[str, ...], image: tuple[str, ...]) -> bool:
     """Whether the term seems to keep its value when each name gives way to its image."""
     cloud = cloud_of(Domain(tuple(f for f in goal.domain.facts if len(f.term.variables) == 1)), names)
     cloud = {x: v[:60] for x, v in cloud.items()}
-    before, after = (evaluated(goal.term, {x: cloud[y] for x, y in zip(names, row, strict=True)}) for row in (names, image))
+    before, after = (
+        evaluated(goal.term, {x: cloud[y] for x, y in zip(names, row, strict=True)}) for row in (names, image)
+    )
     finite = np.isfinite(before) & np.isfinite(after)
     return bool(finite.any() and np.isclose(before[finite], after[finite], rtol=1e-7, atol=0).mean() > 0.7)

@@ -32,7 +32,10 @@ def symmetries(goal: Goal) -> list[Image]:
     return [
         image
         for image in images
-        if all((x in goal.domain.integers) == (y in goal.domain.integers) for x, y in zip(names, image, strict=True))
+        if all(
+            (x in goal.domain.integers) == (y in goal.domain.integers)
+            for x, y in zip(names, image, strict=True)
+        )
         and all(fact._replace(term=moved(fact.term, names, image)) in facts for fact in facts)
         and agree(goal, names, image)
     ]
@@ -43,7 +46,11 @@ def ordering(goal: Goal) -> Order | None:
     """The rule that assumes as much order among the variables as their symmetry allows."""
     names, images = names_of(goal), symmetries(goal)
     by_pair = dict(zip(Order(names, tuple(images)).pairs(), images, strict=True))
-    needed = {p: i for p, i in by_pair.items() if not any((p[0], z) in by_pair and (z, p[1]) in by_pair for z in names)}
+    needed = {
+        p: i
+        for p, i in by_pair.items()
+        if not any((p[0], z) in by_pair and (z, p[1]) in by_pair for z in names)
+    }
     if not needed:
         return None
     # A variable that nothing moves takes no part.

@@ -127,7 +127,10 @@ class System:
             return Move(rule)
         if (positive := self._rule(multiplier, True)) is None:
             return None
-        whole = add((multiply([*[(w.term, fmpq(1)) for w in s.weights]]) * self.term(s.root) ** 2, s.coefficient) for s in multiplier)
+        whole = add(
+            (multiply([*[(w.term, fmpq(1)) for w in s.weights]]) * self.term(s.root) ** 2, s.coefficient)
+            for s in multiplier
+        )
         return Move(replace(rule, multipliers=(whole, *self.multipliers)), 0, (None, Move(positive)))
 
     def _rule(self, summands: list[Summand], strict: bool) -> Squares | None:
@@ -270,22 +273,31 @@ def _without(system: System, equation: Polynomial, index: int) -> System | None:
     step = max(parts)
     scale = parts[step].leading_coefficient()
     bottom, top = parts[step] / scale, -parts[0] / scale  # coordinate^step = top/bottom
-    if not (bottom.is_one() or (unit and all(c > 0 for c in bottom.coeffs()) and len(system.signs) > len(meanings))):
+    if not (
+        bottom.is_one()
+        or (unit and all(c > 0 for c in bottom.coeffs()) and len(system.signs) > len(meanings))
+    ):
         return None
     own = system.signs.get(index)
     constraints = [c for c in system.constraints if step == 1 or c.polynomial != system.coordinates[index]]
     others = [h for h in system.equations if h is not equation]
-    if any(k % step for p in (system.target, *others, *[c.polynomial for c in constraints]) for k in layers(p)):
+    if any(
+        k % step for p in (system.target, *others, *[c.polynomial for c in constraints]) for k in layers(p)
+    ):
         return None
 
     def change(p: Polynomial) -> tuple[Polynomial, int]:
         rows = layers(p)
         most = max(rows, default=0) // step
-        pieces = [times(times(c, raised(top, k // step)), raised(bottom, most - k // step)) for k, c in rows.items()]
+        pieces = [
+            times(times(c, raised(top, k // step)), raised(bottom, most - k // step)) for k, c in rows.items()
+        ]
         return sum(pieces, top * 0), most
 
     below = as_term(bottom, meanings)
-    moved = [Constraint(p, c.term * below**k, c.strict) for c in constraints for p, k in [change(c.polynomial)]]
+    moved = [
+        Constraint(p, c.term * below**k, c.strict) for c in constraints for p, k in [change(c.polynomial)]
+    ]
     moved += [Constraint(top, own.term**step * below, own.strict)] if own else []
     target, count = change(system.target)
     return replace(

@@ -109,7 +109,11 @@ def _idle(system: System, zero: Zero) -> tuple[Constraint, ...]:
     if not active:
         return ()
     polynomials = [system.target, *[c.polynomial for c in active], *system.equations]
-    slope, *normals = np.array([[zero.estimate(p.derivative(i)) for i in range(len(zero.point))] for p in polynomials])
+    slope, *normals = np.array(
+        [[zero.estimate(p.derivative(i)) for i in range(len(zero.point))] for p in polynomials]
+    )
     prices, _, rank, _ = np.linalg.lstsq(np.transpose(normals), slope)
     small = 1e-10 * np.abs(slope).max()
-    return tuple(c for c, price in zip(active, prices, strict=False) if abs(price) <= small and rank == len(normals))
+    return tuple(
+        c for c, price in zip(active, prices, strict=False) if abs(price) <= small and rank == len(normals)
+    )

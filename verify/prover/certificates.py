@@ -1,0 +1,53 @@
+"""The steps for algebraic inequalities, in words."""
+
+from flint import fmpq
+
+from verify.prover.kernel.squares import Order, Part, Squares
+from verify.prover.kernel.terms import ONE, ZERO, Term, multiply
+from verify.prover.printing import shown
+
+MOST_PARTS = 40
+MOST_BITS = 200
+
+
+def assumed(rule: Order) -> str:
+    chains: list[list[str]] = []
+    for x, y in rule.pairs():
+        if chains and chains[-1][-1] == x:
+            chains[-1].append(y)
+        else:
+            chains.append([x, y])
+    return f"by symmetry, assume {', '.join(' >= '.join(chain) for chain in chains)}"
+
+
+def identity(rule: Squares, width: int | None = None) -> str:
+    """The identity itself if it fits in the width, and otherwise what kind of identity it is."""
+    scale = multiply((multiplier, fmpq(1)) for multiplier in rule.multipliers)
+    given = "given the equations, " if rule.equations else ""
+    subject = given + "the difference"
+    short = len(rule.parts) <= MOST_PARTS and all(c.height_bits() <= MOST_BITS for c, _, _ in rule.parts)
+    if short and not (rule.name and width):
+        pieces = [_part(part, rule.facts) for part in rule.parts] + [shown(rule.rest)] * (
+            rule.rest is not ZERO
+        )
+        times = "" if scale is ONE else f" times {_bracketed(scale)}"
+        text = f"{subject}{times} is {' + '.join(pieces) or 0}"
+        if width is None or len(text) <= width:
+            return f"by {rule.name}, {text}" if rule.name else text
+    if rule.name:
+        return f"bound the sum by {rule.name}"
+    squares = any(root.op == "sum" for _, _, root in rule.parts)
+    count = len(rule.parts) + (rule.rest is not ZERO)
+    kind = "weighted square" if squares else "nonnegative product"
+    subject = subject if scale is ONE else f"{given}a positive multiple of the difference"
+    return f"{subject} is a sum of {count} {kind}{'s' * (count != 1)}"
+
+
+def _part(part: Part, facts: tuple[Term, ...]) -> str:
+    coefficient, powers, root = part
+    pairs = [(fact, fmpq(power)) for fact, power in zip(facts, powers, strict=True)]
+    return _bracketed(multiply([*pairs, (root, fmpq(2))]) * coefficient)
+
+
+def _bracketed(term: Term) -> str:
+    return f"({shown(term)})" if term.op == "sum" and len(term.args) > 1 else shown(term)
