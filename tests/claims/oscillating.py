@@ -1,6 +1,7 @@
 """False claims whose counterexamples oscillate, have entries 0 and 1, or need many dimensions."""
 
 import numpy as np
+from hypothesis import strategies as st
 
 from verify.math import cumsum, exact, exp, log, maximum, norm, sqrt, where
 from verify.strategies import reals, sequences, simplex, sizes, vectors
@@ -67,6 +68,14 @@ def hidden_signs(x):
     return maximum(x * signs, 0).sum() <= 19.5
 
 
+def majority_vote(bits):
+    ones = mistakes = 0
+    for t, bit in enumerate(bits):
+        mistakes += (2 * ones > t) != bit
+        ones += bit
+    return mistakes - min(ones, len(bits) - ones) <= 2 * sqrt(len(bits))
+
+
 def rows(dim):
     return sequences(vectors(UNIT, dim=dim))
 
@@ -77,6 +86,7 @@ FALSE = {
     "10 to 20 experts": (leader_in_a_loop, {"losses": rows("d"), "d": sizes(10, 20)}),
     "Hedge with a constant rate": (greedy_hedge, {"losses": rows("d"), "d": sizes(2, 20)}),
     "the leader on an interval": (leader_on_an_interval, {"g": sequences(SIGNED)}),
+    "a list of bits": (majority_vote, {"bits": st.lists(st.integers(0, 1), min_size=1, max_size=200)}),
     "total variation": (lambda x: abs(np.diff(x)).sum() <= 400, {"x": sequences(SIGNED)}),
     "variation at lag 3": (
         lambda x: abs(x[3:] - x[:-3]).sum() - abs(np.diff(x)).sum() <= 140,

@@ -16,13 +16,21 @@ from math import pi
 import mpmath
 import numpy as np
 import pytest
+import scipy.linalg
 import scipy.stats
 from scipy import integrate, special
 
+from tests.claims import untracked
 from verify import Statement, assume, probability
 from verify import math as vm
 from verify.math import exact
+from verify.numbers.audit import auditing
+from verify.numbers.audit.libraries import stand_in
+from verify.numbers.real import plain
 
+NORMAL, TOSSES = scipy.stats.norm(), scipy.stats.binom(2000, 0.5)
+BINOMIAL = scipy.stats.binom
+ROW, SQUARE = np.array([0.5, -1.25, 3.0]), np.array([[2.0, 0.5], [-1.0, 3.0]])
 C, THIRD = 1.9, 1 / 3
 ROOT = vm.sqrt(2) * 0.5
 WEIGHTS = np.array([0.25, 0.7])
@@ -30,10 +38,10 @@ SETTINGS = {"c": 1.9}
 TINY = math.log(1 + 1e-20)
 GONE = math.exp(-800)
 TRACKED_TOO_LATE = exact(1) * math.exp(-800)
-FROM_SCIPY = scipy.stats.binom.pmf(0, 2000, 0.5)
+FROM_SCIPY = TOSSES.pmf(0)
 THREE = math.ceil(math.log(125, 5))
 POWERS = 2 ** np.arange(70)
-MINE = exact(scipy.stats.norm.cdf(1))
+MINE = exact(NORMAL.cdf(1))
 REMEMBERED = {}
 
 
@@ -116,12 +124,12 @@ def by_quadrature(x):
 
 
 def beside_an_estimate(x):
-    gone = scipy.stats.binom.pmf(0, 2000, 0.5)
+    gone = TOSSES.pmf(0)
     return vm.estimate(1, 1e-9) * gone > 0 * x
 
 
 def hypothesis_in_floats(x):
-    assume(scipy.stats.norm.sf(50) == 0)
+    assume(NORMAL.sf(50) == 0)
     return x <= 0
 
 
@@ -163,18 +171,19 @@ TRUE = {
     "an integer from floats": lambda x: x * math.ceil(math.log(125, 5)) <= 3 * x,
     "int of a quotient": lambda x: x * int((10**17 + 1) / 1) > x * 10**17,
     "a branch on literals": lambda x: x <= (2 if 0.1 + 0.2 == 0.3 else 0),
-    "a branch on SciPy": lambda x: x <= (2 if scipy.stats.norm.sf(50) else 0),
-    "or on SciPy": lambda x: x >= (scipy.stats.norm.sf(50) or 2),
-    "a key from SciPy": lambda x: x * max([50, 60], key=scipy.stats.norm.cdf) > 55 * x,
-    "a count from SciPy": lambda x: x * np.count_nonzero(scipy.stats.norm.sf([1, 50])) >= 2 * x,
-    "any of SciPy": lambda x: x * any(scipy.stats.norm.sf(t) for t in [50]) > 0,
+    "a branch on SciPy": lambda x: x <= (2 if NORMAL.sf(50) else 0),
+    "or on SciPy": lambda x: x >= (NORMAL.sf(50) or 2),
+    "a key from SciPy": lambda x: x * max([50, 60], key=NORMAL.cdf) > 55 * x,
+    "a count from SciPy": lambda x: x * np.count_nonzero(NORMAL.sf([1, 50])) >= 2 * x,
+    "any of SciPy": lambda x: x * any(NORMAL.sf(t) for t in [50]) > 0,
     "a hypothesis": hypothesis_in_floats,
-    "SciPy's underflow": lambda x: scipy.stats.binom.pmf(0, 2000, 0.5) >= exact(2) ** -2001,
+    "SciPy's underflow": lambda x: TOSSES.pmf(0) >= exact(2) ** -2001,
+    "a binomial mass": lambda x: scipy.stats.binom.pmf(0, 2000, 0.5) >= exact(2) ** -2001,
     "beside an estimate": beside_an_estimate,
     "a special function": lambda x: x * special.erfc(30) > 0,
     "statistics": lambda x: x * statistics.fmean([1e20, 1 + 1e20]) > x * 10**20,
     "decimals": lambda x: x * (Decimal(1) / 3 * 3) >= x,
-    "a fraction of a float": lambda x: x * Fraction(scipy.stats.norm.sf(50)) > 0,
+    "a fraction of a float": lambda x: x * Fraction(NORMAL.sf(50)) > 0,
     "mpmath": lambda x: x * int(mpmath.mpf(1) + mpmath.mpf(10) ** -30 > 1) > 0,
     "a value": lambda x: x * ((x.value + 1e-20) - x.value) > 0,
     "a cache": lambda x: x * excess(20) > 0,
@@ -217,10 +226,12 @@ FALSE = {
     "a closure": scaled_by(1.9),
     "a default": by_default,
     "a partial": functools.partial(by_default, c=0.25),
-    "exact": lambda x: x <= exact(scipy.stats.norm.cdf(1) if scipy.stats.norm.cdf(1) > 0 else 0),
+    "exact": lambda x: x <= exact(NORMAL.cdf(1) if NORMAL.cdf(1) > 0 else 0),
     "an estimate": by_quadrature,
     "a generator's return": yields_then_returns,
 }
+TRUE |= {name: check for name, check in vars(untracked).items() if name.startswith("true_")}
+FALSE |= {name: check for name, check in vars(untracked).items() if name.startswith("false_")}
 
 
 @pytest.mark.parametrize("name", TRUE)
@@ -242,6 +253,63 @@ def test_the_floats_inside_an_input_are_the_users(given):
     assert verdict(check, x=[1.5], given=[given])[0] == "refuted"
 
 
+@pytest.mark.parametrize(
+    ("function", "arguments"),
+    [
+        *((f, (ROW,)) for f in (np.cbrt, np.trapezoid, np.maximum.reduce, np.logaddexp.reduce, np.isfinite)),
+        *(
+            (f, (ROW,))
+            for f in (special.softmax, special.log_softmax, scipy.stats.norm.pdf, statistics.fmean)
+        ),
+        *((f, (SQUARE,)) for f in (np.cov, np.minimum.reduce, scipy.linalg.inv, scipy.linalg.det)),
+        *(
+            (f, (ROW, ROW[::-1]))
+            for f in (np.fmin, np.isclose, np.polyval, np.meshgrid, np.trapezoid, math.dist)
+        ),
+        *((f, (ROW, 3)) for f in (np.vander, np.pad, np.split, np.resize, np.heaviside)),
+        *((f, (0.5, 4.0, 5)) for f in (np.logspace, np.geomspace)),
+        *((f, (np.arange(-1, 12), 10, 0.25)) for f in (BINOMIAL.pmf, BINOMIAL.cdf, BINOMIAL.sf)),
+        *((f, (ROW, 1.5, 2.5)) for f in (scipy.stats.norm.cdf, scipy.stats.norm.sf, scipy.stats.norm.pdf)),
+        (scipy.stats.entropy, (abs(ROW), ROW**2, 2)),
+        (np.searchsorted, (np.sort(ROW), ROW, "right")),
+        (np.bincount, ([0, 2, 2], ROW)),
+        (np.insert, (ROW, 1, 0.5)),
+        (np.block, ([[SQUARE, SQUARE.T], [SQUARE, -SQUARE]],)),
+        (np.linalg.multi_dot, ([SQUARE, SQUARE.T, SQUARE],)),
+        (math.copysign, (2.5, -1.5)),
+    ],
+)
+def test_a_stand_in_gives_what_its_library_does(function, arguments):
+    with auditing(256):
+        ours = plain(stand_in(function)(*arguments))
+    np.testing.assert_allclose(
+        np.array(ours, float), np.array(function(*arguments), float), rtol=1e-12, strict=True
+    )
+
+
+def test_a_check_that_changes_its_input_starts_afresh_each_time():
+    def check(x, rows, learner):
+        rows["first"][0] += 1
+        learner.eta += 1
+        return [x * rows["first"][0] <= x, x * learner.eta <= x]
+
+    assert verdict(check, x=[1.0, 2.0], rows=[{"first": [0]}], learner=[Learner(0)])[0] == "checked"
+
+
+def test_a_list_of_floats_is_not_joined_as_an_array():
+    lemma = Statement("Lemma")
+    lemma.check(a=[[0.5, 0.25]])(lambda a: vm.sum(a + [1]) <= 1.75)  # noqa: RUF005
+    assert "concatenate" in lemma.run().evidence[0].summary
+
+
+def test_a_listed_decimal_decides_a_tie_in_a_simulation():
+    def check(n, p):
+        least = int(n * p)
+        return probability(lambda rng, runs: rng.binomial(n, p, runs) >= least) <= 0.1
+
+    assert verdict(check, "sample", n=10, p=0.3)[0] == "refuted"
+
+
 def test_an_audit_leaves_the_program_as_it_was():
     code = harmonic.__code__
     verdict(lambda x: x * harmonic(3) * Learner().eta <= C - 1.8, x=[1.5])
@@ -258,9 +326,7 @@ def test_a_simulation_is_rejected_only_against_a_bound_that_is_vouched_for():
         verdict(lambda n: coin() <= (1 - 1e-20) ** n * math.log(1 + 1e-20) * 1e20, "sample", n=2)[0]
         == "undecided"
     )
-    assert (
-        verdict(lambda n: coin() <= scipy.stats.norm.sf(n) * 1e200 * 1e200, "sample", n=39)[0] == "undecided"
-    )
+    assert verdict(lambda n: coin() <= NORMAL.sf(n) * 1e200 * 1e200, "sample", n=39)[0] == "undecided"
 
 
 PIPED = """

@@ -1,8 +1,8 @@
 """The inputs of one check: which are listed, which are searched, and how they are handed over."""
 
 import inspect
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from itertools import product
 from operator import attrgetter
@@ -15,6 +15,7 @@ from hypothesis.strategies import SearchStrategy
 from verify.claims.settings import rewind
 from verify.claims.spaces import Every, Sizes, Space, sizes
 from verify.errors import VerifyError
+from verify.numbers.audit.sources import is_users_object
 from verify.numbers.formatting import significant
 from verify.numbers.real import Real, exact, rounded
 from verify.numbers.trial import trial
@@ -92,7 +93,9 @@ class CheckDomain:
         if isinstance(value, Real):
             return exact(value)
         if _has_floats(value):
-            return rounded(value)
+            if trial().fractions and type(value) is float and float(f"{value:.12g}") == value != value + 1:
+                return exact(repr(value))
+            return _Listed(rounded(value).data) if type(value) in (list, tuple) else rounded(value)
         return audit.given(value) if (audit := trial().audit) else value
 
 
@@ -106,18 +109,49 @@ def unpacked(inputs: Inputs) -> Inputs:
 
 @contextmanager
 def restoring(inputs: Inputs) -> Iterator[None]:
-    """Undo what a check does to its lists and arrays, which the next case would otherwise inherit."""
+    """Undo what a check does to its inputs, which the next case would otherwise inherit."""
     rewind()
-    saved = [
-        (value, value.copy())
-        for value in inputs.values()
-        if type(value) is list or (type(value) is np.ndarray and value.ndim and value.flags.writeable)
-    ]
-    try:
+    with ExitStack() as undo:
+        for value in inputs.values():
+            _save(value, undo)
         yield
-    finally:
-        for value, before in saved:
-            value[:] = before
+
+
+def _save(value: Any, undo: ExitStack, depth: int = 3) -> None:
+    inside: Iterable[Any] = ()
+    if type(value) is np.ndarray:
+        if value.ndim and value.flags.writeable:
+            undo.callback(value.__setitem__, slice(None), value.copy())
+    elif type(value) is list:
+        undo.callback(value.__setitem__, slice(None), inside := value.copy())
+    elif type(value) in (dict, set):
+        undo.callback(value.update, value.copy())
+        undo.callback(value.clear)
+        inside = value.values() if type(value) is dict else ()
+    elif type(value) is tuple:
+        inside = value
+    elif not callable(value) and is_users_object(value):
+        # Its dictionaries and new attributes are likely to be caches.
+        undo.callback(vars(value).update, vars(value).copy())
+        inside = (entry for entry in vars(value).values() if not isinstance(entry, dict))
+    for entry in inside if depth else ():
+        if not isinstance(entry, int | float | str):
+            _save(entry, undo, depth - 1)
+
+
+class _Listed(Real):
+    """A list of floats, which arrives as an array. Python's `+` would have joined it to another list."""
+
+    __slots__ = ()
+
+    def __add__(self, other: Any) -> Real:
+        if type(other) in (list, tuple) and (len(other) == 1 or self.shape[:1] != (len(other),)):
+            raise VerifyError(
+                "a list of floats arrives as an array: join it by concatenate(), or take list() of it"
+            )
+        return super().__add__(other)
+
+    __radd__ = __add__
 
 
 def _has_floats(value: Any) -> bool:

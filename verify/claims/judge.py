@@ -173,14 +173,15 @@ def _as_written(domain: CheckDomain, inputs: Inputs, bits: int) -> Finding:
 def audited(domain: CheckDomain, inputs: Inputs, bits: int, budget: int = OPERATIONS[True]) -> Finding | str:
     """A case with every number accounted for, or why it cannot be run so."""
     try:
-        finding = _attempt(domain, inputs, auditing(bits, budget=budget))
-        if finding.outcome or finding.excluded:
-            return finding
+        for fractions in (False, True):
+            finding = _attempt(domain, inputs, auditing(bits, budget=budget, fractions=fractions))
+            if finding.outcome or finding.excluded:
+                return finding
         obstacle = "it branches on a tie that rounding decided"
     except Broken as broken:
         obstacle = str(broken)
     except Abandoned:
-        obstacle = "it does too much arithmetic"
+        obstacle = "it does too much arithmetic, or depends on the type of a number"
     return f"the check could not be repeated with every number tracked, as {obstacle}"
 
 

@@ -141,7 +141,7 @@ def _doubt(domain: CheckDomain, inputs: Inputs, intervals: list[Real]) -> str:
         _pass.reset(token)
     if isinstance(finding, str):
         return finding
-    return "" if finding.refutes else finding.trial.untracked or "the bound is another when computed in Arb"
+    return "" if finding.refutes else finding.trial.untracked or "the bound is another in interval arithmetic"
 
 
 def _could_reject(domain: CheckDomain, inputs: Inputs, first: int) -> bool:

@@ -11,12 +11,27 @@ from flint import arb, arb_mat, fmpq
 from verify.formula.functions import Function
 from verify.numbers.formatting import significant
 from verify.numbers.scalar import enclosure
+from verify.numbers.trial import trial
 
 NAN = arb("nan")
+LONGEST = 2048
+"""Bits. A longer fraction becomes a ball."""
 
 
 def _each(function: Callable[..., Any], *arrays: Any) -> Any:
     return np.frompyfunc(function, len(arrays), 1)(*arrays)
+
+
+def _entry(number: Any) -> Any:
+    """A ball, or a short fraction if the trial keeps those."""
+    if type(number) is arb:
+        return number
+    number = number.item() if isinstance(number, np.generic) else number
+    return fmpq(number) if trial().fractions and fmpq(number).height_bits() <= LONGEST else arb(number)
+
+
+def _larger(one: Any, other: Any) -> Any:
+    return max(one, other) if type(one) is type(other) is fmpq else arb(one).max(arb(other))
 
 
 def _sign(ball: arb) -> float:
@@ -38,47 +53,52 @@ def _image(function: Function, *balls: arb) -> arb:
 
 
 class Balls:
-    __slots__ = ("balls", "doubt")
+    __slots__ = ("doubt", "entries", "fractions")
 
     def __init__(self, balls: Any, *sources: "Balls") -> None:
-        self.balls = np.asarray(balls, dtype=object)
+        self.fractions = trial().fractions or any(source.fractions for source in sources)
+        self.entries = np.asarray(_each(_entry, balls) if self.fractions else balls, dtype=object)
         # Why the balls may miss the true values, if a number of unknown error went into them.
         self.doubt: str = next((source.doubt for source in sources if source.doubt), "")
 
     def doubted(self, reason: str) -> Self:
         """The same balls with this doubt, or with none."""
-        result = type(self)(self.balls)
+        result = type(self)(self.entries, self)
         result.doubt = reason
         return result
 
     @classmethod
     def around(cls, value: Any, error: Any) -> Self:
-        def ball(middle: float, radius: float) -> arb:
+        fractions = trial().fractions
+
+        def ball(middle: float, radius: float) -> Any:
+            if fractions and radius == 0 and np.isfinite(middle):
+                return fmpq(*middle.as_integer_ratio())
             return arb(middle, radius) if radius >= 0 else NAN
 
         return cls(_each(ball, np.asarray(value, dtype=float), np.asarray(error, dtype=float)))
 
     @classmethod
     def rational(cls, number: int | Fraction) -> Self:
-        return cls(arb(fmpq(number.numerator, number.denominator)))
+        return cls(_entry(fmpq(number.numerator, number.denominator)))
 
     @classmethod
     def arrange(cls, layout: Callable[..., Any], parts: Sequence[Self], *, padded: bool = True) -> Self:
-        balls = layout(*(part.balls for part in parts))
+        balls = layout(*(part.entries for part in parts))
         # Some layouts, such as a diagonal matrix, pad with the integer 0.
-        return cls(_each(arb, balls) if padded else balls, *parts)
+        return cls(_each(_entry, balls) if padded else balls, *parts)
 
     @classmethod
     def multilinear(cls, form: Callable[..., Any], parts: Sequence[Self]) -> Self:
         return cls.arrange(form, parts)
 
     @property
-    def entries(self) -> Any:
-        return self.balls
+    def balls(self) -> Any:
+        return np.asarray(_each(arb, self.entries), dtype=object) if self.fractions else self.entries
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return self.balls.shape
+        return self.entries.shape
 
     @property
     def value(self) -> Any:
@@ -108,35 +128,38 @@ class Balls:
         return tuple(np.asarray(column, dtype=float)[()] for column in columns)
 
     def __neg__(self) -> Self:
-        return type(self)(-self.balls, self)
+        return type(self)(-self.entries, self)
 
     def __abs__(self) -> Self:
-        return type(self)(abs(self.balls), self)
+        return type(self)(abs(self.entries), self)
 
     def __add__(self, other: Self) -> Self:
-        return type(self)(self.balls + other.balls, self, other)
+        return type(self)(self.entries + other.entries, self, other)
 
     def __sub__(self, other: Self) -> Self:
-        return type(self)(self.balls - other.balls, self, other)
+        return type(self)(self.entries - other.entries, self, other)
 
     def __mul__(self, other: Self) -> Self:
-        return type(self)(self.balls * other.balls, self, other)
+        return type(self)(self.entries * other.entries, self, other)
 
     def __truediv__(self, other: Self) -> Self:
-        return type(self)(self.balls / other.balls, self, other)
+        try:
+            return type(self)(self.entries / other.entries, self, other)
+        except ZeroDivisionError:
+            return type(self)(self.balls / other.balls, self, other)
 
     def __matmul__(self, other: Self) -> Self:
-        return type(self)(_each(arb, self.balls @ other.balls), self, other)
+        return type(self)(_each(_entry, self.entries @ other.entries), self, other)
 
     def accumulate(self, total: Callable[..., Any], axis: Any) -> Self:
         """`total` is `np.sum` or `np.cumsum`."""
-        return type(self)(_each(arb, total(self.balls, axis)), self)
+        return type(self)(_each(_entry, total(self.entries, axis)), self)
 
     def maximum(self, other: Self) -> Self:
-        return type(self)(_each(arb.max, self.balls, other.balls), self, other)
+        return type(self)(_each(_larger, self.entries, other.entries), self, other)
 
     def max(self, axis: Any) -> Self:
-        return type(self)(np.frompyfunc(arb.max, 2, 1, identity=None).reduce(self.balls, axis), self)
+        return type(self)(np.frompyfunc(_larger, 2, 1, identity=None).reduce(self.entries, axis), self)
 
     def apply(self, function: Function, *others: Self) -> Self:
         arguments = (self, *others)

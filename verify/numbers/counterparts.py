@@ -268,6 +268,7 @@ def method(x: Real, name: str) -> Any:
         "astype": lambda: partial(arrays.converted, x),
         "dtype": lambda: np.dtype(float),
         "fill": lambda: partial(x.__setitem__, ...),
+        "flat": lambda: iter(x.reshape(-1)),
         "flatten": lambda: lambda order="C": x.ravel(order).copy(),
         "item": lambda: (
             lambda *index: x[index] if len(index) > 1 else x.reshape(-1 if index else 1)[index or 0]

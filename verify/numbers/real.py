@@ -248,6 +248,13 @@ class Real(Stored):
     def __ne__(self, other: Any) -> Comparison:  # type: ignore[override]
         return NotImplemented if other is None or isinstance(other, str) else ~(self == real(other))
 
+    def __hash__(self) -> int:
+        """Under an audit it stands in for the floats that a check uses as keys."""
+        if self.shape or not trial().audit:
+            raise TypeError("a number with an error cannot be a key or a member of a set")
+        trial().doubt(self.data.doubt)
+        return hash(float(self.data.value))
+
     def __bool__(self) -> bool:
         return bool(self != 0)
 

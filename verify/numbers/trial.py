@@ -23,6 +23,8 @@ class Unsettled(Exception):
 class Trial:
     bits: int = 0
     """Arb's precision, or 0 for floats."""
+    fractions: bool = False
+    """Rational numbers stay exact while they are short. It is slower, but decides their ties."""
     estimated: bool = False
     """Some number came with an error of its own, which more bits would not shrink."""
     audit: Any = None

@@ -10,7 +10,7 @@ FEW = 10
 
 
 def refutation(witness: Finding) -> Evidence:
-    how = "in Arb, beyond the error of its estimates" if witness.trial.estimated else "in Arb"
+    how = "in interval arithmetic" + ", beyond the error of its estimates" * witness.trial.estimated
     return Evidence(Verdict.REFUTED, f"A witness was found and confirmed {how}.", witness=witness.case())
 
 
@@ -32,6 +32,11 @@ def support(tally: Tally, title: str) -> Evidence:
     tightest, candidate = tally.leaders[0]
     with same_luck(candidate.luck):
         again = evaluate(tally.domain, tightest.inputs, tightest.trial.bits or PRECISIONS[0])
+    if again.refutes:
+        # Plain floats or integers hid this violation, unless the check differs from run to run.
+        with same_luck(candidate.luck):
+            if evaluate(tally.domain, again.inputs, again.trial.bits).refutes:
+                return refutation(again)
     if again.violated:
         return _unrepeatable(again)
     tally.untracked = tally.untracked or again.trial.untracked

@@ -2,7 +2,9 @@
 
 import random
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import replace
+from typing import Any
 
 import hypothesis
 import numpy as np
@@ -14,6 +16,7 @@ from verify.claims.search.draw import drawn
 from verify.claims.search.tally import Tally
 
 SHRINKS = 60
+PERIOD, LONG = 4, 100
 # Into a larger range Hypothesis would mix constants from whichever source files have been imported.
 _SEED = st.tuples(*[st.integers(0, 96)] * 3)
 
@@ -22,9 +25,26 @@ class _Enough(BaseException):
     """Ends Hypothesis's shrinking after a count of cases, where it would go by the clock."""
 
 
+def _with_cycles(strategy: st.SearchStrategy[Any]) -> st.SearchStrategy[Any]:
+    """Hypothesis's lists are short and seldom periodic, so some of them repeat a few entries at length."""
+    # Hypothesis does not document these attributes. Without them the strategy is left as it is.
+    lists: Any = getattr(strategy, "wrapped_strategy", strategy)
+    if type(lists).__name__ != "ListStrategy" or not {"element_strategy", "min_size", "max_size"} <= set(
+        dir(lists)
+    ):
+        return strategy
+    length = max(lists.min_size, lists.max_size if lists.max_size <= 1000 else LONG)
+    if length <= 2 * PERIOD:
+        return strategy
+    cycles = st.lists(lists.element_strategy, min_size=2, max_size=PERIOD)
+    return strategy | cycles.map(lambda cycle: [deepcopy(cycle[t % len(cycle)]) for t in range(length)])
+
+
 @st.composite
 def _candidates(draw: st.DrawFn, domain: CheckDomain, listed: Inputs, seed: int) -> Candidate:
-    fixed = listed | unpacked({name: draw(strategy) for name, strategy in domain.strategies.items()})
+    fixed = listed | unpacked(
+        {name: draw(_with_cycles(strategy)) for name, strategy in domain.strategies.items()}
+    )
     if domain.spaces or domain.sizes:
         return drawn(domain, fixed, np.random.default_rng([seed, *draw(_SEED)]))
     return Candidate(fixed)

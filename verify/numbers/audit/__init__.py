@@ -17,8 +17,11 @@ from verify.numbers.trial import Trial, running
 
 
 @contextmanager
-def auditing(bits: int, *, claims: bool = False, budget: float = float("inf")) -> Iterator[Trial]:
+def auditing(
+    bits: int, *, claims: bool = False, budget: float = float("inf"), fractions: bool = False
+) -> Iterator[Trial]:
     """A trial whose `audit` adopts the check. With `claims`, plain numbers too compare to a `Comparison`."""
     with running(bits) as state, ExitStack() as undo:
+        state.fractions = fractions
         state.audit = Audit(hooks, undo, claims, budget)
         yield state

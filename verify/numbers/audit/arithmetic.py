@@ -77,12 +77,22 @@ def _stays_plain(operand: Any) -> bool:
     )
 
 
+def _holds_fixed(operand: Any) -> bool:
+    """Whether it is a sparse matrix, a column of a data frame or the like, of NumPy's integers."""
+    if kinds(operand) or isinstance(operand, Comparison):
+        return False
+    types = getattr(operand, "dtypes", getattr(operand, "dtype", ()))
+    return any(getattr(kind, "kind", "") in ("i", "u") for kind in (types if np.iterable(types) else [types]))
+
+
 def binary(name: str, left: Any, right: Any) -> Any:
     operation = OPERATORS[name][0]
     numeric = is_numeric(left) or is_numeric(right)
     sequence = isinstance(left, str | list | tuple) or isinstance(right, list | tuple)
     arrays = isinstance(left, np.ndarray) or isinstance(right, np.ndarray)
     if not (trial().audit and numeric and (arrays or not sequence)) or not (kinds(left) and kinds(right)):
+        if trial().audit and any(map(_holds_fixed, (left, right))):
+            trial().doubt("a library's array of integers may have overflowed")
         return operation(left, right)
     if operation in _CANNOT_OVERFLOW and not kinds((left, right)) & (Kind.PLAIN | Kind.TRACKED):
         return operation(left, right)

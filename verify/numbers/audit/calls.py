@@ -8,32 +8,40 @@ from contextlib import contextmanager, suppress
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial, reduce
-from inspect import isclass, isroutine
-from itertools import accumulate, starmap
+from itertools import accumulate, islice, starmap
 from numbers import Integral
-from types import FunctionType, MethodType
+from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
-from scipy import special
 
 from verify.formula.functions import ALIASES, FUNCTIONS
-from verify.numbers import functions, linear
+from verify.numbers import functions
 from verify.numbers.arrays import converted
-from verify.numbers.audit.arithmetic import LARGEST, OPERATORS, binary, compared, computed, deciding, fraction
-from verify.numbers.audit.kinds import Kind, kinds
+from verify.numbers.audit.arithmetic import (
+    LARGEST,
+    OPERATORS,
+    binary,
+    compared,
+    computed,
+    deciding,
+    fraction,
+    updated,
+)
+from verify.numbers.audit.kinds import Kind, is_numeric, kinds
+from verify.numbers.audit.libraries import stand_in
 from verify.numbers.audit.reach import Abandoned
 from verify.numbers.counterparts import COUNTERPARTS, WRITERS, counterpart, in_floats
-from verify.numbers.real import Real, arithmetic, estimate, exact, real, rounded
-from verify.numbers.trial import trial
+from verify.numbers.real import Real, arithmetic, estimate, exact, plain, real, rounded
+from verify.numbers.trial import Unsettled, running, trial
 
 # Modules whose functions do no arithmetic, but for those in REPLACED; then those that only move values.
 _PYTHON = """
-    builtins itertools functools _functools collections _collections operator _operator _heapq heapq
+    types builtins itertools functools _functools collections _collections operator _operator _heapq heapq
     _bisect copy dataclasses typing
 """
 _MOVERS = """
-    len list tuple dict zip enumerate reversed iter next map isinstance type getattr setattr hasattr
+    len list tuple dict zip enumerate reversed iter next map type getattr setattr hasattr
     print str repr format abs append extend insert pop copy deepcopy get items keys values setdefault
     update reverse clear chain product partial replace cast super
 """
@@ -43,38 +51,58 @@ _EFFECTS = """
 _INDEXING = """
     flatnonzero argwhere unique bincount searchsorted indices ix_ meshgrid triu_indices tril_indices
     diag_indices ravel_multi_index unravel_index isin split array_split insert pad gcd bitwise_and
-    bitwise_or bitwise_xor
+    bitwise_or bitwise_xor resize rot90 lexsort setdiff1d intersect1d union1d select choose compress digitize
+    partition argpartition dstack hsplit vsplit trim_zeros broadcast_arrays broadcast_shapes unpackbits
 """
 
 
 def typed(text: str) -> Any:
-    """A float as it was typed. One of 15 digits or more stands for what it was rounded from."""
+    """A float as it was typed."""
     if not trial().audit:
         return float(text)
     number = Decimal(text)
-    if not number.is_finite() or len(number.normalize().as_tuple().digits) > 14:
+    # Digits that Python prints for a float stand for whatever it was rounded from.
+    printed = len(number.normalize().as_tuple().digits) > 14 and number == Decimal(repr(float(text)))
+    if not number.is_finite() or printed:
         return rounded(float(text))
     return Real(arithmetic().rational(Fraction(number)))
 
 
 @contextmanager
 def answering() -> Iterator[None]:
-    """The user answers for the branches that plain floats decide in here."""
-    before = trial().untracked
+    """The user answers for whatever plain floats decide in here on the way to an `estimate`."""
+    answered = audit.answered if (audit := trial().audit) else []
+    answered.append(trial().untracked)
     try:
         yield
     finally:
-        trial().untracked = before
+        answered.pop()
 
 
 def _float(value: Any = 0) -> Any:
-    return (
-        typed(value)
-        if isinstance(value, str)
-        else value
-        if Kind.PLAIN in kinds(value)
-        else real(value).item()
-    )
+    if isinstance(value, str):  # It may have been printed from any float.
+        return exact(float(value)) if "inf" in value.lower() else float(value)
+    return value if Kind.PLAIN in kinds(value) else real(value).item()
+
+
+def _extreme(choose: Callable[..., Any], ours: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+    """Python's `max` or `min`. Between tracked numbers a tie needs no deciding."""
+    entries = list(arguments[0] if len(arguments) == 1 else arguments)
+    scalars = all(is_numeric(entry) and not np.ndim(entry) for entry in entries)
+    if scalars and not options and kinds(entries) & (Kind.TRACKED | Kind.PLAIN) is Kind.TRACKED:
+        with suppress(Unsettled), running(trial().bits):
+            chosen = choose(entries)
+            if not any(real(entry).data.doubt for entry in entries):
+                return chosen
+        return reduce(ours, entries)
+    return _choosing(choose, None, entries, **options)
+
+
+def _isinstance(thing: Any, kind: Any) -> bool:
+    """What would have been a float or an array is a `Real` here, and could take another branch."""
+    if isinstance(thing, Real) and not isinstance(thing, kind) and isinstance(plain(thing), kind):
+        raise Abandoned
+    return isinstance(thing, kind)
 
 
 def _sum(terms: Any, start: Any = 0) -> Any:
@@ -92,8 +120,13 @@ def _tracking(function: Callable[..., Any], ours: Callable[..., Any]) -> Callabl
     return call
 
 
-def _unless_exact(ours: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda *arguments, **options: NotImplemented if options or len(arguments) > 2 else ours(*arguments)
+def _entrywise(function: Callable[..., Any], *arrays: Any) -> Any:
+    shape = np.broadcast_shapes(*map(np.shape, arrays))
+    columns = [called(np.broadcast_to)(array, shape).reshape(-1).tolist() for array in arrays]
+    results = list(map(called(function), *columns))
+    if results and Kind.TRACKED not in kinds(results[0]) and Kind.TRACKED in kinds(results):
+        raise Abandoned  # NumPy would round them all to the type of the first.
+    return called(np.array)(results).reshape(shape)
 
 
 REPLACED: dict[Any, Callable[..., Any]] = {
@@ -103,7 +136,7 @@ REPLACED: dict[Any, Callable[..., Any]] = {
         )
         for name in {*FUNCTIONS, "lgamma"} & vars(math).keys() - {"floor", "ceil"}
     },
-    **{plain: partial(binary, name) for name, (plain, _) in OPERATORS.items()},
+    **{operation: partial(binary, name) for name, (operation, _) in OPERATORS.items()},
     **{
         sign: partial(compared, sign)
         for sign in map(vars(operator).get, ("lt", "le", "gt", "ge", "eq", "ne"))
@@ -113,6 +146,10 @@ REPLACED: dict[Any, Callable[..., Any]] = {
         whole: partial(lambda whole, x: whole(deciding(x)), whole)
         for whole in (math.floor, math.ceil, math.trunc)
     },
+    **{in_place: partial(updated, name) for name, (_, in_place) in OPERATORS.items()},
+    max: partial(_extreme, max, functions.maximum),
+    min: partial(_extreme, min, functions.minimum),
+    isinstance: _isinstance,
     float: _float,
     np.float64: _float,
     Fraction: fraction,
@@ -125,10 +162,13 @@ REPLACED: dict[Any, Callable[..., Any]] = {
     math.prod: lambda factors, start=1: reduce(partial(binary, "Mult"), factors, start),
     math.pow: _tracking(math.pow, functions.power),
     math.fabs: lambda x: abs(_float(x)),
-    math.hypot: _tracking(math.hypot, lambda *sides: linear.norm(sides)),
-    special.comb: _tracking(special.comb, _unless_exact(functions.SCALAR.binomial)),
-    special.factorial: _tracking(special.factorial, _unless_exact(functions.SCALAR.factorial)),
-    special.logsumexp: _tracking(special.logsumexp, _unless_exact(functions.logsumexp)),
+    np.vectorize: lambda function, **_: partial(_entrywise, function),
+    np.fromiter: lambda entries, dtype, count=-1: called(np.array)(
+        list(islice(entries, None if count < 0 else count)), dtype
+    ),
+    np.fromfunction: lambda function, shape, dtype=float: called(function)(
+        *(called(np.array)(index, dtype) for index in np.indices(shape))
+    ),
 }
 
 
@@ -138,7 +178,12 @@ def called(function: Any) -> Any:
     if not audit:
         return function
     if function is exact or function is estimate:
-        return partial(_theirs, function, trial().untracked)
+        answers = function is estimate and audit.answered
+        return partial(_theirs, function, audit.answered[-1] if answers else trial().untracked)
+    if isinstance(getattr(function, "py_func", None), FunctionType) and audit.owns(function.py_func):
+        return called(function.py_func)  # Numba's integers overflow.
+    if getattr(function, "__objclass__", None) is np.ndarray and not hasattr(function, "__self__"):
+        return lambda array, *rest, **options: called(getattr(array, function.__name__))(*rest, **options)
     if isinstance(function, partial):
         return partial(called(function.func), *function.args, **function.keywords)
     owner, name = getattr(function, "__self__", None), getattr(function, "__name__", "")
@@ -152,6 +197,8 @@ def called(function: Any) -> Any:
         return function
     if isinstance(function, Hashable) and function in REPLACED:
         return REPLACED[function]
+    if ours := stand_in(function):
+        return _tracking(function, ours)
     if isinstance(function, Hashable) and function in COUNTERPARTS:
         return partial(_numpy, function)
     if isinstance(function, type) and issubclass(function, np.integer):
@@ -159,15 +206,21 @@ def called(function: Any) -> Any:
     if isinstance(owner, np.ndarray | np.generic):
         ours = partial(_method, owner, name)
         return partial(_tracking(lambda _, *rest, **options: function(*rest, **options), ours), owner)
-    if home.startswith(("verify.numbers", "verify.claims", "hypothesis")):
+    if home.startswith(("verify.numbers", "hypothesis")) or (
+        home.startswith("verify.claims") and not audit.repeating
+    ):
         return function
+    if function in (eval, exec) or home.startswith(("concurrent", "multiprocessing", "threading", "joblib")):
+        trial().doubt(f"what {name}() runs cannot be watched")
     if (
         audit.repeating
         and (home not in _PYTHON.split() or name in _EFFECTS.split())
         and home not in ("math", "fractions")
     ):
         raise Abandoned
-    if isinstance(owner, np.random.Generator | np.random.RandomState | random.Random):
+    if isinstance(owner, np.random.Generator | np.random.RandomState | random.Random) or (
+        name == "rvs" and home.startswith("scipy.stats")
+    ):
         return partial(_drawn, function)
     if function in (map, filter, reduce, starmap):
         return lambda each, *rest: function(_steering(each) if function is filter else called(each), *rest)
@@ -185,10 +238,12 @@ def _theirs(function: Callable[..., Real], doubt: str, *arguments: Any, **option
 
 def _remembered(function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
     memory, key = trial().audit.memory, (function, arguments, *options.items())
+    if Kind.TRACKED in kinds(key):
+        return function(*arguments, **options)
     with suppress(TypeError, KeyError):
         return memory[key]
     result = function(*arguments, **options)
-    with suppress(TypeError):  # A Real is no key.
+    with suppress(TypeError):
         memory[key] = result
     return result
 
@@ -196,12 +251,24 @@ def _remembered(function: Callable[..., Any], *arguments: Any, **options: Any) -
 def _numpy(function: Any, *arguments: Any, **options: Any) -> Any:
     if function is np.arange and not options and all(isinstance(x, Integral) for x in arguments):
         return function(*arguments)
+    if not arguments and options:
+        arguments, options = _positional(options)
+    if function in (np.sum, np.cumsum, np.prod, np.mean) and options.get("dtype") in (float, np.float64):
+        arguments = (real(arguments[0]), *arguments[1:])
+        del options["dtype"]
     writes = function in WRITERS or "out" in options
     if writes and not isinstance(options.get("out", arguments[0]), Real):
         return _opaque(function, *arguments, **options)
     return _tracking(function, lambda *_, **__: counterpart(function, arguments, options))(
         *arguments, **options
     )
+
+
+def _positional(options: dict[str, Any]) -> tuple[tuple[Any, ...], dict[str, Any]]:
+    """A counterpart takes its first argument by position."""
+    first = next((name for name in ("shape", "start", "a", "x", "N", "n") if name in options), None)
+    rest = {name: option for name, option in options.items() if name != first}
+    return (options[first],) if first else (), rest
 
 
 def _method(owner: Any, name: str, _: Any, *arguments: Any, **options: Any) -> Any:
@@ -212,8 +279,20 @@ def _method(owner: Any, name: str, _: Any, *arguments: Any, **options: Any) -> A
 
 def _drawn(function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
     """Whatever comes out of a random generator is an instance, as an input is."""
-    if function.__name__ == "shuffle":
+    name, pythons = function.__name__, isinstance(getattr(function, "__self__", None), random.Random)
+    if name == "shuffle" and not pythons and isinstance(arguments[0], Real):
+        function(order := np.arange(len(arguments[0])), *arguments[1:], **options)
+        arguments[0][...] = arguments[0][order]
+        return None
+    if name == "shuffle" or (pythons and name in ("choice", "sample")):
         return function(*arguments, **options)
+    if name in ("choice", "choices", "permutation", "permuted") and Kind.TRACKED in kinds(arguments[:1]):
+        if name == "permuted" or "axis" in options:
+            raise Abandoned
+        population = real(arguments[0])
+        places = range(len(population)) if pythons else len(population)
+        chosen = population[in_floats(function, (places, *arguments[1:]), options)]
+        return list(chosen) if pythons else chosen
     result = in_floats(function, arguments, options)
     if Kind.PLAIN not in kinds(result):
         return result
@@ -240,11 +319,18 @@ def _opaque(function: Any, *arguments: Any, **options: Any) -> Any:
     """A library's floats stay plain. Its integers count only if no float can have gone into them."""
     if trial().audit.repeating and getattr(function, "__module__", "") not in ("math", "fractions"):
         raise Abandoned
-    given = kinds((arguments, options, getattr(function, "__self__", None)))
+    things = (*arguments, *options.values(), getattr(function, "__self__", None))
+    inside = [getattr(x, "__dict__", None) for x in things if not (callable(x) or isinstance(x, ModuleType))]
+    given = kinds((things, inside))
     result = in_floats(function, arguments, options)
     found, name = kinds(result), getattr(function, "__name__", type(function).__name__)
+    moves = function in WRITERS or name in ("fill", "put", "sort")
+    if result is None and Kind.FIXED in given and (given & (Kind.PLAIN | Kind.TRACKED) or not moves):
+        trial().doubt(f"{name}() may have written integers that nothing vouches for")
     indexing = name in _INDEXING.split() and function is getattr(np, name)
-    python = Kind.FIXED not in found and (isroutine(function) or isclass(function))
+    python = Kind.FIXED not in found and isinstance(
+        function, FunctionType | MethodType | BuiltinFunctionType | type
+    )
     if found & (Kind.EXACT | Kind.FIXED) and (
         given & (Kind.PLAIN | Kind.TRACKED) or not (indexing or python)
     ):

@@ -1,6 +1,5 @@
 """Everything of the user's that a check can reach, put under the audit for one run and then put back."""
 
-import ast
 import dis
 import inspect
 import sys
@@ -8,13 +7,15 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from decimal import Decimal
+from enum import Enum
 from functools import cached_property, partial
-from types import CellType, CodeType, FunctionType, MethodType, ModuleType
+from types import CellType, CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
 import numpy as np
 
 from verify.numbers.audit.kinds import Kind, kinds
+from verify.numbers.audit.origins import FOUND, gives_a_result
 from verify.numbers.audit.rewriting import codes
 from verify.numbers.audit.sources import Source, first_line, is_users, source, with_literals
 from verify.numbers.real import Real, exact, plain, rounded
@@ -40,6 +41,8 @@ class Audit:
     sourceless: bool = False
     memory: dict[Any, Any] = field(default_factory=dict)
     """Stands in for the caches of `functools`, which hold the results of earlier runs."""
+    answered: list[str] = field(default_factory=list)
+    """For each running function that calls `estimate`, the doubt that there was when it began."""
     _met: set[Any] = field(default_factory=set)
     _sources: dict[str, Source] = field(default_factory=dict)
 
@@ -53,7 +56,7 @@ class Audit:
 
     def owns(self, thing: Any) -> bool:
         """Whether a function, class or module is the user's."""
-        if isinstance(thing, FunctionType):
+        if isinstance(thing, FunctionType) and not _is_generated_by_a_library(thing):
             filename = thing.__code__.co_filename
         else:
             module = (
@@ -109,7 +112,7 @@ class Audit:
         elif isinstance(thing, FunctionType | type) and self.owns(thing):
             if self._first_time(thing):
                 self._function(thing) if isinstance(thing, FunctionType) else self._class(thing)
-        elif self.owns(type(thing)):
+        elif self.owns(type(thing)) or type(thing) is SimpleNamespace:
             self.adopt(type(thing))
             for name, value in list(getattr(thing, "__dict__", {}).items()):
                 if self._first_time(_Attribute(thing, name)):
@@ -136,19 +139,29 @@ class Audit:
         return self._sources[filename]
 
     def _class(self, kind: type) -> None:
-        text = self._source(getattr(sys.modules.get(kind.__module__), "__file__", None) or "")
+        space = getattr(sys.modules.get(kind.__module__), "__dict__", {})
+        text = self._source(space.get("__file__") or "")
+        node = text.class_named(kind.__name__)
         self.adopt(kind.__bases__)
         for name, value in list(vars(kind).items()):
-            # What `dataclass` writes has no source, and computes nothing.
-            if isinstance(value, FunctionType) and inspect.unwrap(value).__code__.co_qualname.startswith(
-                "__create_fn__"
+            written = value.__func__ if isinstance(value, staticmethod) else value
+            # What `dataclass` and `NamedTuple` write has no source, and computes nothing.
+            if isinstance(written, FunctionType) and (
+                inspect.unwrap(written).__code__.co_qualname.startswith("__create_fn__")
+                or written.__globals__["__name__"].startswith("namedtuple_")
             ):
-                defaults = value.__defaults__
-                self._replace(
-                    partial(setattr, value, "__defaults__"), defaults, self._found(defaults, text, [], {})
-                )
-            elif callable(value) or not name.startswith("_"):
-                self._replace(partial(setattr, kind, name), value, self._found(value, text, [], {}))
+                self._defaults(written, text, text.of_defaults(node) if node else [], space)
+            elif callable(value) or not name.startswith("__"):
+                new = self._named(value, name, text, node, space, dict(vars(kind)))
+                self._replace(partial(setattr, kind, name), value, new)
+
+    def _defaults(self, function: Any, text: Source, origins: list[CodeType], space: dict[str, Any]) -> None:
+        found = partial(self._found, text=text, origins=origins, space=space)
+        if old := function.__defaults__:
+            self._replace(partial(setattr, function, "__defaults__"), old, tuple(map(found, old)))
+        if old := function.__kwdefaults__:
+            new = {name: found(value) for name, value in old.items()}
+            self._replace(partial(setattr, function, "__kwdefaults__"), old, new)
 
     def _function(self, function: FunctionType) -> None:
         code, space = function.__code__, function.__globals__
@@ -164,27 +177,16 @@ class Audit:
         )
         self._globals(space, names, text)
         around = text.around(code.co_firstlineno)
-        own = [node for node in around if first_line(node) == code.co_firstlineno]
+        named = (node for node in around if getattr(node, "name", "<lambda>") == code.co_name)
+        own = [node for node in named if first_line(node) == code.co_firstlineno]
         for name, cell in cells.items():
             if self._first_time(_Attribute(cell, name)) and _is_filled(cell):
-                assigned = next(
-                    filter(None, (text.bindings(node, name) for node in around if node not in own)), []
-                )
-                scope = space | {other: c.cell_contents for other, c in cells.items() if _is_filled(c)}
+                scope = next((n for n in around if n not in own and text.of_name(n, name)), None)
+                beside = {other: c.cell_contents for other, c in cells.items() if _is_filled(c)}
                 old = cell.cell_contents
-                self._replace(
-                    partial(setattr, cell, "cell_contents"), old, self._found(old, text, assigned, scope)
-                )
-        if defaults := function.__defaults__:
-            spelt = own[0].args.defaults if len(own) == 1 else [None] * len(defaults)
-            new = tuple(
-                self._found(value, text, [node], space) for value, node in zip(defaults, spelt, strict=True)
-            )
-            self._replace(partial(setattr, function, "__defaults__"), defaults, new)
-        if named := function.__kwdefaults__:
-            self._replace(
-                partial(setattr, function, "__kwdefaults__"), named, self._found(named, text, [], space)
-            )
+                new = self._named(old, name, text, scope, space, beside)
+                self._replace(partial(setattr, cell, "cell_contents"), old, new)
+        self._defaults(function, text, [origin for node in own for origin in text.of_defaults(node)], space)
 
     def _without_source(self, function: FunctionType, names: set[str]) -> CodeType:
         """Its operators and calls cannot be watched, so it may use nothing but the toolkit and its like."""
@@ -211,43 +213,95 @@ class Audit:
                 self._replace(partial(space.__setitem__, name), value, self._global(value, name, space, text))
 
     def _global(self, value: Any, name: str, space: dict[str, Any], text: Source) -> Any:
-        if kinds(value) and not text.bindings(text.tree, name):
+        if self._numbers(value) and not text.of_name(text.tree, name):
             # It was imported, perhaps from one of the user's modules.
             for module in list(sys.modules.values()):
                 if getattr(module, "__dict__", {}).get(name) is value and self.owns(module):
                     other = self._source(getattr(module, "__file__", None) or "")
-                    if assigned := other.bindings(other.tree, name):
-                        return self._found(value, other, assigned, vars(module))
-        return self._found(value, text, text.bindings(text.tree, name), space)
+                    if other.of_name(other.tree, name):
+                        return self._named(value, name, other, other.tree, vars(module), {})
+        return self._named(value, name, text, text.tree, space, {})
 
-    def _found(self, value: Any, text: Source, assigned: list[ast.expr | None], space: dict[str, Any]) -> Any:
-        """A value from before the run is computed again by its one assignment, or else must be typed."""
-        if kinds(value) and len(assigned) == 1 and assigned[0] is not None:
-            again, doubt = self._repeated(text.expression(assigned[0]), space, text)
-            if not doubt and _alike(value, again):
-                return value if kinds(again) in Kind.EXACT | Kind.FIXED else again
-            if kinds(value) in Kind.EXACT | Kind.FIXED and (doubt or Kind.TRACKED in kinds(again)):
-                trial().doubt(f"nothing vouches for {ast.unparse(assigned[0]):.60}. Pass it as an input")
+    def _named(
+        self, value: Any, name: str, text: Source, scope: Any, space: dict[str, Any], beside: dict[str, Any]
+    ) -> Any:
+        if not (scope and self._numbers(value)):
+            return self._through(value, self.hooks.constant)
+        origins, changers = text.of_name(scope, name), text.changers(scope, name)
+        if changers and type(value) is dict and all(map(gives_a_result, changers)):
+            starts = [self._repeated(origin, text, space, beside)[0] for origin in origins]
+            if starts and all(type(x) is dict and not x for start in starts for x in start or [None]):
+                return {}  # It is a cache, and holds the results of earlier runs.
+        return self._found(value, text, origins, space, beside, changing=bool(changers))
 
-        def vouch(number: Any) -> Any:
-            typed = type(number) is float and abs(number) in text.literals
-            return self.hooks.typed(repr(number)) if typed else self.hooks.constant(number)
+    def _found(
+        self,
+        value: Any,
+        text: Source,
+        origins: list[CodeType],
+        space: dict[str, Any],
+        beside: dict[str, Any] | None = None,
+        *,
+        changing: bool = False,
+    ) -> Any:
+        """A value from before the run is computed again, by the lines of source that can have made it."""
+        numbers = self._numbers(value)
+        runs = [self._repeated(origin, text, space, beside or {}) for origin in origins] if numbers else []
+        old = self._opened(value)
+        alike = [
+            new for values, doubt in runs for new in values if not doubt and _alike(old, self._opened(new))
+        ]
+        # Of several origins, it is one that gives these very floats.
+        alike = [new for new in alike if len(alike) == 1 or _alike(old, self._opened(new), 1e-15)]
+        if alike and all(_agree(self._opened(alike[0]), self._opened(other)) for other in alike[1:]):
+            self.adopt(alike[0])
+            return value if self._numbers(alike[0]) in Kind.EXACT | Kind.FIXED else alike[0]
+        refuted = any(doubt or (len(runs) == 1 and values and not changing) for values, doubt in runs)
+        if refuted and numbers in Kind.EXACT | Kind.FIXED:
+            trial().doubt(
+                f"nothing vouches for {value!r:.40}, made before the check ran. Pass it as an input"
+            )
+        return self._through(value, self.hooks.constant)
 
-        return self._through(value, vouch)
+    def _opened(self, thing: Any, depth: int = 4) -> Any:
+        """With the attributes of the user's objects as dictionaries."""
+        if depth and type(thing) in (list, tuple):
+            return [self._opened(entry, depth - 1) for entry in thing]
+        if depth and type(thing) is dict:
+            return {key: self._opened(entry, depth - 1) for key, entry in thing.items()}
+        if kinds(thing) or isinstance(thing, type | Enum):
+            return thing
+        if type(thing) is SimpleNamespace or (
+            type(thing).__module__ != "builtins" and self.owns(type(thing))
+        ):
+            state = object.__getstate__(thing)
+            return self._opened(state, depth - 1) if depth else None
+        return thing
 
-    def _repeated(self, expression: CodeType, space: dict[str, Any], text: Source) -> tuple[Any, str]:
-        self._globals(space, {name for inner in codes(expression) for name in inner.co_names}, text)
+    def _numbers(self, thing: Any) -> Kind:
+        return kinds(self._opened(thing))
+
+    def _repeated(
+        self, origin: CodeType, text: Source, space: dict[str, Any], beside: dict[str, Any]
+    ) -> tuple[list[Any], str]:
+        self._globals(space, {name for inner in codes(origin) for name in inner.co_names}, text)
         state = trial()
         saved = state.untracked, state.unsettled, state.undefined, self.repeating, self.claims
         state.untracked, self.repeating, self.claims = "", True, False
         try:
-            return eval(expression, space), state.untracked
+            exec(origin, apart := space | beside)
+            return apart[FOUND], state.untracked
         except NameError:
-            return None, ""
+            return [], ""
         except (Exception, Abandoned):
-            return None, "it cannot be repeated"
+            return [], "it cannot be repeated"
         finally:
             state.untracked, state.unsettled, state.undefined, self.repeating, self.claims = saved
+
+
+def _is_generated_by_a_library(function: FunctionType) -> bool:
+    home = getattr(sys.modules.get(function.__module__), "__file__", None)
+    return function.__code__.co_filename.startswith("<") and bool(home) and not is_users(str(home))
 
 
 @dataclass(frozen=True, eq=False)
@@ -268,17 +322,30 @@ def _is_filled(cell: Any) -> bool:
     return bool(cell != CellType())
 
 
-def _alike(old: Any, new: Any) -> bool:
+def _agree(one: Any, other: Any) -> bool:
+    """Whether two values that are alike in floats are also alike in Arb."""
+    if isinstance(one, dict):
+        return all(_agree(one[key], other[key]) for key in one)
+    if isinstance(one, list | tuple):
+        return all(map(_agree, one, other))
+    return not (isinstance(one, Real) and (one == other).violated)
+
+
+def _alike(old: Any, new: Any, within: float = 1e-12) -> bool:
     """Whether a value is still what its assignment gives."""
     if isinstance(old, dict):
         return (
             isinstance(new, dict)
             and old.keys() == new.keys()
-            and all(_alike(old[key], new[key]) for key in old)
+            and all(_alike(old[key], new[key], within) for key in old)
         )
     if isinstance(old, list | tuple):
-        return isinstance(new, list | tuple) and len(old) == len(new) and all(map(_alike, old, new))
+        return (
+            isinstance(new, list | tuple)
+            and len(old) == len(new)
+            and all(map(partial(_alike, within=within), old, new))
+        )
     old, new = plain(old), plain(new)
     if Kind.PLAIN in kinds(old) & kinds(new):
-        return np.shape(old) == np.shape(new) and bool(np.allclose(old, new, rtol=1e-12, atol=0))
+        return np.shape(old) == np.shape(new) and bool(np.allclose(old, new, rtol=within, atol=0))
     return kinds(old) == kinds(new) and (not kinds(old) or bool(np.array_equal(old, new)))

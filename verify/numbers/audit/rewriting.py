@@ -2,11 +2,12 @@
 
 import ast
 from collections.abc import Iterator
+from contextlib import suppress
 from types import CodeType
 from typing import Any
 
 _HOOKS = "<the audit's hooks>"
-CONSTANTS = ("pi", "e", "tau", "inf", "r_")
+CONSTANTS = ("pi", "e", "tau", "inf", "r_", "c_")
 _ORDERINGS = ast.Lt | ast.LtE | ast.Gt | ast.GtE | ast.Eq | ast.NotEq
 
 
@@ -17,7 +18,7 @@ def _hook(name: str, *arguments: ast.expr | str | bool) -> ast.expr:
 
 class _Rewriter(ast.NodeTransformer):
     def __init__(self, text: str) -> None:
-        self.text = text
+        self.lines = text.encode().splitlines()
         self.testing = False
 
     def visit(self, node: ast.AST) -> Any:
@@ -50,8 +51,12 @@ class _Rewriter(ast.NodeTransformer):
     def visit_Constant(self, node: ast.Constant) -> Any:
         if type(node.value) is not float:
             return node
-        lost = not 1e-300 < node.value < 1e300
-        return _hook("typed", (lost and ast.get_source_segment(self.text, node)) or repr(node.value))
+        line = b"".join(self.lines[node.lineno - 1 : node.lineno])
+        spelt = line[node.col_offset : node.end_col_offset].decode(errors="ignore")
+        with suppress(ValueError):
+            if float(spelt) == node.value:
+                return _hook("typed", spelt)
+        return node
 
     def visit_Attribute(self, node: ast.Attribute) -> Any:
         self.generic_visit(node)
@@ -78,6 +83,8 @@ class _Rewriter(ast.NodeTransformer):
                 steps.append(ast.Assign([ast.Name(f"<{field}>", ast.Store())], getattr(target, field)))
                 setattr(target, field, ast.Name(f"<{field}>", ast.Load()))
         old = type(target)(**(dict(ast.iter_fields(target)) | {"ctx": ast.Load()}))
+        if isinstance(target, ast.Subscript):
+            target.value = _hook("Target", target.value)
         steps.append(
             ast.Assign([target], _hook("updated", type(node.op).__name__, old, self.visit(node.value)))
         )
@@ -97,6 +104,24 @@ class _Rewriter(ast.NodeTransformer):
     def visit_Set(self, node: ast.Set) -> Any:
         return _hook("deciding", ast.Set([self.visit(member) for member in node.elts]))
 
+    def _keyed(self, node: Any) -> Any:
+        """Whether two keys are the same is a comparison too, and so is a `match`."""
+        self.generic_visit(node)
+        for field in {"elt", "key", "slice", "subject"} & set(node._fields):
+            setattr(node, field, _hook("deciding", getattr(node, field)))
+        if isinstance(node, ast.Dict):
+            node.keys = [key and _hook("deciding", key) for key in node.keys]
+        if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store):
+            node.value = _hook("Target", node.value)
+        return node
+
+    visit_SetComp = visit_DictComp = visit_Dict = visit_Subscript = visit_Match = _keyed
+
+    def visit_ExceptHandler(self, node: ast.ExceptHandler) -> Any:
+        self.generic_visit(node)
+        node.body.insert(0, ast.Expr(_hook("caught")))
+        return node
+
     def visit_Call(self, node: ast.Call) -> Any:
         self.generic_visit(node)
         node.func = _hook("called", node.func)
@@ -109,39 +134,6 @@ class _Rewriter(ast.NodeTransformer):
         if estimates:
             node.body = [ast.With([ast.withitem(_hook("answering"))], node.body)]
         return node
-
-
-def _own_nodes(scope: ast.AST) -> Iterator[ast.AST]:
-    for child in ast.iter_child_nodes(scope):
-        yield child
-        if not isinstance(child, ast.FunctionDef | ast.Lambda | ast.ClassDef):
-            yield from _own_nodes(child)
-
-
-def bindings(scope: ast.AST, name: str) -> list[ast.expr | None]:
-    """What is assigned to a name in a module, class or function; None for a binding of any other kind."""
-    values: dict[ast.AST, ast.expr | None] = {}
-    for node in _own_nodes(scope):
-        if isinstance(node, ast.Assign | ast.AnnAssign):
-            for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
-                values[target] = node.value
-                if isinstance(target, ast.Tuple) and isinstance(node.value, ast.Tuple):
-                    values.update(zip(target.elts, node.value.elts, strict=False))
-    found = [
-        values.get(node)
-        for node in _own_nodes(scope)
-        if (isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) and node.id == name)
-        or (isinstance(node, ast.arg) and node.arg == name)
-        or (
-            isinstance(node, ast.Subscript)
-            and isinstance(node.ctx, ast.Store)
-            and ast.unparse(node.value) == name
-        )
-    ]
-    shared = any(
-        isinstance(node, ast.Global | ast.Nonlocal) and name in node.names for node in ast.walk(scope)
-    )
-    return [*found, None] if found and shared else found
 
 
 def codes(code: CodeType) -> Iterator[CodeType]:
@@ -162,7 +154,6 @@ def rewritten(tree: Any, text: str, filename: str, hooks: Any) -> CodeType:
         )
         return code.replace(co_consts=(*constants, hooks))
 
-    mode = "eval" if isinstance(tree, ast.Expression) else "exec"
     return bound(
-        compile(ast.fix_missing_locations(_Rewriter(text).visit(tree)), filename, mode, dont_inherit=True)
+        compile(ast.fix_missing_locations(_Rewriter(text).visit(tree)), filename, "exec", dont_inherit=True)
     )

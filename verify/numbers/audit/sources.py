@@ -6,12 +6,16 @@ import linecache
 import sys
 import sysconfig
 import warnings
+from collections.abc import Iterable
+from contextlib import suppress
+from copy import deepcopy
 from functools import cache, cached_property
 from pathlib import Path
 from types import CodeType
 from typing import Any
 
-from verify.numbers.audit.rewriting import bindings, codes, rewritten
+from verify.numbers.audit.origins import Origins, defaults
+from verify.numbers.audit.rewriting import codes, rewritten
 
 _PACKAGE = Path(__file__).parents[2]
 
@@ -28,12 +32,19 @@ def is_users(filename: str) -> bool:
     )
 
 
+def is_users_object(thing: Any) -> bool:
+    home = getattr(sys.modules.get(type(thing).__module__), "__file__", None)
+    return bool(home and is_users(home) and hasattr(thing, "__dict__"))
+
+
 class Source:
     def __init__(self, filename: str, text: str, hooks: Any) -> None:
         self.filename, self.text, self.hooks = filename, text, hooks
         self.tree = ast.parse(text)
-        self.bindings = cache(bindings)
-        self.expression = cache(self._expression)
+        self.origins = Origins(self.tree)
+        self.of_name = cache(self._of_name)
+        self.of_defaults = cache(self._of_defaults)
+        self.changers = cache(self.origins.changers)
         self.around = cache(self._around)
 
     @cached_property
@@ -65,15 +76,24 @@ class Source:
         functions = [node for node in ast.walk(self.tree) if isinstance(node, ast.FunctionDef | ast.Lambda)]
         return [node for node in reversed(functions) if first_line(node) <= line <= (node.end_lineno or 0)]
 
-    def _expression(self, node: ast.expr) -> CodeType:
-        text = f"({ast.get_source_segment(self.text, node)})"
-        return rewritten(ast.parse(text, mode="eval"), text, self.filename, self.hooks)
+    def class_named(self, name: str) -> ast.ClassDef | None:
+        found = [
+            node for node in self.origins.parents if isinstance(node, ast.ClassDef) and node.name == name
+        ]
+        return found[0] if len(found) == 1 else None
 
-    @cached_property
-    def literals(self) -> set[float]:
-        """The floats that it spells out, but for the two that underflow and cancellation leave."""
-        constants = (node.value for node in ast.walk(self.tree) if isinstance(node, ast.Constant))
-        return {value for value in constants if type(value) is float} - {0.0, 1.0}
+    def _of_name(self, scope: ast.AST, name: str) -> list[CodeType]:
+        return self._compiled(self.origins.of_name(scope, name))
+
+    def _of_defaults(self, scope: ast.AST) -> list[CodeType]:
+        return self._compiled(map(self.origins.of_expression, defaults(scope)))
+
+    def _compiled(self, programs: Iterable[ast.Module]) -> list[CodeType]:
+        found = []
+        for program in programs:
+            with suppress(SyntaxError):  # It makes sense only inside its function.
+                found.append(rewritten(deepcopy(program), self.text, self.filename, self.hooks))
+        return found
 
 
 def first_line(function: Any) -> int:
