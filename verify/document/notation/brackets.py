@@ -1,44 +1,64 @@
-"""Brackets that are never closed, or never opened."""
+"""Brackets that are never closed, never opened, or closed outside the argument in which they began."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from verify.document.context.links import Account
-from verify.document.results import Finding
-from verify.document.source.paper import Paper
-from verify.formula.tex.tokens import Token
+from verify.document.notation.surroundings import Surroundings
+from verify.document.notation.written import Chain, Slip
+from verify.formula.latex.forms import Misreading
+from verify.formula.latex.spellings import BRACKETS
+from verify.formula.latex.tokens import Token, tokens
 
-
-def unmatched_brackets(paper: Paper, account: Account) -> Iterator[Finding]:
-    """Round and square brackets may close one another, as in the interval [0, 1)."""
-    links = {(link.clause, link.position): link for link in account.links}
-    for formula in paper.formulas:
-        if not formula.display or not _unmatched(formula.whole.tokens):
-            continue
-        for clause in formula.clauses:
-            for position, side in enumerate(clause.sides):
-                for text, (file, line) in _unmatched(side.tokens)[:1]:
-                    fault = "is not closed" if text in "([" else "closes nothing"
-                    beside = tuple(
-                        links[key] for key in ((clause, position - 1), (clause, position)) if key in links
-                    )
-                    yield Finding(
-                        file,
-                        line,
-                        line,
-                        "bracket",
-                        f"a bracket ${text}$ {fault}.",
-                        0.9,
-                        "suspect",
-                        formula,
-                        beside,
-                    )
+_PARTNERS = {closing: opening for opening, closing in BRACKETS.items()}
+_BEFORE_A_SET = (r"\in", r"\notin", r"\subseteq", "==", r"\times", r"\cup", r"\cap", r"\to", ":", "")
 
 
-def _unmatched(tokens: list[Token]) -> list[Token]:
-    opened, stray = list[Token](), list[Token]()
-    for token in tokens:
-        if token[0] in ("(", "["):
-            opened.append(token)
-        elif token[0] in (")", "]") and not (opened and opened.pop()):
-            stray.append(token)
-    return stray + opened if len(stray) != len(opened) else []
+def unmatched_brackets(chain: Chain, around: Surroundings) -> Iterator[Slip]:
+    for side in chain.sides:
+        for token in faults(side.excerpt.latex)[:1]:
+            if faults(chain.formula.whole.latex):
+                yield Slip(side, token.span, "bracket" + token.text[-1], token.text, 0.9)
+
+
+@dataclass
+class _Open:
+    token: Token
+    commas: int = 0
+    bars: tuple[Token, ...] = ()
+
+
+def faults(latex: str) -> list[Token]:
+    try:
+        found = tokens(latex)
+    except Misreading:
+        return []
+    opened, stray = [_Open(Token("end", "", (0, 0)))], []
+    def close():
+        level = opened.pop()
+        if len(level.bars) % 2 and (level.token.text not in ("(", "[") or len(level.bars) > 1): stray.append(level.bars[-1])
+    for token in found:
+        text, top = token.text, opened[-1]
+        if text in BRACKETS:
+            opened.append(_Open(token))
+        elif text in (",", ";"):
+            top.commas += 1
+        elif text == r"\|" and token.side != "m":
+            top.bars += (token,)
+        elif text in _PARTNERS:
+            pair = top.token.text + text
+            if (pair in ("(]", "[)") and top.commas == 1) or pair in (r"\lfloor\rceil", r"\lceil\rfloor"):
+                close()
+                continue
+            kinds = [level.token.text for level in opened]
+            floor = len(kinds) - 1 - kinds[::-1].index("{") if "{" in kinds else 0
+            if _PARTNERS[text] not in kinds[floor:]:
+                stray.append(token)
+                continue
+            while opened[-1].token.text != _PARTNERS[text]:
+                stray.append(opened.pop().token)
+            close()
+    while len(opened) > 1:
+        stray.append(opened.pop().token)
+    close()
+    return stray

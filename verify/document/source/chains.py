@@ -45,6 +45,7 @@ _CONNECTIVE = re.compile(
 _OPERATORS = commands("times cdot pm mp circ cup cap otimes setminus wedge vee") | {"+", "-", "/", "*"}
 OPENERS = commands("{ langle lfloor lceil llbracket") | {"(", "["}
 CLOSERS = commands("} rangle rfloor rceil rrbracket") | {")", "]"}
+LONGEST_ASIDE = 200  # tokens
 _PUNCTUATION = (",", ";", ".", ":", r"\colon")
 
 
@@ -148,6 +149,13 @@ def _is_prose(item: list[Token], before: list[Token] | None, after: list[Token] 
     return not operand and (" " in text or text[:1] == "(" or (before is None and after is None))
 
 
+def _is_aside(item: list[Token], separators: str) -> bool:
+    """Whether it is a reason in brackets at the end of a row, such as `(x > 0)`."""
+    if item[0][0] != "(" or not (GAP in separators or CELL in separators) or len(item) > LONGEST_ASIDE:
+        return False
+    return any(_is_sign(inner) or inner[0][0] in (*TEXTS, *_LOGIC) for inner in _items(item[1:-1]))
+
+
 def _pieces(tokens: list[Token]) -> list[_Piece]:
     items = _items(tokens)
     solid = [item for item in items if item[0][0] != " "]
@@ -175,7 +183,7 @@ def _pieces(tokens: list[Token]) -> list[_Piece]:
             pieces[-1].labels = labels
         elif text in _LOGIC:
             pieces += [_Piece(words=_LOGIC[text]), _Piece(labels=labels)]
-        elif _is_prose(item, before, after):
+        elif _is_prose(item, before, after) or (before is after is None and _is_aside(item, piece.before)):
             pieces += [*_remark(item), _Piece(labels=labels)]
         else:
             piece.items.append([t for t in item if not t[0].startswith(LABEL)])

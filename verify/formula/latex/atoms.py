@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from verify.formula.latex import spellings as sp
 from verify.formula.latex.cursor import Cursor, letters_in
-from verify.formula.latex.forms import Form, Misreading, spanning
+from verify.formula.latex.forms import OPERATOR, Form, Misreading, spanning
 from verify.formula.latex.tokens import Token
 from verify.formula.tree import MAX_DIGITS
 
@@ -44,6 +44,9 @@ class Atoms(Cursor):
         if token.kind != "unknown" and not (token.text[:1] == "\\" and self.is_operand(token)):
             self.unexpected("a number, a name or a bracket")
         self.take()
+        if token.kind == "unknown":
+            letters = letters_in(self.raw_argument())
+            return Form("unknown", f"{token.text} is not known", letters, span=self.since(start))
         match token.text:
             case r"\frac":
                 return self.fraction(start)
@@ -83,7 +86,7 @@ class Atoms(Cursor):
             next(part for part in side.walk() if part.kind not in ("row", "power")) for side in form.args
         ]
         if bottom.kind == "row" and all(h.is_letter and h.text == "d" for h in heads):
-            return Form("unknown", "write a derivative as f'(x)", form.args, ("operator",), form.span)
+            return Form("unknown", "write a derivative as f'(x)", form.args, OPERATOR, form.span)
         return form
 
     def barred(self) -> Form:
@@ -127,6 +130,7 @@ class Atoms(Cursor):
     def mark(self) -> str:
         """What follows ^, if it is part of a name, as in x^* or x^{\\mathrm{opt}}."""
         self.doubt_digits()
+        self.split_superscript()
         start = self.index
         found = self.raw_argument()
         unbraced_sign = (
@@ -152,6 +156,8 @@ class Atoms(Cursor):
             return Form("name", token.text, span=token.span)
         with self.inside("^"):
             inner = self.argument()
+        if token.text == r"\vec" and inner.kind == "number" and inner.text in ("0", "1"):
+            return Form("name", rf"\mathbf{{{inner.text}}}", span=self.since(token.span[0]))
         if inner.kind != "name":
             return Form("unknown", f"{token.text} over a formula", (inner,), span=self.since(token.span[0]))
         return replace(inner, text=f"{token.text}{{{inner.text}}}", span=self.since(token.span[0]))
@@ -162,7 +168,7 @@ class Atoms(Cursor):
         if stem.kind != "name":
             return stem
         above: list[Form] = []
-        label, marks, below, power = "", "", list(stem.args), None
+        label, marks, below, power, turned = "", "", list(stem.args), None, False
         while self.token.text in ("_", "^", "'"):
             sign = self.take().text
             if sign == "'":
@@ -172,17 +178,36 @@ class Atoms(Cursor):
                 label, below = label + more, below + indices
             elif mark := self.mark():
                 marks += mark
-            elif self.token.text == "{" and self.peek().text == "(" and self.is_iterate():
+            elif (
+                self.token.text == "{" and self.peek().text == "(" and stem.text != "e" and self.is_iterate()
+            ):
                 above += self.bracketed().args[0].args
                 marks += ITERATE
-            elif power is None and self.transposes():
-                power = Form("transpose", span=self.since(stem.span[0]))
-            elif power is None:
+            elif not turned and self.transposes():
+                turned = True
+            elif power is None and not turned:
                 power = self.exponent()
             else:
                 self.fail("two superscripts need brackets")
         name = Form("name", stem.text + label + marks, (*above, *below), span=self.since(stem.span[0]))
-        return name if power is None else Form("power", args=(name, power), span=name.span)
+        name = name if power is None else Form("power", args=(name, power), span=name.span)
+        return Form("power", args=(name, Form("transpose")), span=name.span) if turned else name
+
+    def split_superscript(self) -> None:
+        r"""x^{*2}, x^{(k)\top} and A^{-\top} each have two superscripts in one pair of braces."""
+        start = self.index
+        found = self.raw_argument()
+        stop, self.index = self.index, start
+        if len(found) > 1 and found[-1].text in TRANSPOSES and found[-2].text != "^":
+            cut = len(found) - 1
+        else:
+            cut = next((at for at, token in enumerate(found) if token.text not in ("*", "'")), 0)
+            cut *= all(token.text not in MARKS for token in found[cut:][-1:])
+        if cut:
+            opening, closing, first = self.tokens[start], self.tokens[stop - 1], found[:cut]
+            first += [Token("number", "1", first[0].span)] * ([t.text for t in first] == ["-"])
+            second = [replace(opening, text="^"), opening, *found[cut:], closing]
+            self.tokens[start:stop] = [opening, *first, closing, *second]
 
     def transposes(self) -> bool:
         start = self.index

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import NoReturn
 
-from verify.formula.latex.forms import Fault, Form, Misreading, Span
+from verify.formula.latex.forms import UNPARSED, Fault, Form, Misreading, Span
 from verify.formula.latex.spellings import BRACKETS
 from verify.formula.latex.tokens import Token
 from verify.formula.tree import MAX_DEPTH
@@ -15,7 +15,8 @@ CLOSERS = frozenset(BRACKETS.values())
 
 
 def letters_in(found: list[Token]) -> tuple[Form, ...]:
-    return tuple(Form("name", token.text, span=token.span) for token in found if token.kind == "letter")
+    """The names in what was not parsed. Their part is not known, nor are their accents and scripts."""
+    return tuple(Form("name", t.text, (), UNPARSED, t.span) for t in found if t.kind == "letter")
 
 
 @dataclass(frozen=True)
@@ -165,7 +166,7 @@ class Cursor(ABC):
     def bar_opens(self) -> bool:
         """Whether the bar after an operand starts another operand, and does not close or separate."""
         bar = self.token
-        if bar.side:
+        if bar.side or self.peek().text == "_":
             return bar.side == "l"
         if [b for b in self.around if b not in ("^", r"\int")][-1:] == [bar.text]:
             return False

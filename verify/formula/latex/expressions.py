@@ -22,9 +22,11 @@ _MEANS = {
 _PLAIN_MEANS = {
     f"{font}{{{c}}}": _MEANS[rf"\mathbb{{{c}}}"] for font in (r"\mathbf", r"\mathrm") for c in "EP"
 }
-_INDICATORS = {r"\mathbf{1}", r"\mathbb{1}", r"\mathbb{I}"}
+_INDICATORS = {r"\mathbf{1}", r"\mathbb{1}", r"\mathbb{I}", r"\mathbf{I}", r"\mathrm{1}", "1", "I"}
 _OPENERS = ("(", "[", r"\{")
-_UNKNOWN_BINDERS = (r"\lim", r"\limsup", r"\liminf", r"\bigcup", r"\bigcap", r"\oint", r"\iint", r"\partial")
+_UNKNOWN_BINDERS = sp.commands(
+    "lim limsup liminf bigcup bigcap bigotimes bigoplus bigwedge bigvee bigsqcup oint iint cup cap otimes"
+)
 
 
 class Expressions(Atoms):
@@ -56,6 +58,11 @@ class Expressions(Atoms):
                 signs.append("/" if sign == "/" else "*")
             elif self.starts_factor():
                 signs.append("")
+            elif self.token.text == "|" and self.peek().text == "_" and "|" not in self.around:
+                self.take()
+                parts, span = (*factors, *self.scripts().values()), self.since(factors[0].span[0])
+                signs, factors = ["*"], [Form("unknown", "a value at a point is not read", parts, span=span)]
+                continue
             else:
                 break
             if len(factors) >= MAX_FACTORS:
@@ -97,6 +104,8 @@ class Expressions(Atoms):
 
     def scripted(self, base: Form, sign: str) -> Form:
         if base.kind == "power" and sign == "^":
+            if self.transposes():
+                return Form("power", args=(base, Form("transpose")))
             self.fail("two superscripts need brackets")
         if base.kind == "group" and base.text == "{}" and len(base.args) == 1:
             base = base.args[0]
@@ -126,7 +135,7 @@ class Expressions(Atoms):
             if token.text == r"\arg" and self.peek().text in (r"\min", r"\max"):
                 self.take()
                 return self.binder("arg" + BIG[self.take().text], token.span[0])
-            if token.text in BIG or token.text in _UNKNOWN_BINDERS[:-1]:
+            if token.text in BIG or token.text in _UNKNOWN_BINDERS:
                 return self.binder(BIG.get(self.take().text, token.text), token.span[0])
             if token.text == r"\int":
                 return self.integral()
@@ -268,10 +277,13 @@ class Expressions(Atoms):
             return self.term(until=(*_MEANS, "/"))
 
     def indicator(self) -> Form | None:
-        start, index = self.take().span[0], self.index - 1
+        symbol, index, doubts = self.take(), self.index - 1, len(self.doubts)
+        start = symbol.span[0]
         event = self.subscript() if self.accept("_") else self.bracketed()
-        if event.is_letter and event.text.islower():  # the vector of ones, with its dimension
-            self.index = index
+        compares = any(part.kind == "relation" for part in (event, *event.args))
+        is_size = event.is_letter and event.text.islower()  # of the vector of ones
+        if is_size or not (compares or symbol.text in (r"\mathbf{1}", r"\mathbb{1}", r"\mathbb{I}")):
+            self.index, self.doubts = index, self.doubts[:doubts]
             return None
         if event.is_letter and self.token.text == "(":
             event = spanning("relation", [self.bracketed(), event], [r"\in"])

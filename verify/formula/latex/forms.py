@@ -11,6 +11,8 @@ from verify.errors import VerifyError
 
 Span = tuple[int, int]
 Fault = Literal["bracket", "binding", "type", "ambiguity", "other"]
+UNPARSED = ("unparsed",)  # the `signs` of a letter inside notation that is not understood
+OPERATOR = ("operator",)  # the `signs` of unknown notation that may act on the factors beside it
 
 
 class Misreading(VerifyError):

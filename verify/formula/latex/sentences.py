@@ -14,7 +14,7 @@ TRUTHS = ("relation", "all", "any", "not", "implies", "property", "signature")
 _EVERY = ("all", "every", "each", "any")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=50_000)
 def parse(source: str, factors: frozenset[str] = frozenset()) -> Parsed:
     """`factors` are the names that multiply a bracket after them. Raises Misreading."""
     try:
@@ -202,7 +202,7 @@ class _Sentences(Expressions):
 
     def chain(self) -> Form:
         sides, signs = [self.sum()], []
-        while self.token.text in sp.RELATIONS:
+        while self.token.text in sp.RELATIONS or (self.token.text == r"\to" and self.around[-1:] == ["{"]):
             signs.append(self.take().text)
             sides.append(self.sum())
         if self.token.text in sp.INFORMAL and self.around[-1:] != ["{"]:

@@ -3,7 +3,7 @@
 import unicodedata
 
 
-def _commands(names: str) -> frozenset[str]:
+def commands(names: str) -> frozenset[str]:
     return frozenset("\\" + name for name in names.split())
 
 
@@ -38,7 +38,9 @@ SYNONYMS = GREEK | _all_as(
         r"\sim": "∼",
         r"\implies": r"\Rightarrow \Longrightarrow ⇒ ⟹",
         r"\iff": r"\Leftrightarrow \Longleftrightarrow ⇔",
-        r"\to": r"\rightarrow \longrightarrow \mapsto →",
+        r"\to": r"\rightarrow \longrightarrow \mapsto \nearrow \searrow \uparrow \downarrow →",
+        r"\propto": r"\varpropto ∝",
+        r"\setminus": r"\backslash \smallsetminus ∖",
         r"\forall": "∀",
         r"\exists": "∃",
         r"\land": r"\wedge ∧",
@@ -78,7 +80,8 @@ SYNONYMS = GREEK | _all_as(
         r"\dots": r"\ldots \cdots \dotsb \dotsc \dotsm ... …",
         r"\hat": r"\widehat",
         r"\tilde": r"\widetilde",
-        r"\bar": r"\overline",
+        r"\bar": r"\overline \widebar",
+        r"\vec": r"\Vec \overrightarrow",
         r"\Delta": "∆",
         r"\ell": "ℓ",
         r"\mu": "µ",
@@ -100,18 +103,18 @@ FONTS = _all_as(
         r"\mathrm": r"\mathrm \operatorname \mathsf \mathtt \mathit \rm \sf \tt \it",
     }
 )
-TEXTS = _commands("text textrm textnormal textup textit textbf textsf texttt textsc emph mbox hbox")
-ACCENTS = _commands("hat tilde bar dot ddot check breve vec underline mathring")
-GAPS = _commands("quad qquad \\ newline cr")
+TEXTS = commands("text textrm textnormal textup textit textbf textsf texttt textsc emph mbox hbox")
+ACCENTS = commands("hat tilde bar dot ddot check breve vec underline mathring")
+GAPS = commands("quad qquad \\ newline cr")
 SIZES = {rf"\{size}{side}": side for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")}
 SIZES |= {r"\left": "l", r"\right": "r", r"\mleft": "l", r"\mright": "r", r"\middle": "m"}
-INVISIBLE = {"&", "~", r"\ ", "\ufeff", "\u200b"} | _commands(
+INVISIBLE = {"&", "~", r"\ ", "\ufeff", "\u200b"} | commands(
     """, ; : ! > / ( ) [ ] displaystyle textstyle scriptstyle limits nolimits nonumber notag mathop mathrel
     mathbin mathord mathopen mathclose enspace thinspace allowbreak qedhere ensuremath boxed smash mathclap
     relax xspace hfill small footnotesize normalsize protect displaybreak lefteqn"""
 )
 # Commands whose first argument is no part of the formula.
-REMARKS = _commands(
+REMARKS = commands(
     """label tag hspace vspace phantom vphantom hphantom color textcolor overset stackrel footnote
     intertext shortintertext"""
 )
@@ -120,11 +123,11 @@ ROWS = ("align", "aligned", "alignat", "split", "gather", "gathered", "multline"
 BRACKETS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", r"\langle": r"\rangle"}
 BRACKETS |= {r"\lfloor": r"\rfloor", r"\lceil": r"\rceil"}
 ORDERS = ("<", "<=", ">", ">=", "==", "!=", "≺", "⪯", "≻", "⪰")
-RELATIONS = {*ORDERS, ":=", "=:"} | _commands("in notin subseteq sim")
-INFORMAL = _commands(
+RELATIONS = {*ORDERS, ":=", "=:"} | commands("in notin subseteq sim")
+INFORMAL = commands(
     "approx lesssim gtrsim asymp ll gg propto simeq cong equiv to leftarrow gets perp supseteq supset"
 )
-OPERATORS = _commands("circ otimes odot oplus setminus bullet bmod mod cap cup land lor")
+OPERATORS = commands("circ otimes odot oplus setminus bullet bmod mod cap cup land lor")
 # What may stand in upright letters, by its meaning.
 WORDS = _all_as(
     {

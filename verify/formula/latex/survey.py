@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from verify.formula.latex.forms import Form
+from verify.formula.latex.forms import UNPARSED, Form
 
 _INDEX_LETTERS = frozenset([*"ijklmnrsthTNKM", r"\tau", r"\ell"])
 _WHOLE_SETS = (r"\mathbb{Z}", r"\mathbb{N}")
@@ -81,7 +81,7 @@ class Survey:
         match form.kind:
             case "name":
                 self.names.append(form)
-                if as_value:
+                if as_value and form.signs != UNPARSED:
                     self.bare.add(form.text)
                 self.counters.update(name for arg in form.args if arg.kind == "sum" for name in arg.free)
             case "applied":

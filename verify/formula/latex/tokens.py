@@ -141,8 +141,11 @@ class _Lexer:
             first, last, at = self.argument(at, end)
             if (name := self.source[first:last]).rstrip("*") not in sp.ROWS:
                 stop = self.source.find(rf"\end{{{name}}}", at, end)
-                at = end if stop < 0 else stop + len(name) + 6
-                self.add("unknown", f"the {name} environment", (span[0], at))
+                inside, at = (at, end if stop < 0 else stop), end if stop < 0 else stop + len(name) + 6
+                self.add("unknown", f"the {name} environment", span)
+                self.add("sign", "{", span)
+                self.math(*inside)
+                self.add("sign", "}", (at, at))
         elif text.startswith(r"\not") and text != r"\notin" and text != r"\not":
             self.add("sign", "!=" if text.endswith("=") else r"\notin", span)
         elif text.isascii() and text.isalpha():
@@ -186,7 +189,7 @@ class _Lexer:
         content = self.source[first:last]
         word = re.sub(r"\\[,;! ]|\\(?:text|mathrm|rm)\b|[\s{}]", "", content)
         font = sp.FONTS.get(command, r"\mathrm")
-        is_word = re.fullmatch(r"[a-zA-Z][a-zA-Z0-9]*(-[a-zA-Z]+)*", word) is not None
+        is_word = re.fullmatch(r"[a-zA-Z][a-zA-Z0-9]*((-|\\_)[a-zA-Z0-9]+)*", word) is not None
         if command in sp.TEXTS:
             if is_word and word == content and word.lower() not in sp.ENGLISH and "-" not in word:
                 self.word(word, span)
@@ -225,8 +228,8 @@ def _without_idle_braces(found: list[Token]) -> list[Token]:
             if not wanted and not _needs_braces(inside, after[0].text if after else ""):
                 idle |= {start, index}
             wanted = max(wanted - 1, 0)
-        elif token.text in _ARGUMENTS:
-            wanted = _ARGUMENTS[token.text]
+        elif token.text in _ARGUMENTS or token.kind == "unknown":
+            wanted = _ARGUMENTS.get(token.text, 1)
         elif (token.text == "]" and any(t.text == r"\sqrt" for t in found[max(index - 6, 0) : index])) or (
             token.kind == "sign" and (token.text in sp.ACCENTS or _is_function(token.text))
         ):

@@ -117,6 +117,8 @@ class Truths(Ranges):
             return self.bind(
                 replace(left, text="forall"), lambda: Typed(self.link(left.args[1], sign, right))
             ).node
+        if sign == r"\to":
+            self.fail("a limit is not read", right)
         if sign == r"\sim":
             return self.law(left, right)
         if sign == r"\notin":

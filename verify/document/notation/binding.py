@@ -1,0 +1,128 @@
+"""Variables that an operator binds in vain, or that stand outside the operator that binds them."""
+
+from collections.abc import Iterator
+
+from verify.document.notation.surroundings import Surroundings
+from verify.document.notation.written import (
+    OPERATOR_NAMES,
+    Chain,
+    Side,
+    Slip,
+    is_counter,
+    is_plain,
+    uses,
+    variables,
+)
+from verify.formula.latex.forms import OPERATOR, Form
+from verify.formula.latex.symbols import letter_of
+
+SUMS = ("sum", "prod")
+Reason = tuple[str, float] | None  # the end of a message, and how sure it is
+
+
+def operators(chain: Chain) -> Iterator[tuple[Side, Form, str]]:
+    """Those with one variable, which is a plain letter."""
+    for side, form in chain.parts():
+        if form.kind == "binder" and form.text in OPERATOR_NAMES:
+            names = variables(form)
+            if len(names) == 1 and is_plain(name := min(names)) and name in form.args[0].signs:
+                yield side, form, name
+
+
+def idle_operators(chain: Chain, around: Surroundings) -> Iterator[Slip]:
+    """A term without the operator's variable. A constant is no slip, so there must be a reason beyond that."""
+    for side, form, name in operators(chain):
+        inside = list(uses(form.args[1]))
+        hidden = any(part.kind == "unknown" and not part.args for part in form.args[1].walk())  # by words
+        if hidden or name in side.free or any(use.letter == name for use in inside):
+            continue
+        twins = sorted({use.letter for use in inside if use.is_free and letter_of(use.letter) == name})
+        if twins:
+            tied = around.ties(chain, name, set(twins))
+            reason = None if tied else (f"its term has only ${twins[0]}$. Is ${name}$ meant?", 0.85)
+        elif form.text in SUMS:
+            reason = _idle_sum(side, form.args[1], name, chain, around)
+        else:
+            reason = _idle_extreme(side, form, name, chain, around) if form.text != "integral" else None
+        if reason:
+            message = f"the {OPERATOR_NAMES[form.text]} runs over ${name}$, but {reason[0]}"
+            yield Slip(side, form.span, "binding", message, reason[1])
+
+
+def _idle_sum(side: Side, term: Form, name: str, chain: Chain, around: Surroundings) -> Reason:
+    free = [use for use in side.inside(term) if use.is_free]
+    for use in filter(is_counter, free):
+        return f"its term has only ${use.letter}$, which is not bound here.", 0.95
+    for use in free:
+        indexed = Form("name", use.name.text, (Form("name", name),))
+        if use.name.is_letter and any(near.has(indexed) for near in around.chains(chain.formula, name)):
+            return f"its term has ${use.letter}$ without an index. Is ${use.letter}_{{{name}}}$ meant?", 0.7
+    return None
+
+
+def _idle_extreme(side: Side, form: Form, name: str, chain: Chain, around: Surroundings) -> Reason:
+    """A symbol may depend on the variable in silence, as an estimate does on the size of the sample."""
+    limits, term = form.args
+    free = [use for use in uses(term) if use.is_free]
+    if term.kind in ("applied", "call") and all(use.is_function for use in free):
+        return f"${side.quoted(term)}$ does not depend on ${name}$.", 0.8
+    ranged = any(item.signs == (r"\in",) for item in limits.args)
+    if ranged and free and not around.ties(chain, name, {use.letter for use in free}):
+        return f"${name}$ does not occur in its term.", 0.55
+    return None
+
+
+def escaped_indices(chain: Chain, around: Surroundings) -> Iterator[Slip]:
+    """An index outside its sum. Authors do write a_i over the sum of all a_i, and mean it."""
+    for name, operator in {name: f.text for _, f, name in operators(chain) if f.text in SUMS}.items():
+        indices = [(s, use) for s, use in chain.uses() if use.name == Form("name", name) and use.is_index]
+        summed = {use.family.text for _, use in indices if not use.is_free}
+        loose = [  # under an expectation, the index may be random
+            (side, use)
+            for side, use in indices
+            if use.is_free and not any(parent.kind == "mean" for parent in use.parents)
+        ]
+        if not loose:
+            continue
+        side, use = loose[0]
+        appears = any(sign == "=" and right is side for _, sign, right in chain.links())
+        is_new = all(use.family.text not in summed for _, use in loose) and len(chain.sides) > 1
+        if is_new or (appears and not around.introduces(chain, name)):
+            message = (
+                f"${side.quoted(use.family)}$ has the index ${name}$ outside "
+                f"the {OPERATOR_NAMES[operator]} that runs over ${name}$."
+            )
+            yield Slip(side, use.name.span, "binding", message, 0.75)
+
+
+def own_limits(chain: Chain, around: Surroundings) -> Iterator[Slip]:
+    for side, form, name in operators(chain):
+        for item in form.args[0].args if form.text in SUMS else ():
+            ends = item.args if item.kind == "above" else item.args[1:] if item.signs == ("==",) else ()
+            if any(Form("name", name) in (end.args if end.kind == "sum" else [end]) for end in ends):
+                message = f"${name}$ is the index of this {OPERATOR_NAMES[form.text]}, and also its limit."
+                yield Slip(side, form.args[0].span, "binding", message, 0.9)
+
+
+def idle_differentials(chain: Chain, around: Surroundings) -> Iterator[Slip]:
+    """A derivative or an integral with respect to one letter, of a function of another."""
+    for side, form in chain.parts():
+        if form.kind == "unknown" and form.signs == OPERATOR and len(form.args) == 2:
+            top, bottom = (_differentiated(part) for part in form.args)
+            name, what, term = "" if top else "".join(bottom), "derivative", side.form
+            occurs = sum(use.letter == name for _, use in chain.uses()) > 1
+        elif form.kind == "binder" and form.text == "integral":
+            name, what, term = form.args[0].signs[0], "integral", form.args[1]
+            occurs = any(use.letter == name for use in uses(term))
+        else:
+            continue
+        points = {a.text for part in term.walk() if part.kind == "applied" for a in part.args[1:] if a.is_letter}
+        if is_plain(name) and not occurs and len(points) == 1 and not around.ties(chain, name, points):
+            message = f"the {what} is with respect to ${name}$, but the function is one of ${min(points)}$."
+            yield Slip(side, form.span, "binding", message, 0.8)
+
+
+def _differentiated(form: Form) -> list[str]:
+    """The letters after the d of a derivative's numerator or denominator."""
+    factors = [f.args[0] if f.kind == "power" else f for f in (form.args if form.kind == "row" else [form])]
+    return [factor.text or factor.kind for factor in factors[1:]]

@@ -1,0 +1,93 @@
+"""A key that was missed, doubled or mistaken, as it shows in the print."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from verify.document.notation.surroundings import Surroundings
+from verify.document.notation.written import Chain, Slip, is_plain
+from verify.formula.latex.forms import Form
+from verify.formula.latex.spellings import LETTERS
+
+_OPERATOR = r"\\(?:sum|prod|max|min|sup|inf|lim|bigcup|bigcap)(?![a-zA-Z])"
+_COMMANDS = [name[1:] for name in sorted(LETTERS) if len(name) > 3]
+_COMMANDS += ["leq", "geq", "neq", "cdot", "cdots", "ldots", "infty", "frac", "sqrt", "langle", "rangle", "nabla"]
+_WORDS = re.compile(r"\\(?:text[a-z]*|math(?:rm|sf|tt|it)|operatorname\*?|[mh]box|[a-zA-Z]*ref|begin|end)\s*\{")
+# Each pattern with its message, in which {0} is what was found.
+_PATTERNS = {
+    rf"{_OPERATOR}\s*\{{\s*\\?[a-zA-Z]+\s*(?:=|\\(?:in|sim|to|rightarrow|leq?|geq?)(?![a-zA-Z]))[^{{}}]*\}}": (
+        "${0}$ prints its range on the line. Is an underscore missing?"
+    ),
+    r"(?<![\d.])[_^]\s*\d\d+": "TeX raises or lowers only the first digit of `{0}`. Are braces missing?",
+    r"(?<=[e0])\^-(?=[\w\\])(?!\\(?:right|[bB]ig|le|ge|in|to|cdot|r[a-zV]))": "only the minus of `e^-` is raised. Are braces missing?",
+    r"\\(?:sum|prod)_[a-z](?:\s*=\s*\w|[a-z](?![a-zA-Z_^(])(?= ))": "only one letter of `{0}` is lowered. Are braces missing?",
+    rf"(?<![\\a-zA-Z_^])(?<![_^]\{{)(?:{'|'.join(_COMMANDS)})(?![a-zA-Z])": "`{0}` prints as separate letters. Is a backslash missing?",
+    r"(?<![_^\\])(?<![_^]\{)(?<![_^] )(?:\+\s*\+|\\cdot\s*\\cdot(?![a-z])|\\times\s*\\times)(?!\s*(?:\}|\\cdot))": "`{0}` repeats an operator.",
+    r"(?<=[\w})\]])\s*(?<![_^(\d])(?<![_^] )[-+]\s*(?=\)|\\right\s*[)\]]|\])": "nothing follows the `{0}` before this bracket.",
+}
+_MISTYPED = [(re.compile(pattern), message) for pattern, message in _PATTERNS.items()]
+_DIRECTIONS = {"<": "<", r"\le": "<", r"\lesssim": "<", ">": ">", r"\ge": ">", r"\gtrsim": ">"}
+
+
+def mistyped(chain: Chain, around: Surroundings) -> Iterator[Slip]:
+    for side in chain.sides:
+        latex = _without_words(side.excerpt.latex)
+        for n, (pattern, message) in enumerate(_MISTYPED):
+            for found in pattern.finditer(latex):
+                yield Slip(side, found.span(), f"typing{n}", message.format(found[0].strip()), 0.8)
+
+
+def _without_words(latex: str) -> str:
+    """With a mark for each character of text, so that places stay the same."""
+    characters = list(latex)
+    for found in _WORDS.finditer(latex):
+        at, depth = found.end(), 1
+        while at < len(latex) and characters[at] != "#" and (depth := depth + "} {".find(latex[at]) - 1 if latex[at] in "{}" else depth):
+            characters[at], at = "#", at + 1
+    return "".join(characters)
+
+
+def stray_digits(chain: Chain, around: Surroundings) -> Iterator[Slip]:
+    """Numbers are written before letters, so a digit right after one has lost its sign or its script."""
+    for side, form in chain.parts():
+        pairs = zip(pairwise(form.args), form.signs[1:], strict=True) if form.kind == "row" else ()
+        for (first, second), sign in pairs:
+            touch = not sign and first.span[1] == second.span[0]
+            if touch and first.is_letter and is_plain(first.text) and second.kind == "number":
+                span = first.span[0], second.span[1]
+                message = f"a digit follows a letter in ${side.quoted(form)}$. Is a sign or a script missing?"
+                yield Slip(side, span, "typing", message, 0.7)
+
+
+def equations_as_indices(chain: Chain, around: Surroundings) -> Iterator[Slip]:
+    """The keys for =, + and - lie together."""
+    for side, use in chain.uses():
+        if found := re.fullmatch(r"(\\?[a-zA-Z]+)_\{([a-z])=(\d)\}", use.name.text):
+            letter, index, step = found.groups()
+            for sign in "-+":
+                shifted = Form("sum", "", (Form("name", index), Form("number", step)), ("+", sign))
+                meant = Form("name", letter, (shifted,))
+                if any(near.has(meant) for near in around.chains(chain.formula, letter)):
+                    message = (
+                        f"${side.quoted(use.name)}$ has an equation for its index. "
+                        f"Is ${letter}_{{{index}{sign}{step}}}$ meant?"
+                    )
+                    yield Slip(side, use.name.span, "typing", message, 0.9)
+                    break
+
+
+def broken_chains(chain: Chain, around: Surroundings) -> Iterator[Slip]:
+    """A chain that turns round, or that has two signs with nothing between them."""
+    turns = [(sign, right) for _, sign, right in chain.links() if sign in _DIRECTIONS]
+    for (first, _), (second, side) in pairwise(turns):
+        if _DIRECTIONS[first] != _DIRECTIONS[second]:
+            message = f"the chain has both ${first}$ and ${second}$, so it does not compare its ends."
+            yield Slip(side, (0, 1), "chain", message, 0.7)
+            break
+    for at, excerpt in enumerate(chain.clause.sides[1:-1], 1):
+        if not excerpt.tokens and chain.sides:
+            yield Slip(chain.sides[min(at, len(chain.sides)-1)], (0, 1), "empty", "", 0.7)
+    for left, sign, _ in chain.links():
+        if re.search(r"(?<![_^])(?<![_^] )[-+]$", left.excerpt.latex) and len(left.excerpt.latex) > 1:
+            end = len(left.excerpt.latex)
+            yield Slip(left, (end - 1, end), "dangling", "", 0.7)

@@ -1,0 +1,150 @@
+"""One letter or spelling, where the surroundings have another."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from verify.document.notation.binding import SUMS, operators
+from verify.document.notation.surroundings import Surroundings
+from verify.document.notation.written import Chain, Side, Slip, Use, is_plain, stem
+from verify.formula.latex.atoms import ITERATE
+from verify.formula.latex.forms import Form
+
+SMALLEST_COPY, LARGE_COPY = 4, 8  # nodes
+LONGEST_CHAIN = 2_000  # nodes; copies are sought among all pairs
+_RUNNING = frozenset([*"ijklst", r"\ell", r"\tau"])  # letters that end a part of a range, and not all of it
+
+
+def odd_letters(chain: Chain, around: Surroundings) -> Iterator[Slip]:
+    """A letter that comes once, in a copy of a subterm that has another letter in its place."""
+    if sum(len(side.parts) for side in chain.sides) > LONGEST_CHAIN:
+        return
+    counts = Counter(use.letter for _, use in chain.uses())
+    for at, side in enumerate(chain.sides[1:], 1):
+        for use in side.uses:
+            if counts[use.letter] > 1 or not (use.is_parsed and use.is_free):
+                continue
+            usual, size = _in_its_place(use, chain)
+            neighbours = [other for other in chain.sides[at - 1 : at + 2 : 2] if stem(usual) in other.free]
+            passing = len(neighbours) == 2 and size >= LARGE_COPY
+            twin = usual.swapcase() == use.name.text and usual in chain.sides[0].free and use.name.is_letter
+            if (passing or (twin and not use.is_function)) and not around.mentions(chain, use.letter):
+                message = f"${use.name.text}$ occurs only here, where the same term elsewhere has ${usual}$."
+                yield Slip(side, use.name.span, "symbol", message, 0.8)
+
+
+def _in_its_place(use: Use, chain: Chain) -> tuple[str, int]:
+    """What the largest copy of a term around this name has instead, and the size of that copy."""
+    for copy in use.parents:
+        for _, model in chain.parts():
+            if model.kind == copy.kind and (usual := _difference(copy, model, use.name)):
+                size = sum(1 for _ in copy.walk())
+                return (usual, size) if size >= SMALLEST_COPY else ("", 0)
+    return "", 0
+
+
+def _difference(form: Form, model: Form, odd: Form) -> str | None:
+    """What the model has for the odd name: "" if that is not in the form, and None if more differs."""
+    same = (form.kind, form.signs, len(form.args)) == (model.kind, model.signs, len(model.args))
+    if not same or (form is odd) == (form.text == model.text):
+        return None
+    found = model.text if form is odd else ""
+    for own, other in zip(form.args, model.args, strict=True):
+        if (inner := _difference(own, other, odd)) is None:
+            return None
+        found += inner
+    return found
+
+
+def changed_letters(chain: Chain, around: Surroundings) -> Iterator[Slip]:
+    """An index, an argument or a limit that one side has, where its neighbour has another."""
+    for left, sign, right in chain.links():
+        lost, new = _places(left, right), _places(right, left)
+        if len(lost) != 1 or len(new) != 1 or any(part.kind == "dots" for part in (*left.parts, *right.parts)):
+            continue
+        (old,), (use,) = lost, new
+        equal = sign in ("=", ":=")
+        if old.is_index and use.is_index and {old.letter, use.letter} <= set("ijkt"):
+            likely = not around.introduces(chain, use.letter) or not around.introduces(chain, old.letter)
+        elif old.letter.swapcase() == use.letter:
+            likely = equal and not around.introduces(chain, min(old.letter, use.letter, key=str.isupper))
+        else:
+            summed = use.is_index or old.is_index or use.parents[-1].kind == "above"
+            likely = equal and not summed and not around.mentions(chain, use.letter)
+        if likely:
+            message = f"one side has ${old.letter}$ and the other has ${use.letter}$. Is one letter meant?"
+            yield Slip(right, use.name.span, "binding", message, 0.65)
+
+
+def _places(side: Side, other: Side) -> list[Use]:
+    """The free letters, missing in the other side, that say where something is taken."""
+    found: dict[str, Use] = {}
+    taken = {use.letter for use in other.uses if use.is_free or not use.is_parsed}
+    for use in side.uses:
+        if use.parents and use.name.is_letter and is_plain(use.letter) and use.letter not in taken:
+            kind = use.parents[-1].kind
+            is_place = use.is_index or kind in ("above", "limits") or (kind == "applied" and not use.is_function)
+            if is_place and use.is_parsed and use.is_free:
+                found.setdefault(use.letter, use)
+    return list(found.values())
+
+
+def changed_limits(chain: Chain, around: Surroundings) -> Iterator[Slip]:
+    """A family that is summed up to n here, and up to m all around."""
+    for side, end, family in _extents(chain):
+        if end.text in _RUNNING or sum(use.letter == end.text for _, use in chain.uses()) > 1:
+            continue
+        near = Counter(
+            e.text for other in around.chains(chain.formula, family) for _, e, f in _extents(other) if f == family
+        )
+        usual, count = near.most_common(1)[0]
+        if near[end.text] == 1 and count >= 3 and len(near) == 2 and usual not in _RUNNING:
+            message = f"the index of ${stem(family)}$ runs up to ${end.text}$ here, but up to ${usual}$ nearby."
+            yield Slip(side, end.span, "binding", message, 0.6)
+
+
+def _extents(chain: Chain) -> Iterator[tuple[Side, Form, str]]:
+    """The upper limit of each sum, if it is a letter, with each family that the sum runs along."""
+    for side, form, name in operators(chain):
+        last = form.args[0].args[-1] if form.text in SUMS else form
+        if last.kind == "above" and last.args[0].is_letter:
+            along = (p.text for p in form.args[1].walk() if p.kind == "name" and p.args == (Form("name", name),))
+            yield from ((side, last.args[0], family) for family in dict.fromkeys(along))
+
+
+def two_spellings(chain: Chain, around: Surroundings) -> Iterator[Slip]:
+    """Both shapes of epsilon, or one index above a letter and below it."""
+    for side, use in chain.uses():
+        name = use.name
+        if name.text == r"\varepsilon" and use.is_parsed and chain.has(Form("name", r"\epsilon", name.args)):
+            message = r"both $\varepsilon$ and $\epsilon$ occur here. Are they the same?"
+            yield Slip(side, name.span, "symbol", message, 0.6)
+        elif len(name.args) == 1 and chain.has(Form("name", name.text + ITERATE, name.args)):
+            above = f"{name.text}^{{({side.quoted(name.args[0])})}}"
+            message = f"both ${side.quoted(name)}$ and ${above}$ occur here. Are they the same?"
+            yield Slip(side, name.span, "symbol", message, 0.6)
+
+
+def regrouped_arguments(chain: Chain, around: Surroundings) -> Iterator[Slip]:
+    """f((x, y, z)), where the surroundings have f((x, y), z)."""
+    for side, form in chain.parts():
+        if form.kind != "applied" or form.args[0].kind != "name" or max(own := _grouping(form), default=1) == 1:
+            continue
+        name = form.args[0].text
+        near = [
+            (other, part)
+            for nearby in around.chains(chain.formula, name)
+            for other, part in nearby.parts()
+            if part.kind == "applied" and part.args[0].text == name
+        ]
+        counts = Counter(_grouping(part) for _, part in near)
+        for other, part in near:
+            usual = _grouping(part)
+            rarer = counts[own] < counts[usual] or (len(own) == 1 and max(usual, default=1) > 1)
+            if usual != own and sum(usual) == sum(own) and rarer:
+                message = f"the brackets in ${side.quoted(form)}$ differ from those in ${other.quoted(part)}$."
+                yield Slip(side, form.span, "bracket", message, 0.7)
+                break
+
+
+def _grouping(applied: Form) -> tuple[int, ...]:
+    return tuple(len(arg.args) if arg.kind == "group" and arg.text == "()" else 1 for arg in applied.args[1:])

@@ -1,0 +1,68 @@
+"""The formulas around a formula, in which its symbols may get their meaning."""
+
+from collections import defaultdict
+from functools import cache
+
+from verify.document.notation.written import Chain, letters, stem
+from verify.document.source.paper import Block, Clause, Formula, Paper
+from verify.formula.latex.forms import Form
+from verify.formula.latex.symbols import letter_of
+
+BEFORE, AFTER = 60, 10  # formulas, inline ones included
+
+
+class Surroundings:
+    def __init__(self, paper: Paper) -> None:
+        self._formulas = paper.formulas
+        self._positions = {formula: at for at, formula in enumerate(paper.formulas)}
+        self._of_block: dict[Block | None, list[Formula]] = defaultdict(list)
+        for formula in paper.formulas:
+            self._of_block[formula.block].append(formula)
+        self.chain = cache(Chain)
+
+    def formulas(self, formula: Formula, before: int = BEFORE, after: int = AFTER) -> list[Formula]:
+        """Itself, its neighbours, and the statement to which it belongs or that it proves."""
+        at, block = self._positions[formula], formula.block
+        statement = self._of_block[block if block.kind == "claim" else block.proves][:BEFORE]
+        return list(dict.fromkeys([*self._formulas[max(at - before, 0) : at + after + 1], *statement]))
+
+    def chains(self, formula: Formula, having: str) -> list[Chain]:
+        """Those nearby in which a letter occurs."""
+        near = [other for other in self.formulas(formula) if _has(other.whole.latex, having)]
+        return [self.chain(clause) for other in near for clause in other.clauses]
+
+    def mentions(self, chain: Chain, name: str) -> bool:
+        """Whether the name's letter is in another formula of the sentence or statement, or in one close by."""
+        close = [*self.formulas(chain.formula, 3, 2), *[clause.formula for clause in _sentence(chain)]]
+        return any(_has(other.whole.latex, name) for other in close if other is not chain.formula)
+
+    def introduces(self, chain: Chain, name: str) -> bool:
+        """Whether the name stands by itself there, as in "for all $t$" or "$1 \\le t \\le T$"."""
+        close = [clause for formula in self.formulas(chain.formula, 3, 2) for clause in formula.clauses]
+        sides = (
+            side
+            for clause in (*close, *_sentence(chain))
+            if clause is not chain.clause and _has(clause.whole.latex, name)
+            for side in self.chain(clause).sides
+        )
+        return any(Form("name", name) in (s.form.args if s.form.kind == "all" else [s.form]) for s in sides)
+
+    def ties(self, chain: Chain, name: str, others: set[str]) -> bool:
+        """Whether an equation or a law nearby gives the name in terms of the others, or one of them by it."""
+        for near in self.chains(chain.formula, name):
+            for left, sign, right in near.links() if near is not chain else ():
+                head = left.form.args[0] if left.form.kind == "applied" else left.form
+                if sign in ("=", ":=", r"\sim") and head.kind == "name":
+                    defined = stem(head.text)
+                    if (defined in others and name in right.free) or (defined == name and others & right.free):
+                        return True
+        return False
+
+
+def _sentence(chain: Chain) -> list[Clause]:
+    return chain.clause.sentence.clauses if chain.clause.sentence else []
+
+
+def _has(latex: str, name: str) -> bool:
+    letter = letter_of(name)
+    return letter in latex and letter in map(letter_of, letters(latex))
