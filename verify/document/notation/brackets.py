@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 
 from verify.document.notation.surroundings import Surroundings
 from verify.document.notation.written import Chain, Slip
@@ -10,55 +11,108 @@ from verify.formula.latex.forms import Misreading
 from verify.formula.latex.spellings import BRACKETS
 from verify.formula.latex.tokens import Token, tokens
 
-_PARTNERS = {closing: opening for opening, closing in BRACKETS.items()}
-_BEFORE_A_SET = (r"\in", r"\notin", r"\subseteq", "==", r"\times", r"\cup", r"\cap", r"\to", ":", "")
+_OPENINGS = {closing: opening for opening, closing in BRACKETS.items()}
+_BEFORE_AN_ARGUMENT = ("^", "_", r"\frac", r"\sqrt", r"\binom", "}")
+_INTERVALS, _ROUNDINGS = ("(]", "[)"), (r"\lfloor\rceil", r"\lceil\rfloor")
+_END = r"(?:[^][(),;]|\([^()]*\))+"
+_FRENCH = re.compile(rf"\]({_END}[,;]{_END})[][]|\[({_END}[,;]{_END})\[")  # such as ]0, 1[
+_PIECE = re.compile(r"(?:\\[a-zA-Z]+|\\?\S)\s*")
+QUOTED = 10  # pieces
+_BARS = ("|", r"\|")
 
 
 def unmatched_brackets(chain: Chain, around: Surroundings) -> Iterator[Slip]:
-    for side in chain.sides:
-        for token in faults(side.excerpt.latex)[:1]:
-            if faults(chain.formula.whole.latex):
-                yield Slip(side, token.span, "bracket" + token.text[-1], token.text, 0.9)
+    """A bracket may have its partner in another side, in the words around it, or in the next formula."""
+    whole = chain.formula.whole.latex
+    for side in chain.sides if _faults(whole) else ():
+        latex = side.excerpt.latex
+        for token in _faults(latex):
+            sized = re.search(r"\\(left|right)\s*$", latex[: token.span[0]])
+            if sized and re.search(r"\\(left|right)\s*\.", whole):
+                continue
+            if token.text not in _BARS and _is_matched_outside(token.text, chain, around):
+                continue
+            fault = "is not closed" if token.text in BRACKETS else "closes nothing"
+            fault = "has no partner" if token.text in _BARS else fault
+            yield Slip(side, token.span, "bracket", f"the `{token.text}` {_place(token, latex)} {fault}.", 0.9)
+            break
+
+
+def _place(bracket: Token, latex: str) -> str:
+    """A few pieces of the source on the inner side of the bracket."""
+    before, after = (_PIECE.findall(part) for part in (latex[: bracket.span[0]], latex[bracket.span[1] :]))
+    if bracket.text in _OPENINGS or not after:
+        return f"after `{''.join(before[-QUOTED:]).strip()}`" if before else "at the start"
+    return f"before `{''.join(after[:QUOTED]).strip()}`"
+
+
+def _is_matched_outside(bracket: str, chain: Chain, around: Surroundings) -> bool:
+    pair = _OPENINGS.get(bracket, bracket), BRACKETS.get(bracket, bracket)
+
+    def excess(text: str) -> int:
+        return text.count(pair[0]) - text.count(pair[1])
+
+    own, sentence = excess(chain.formula.whole.latex), chain.clause.sentence
+    others = [excess(formula.whole.latex) for formula in around.formulas(chain.formula, 3, 3)]
+    others += [excess(sentence.text)] if sentence and not chain.formula.display else []
+    return any(own * other < 0 for other in others)
 
 
 @dataclass
-class _Open:
-    token: Token
+class _Level:
+    opening: Token
     commas: int = 0
-    bars: tuple[Token, ...] = ()
+    bars: list[Token] = field(default_factory=list)
+
+    def odd_bars(self) -> list[Token]:
+        """Right inside brackets, one bar or one pair may separate, as in a conditional or a divergence."""
+        if self.opening.text not in ("", "{") and len(self.bars) <= 2:
+            return []
+        singles = [bar for bar in self.bars if bar.text == "|"]
+        if len(singles) % 2:
+            return singles[-1:] * (self.opening.text == "" and len(self.bars) > 1)
+        return self.bars[-1:] * (not singles and len(self.bars) % 2 == 1)
 
 
-def faults(latex: str) -> list[Token]:
-    try:
-        found = tokens(latex)
-    except Misreading:
+@lru_cache(maxsize=1024)
+def _faults(latex: str) -> list[Token]:
+    """Words may hold brackets of their own, or the partner of one in the formula."""
+    if not re.search(r"[][()|]|\\[{}lrV]", latex):
         return []
-    opened, stray = [_Open(Token("end", "", (0, 0)))], []
-    def close():
-        level = opened.pop()
-        if len(level.bars) % 2 and (level.token.text not in ("(", "[") or len(level.bars) > 1): stray.append(level.bars[-1])
-    for token in found:
-        text, top = token.text, opened[-1]
+    for text in dict.fromkeys([latex, _FRENCH.sub(lambda found: f"[{found[1] or found[2]}]", latex)]):
+        try:
+            found = tokens(text)
+        except Misreading:
+            return []
+        faults = _unmatched([token for token in found if token.kind != "prose"])
+        if not faults or not _unmatched(found):
+            return []
+    return faults
+
+
+def _unmatched(found: list[Token]) -> list[Token]:
+    levels, faults = [_Level(Token("end", "", (0, 0)))], list[Token]()
+    braces: list[bool] = []  # whether each open brace holds an argument
+    for before, token, after in zip([levels[0].opening, *found], found, [*found[1:], levels[0].opening], strict=False):
+        text, top = token.text, levels[-1]
+        if text == "{":
+            braces.append(before.text in _BEFORE_AN_ARGUMENT or before.kind == "unknown")
+        if (text == "{" and not braces[-1]) or (text == "}" and not (braces and braces.pop())):
+            continue
         if text in BRACKETS:
-            opened.append(_Open(token))
+            levels.append(_Level(token))
         elif text in (",", ";"):
             top.commas += 1
-        elif text == r"\|" and token.side != "m":
-            top.bars += (token,)
-        elif text in _PARTNERS:
-            pair = top.token.text + text
-            if (pair in ("(]", "[)") and top.commas == 1) or pair in (r"\lfloor\rceil", r"\lceil\rfloor"):
-                close()
+        elif text in _BARS and token.side != "m" and not (text == "|" and after.text == "_" and len(top.bars) % 2 == 0):
+            top.bars.append(token)
+        elif text in _OPENINGS:
+            pair = top.opening.text + text
+            wanted = top.opening.text if (pair in _INTERVALS and top.commas == 1) or pair in _ROUNDINGS else _OPENINGS[text]
+            partner = next(level for level in reversed(levels) if level.opening.text in (wanted, "{", ""))
+            if partner.opening.text != wanted:
+                faults.append(token)
                 continue
-            kinds = [level.token.text for level in opened]
-            floor = len(kinds) - 1 - kinds[::-1].index("{") if "{" in kinds else 0
-            if _PARTNERS[text] not in kinds[floor:]:
-                stray.append(token)
-                continue
-            while opened[-1].token.text != _PARTNERS[text]:
-                stray.append(opened.pop().token)
-            close()
-    while len(opened) > 1:
-        stray.append(opened.pop().token)
-    close()
-    return stray
+            while levels[-1] is not partner:
+                faults.append(levels.pop().opening)
+            faults += levels.pop().odd_bars()
+    return [*faults, *[level.opening for level in levels[1:]]] or levels[0].odd_bars()

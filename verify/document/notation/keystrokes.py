@@ -12,7 +12,10 @@ from verify.formula.latex.spellings import LETTERS
 _OPERATOR = r"\\(?:sum|prod|max|min|sup|inf|lim|bigcup|bigcap)(?![a-zA-Z])"
 _COMMANDS = [name[1:] for name in sorted(LETTERS) if len(name) > 3]
 _COMMANDS += ["leq", "geq", "neq", "cdot", "cdots", "ldots", "infty", "frac", "sqrt", "langle", "rangle", "nabla"]
-_WORDS = re.compile(r"\\(?:text[a-z]*|math(?:rm|sf|tt|it)|operatorname\*?|[mh]box|[a-zA-Z]*ref|begin|end)\s*\{")
+_WORDS = re.compile(
+    r"\\(?:text[a-z]*|math(?:rm|sf|tt|it)|operatorname\*?|[mh]box|[a-zA-Z]*ref|cite[a-z]*|begin|end)\s*"
+    r"(?:\[[^]]*\])?\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
+)
 # Each pattern with its message, in which {0} is what was found.
 _PATTERNS = {
     rf"{_OPERATOR}\s*\{{\s*\\?[a-zA-Z]+\s*(?:=|\\(?:in|sim|to|rightarrow|leq?|geq?)(?![a-zA-Z]))[^{{}}]*\}}": (
@@ -31,20 +34,10 @@ _DIRECTIONS = {"<": "<", r"\le": "<", r"\lesssim": "<", ">": ">", r"\ge": ">", r
 
 def mistyped(chain: Chain, around: Surroundings) -> Iterator[Slip]:
     for side in chain.sides:
-        latex = _without_words(side.excerpt.latex)
-        for n, (pattern, message) in enumerate(_MISTYPED):
+        latex = _WORDS.sub(lambda words: "#" * len(words[0]), side.excerpt.latex)
+        for pattern, message in _MISTYPED:
             for found in pattern.finditer(latex):
-                yield Slip(side, found.span(), f"typing{n}", message.format(found[0].strip()), 0.8)
-
-
-def _without_words(latex: str) -> str:
-    """With a mark for each character of text, so that places stay the same."""
-    characters = list(latex)
-    for found in _WORDS.finditer(latex):
-        at, depth = found.end(), 1
-        while at < len(latex) and characters[at] != "#" and (depth := depth + "} {".find(latex[at]) - 1 if latex[at] in "{}" else depth):
-            characters[at], at = "#", at + 1
-    return "".join(characters)
+                yield Slip(side, found.span(), "typing", message.format(found[0].strip()), 0.8)
 
 
 def stray_digits(chain: Chain, around: Surroundings) -> Iterator[Slip]:
@@ -77,17 +70,14 @@ def equations_as_indices(chain: Chain, around: Surroundings) -> Iterator[Slip]:
 
 
 def broken_chains(chain: Chain, around: Surroundings) -> Iterator[Slip]:
-    """A chain that turns round, or that has two signs with nothing between them."""
+    """A chain that turns round, or a side that breaks off."""
     turns = [(sign, right) for _, sign, right in chain.links() if sign in _DIRECTIONS]
     for (first, _), (second, side) in pairwise(turns):
         if _DIRECTIONS[first] != _DIRECTIONS[second]:
             message = f"the chain has both ${first}$ and ${second}$, so it does not compare its ends."
             yield Slip(side, (0, 1), "chain", message, 0.7)
             break
-    for at, excerpt in enumerate(chain.clause.sides[1:-1], 1):
-        if not excerpt.tokens and chain.sides:
-            yield Slip(chain.sides[min(at, len(chain.sides)-1)], (0, 1), "empty", "", 0.7)
     for left, sign, _ in chain.links():
-        if re.search(r"(?<![_^])(?<![_^] )[-+]$", left.excerpt.latex) and len(left.excerpt.latex) > 1:
-            end = len(left.excerpt.latex)
-            yield Slip(left, (end - 1, end), "dangling", "", 0.7)
+        if found := re.search(r"(?<=[^_^\s])\s+[-+]$", left.excerpt.latex):
+            message = f"nothing follows the ${found[0].strip()}$ before this ${sign}$."
+            yield Slip(left, found.span(), "typing", message, 0.7)

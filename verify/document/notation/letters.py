@@ -66,7 +66,7 @@ def changed_letters(chain: Chain, around: Surroundings) -> Iterator[Slip]:
         if old.is_index and use.is_index and {old.letter, use.letter} <= set("ijkt"):
             likely = not around.introduces(chain, use.letter) or not around.introduces(chain, old.letter)
         elif old.letter.swapcase() == use.letter:
-            likely = equal and not around.introduces(chain, min(old.letter, use.letter, key=str.isupper))
+            likely = equal and old.is_index and not around.introduces(chain, use.letter)
         else:
             summed = use.is_index or old.is_index or use.parents[-1].kind == "above"
             likely = equal and not summed and not around.mentions(chain, use.letter)
@@ -78,7 +78,7 @@ def changed_letters(chain: Chain, around: Surroundings) -> Iterator[Slip]:
 def _places(side: Side, other: Side) -> list[Use]:
     """The free letters, missing in the other side, that say where something is taken."""
     found: dict[str, Use] = {}
-    taken = {use.letter for use in other.uses if use.is_free or not use.is_parsed}
+    taken = {use.letter for use in other.uses}
     for use in side.uses:
         if use.parents and use.name.is_letter and is_plain(use.letter) and use.letter not in taken:
             kind = use.parents[-1].kind

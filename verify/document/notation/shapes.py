@@ -1,15 +1,18 @@
 """Numbers, vectors and points mistaken for one another, where one formula shows which is which."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from verify.document.notation.binding import operators
 from verify.document.notation.surroundings import Surroundings
-from verify.document.notation.written import Chain, Side, Slip, bare, stem, uses
+from verify.document.notation.written import Chain, Side, Slip, bare, is_plain
+from verify.formula.latex.atoms import ITERATE
 from verify.formula.latex.forms import Form
+from verify.formula.latex.spellings import commands
 from verify.formula.latex.symbols import is_capital, letter_of
 
 _EXTREMES = {"argmin": "min", "argmax": "max"}
+_COEFFICIENTS = frozenset([*"cCL", *commands("alpha beta gamma eta lambda mu rho tau epsilon varepsilon")])
+_T = Form("name", "T")
 _COMPARISONS = ("=", ":=", "<", ">", r"\le", r"\ge", r"\gets")
 
 
@@ -60,90 +63,127 @@ def points_and_values(chain: Chain, around: Surroundings) -> Iterator[Slip]:
                 yield Slip(side, form.args[0].span, "type", message, 0.75)
 
 
-def _is_transposed(form: Form) -> bool:
-    return form.kind == "power" and (form.args[1].kind == "transpose" or form.args[1] == Form("name", "T"))
+class _Shapes:
+    """What a chain shows of its terms, by what it transposes and what it puts in norms and inner products."""
+
+    def __init__(self, chain: Chain) -> None:
+        operands: list[Form] = []
+        self.scalar_functions: set[Form] = set()
+        for _, form in chain.parts():
+            if form.kind == "norm" or (form.kind == "power" and form.args[1].kind == "transpose"):
+                operands += _points(form.args[0])
+            elif _is_inner_product(form):
+                operands += [term for arg in form.args for term in _points(arg)]
+            elif form.kind == "nabla" and not is_capital(form.args[0].text):
+                self.scalar_functions.add(form.args[0])
+        self.vectors = {form for form in operands if _is_small_name(form) or _is_gradient(form)}
+        self.iterates = {form.text for form in self.vectors if form.text.endswith(ITERATE)}
+
+    def is_vector(self, form: Form) -> bool:
+        form = bare(form)
+        if form.kind == "sum":
+            return any(map(self.is_vector, form.args))
+        if form.kind == "row":
+            rest = _without_coefficients(form, self.vectors)
+            return len(rest) == 1 and self.is_vector(rest[0])
+        if _is_gradient(form) and self.is_vector(form.args[-1]):
+            return True
+        return form in self.vectors or (form.kind == "name" and form.text in self.iterates)
+
+    def is_number(self, form: Form) -> bool:
+        """A numeral does not count, since authors add one to each entry of a vector."""
+        form = bare(form)
+        if form.kind == "power":
+            return form.args[1].kind == "number" and self.is_number(form.args[0])
+        if form.kind != "row":
+            valued = form.kind == "applied" and form.args[0] in self.scalar_functions
+            return valued or form.kind == "norm" or _is_inner_product(form)
+        rest = _without_coefficients(form, self.vectors)
+        if len(rest) > 1 and rest[0].kind == "power" and rest[0].args[1].kind == "transpose":
+            return self.is_vector(rest[0].args[0]) and self.is_vector(rest[-1]) and len(rest) < 4
+        return bool(rest) and all(map(self.is_number, rest))
+
+    def untransposed(self, form: Form) -> list[Form]:
+        """The factors of a product, if it is one of two vectors with nothing but matrices between them."""
+        plain = form.kind == "row" and not form.text and not any(form.signs[1:])
+        rest = [bare(factor) for factor in form.args] if plain else []
+        while rest and not self.is_vector(rest[0]) and not any(p.kind == "transpose" or p == _T for p in rest[0].walk()):
+            rest.pop(0)
+        ends = len(rest) > 1 and self.is_vector(rest[0]) and self.is_vector(rest[-1])
+        return rest if ends and all(map(_is_matrix, rest[1:-1])) else []
 
 
-def _vectors(chain: Chain) -> set[Form]:
-    """The small letters and the gradients that the chain transposes, or puts in an inner product or a norm."""
-    found = set()
-    for _, form in chain.parts():
-        if form.kind == "norm" or (form.kind == "power" and form.args[1].kind == "transpose"):
-            found.update(_terms(form.args[0]))
-        elif form.kind == "group" and form.text == r"\langle\rangle" and len(form.args) == 2:
-            found.update(term for arg in form.args for term in _terms(arg))
-    named = {form for form in found if form.kind == "name" and not is_capital(form.text)}
-    return named | {form for form in found if form.kind == "applied" and form.args[0].kind == "nabla" and form.args[0].text == "1"}
+def _points(vector: Form) -> list[Form]:
+    """The terms of a vector that are vectors. In x - t, the t may be a number taken from each entry."""
+    first, *others = _terms(vector)
+    usual = {letter_of(first.text), *"uvwxyz", r"\theta"}
+    return [first, *[term for term in others if term.kind != "name" or letter_of(term.text) in usual]]
 
 
-def _is_vector(form: Form, vectors: set[Form]) -> bool:
-    form = bare(form)
-    if form.kind == "sum":
-        return all(_is_vector(term, vectors) for term in form.args)
-    return form in vectors
+def _is_inner_product(form: Form) -> bool:
+    return form.kind == "group" and form.text == r"\langle\rangle" and len(form.args) == 2
 
 
-def _is_number(form: Form, vectors: set[Form]) -> bool:
-    """Whether it is a norm, an inner product or a power of one, with numerals for its other factors."""
-    form = bare(form)
-    if form.kind == "power":
-        return form.args[1].kind == "number" and _is_number(form.args[0], vectors)
-    if form.kind != "row":
-        return form.kind == "norm" or (form.kind == "group" and form.text == r"\langle\rangle")
-    first, last = form.args[0], form.args[-1]
-    if _is_transposed(first) and _is_vector(first.args[0], vectors) and len(form.args) == 2:
-        return bare(last).kind == "name" and not is_capital(bare(last).text)
-    rest = [arg for arg in form.args if arg.free or any(p.kind == "name" for p in arg.walk())]
-    return bool(rest) and all(_is_number(arg, vectors) for arg in rest)
+def _is_small_name(form: Form) -> bool:
+    return form.kind == "name" and is_plain(letter := letter_of(form.text)) and letter.islower()
+
+
+def _is_gradient(form: Form) -> bool:
+    head = form.args[0] if form.kind == "applied" else form
+    return head.kind == "nabla" and head.text == "1" and not is_capital(head.args[0].text)
+
+
+def _is_matrix(form: Form) -> bool:
+    head = form.args[0] if form.kind in ("applied", "power") else form
+    return (head.kind == "nabla" and head.text == "2") or (head.kind == "name" and is_capital(head.text))
+
+
+def _without_coefficients(row: Form, vectors: set[Form]) -> list[Form]:
+    """The factors that are not made of numerals, divisors and the letters that authors keep for numbers."""
+    if set(row.signs) - {"", "*", "/"}:
+        return []
+    return [
+        factor
+        for sign, factor in zip(row.signs, row.args, strict=True)
+        if sign != "/"
+        and not all(
+            part.kind in ("number", "row") or (part.text in _COEFFICIENTS and part not in vectors)
+            for part in factor.walk()
+        )
+    ]
 
 
 def mixed_shapes(chain: Chain, around: Surroundings) -> Iterator[Slip]:
-    if not (vectors := _vectors(chain)):
-        return
-    for group in _alike(chain):
-        numbers = [(side, term) for side, term in group if _is_number(term, vectors)]
-        for side, term in group if numbers else ():
-            if term in vectors:
-                other, number = numbers[0]
+    """A vector, or a product of two, added to a number or compared with one."""
+    shapes = _Shapes(chain)
+    for group in _alike(chain) if shapes.vectors else ():
+        number = next((side.quoted(term) for side, term in group if shapes.is_number(term)), "")
+        for side, term in group if number else ():
+            if shapes.is_vector(term):
                 message = (
                     f"${side.quoted(term)}$ is a vector in this formula, but it stands beside "
-                    f"the number ${other.quoted(number)}$. Is a norm or an inner product missing?"
+                    f"the number ${number}$. Is a norm or an inner product missing?"
                 )
-                yield Slip(side, term.span, "type1", message, 0.8)
-    for side, form in chain.parts():
-        if form.kind == "power" and _is_vector(form.args[0], vectors):
-            base, above = form.args
-            squared = above.text == "2" and base.kind != "name"
-            lettered = above.is_letter and is_capital(above.text) and any(above in f.args for _, f in chain.parts() if f.kind == "row")
-            if squared or (lettered and above.text not in "TH"):
-                advice = "Is a norm missing?" if squared else "Is a transpose missing?"
-                message = f"${side.quoted(base)}$ is a vector in this formula, but is raised to a power. {advice}"
-                yield Slip(side, form.span, "type2", message, 0.8)
+                yield Slip(side, term.span, "type", message, 0.8)
+            elif len(shapes.untransposed(term)) == 2:
+                yield _no_transpose(side, term)
+    for side, form in chain.parts() if shapes.vectors else ():
+        if len(shapes.untransposed(form)) > 2:
+            yield _no_transpose(side, form)
+        elif form.kind == "power" and shapes.is_vector(form.args[0]) and (advice := _for_power(form, chain)):
+            message = f"${side.quoted(form.args[0])}$ is a vector in this formula, but has a power. {advice}"
+            yield Slip(side, form.span, "type", message, 0.75)
 
 
-def missing_transposes(chain: Chain, around: Surroundings) -> Iterator[Slip]:
-    """x A y with no transpose, where x and y are vectors."""
-    vectors = _vectors(chain)
-    families = {stem(vector.text) for vector in vectors if vector.kind == "name"}
-    for side, form in chain.parts() if vectors else ():
-        if form.kind != "row" or form.text or any(_is_transposed(p) for p in form.args) or any(form.signs[1:]):
-            continue
-        factors = [bare(arg) for arg in form.args]
-        kept = [
-            at for at, f in enumerate(factors) if _is_vector(f, vectors) or (f.kind == "name" and ITER in f.text and stem(f.text) in families)
-        ]
-        for first, last in pairwise(kept):
-            if all(f.kind == "name" and is_capital(f.text) for f in factors[first + 1 : last]):
-                message = (
-                    f"${side.quoted(form.args[first])}$ and ${side.quoted(form.args[last])}$ are vectors in this "
-                    "formula, but their product has no transpose."
-                )
-                yield Slip(side, form.span, f"type{last-first}", message, 0.8)
+def _no_transpose(side: Side, product: Form) -> Slip:
+    message = f"${side.quoted(product)}$ multiplies two vectors. Is a transpose missing?"
+    return Slip(side, product.span, "type", message, 0.8)
 
-ITER = "^{()}"
 
-def lone_inner_products(chain: Chain, around: Surroundings) -> Iterator[Slip]:
-    for side, form in chain.parts():
-        if form.kind == "group" and form.text == r"\langle\rangle" and form.args and form.args[0].kind not in ("given", "unknown"):
-            if len(form.args) != 2:
-                yield Slip(side, form.span, "inner", "", 0.6)
+def _for_power(power: Form, chain: Chain) -> str:
+    """The superscript of a plain name may be a mere label, unless it is a factor elsewhere."""
+    base, above = power.args
+    if above.text == "2" and base.kind != "name":
+        return "Is a norm missing?"
+    is_factor = any(above in form.args for _, form in chain.parts() if form.kind == "row")
+    return "Is a transpose missing?" * (above.is_letter and _is_matrix(above) and above.text not in "TH" and is_factor)
