@@ -8,7 +8,7 @@ from functools import lru_cache
 from verify.document.notation.surroundings import Surroundings
 from verify.document.notation.written import Chain, Slip
 from verify.formula.latex.forms import Misreading
-from verify.formula.latex.spellings import BRACKETS
+from verify.formula.latex.spellings import BRACKETS, SIZES
 from verify.formula.latex.tokens import Token, tokens
 
 _OPENINGS = {closing: opening for opening, closing in BRACKETS.items()}
@@ -40,7 +40,8 @@ def unmatched_brackets(chain: Chain, around: Surroundings) -> Iterator[Slip]:
 
 def _place(bracket: Token, latex: str) -> str:
     """A few pieces of the source on the inner side of the bracket."""
-    before, after = (_PIECE.findall(part) for part in (latex[: bracket.span[0]], latex[bracket.span[1] :]))
+    parts = latex[: bracket.span[0]], latex[bracket.span[1] :]
+    before, after = ([piece for piece in _PIECE.findall(part) if piece.strip() not in SIZES] for part in parts)
     if bracket.text in _OPENINGS or not after:
         return f"after `{''.join(before[-QUOTED:]).strip()}`" if before else "at the start"
     return f"before `{''.join(after[:QUOTED]).strip()}`"

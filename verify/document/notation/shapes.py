@@ -171,7 +171,7 @@ def mixed_shapes(chain: Chain, around: Surroundings) -> Iterator[Slip]:
         if len(shapes.untransposed(form)) > 2:
             yield _no_transpose(side, form)
         elif form.kind == "power" and shapes.is_vector(form.args[0]) and (advice := _for_power(form, chain)):
-            message = f"${side.quoted(form.args[0])}$ is a vector in this formula, but has a power. {advice}"
+            message = f"${side.quoted(form)}$ is a power of what this formula uses as a vector. {advice}"
             yield Slip(side, form.span, "type", message, 0.75)
 
 
