@@ -55,7 +55,11 @@ def notation_findings(
 def _finding(slip: Slip, formula: Formula, links: list[Link]) -> Finding:
     excerpt, (start, stop) = slip.side.excerpt, slip.span
     first, last = excerpt.place(start), excerpt.place(max(stop - 1, start))
-    end_line = min(max(last.line, first.line), first.line + LONGEST_FINDING) if last.file == first.file else first.line
+    end_line = (
+        min(max(last.line, first.line), first.line + LONGEST_FINDING)
+        if last.file == first.file
+        else first.line
+    )
     beside = tuple(link for link in links if excerpt in (link.left, link.right))
     return Finding(*first, end_line, slip.kind, slip.message, slip.certainty, "suspect", formula, beside)
 

@@ -30,7 +30,7 @@ def operators(chain: Chain) -> Iterator[tuple[Side, Form, str]]:
 
 
 def idle_operators(chain: Chain, around: Surroundings) -> Iterator[Slip]:
-    """A term without the operator's variable. A constant is no slip, so there must be a reason beyond that."""
+    """A term without the operator's variable. A constant is no slip, so it takes a further reason."""
     for side, form, name in operators(chain):
         inside = list(uses(form.args[1]))
         hidden = any(part.kind == "unknown" and not part.args for part in form.args[1].walk())  # by words
@@ -116,7 +116,9 @@ def idle_differentials(chain: Chain, around: Surroundings) -> Iterator[Slip]:
             occurs = any(use.letter == name for use in uses(term))
         else:
             continue
-        points = {a.text for part in term.walk() if part.kind == "applied" for a in part.args[1:] if a.is_letter}
+        points = {
+            a.text for part in term.walk() if part.kind == "applied" for a in part.args[1:] if a.is_letter
+        }
         if is_plain(name) and not occurs and len(points) == 1 and not around.ties(chain, name, points):
             message = f"the {what} is with respect to ${name}$, but the function is one of ${min(points)}$."
             yield Slip(side, form.span, "binding", message, 0.8)

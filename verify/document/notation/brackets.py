@@ -34,14 +34,18 @@ def unmatched_brackets(chain: Chain, around: Surroundings) -> Iterator[Slip]:
                 continue
             fault = "is not closed" if token.text in BRACKETS else "closes nothing"
             fault = "has no partner" if token.text in _BARS else fault
-            yield Slip(side, token.span, "bracket", f"the `{token.text}` {_place(token, latex)} {fault}.", 0.9)
+            yield Slip(
+                side, token.span, "bracket", f"the `{token.text}` {_place(token, latex)} {fault}.", 0.9
+            )
             break
 
 
 def _place(bracket: Token, latex: str) -> str:
     """A few pieces of the source on the inner side of the bracket."""
     parts = latex[: bracket.span[0]], latex[bracket.span[1] :]
-    before, after = ([piece for piece in _PIECE.findall(part) if piece.strip() not in SIZES] for part in parts)
+    before, after = (
+        [piece for piece in _PIECE.findall(part) if piece.strip() not in SIZES] for part in parts
+    )
     if bracket.text in _OPENINGS or not after:
         return f"after `{''.join(before[-QUOTED:]).strip()}`" if before else "at the start"
     return f"before `{''.join(after[:QUOTED]).strip()}`"
@@ -94,7 +98,9 @@ def _faults(latex: str) -> list[Token]:
 def _unmatched(found: list[Token]) -> list[Token]:
     levels, faults = [_Level(Token("end", "", (0, 0)))], list[Token]()
     braces: list[bool] = []  # whether each open brace holds an argument
-    for before, token, after in zip([levels[0].opening, *found], found, [*found[1:], levels[0].opening], strict=False):
+    for before, token, after in zip(
+        [levels[0].opening, *found], found, [*found[1:], levels[0].opening], strict=False
+    ):
         text, top = token.text, levels[-1]
         if text == "{":
             braces.append(before.text in _BEFORE_AN_ARGUMENT or before.kind == "unknown")
@@ -104,11 +110,19 @@ def _unmatched(found: list[Token]) -> list[Token]:
             levels.append(_Level(token))
         elif text in (",", ";"):
             top.commas += 1
-        elif text in _BARS and token.side != "m" and not (text == "|" and after.text == "_" and len(top.bars) % 2 == 0):
+        elif (
+            text in _BARS
+            and token.side != "m"
+            and not (text == "|" and after.text == "_" and len(top.bars) % 2 == 0)
+        ):
             top.bars.append(token)
         elif text in _OPENINGS:
             pair = top.opening.text + text
-            wanted = top.opening.text if (pair in _INTERVALS and top.commas == 1) or pair in _ROUNDINGS else _OPENINGS[text]
+            wanted = (
+                top.opening.text
+                if (pair in _INTERVALS and top.commas == 1) or pair in _ROUNDINGS
+                else _OPENINGS[text]
+            )
             partner = next(level for level in reversed(levels) if level.opening.text in (wanted, "{", ""))
             if partner.opening.text != wanted:
                 faults.append(token)

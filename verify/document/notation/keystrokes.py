@@ -9,26 +9,31 @@ from verify.document.notation.written import Chain, Slip, is_plain
 from verify.formula.latex.forms import Form
 from verify.formula.latex.spellings import LETTERS
 
-_OPERATOR = r"\\(?:sum|prod|max|min|sup|inf|lim|bigcup|bigcap)(?![a-zA-Z])"
-_COMMANDS = [name[1:] for name in sorted(LETTERS) if len(name) > 3]
-_COMMANDS += ["leq", "geq", "neq", "cdot", "cdots", "ldots", "infty", "frac", "sqrt", "langle", "rangle", "nabla"]
+_END = "(?![a-zA-Z])"  # of a command
+_UNRAISED = r"(?<![_^])(?<![_^][{ ])"
+_COMMANDS = "|".join(name[1:] for name in sorted(LETTERS) if len(name) > 3)
+_COMMANDS += "|leq|geq|neq|cdots?|ldots|infty|frac|sqrt|langle|rangle|nabla"
+_RANGE = rf"\{{\s*\\?[a-zA-Z]+\s*(?:=|\\(?:in|sim|to|rightarrow|leq?|geq?){_END})[^{{}}]*\}}"
 _WORDS = re.compile(
     r"\\(?:text[a-z]*|math(?:rm|sf|tt|it)|operatorname\*?|[mh]box|[a-zA-Z]*ref|cite[a-z]*|begin|end)\s*"
     r"(?:\[[^]]*\])?\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
 )
-# Each pattern with its message, in which {0} is what was found.
 _PATTERNS = {
-    rf"{_OPERATOR}\s*\{{\s*\\?[a-zA-Z]+\s*(?:=|\\(?:in|sim|to|rightarrow|leq?|geq?)(?![a-zA-Z]))[^{{}}]*\}}": (
-        "${0}$ prints its range on the line. Is an underscore missing?"
+    "`{}` prints its range on the line. Is an underscore missing?": (
+        rf"\\(?:sum|prod|max|min|sup|inf|lim|bigcup|bigcap)\s*{_RANGE}"
     ),
-    r"(?<![\d.])[_^]\s*\d\d+": "TeX raises or lowers only the first digit of `{0}`. Are braces missing?",
-    r"(?<=[e0])\^-(?=[\w\\])(?!\\(?:right|[bB]ig|le|ge|in|to|cdot|r[a-zV]))": "only the minus of `e^-` is raised. Are braces missing?",
-    r"\\(?:sum|prod)_[a-z](?:\s*=\s*\w|[a-z](?![a-zA-Z_^(])(?= ))": "only one letter of `{0}` is lowered. Are braces missing?",
-    rf"(?<![\\a-zA-Z_^])(?<![_^]\{{)(?:{'|'.join(_COMMANDS)})(?![a-zA-Z])": "`{0}` prints as separate letters. Is a backslash missing?",
-    r"(?<![_^\\])(?<![_^]\{)(?<![_^] )(?:\+\s*\+|\\cdot\s*\\cdot(?![a-z])|\\times\s*\\times)(?!\s*(?:\}|\\cdot))": "`{0}` repeats an operator.",
-    r"(?<=[\w})\]])\s*(?<![_^(\d])(?<![_^] )[-+]\s*(?=\)|\\right\s*[)\]]|\])": "nothing follows the `{0}` before this bracket.",
+    "only one character of `{}` is raised or lowered. Are braces missing?": (
+        r"[_^]\s*\d\d+|(?<![a-zA-Z\\_])(?:e|10)\^-\w|\\(?:sum|prod)_[a-z]\s*=\s*\w"
+    ),
+    "`{}` prints as separate letters. Is a backslash missing?": (
+        rf"(?<![\\a-zA-Z]){_UNRAISED}(?:{_COMMANDS}){_END}"
+    ),
+    "`{}` repeats an operator.": (
+        rf"{_UNRAISED}(?:\+\s*\+(?!\s*\}})|(?<!\\cdot)(?<!\\cdot )\\cdot\s*\\cdot{_END}(?!\s*\\cdot))"
+    ),
+    "nothing follows the `{}` before this bracket.": r"(?<=[^_^(\[,\s]) +[-+]\s*(?=(?:\\right\s*)?[)\]])",
 }
-_MISTYPED = [(re.compile(pattern), message) for pattern, message in _PATTERNS.items()]
+_MISTYPED = [(re.compile(pattern), message) for message, pattern in _PATTERNS.items()]
 _DIRECTIONS = {"<": "<", r"\le": "<", r"\lesssim": "<", ">": ">", r"\ge": ">", r"\gtrsim": ">"}
 
 

@@ -26,8 +26,10 @@ def odd_letters(chain: Chain, around: Surroundings) -> Iterator[Slip]:
             usual, size = _in_its_place(use, chain)
             neighbours = [other for other in chain.sides[at - 1 : at + 2 : 2] if stem(usual) in other.free]
             passing = len(neighbours) == 2 and size >= LARGE_COPY
-            twin = usual.swapcase() == use.name.text and usual in chain.sides[0].free and use.name.is_letter
-            if (passing or (twin and not use.is_function)) and not around.mentions(chain, use.letter):
+            twin = usual.swapcase() == use.name.text and usual in chain.sides[0].free & side.free
+            if (passing or (twin and use.name.is_letter and not use.is_function)) and not around.mentions(
+                chain, use.letter
+            ):
                 message = f"${use.name.text}$ occurs only here, where the same term elsewhere has ${usual}$."
                 yield Slip(side, use.name.span, "symbol", message, 0.8)
 
@@ -59,7 +61,11 @@ def changed_letters(chain: Chain, around: Surroundings) -> Iterator[Slip]:
     """An index, an argument or a limit that one side has, where its neighbour has another."""
     for left, sign, right in chain.links():
         lost, new = _places(left, right), _places(right, left)
-        if len(lost) != 1 or len(new) != 1 or any(part.kind == "dots" for part in (*left.parts, *right.parts)):
+        if (
+            len(lost) != 1
+            or len(new) != 1
+            or any(part.kind == "dots" for part in (*left.parts, *right.parts))
+        ):
             continue
         (old,), (use,) = lost, new
         equal = sign in ("=", ":=")
@@ -82,7 +88,9 @@ def _places(side: Side, other: Side) -> list[Use]:
     for use in side.uses:
         if use.parents and use.name.is_letter and is_plain(use.letter) and use.letter not in taken:
             kind = use.parents[-1].kind
-            is_place = use.is_index or kind in ("above", "limits") or (kind == "applied" and not use.is_function)
+            is_place = (
+                use.is_index or kind in ("above", "limits") or (kind == "applied" and not use.is_function)
+            )
             if is_place and use.is_parsed and use.is_free:
                 found.setdefault(use.letter, use)
     return list(found.values())
@@ -94,11 +102,16 @@ def changed_limits(chain: Chain, around: Surroundings) -> Iterator[Slip]:
         if end.text in _RUNNING or sum(use.letter == end.text for _, use in chain.uses()) > 1:
             continue
         near = Counter(
-            e.text for other in around.chains(chain.formula, family) for _, e, f in _extents(other) if f == family
+            e.text
+            for other in around.chains(chain.formula, family)
+            for _, e, f in _extents(other)
+            if f == family
         )
         usual, count = near.most_common(1)[0]
         if near[end.text] == 1 and count >= 3 and len(near) == 2 and usual not in _RUNNING:
-            message = f"the index of ${stem(family)}$ runs up to ${end.text}$ here, but up to ${usual}$ nearby."
+            message = (
+                f"the index of ${stem(family)}$ runs up to ${end.text}$ here, but up to ${usual}$ nearby."
+            )
             yield Slip(side, end.span, "binding", message, 0.6)
 
 
@@ -107,7 +120,9 @@ def _extents(chain: Chain) -> Iterator[tuple[Side, Form, str]]:
     for side, form, name in operators(chain):
         last = form.args[0].args[-1] if form.text in SUMS else form
         if last.kind == "above" and last.args[0].is_letter:
-            along = (p.text for p in form.args[1].walk() if p.kind == "name" and p.args == (Form("name", name),))
+            along = (
+                p.text for p in form.args[1].walk() if p.kind == "name" and p.args == (Form("name", name),)
+            )
             yield from ((side, last.args[0], family) for family in dict.fromkeys(along))
 
 
@@ -127,7 +142,11 @@ def two_spellings(chain: Chain, around: Surroundings) -> Iterator[Slip]:
 def regrouped_arguments(chain: Chain, around: Surroundings) -> Iterator[Slip]:
     """f((x, y, z)), where the surroundings have f((x, y), z)."""
     for side, form in chain.parts():
-        if form.kind != "applied" or form.args[0].kind != "name" or max(own := _grouping(form), default=1) == 1:
+        if (
+            form.kind != "applied"
+            or form.args[0].kind != "name"
+            or max(own := _grouping(form), default=1) == 1
+        ):
             continue
         name = form.args[0].text
         near = [
@@ -141,7 +160,9 @@ def regrouped_arguments(chain: Chain, around: Surroundings) -> Iterator[Slip]:
             usual = _grouping(part)
             rarer = counts[own] < counts[usual] or (len(own) == 1 and max(usual, default=1) > 1)
             if usual != own and sum(usual) == sum(own) and rarer:
-                message = f"the brackets in ${side.quoted(form)}$ differ from those in ${other.quoted(part)}$."
+                message = (
+                    f"the brackets in ${side.quoted(form)}$ differ from those in ${other.quoted(part)}$."
+                )
                 yield Slip(side, form.span, "bracket", message, 0.7)
                 break
 

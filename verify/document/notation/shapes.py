@@ -44,7 +44,9 @@ def points_and_values(chain: Chain, around: Surroundings) -> Iterator[Slip]:
         for side, term in group:
             if term.kind == "binder" and term.text in _EXTREMES:
                 objective = _outline(bare(term.args[1]))
-                if bare(term.args[1]).kind != "name" and any(_outline(other) == objective for _, other in group):
+                if bare(term.args[1]).kind != "name" and any(
+                    _outline(other) == objective for _, other in group
+                ):
                     message = (
                         f"the {term.text} is a point, but it stands beside a value of the same function. "
                         f"Is $\\{_EXTREMES[term.text]}$ meant?"
@@ -52,7 +54,11 @@ def points_and_values(chain: Chain, around: Surroundings) -> Iterator[Slip]:
                     yield Slip(side, term.args[0].span, "type", message, 0.9)
     for side, form, name in operators(chain):
         first = chain.sides[0].form
-        is_named = first.kind == "name" and letter_of(first.text) == name and chain.signs[:1] in (["="], [":="], [r"\gets"])
+        is_named = (
+            first.kind == "name"
+            and letter_of(first.text) == name
+            and chain.signs[:1] in (["="], [":="], [r"\gets"])
+        )
         if form.text in ("min", "max") and is_named and side is chain.sides[1] and form is side.form:
             body = bare(form.args[1])
             if body.kind not in ("name", "call") or any(part.kind == "applied" for part in body.walk()):
@@ -64,7 +70,7 @@ def points_and_values(chain: Chain, around: Surroundings) -> Iterator[Slip]:
 
 
 class _Shapes:
-    """What a chain shows of its terms, by what it transposes and what it puts in norms and inner products."""
+    """What a chain shows of its terms, by what it transposes or puts in norms and inner products."""
 
     def __init__(self, chain: Chain) -> None:
         operands: list[Form] = []
@@ -107,7 +113,11 @@ class _Shapes:
         """The factors of a product, if it is one of two vectors with nothing but matrices between them."""
         plain = form.kind == "row" and not form.text and not any(form.signs[1:])
         rest = [bare(factor) for factor in form.args] if plain else []
-        while rest and not self.is_vector(rest[0]) and not any(p.kind == "transpose" or p == _T for p in rest[0].walk()):
+        while (
+            rest
+            and not self.is_vector(rest[0])
+            and not any(p.kind == "transpose" or p == _T for p in rest[0].walk())
+        ):
             rest.pop(0)
         ends = len(rest) > 1 and self.is_vector(rest[0]) and self.is_vector(rest[-1])
         return rest if ends and all(map(_is_matrix, rest[1:-1])) else []
@@ -186,4 +196,6 @@ def _for_power(power: Form, chain: Chain) -> str:
     if above.text == "2" and base.kind != "name":
         return "Is a norm missing?"
     is_factor = any(above in form.args for _, form in chain.parts() if form.kind == "row")
-    return "Is a transpose missing?" * (above.is_letter and _is_matrix(above) and above.text not in "TH" and is_factor)
+    return "Is a transpose missing?" * (
+        above.is_letter and _is_matrix(above) and above.text not in "TH" and is_factor
+    )

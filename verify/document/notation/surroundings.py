@@ -32,7 +32,7 @@ class Surroundings:
         return [self.chain(clause) for other in near for clause in other.clauses]
 
     def mentions(self, chain: Chain, name: str) -> bool:
-        """Whether the name's letter is in another formula of the sentence or statement, or in one close by."""
+        """Whether the name's letter is in another formula of the sentence or statement, or one close by."""
         close = [*self.formulas(chain.formula, 3, 2), *[clause.formula for clause in _sentence(chain)]]
         return any(_has(other.whole.latex, name) for other in close if other is not chain.formula)
 
@@ -54,7 +54,9 @@ class Surroundings:
                 head = left.form.args[0] if left.form.kind == "applied" else left.form
                 if sign in ("=", ":=", r"\sim") and head.kind == "name":
                     defined = stem(head.text)
-                    if (defined in others and name in right.free) or (defined == name and others & right.free):
+                    if (defined in others and name in right.free) or (
+                        defined == name and others & right.free
+                    ):
                         return True
         return False
 

@@ -97,7 +97,9 @@ class Chain:
     def __init__(self, clause: Clause) -> None:
         self.clause, self.formula = clause, clause.formula
         self.sides = [Side(excerpt) for excerpt in clause.sides if excerpt.tokens]
-        self.signs = [sign for (sign, _), left in zip(clause.signs, clause.sides, strict=False) if left.tokens]
+        self.signs = [
+            sign for (sign, _), left in zip(clause.signs, clause.sides, strict=False) if left.tokens
+        ]
 
     def links(self) -> Iterator[tuple[Side, str, Side]]:
         return zip(self.sides, self.signs, self.sides[1:], strict=False)
