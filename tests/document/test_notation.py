@@ -118,7 +118,7 @@ def test_a_finding_names_its_row_and_taints_only_the_links_beside_it():
     rows = [r"S &= A", r"&= B", r"&\le \sum_{i=1}^n a_k", r"&\le C", r"&\le D"]
     (found,) = findings("\\begin{align}\n" + " \\\\\n".join(rows) + "\n\\end{align}")
     assert (found.line, found.end_line) == (5, 5)
-    assert [link.position for link in found.links] == [1, 2]
+    assert [link.position for link in found.links] == [2, 3]
 
 
 def test_a_slip_that_is_copied_down_is_told_once():

@@ -63,8 +63,8 @@ def points_and_values(chain: Chain, around: Surroundings) -> Iterator[Slip]:
             body = bare(form.args[1])
             if body.kind not in ("name", "call") or any(part.kind == "applied" for part in body.walk()):
                 message = (
-                    f"${chain.sides[0].quoted(first)}$ is named as a point, but is set to a value of the function. "
-                    f"Is $\\arg\\{form.text}$ meant?"
+                    f"${chain.sides[0].quoted(first)}$ is named as a point, but is set to a value "
+                    f"of the function. Is $\\arg\\{form.text}$ meant?"
                 )
                 yield Slip(side, form.args[0].span, "type", message, 0.75)
 

@@ -214,7 +214,7 @@ def split(tokens: list[Token], formula: Formula) -> list[Clause | str]:
     last: _Piece | None = None  # the piece just before, unless words came between
     before, remarked = "", False
     leading = False  # whether `main` is only what a quantifier before the chain says
-    for piece in _pieces(tokens):
+    for piece in _pieces(_without_repeats(tokens)):
         before += piece.before
         if ROW in piece.before:
             remarked = leading = False
@@ -240,6 +240,19 @@ def split(tokens: list[Token], formula: Formula) -> list[Clause | str]:
             before = ""
     parts += ["."] * ("." in before)
     return [part if isinstance(part, str) else _clause(part, formula) for part in parts]
+
+
+def _without_repeats(tokens: list[Token]) -> list[Token]:
+    """Some authors end a row with the sign that begins the next."""
+    layout = (" ", CELL, GAP, "{", "}")
+    solid = [at for at, (text, _) in enumerate(tokens) if text not in layout and not text.startswith(LABEL)]
+    repeats = {
+        last
+        for last, row, first in zip(solid, solid[1:], solid[2:], strict=False)
+        if tokens[row][0] == ROW and tokens[last][0] == tokens[first][0] and _joins([tokens[last]])
+        if tokens[last - 1][0] not in ("^", "_", "{")
+    }
+    return [token for at, token in enumerate(tokens) if at not in repeats]
 
 
 def _continues(chain: _Piece, piece: _Piece, between: str) -> bool:
