@@ -5,19 +5,29 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from verify.errors import VerifyError
-from verify.formula.latex.printing import latex
 from verify.formula.tree import Assertion, Node, conjuncts
-from verify.prover.kernel.statements.definedness import conventions
+from verify.prover.kernel.statements.definedness import conventions, has_value, requirements
+from verify.prover.kernel.statements.logic import pieces
 from verify.prover.kernel.statements.proofs import Proof, check, goal_of, granted
 from verify.prover.kernel.terms import Rejected, Undefined
 from verify.prover.reasoning.families import FAMILIES
-from verify.prover.reasoning.outlining import outline
+from verify.prover.reasoning.outlining import outline, shown
 from verify.prover.reasoning.proving import solve
 from verify.prover.reasoning.scope import DIRECT, Inquiry, Scope
 from verify.prover.reasoning.terms import key, offset
-from verify.prover.work import Exhausted, allowance, forget, unmetered
+from verify.prover.work import Exhausted, allowance, forget, out_of_time, unmetered
 
 MOST_TACTICS = 3
+# A guess that goes wrong on an odd formula means only that no proof was found.
+MISFIRES: tuple[type[Exception], ...] = (
+    Rejected,
+    Undefined,
+    VerifyError,
+    RecursionError,
+    ArithmeticError,
+    LookupError,
+    ValueError,
+)
 
 
 @dataclass(frozen=True)
@@ -35,34 +45,57 @@ class Argument:
 
 def argue(assertion: Assertion, steps: int, thorough: bool = True) -> Argument:
     """Works within the caller's budget too. If not `thorough`, it leaves out the dear methods."""
-    inquiry = Inquiry(solve, FAMILIES, {}, thorough=thorough)
+    inquiry = Inquiry(solve, FAMILIES, {}, thorough=thorough, conditions=assertion.conditions)
+    scope = Scope(inquiry, frozenset(assertion.symbols))
     proof, finished = None, False
     try:
         forget()
         with allowance(steps):
-            with suppress(Rejected, RecursionError):
-                proof = _search(assertion, inquiry)
+            with suppress(*MISFIRES):
+                proof = _search(assertion, scope)
             finished = True
         if proof:
             needed = check(assertion, proof)
             with unmetered():
-                return Argument(True, outline(proof), _sources(assertion, needed))
+                return Argument(True, outline(proof, assertion.claim), _sources(assertion, needed))
     except Exhausted:
         finished = False
     except (Rejected, Undefined, VerifyError, RecursionError):
         return Argument(reason="the checker did not accept the proof that was found")
-    cause = "no method applies" if finished else "the work ran out"
-    stuck = inquiry.stuck[-1][1] if inquiry.stuck else assertion.claim
-    return Argument(
-        stuck=stuck, reason=f"{cause}: found no proof of ${latex(stuck)}$", exhausted=not finished
-    )
+    with unmetered(), suppress(*MISFIRES):
+        return _obstacle(assertion, scope, finished)
+    return Argument(reason="the formula is beyond the prover")
 
 
-def _search(assertion: Assertion, inquiry: Inquiry) -> Proof | None:
+def _obstacle(assertion: Assertion, root: Scope, finished: bool) -> Argument:
+    """The first thing to be shown that was not, or the step within it at which the search stopped."""
+    inquiry, cause = root.inquiry, "no method applies" if finished else "the work ran out"
+    wanted = [link for part in conjuncts(assertion.claim) for link in pieces(part) or [part]]
+    needs = [f for f in requirements(assertion.claim) if f not in root.proved and f in root.failed]
+    scope, stuck = root, next((f for f in (*needs, *wanted) if f not in root.proved), assertion.claim)
+    if stuck not in needs and inquiry.thorough and not out_of_time() and not root.looks_false(stuck):
+        steps = [(s, f) for s, f in inquiry.stuck if s.assumptions and f not in s.proved]
+        scope, stuck = max(
+            steps, key=lambda step: step[0].depth == 1 and len(step[0].assumptions), default=(scope, stuck)
+        )
+    false = scope.looks_false(stuck) if inquiry.thorough and not out_of_time() else None
+    reason = f"{cause}: found no proof of ${shown(stuck)}$"
+    if stuck == has_value(stuck.args[0] if stuck.args else stuck):
+        reason = f"{cause}: could not show that ${shown(stuck.args[0])}$ is defined"
+    elif stuck in needs:
+        reason += ", without which the claim is undefined"
+    elif scope.assumptions:
+        reason += " from " + " and ".join(f"${shown(f)}$" for f in dict.fromkeys(scope.assumptions))
+    if false is not None:
+        reason += f". That {'fails on a random instance' if false else 'held on every random instance tried'}"
+    return Argument(False, (), (), stuck, None if false is None else not false, reason, not finished)
+
+
+def _search(assertion: Assertion, scope: Scope) -> Proof | None:
+    inquiry, goal = scope.inquiry, goal_of(assertion)
     for term in assertion.claim.walk():
         if term.kind == "indexed" and key(term.args[0]).free:
             inquiry.lowest[term.text] = min(inquiry.lowest.get(term.text, 0), offset(term.args[0]))
-    scope, goal = Scope(inquiry, frozenset(assertion.symbols)), goal_of(assertion)
     for formula in granted(assertion):
         scope.assume(formula)
     for effort in range(DIRECT, DIRECT + MOST_TACTICS + inquiry.thorough):

@@ -119,18 +119,22 @@ def _compare(scope: Scope, claim: Node, effort: int) -> Proof | None:
         return proof
     if effort == EVIDENT:
         return None
+    if effort >= DIRECT and scope.parent and scope.inquiry.thorough and scope.looks_false(claim):
+        return None
     level = min(effort, DIRECT)
     if proof := scope.remembered(("directly", claim, level), lambda: directly(scope, claim, level)):
         found: Proof = proof
         return found
+    if effort >= DIRECT:
+        scope.inquiry.stuck.append((scope, claim))
+    if effort > DIRECT and scope.looks_false(claim):
+        return None
     for family in scope.inquiry.families if effort > DIRECT else ():
         with suppress(Rejected):
             if proof := first(family.tactics(scope, claim, effort - 1)):
                 return proof
     if sign == "==" and effort >= DIRECT and (proof := scope.derive(logic.squeezed, claim, effort=effort)):
         return proof
-    if effort >= DIRECT:
-        scope.inquiry.stuck.append((scope, claim))
     return None
 
 
@@ -165,12 +169,14 @@ def from_facts(scope: Scope, claim: Node, goal: Polynomial, facts: list[Fact], e
         return combination(plain, claim, sign, effort)
     sets = list(choices(goal, facts))
     for parameters in sets if effort >= DIRECT else dict.fromkeys([sets[0], sets[-1]]):
-        if proof := combination(Tableau(scope, goal, facts, parameters), claim, sign, effort):
-            return proof
+        with suppress(Rejected):
+            if proof := combination(Tableau(scope, goal, facts, parameters), claim, sign, effort):
+                return proof
     if effort >= DIRECT and sign != "==":
         for parameters in sets[1:] or sets:
-            if proof := with_squares(Tableau(scope, goal, facts, parameters), claim, sign, effort):
-                return proof
+            with suppress(Rejected):
+                if proof := with_squares(Tableau(scope, goal, facts, parameters), claim, sign, effort):
+                    return proof
     if len(bases_of(goal)) <= FEW_ATOMS:
         return scope.restate(by_numbers(scope, relation(tree(goal), sign, ZERO), facts, SIDE), claim)
     return None

@@ -6,14 +6,15 @@ exactly, and the quadratic form that is left is written as a sum of squares.
 
 import itertools
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
 import numpy as np
 
-from verify.formula.tree import Node, plus, times
+from verify.formula.tree import Node, number, plus, times
 from verify.prover.kernel.statements import combining
-from verify.prover.kernel.statements.normal import Monomial, order
+from verify.prover.kernel.statements.normal import Monomial, Polynomial, atom, normal, order, tree
 from verify.prover.kernel.statements.proofs import Proof
-from verify.prover.kernel.statements.trees import ONE, is_call, is_number
+from verify.prover.kernel.statements.trees import ONE, is_call, is_number, raised
 from verify.prover.reasoning.linear import prune
 from verify.prover.reasoning.parameters import Floats
 from verify.prover.reasoning.quotients import Field, Quotient, solved
@@ -21,7 +22,8 @@ from verify.prover.reasoning.tableau import Summand, Tableau
 from verify.prover.work import spend
 
 LARGEST_FORM = 16
-FEASIBLE = 2e-7
+FEASIBLE, NUDGE = 2e-7, 1e-4
+FITTED_SAMPLES = 12
 Equation = dict[int, int]  # a combination of rows that is to vanish
 
 
@@ -53,11 +55,14 @@ class Program:
         }
         self.equations: list[Equation] = [{i: 1} for i, m in enumerate(table.rows) if m not in entries]
         self.free = np.array([fact.sign == "==" for fact in table.columns], bool)
+        self.sample(table)
+
+    def sample(self, table: Tableau) -> None:
         count = len(table.numbers)
         self.samples = table.numbers[sorted({0, count // 4, count // 2, 3 * count // 4})]
 
     def solve(
-        self, matrix: Floats, columns: list[int], equations: list[Equation], thrift: float = 0
+        self, matrix: Floats, columns: list[int], equations: list[Equation], thrift: Floats = None
     ) -> Floats | None:
         """Multipliers for which the equations hold and the form is positive semidefinite."""
         import clarabel
@@ -86,13 +91,13 @@ class Program:
         settings = clarabel.DefaultSettings()
         settings.verbose, settings.max_iter, settings.max_threads = False, 60, 1
         settings.chordal_decomposition_enable = False
-        cost = np.append(thrift * ~self.free[columns], 1)
+        cost = np.append(np.zeros(count) if thrift is None else NUDGE * thrift, 1)
         result = clarabel.DefaultSolver(
             csc_matrix((count + 1,) * 2), cost, csc_matrix(left), right, cones, settings
         ).solve()
-        if "Solved" not in str(result.status) or result.x[-1] > (1e-3 if thrift else FEASIBLE):
+        if "Solved" not in str(result.status) or result.x[-1] > (FEASIBLE if thrift is None else 10 * NUDGE):
             return None
-        return np.array(result.x[:-1]) * (1 if thrift else scale[-1] / scale[columns])
+        return np.array(result.x[:-1]) * scale[-1] / scale[columns]
 
     @staticmethod
     def combined(matrix: Floats, equations: list[Equation]) -> Floats:
@@ -109,9 +114,11 @@ class Program:
             return None
         weights = np.zeros(len(everything))
         for matrix in self.samples:
-            if (found := self.solve(matrix, everything, self.equations, 1e-4)) is None:
+            if (found := self.solve(matrix, everything, self.equations, ~self.free)) is None:
                 return None
-            weights = np.maximum(weights, np.abs(found))
+            weights = np.maximum(
+                weights, np.abs(found * np.abs(matrix).max(axis=0)[:-1]) / np.abs(matrix[:, -1]).max()
+            )
             columns = [j for j in everything if weights[j] > 1e-3 * weights.max()]
             if self.feasible(columns, self.equations):
                 break
@@ -141,6 +148,12 @@ class Program:
                 equations += more
         return equations
 
+    def loose(self, columns: list[int], equations: list[Equation]) -> int | None:
+        """A column whose multiplier the equations leave open."""
+        matrix = self.combined(self.samples[0][:, columns], equations)
+        free = np.eye(len(columns)) - np.linalg.pinv(matrix, 1e-9) @ matrix
+        return next((j for j, size in zip(columns, free.diagonal(), strict=True) if size > 1e-6), None)
+
     def _candidates(self) -> Iterator[list[Equation]]:
         """That the form vanishes on a simple vector, or that one of its entries does."""
         side = range(len(self.basis))
@@ -164,6 +177,19 @@ def with_squares(table: Tableau, claim: Node, sign: str, effort: int) -> Proof |
     if not 1 < len(program.basis) <= LARGEST_FORM or (columns := program.support()) is None:
         return None
     equations = program.pinned(columns)
+    fixed: list[Summand] = []
+    while (j := program.loose(columns, equations)) is not None and (
+        weight := _fitted(table, program, columns, equations, j)
+    ):
+        fact = table.columns[j]
+        if not (
+            summand := table.weighted(tree(weight), fact.proof, "==" if fact.sign == "==" else ">=", effort)
+        ):
+            return None
+        fixed.append(summand)
+        table.subtract(j, weight)
+        program.sample(table)
+        columns = [i for i in columns if i != j]
     guesses = program.solve(program.samples[0], columns, equations)
     if guesses is None:
         return None
@@ -185,7 +211,35 @@ def with_squares(table: Tableau, claim: Node, sign: str, effort: int) -> Proof |
     completed = None if summands is None else _completed(table, field, program.basis, form, effort)
     if summands is None or completed is None:
         return None
-    return table.finished(claim, sign, summands + completed, field, form[-1][-1], effort)
+    return table.finished(claim, sign, fixed + summands + completed, field, form[-1][-1], effort)
+
+
+def _fitted(
+    table: Tableau, program: Program, columns: list[int], equations: list[Equation], j: int
+) -> Polynomial | None:
+    """A product of powers of the parameters that runs through the middle of a multiplier's range."""
+    push, middles = np.array(columns) == j, []
+    for matrix in table.numbers[:FITTED_SAMPLES] if table.parameters else ():
+        ends = [program.solve(matrix, columns, equations, sign * push) for sign in (1.0, -1.0)]
+        if ends[0] is None:
+            return None
+        middles.append(np.mean([end[push][0] for end in ends if end is not None]))
+    positive = [fact.gap for fact in table.conditions if len(fact.gap) > 1]
+    with np.errstate(all="ignore"):
+        for extra in ([], *[[p] for p in positive], positive) if middles else ():
+            factors = [*map(atom, sorted(table.parameters, key=order)), *extra]
+            logs = [np.log(np.abs(table.samples.of(p)))[table.chosen][: len(middles)] for p in factors]
+            design, target = np.array([*logs, np.ones(len(middles))]).T, np.log(np.abs(middles))
+            if np.isfinite(design).all() and np.isfinite(target).all():
+                powers = np.round(np.linalg.lstsq(design, target)[0][:-1])
+                scales = np.exp(target - design[:, :-1] @ powers)
+                if np.ptp(scales) < 0.05 * scales.min():
+                    scale = Fraction(float(np.median(scales) * np.sign(middles[0]))).limit_denominator(16)
+                    parts = [
+                        raised(tree(p), number(int(n))) for p, n in zip(factors, powers, strict=True) if n
+                    ]
+                    return normal(times(number(scale), *parts))
+    return None
 
 
 def is_square(proof: Proof) -> bool:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from verify.errors import VerifyError
 from verify.formula.operations import is_random, type_of
 from verify.formula.tree import TRUE, Assertion, Node, binder, conjuncts, fresh, substituted
+from verify.models import looks_false
 from verify.prover.kernel.checker import Proofs
 from verify.prover.kernel.problems import Problem
 from verify.prover.kernel.statements import combining, logic
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 # How hard a claim is tried: from plain assumptions; with instances and signs; by one combination of all the
 # facts that apply. Each further unit allows one more tactic, such as an induction or a split into cases.
 EVIDENT, SIDE, DIRECT = 0, 1, 2
+GLANCE = 8_000  # steps
 
 
 class Fact(NamedTuple):
@@ -112,6 +114,8 @@ class Inquiry:
     lemmas: dict[Assertion, tuple[int, Proofs | None]] = field(default_factory=dict)
     stuck: list[tuple[Scope, Node]] = field(default_factory=list)
     thorough: bool = True
+    conditions: tuple[Node, ...] = ()
+    glances: dict[Assertion, bool | None] = field(default_factory=dict)
     busy: set[str] = field(default_factory=set)  # the tactics under way that must not call on themselves
 
     def lemma(self, lemma: Assertion, steps: int, depth: int) -> Proofs | None:
@@ -212,6 +216,19 @@ class Scope:
         return proof and self.derive(
             logic.generalised, binder("forall", x, over, proof.claim), x, using=[proof]
         )
+
+    @property
+    def assumptions(self) -> list[Node]:
+        """What is assumed here beyond the conditions."""
+        return [*self.parent.assumptions, *conjuncts(self.assumption)] if self.parent else []
+
+    def looks_false(self, claim: Node) -> bool | None:
+        """Whether a glance at random instances finds a counterexample. None if it finds no instance."""
+        assertion = Assertion(claim, (*self.inquiry.conditions, *self.assumptions))
+        if assertion not in self.inquiry.glances:
+            spend(2 * GLANCE)
+            self.inquiry.glances[assertion] = looks_false(assertion, GLANCE)
+        return self.inquiry.glances[assertion]
 
     def prove(self, claim: Node, effort: int = SIDE) -> Proof | None:
         spend(3)

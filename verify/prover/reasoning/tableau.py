@@ -16,6 +16,7 @@ from verify.prover.kernel.statements.normal import (
     Monomial,
     Polynomial,
     added,
+    multiplied,
     normal,
     order,
     parted,
@@ -134,13 +135,22 @@ class Tableau:
             for j, form in enumerate([*self.forms, self.goal]):
                 for m, coefficient in form.items():
                     table[:, place[m], j] = self.samples.of(coefficient)
-            table = table[np.isfinite(table).all(axis=(1, 2))]
+            finite = np.flatnonzero(np.isfinite(table).all(axis=(1, 2)))
+            table = table[finite]
             table[np.abs(table) < 1e-13] = 0
             spread = np.abs(np.log(np.abs(table), where=table != 0, out=np.zeros_like(table))).max(
                 axis=(1, 2), initial=0
             )
         # A sample at which a coefficient happens to vanish is not typical.
-        return table[np.lexsort((spread, (table == 0).sum(axis=(1, 2))))]
+        ranked = np.lexsort((spread, (table == 0).sum(axis=(1, 2))))
+        self.chosen = finite[ranked]
+        return table[ranked]
+
+    def subtract(self, j: int, weight: Polynomial) -> None:
+        """Take a multiple of a column from the goal."""
+        for m, coefficient in self.forms[j].items():
+            self.goal[m] = dict(added([(self.goal.get(m, {}), 1), (multiplied(coefficient, weight), -1)]))
+        del self.numbers
 
     def exactly(self, columns: Sequence[int]) -> tuple[Field, list[list[Quotient]]]:
         """The rows of these columns and of the goal."""

@@ -40,6 +40,12 @@ def is_value(node: Node) -> bool:
     return type_of(node).kind in ("number", "vector", "matrix") and not is_infinite(node)
 
 
+def is_ranged(term: Node) -> bool:
+    """A sum or product over a finite range."""
+    over = term.args[1] if is_binder(term, "sum", "prod") else term
+    return over is not term and is_call(over, "range") and all(type_of(end).whole for end in over.args)
+
+
 @cached
 def key(node: Node) -> Node:
     """The same for terms that have one normal form."""

@@ -16,16 +16,14 @@ from verify.prover.kernel.statements.trees import (
     at_most,
     is_binder,
     is_call,
-    length,
     squared,
     zero_like,
 )
-from verify.prover.reasoning.families.vectors import coordinates, members
+from verify.prover.reasoning.families.norms import vanishing
+from verify.prover.reasoning.families.vectors import members, share
 from verify.prover.reasoning.family import Family, Proofs
 from verify.prover.reasoning.instances import said
-from verify.prover.reasoning.laws import law
 from verify.prover.reasoning.proving import first
-from verify.prover.reasoning.quotients import Field
 from verify.prover.reasoning.scope import Fact, Scope
 from verify.prover.reasoning.terms import Pool, is_value, key
 from verify.prover.reasoning.unfolding import unfolded
@@ -67,19 +65,7 @@ class Functions(Family):
             for best in _minimisers(scope, Pool(term.args[1])):
                 if best.claim.args[0] == term.args[1]:
                     slope = _optimal(scope, best, minus(term.args[1], term), True)
-                    square = scope.combine(at_most(squared(term), ZERO), (ONE, slope))
-                    size = length(term)
-                    if short := square and law(
-                        scope,
-                        "a <= 0 if a^2 <= 0",
-                        size,
-                        using=[
-                            scope.restate(
-                                square, at_most(Node("power", args=(size, Node("number", "2"))), ZERO)
-                            )
-                        ],
-                    ):
-                        return scope.derive(vectors.null, size.text, term, using=[short])
+                    return vanishing(scope, term, scope.restate(slope, at_most(squared(term), ZERO)))
         return None
 
     def truth(self, scope: Scope, claim: Node, effort: int) -> Proof | None:
@@ -144,18 +130,8 @@ class Functions(Family):
                     )
             for shape in shapes:
                 for x, y in itertools.combinations(points, 2):
-                    shares = (_share(scope, z, x, y) for z in points if z not in (x, y))
+                    shares = (share(scope, z, x, y) for z in points if z not in (x, y))
                     yield from (scope.once(functions.below_chord, shape, x, y, s) for s in shares if s)
-
-
-def _share(scope: Scope, z: Node, x: Node, y: Node) -> Node | None:
-    """The s for which z = s x + (1 - s) y."""
-    part, whole = (coordinates(normal(unfolded(scope, minus(point, y))[0])) for point in (z, x))
-    if not whole or part.keys() != whole.keys():
-        return None
-    field = Field([*part.values(), *whole.values()])
-    ratios = [field.element(part[v]) / field.element(whole[v]) for v in whole]
-    return field.tree(ratios[0]) if all(field.vanishes(ratio - ratios[0]) for ratio in ratios) else None
 
 
 def _optimal(scope: Scope, best: Proof, y: Node, smooth: bool) -> Proof | None:

@@ -12,7 +12,6 @@ from verify.formula.tree import (
     Node,
     binder,
     call,
-    divided,
     minus,
     number,
     plus,
@@ -21,7 +20,7 @@ from verify.formula.tree import (
     times,
     variable,
 )
-from verify.prover.kernel.statements import combining, logic, sums
+from verify.prover.kernel.statements import combining, logic
 from verify.prover.kernel.statements.normal import (
     Polynomial,
     multiplied,
@@ -30,43 +29,25 @@ from verify.prover.kernel.statements.normal import (
     powered,
     tree,
 )
-from verify.prover.kernel.statements.proofs import Proof
 from verify.prover.kernel.statements.trees import (
     ONE,
     ZERO,
     at_most,
-    body_at,
-    equal,
     is_call,
     is_number,
-    raised,
     squared,
 )
-from verify.prover.reasoning.families.sums import atoms, is_ranged, spread
+from verify.prover.reasoning.families.sums import atoms, spread
 from verify.prover.reasoning.family import Family, Proofs
 from verify.prover.reasoning.gathering import Gathering
+from verify.prover.reasoning.induction import INDUCTION, closed_form, inductively, up_to
 from verify.prover.reasoning.lifting import at_start, is_measure, measured
 from verify.prover.reasoning.linear import solutions
 from verify.prover.reasoning.proving import directly, first
 from verify.prover.reasoning.scope import DIRECT, EVIDENT, Fact, Known, Scope, sign_of
 from verify.prover.reasoning.tableau import Tableau, choices
-from verify.prover.reasoning.terms import Pool, atoms_of, distinct, key, offset
+from verify.prover.reasoning.terms import Pool, atoms_of, distinct, is_ranged, key, offset
 from verify.prover.reasoning.unfolding import carried, unfolded
-
-INDUCTION = "induction"
-
-
-def inductively(scope: Scope, k: Node, low: Node, high: Node, body: Node, effort: int) -> Proof | None:
-    """The body for every k in a range. The step is tried first, since it is what usually fails."""
-    formula = binder("forall", k, call("range", low, high), body)
-    with scope.inquiry.during(INDUCTION):
-        return scope.derive(logic.induction, formula, k, effort=effort)
-
-
-def up_to(scope: Scope, k: Node, low: Node, high: Node, body: Node, effort: int) -> Proof | None:
-    """The body at k = high, by induction from low."""
-    general = inductively(scope, k, low, high, body, effort)
-    return general and scope.derive(logic.instance, general.claim, high, using=[general])
 
 
 def _recursions(scope: Scope) -> dict[str, Known]:
@@ -111,7 +92,7 @@ class Recursions(Family):
             return
         after, equations = unfolded(scope, claim)
         closed = [
-            _closed_form(scope, term, upper) for term in atoms(Pool(key(after))) for upper in (True, False)
+            closed_form(scope, term, upper) for term in atoms(Pool(key(after))) for upper in (True, False)
         ]
         if any(closed):
             yield directly(scope, claim, DIRECT, closed)
@@ -250,53 +231,3 @@ def _weight(scope: Scope, term: Node, now: Node, later: Node) -> Node | None:
                 if table.columns[j] is free[0] and value:
                     return field.tree(value)
     return None
-
-
-def _closed_form(scope: Scope, term: Node, upper: bool) -> Proof | None:
-    """A sum of powers, or a geometric one: its value, or a bound by an integral."""
-    if not (is_ranged(term) and term.text == "sum" and is_number(term)):
-        return None
-    (low, high), k = sums.ends(term), scope.variable(variable("k", INTEGER), term)
-    partial, body, after = sums.over(term, low, k), key(body_at(term, k)), plus(k, ONE)
-    if len(p := normal(body)) != 1 or len(m := next(iter(p))) != 1:
-        return None
-    ((base, e),) = m
-    base = base.args[0] if base.kind == "sum" else base
-    claim = None
-    if base == k and e.denominator == 1 and 0 < e <= 4:
-        claim = (
-            equal(partial, minus(_power_sum(k, int(e)), _power_sum(minus(low, ONE), int(e))))
-            if upper
-            else None
-        )
-    elif k.text not in key(minus(base, k)).free:
-
-        def area(end: Node) -> Node:
-            x = substituted(base, {k.text: end})
-            return call("log", x) if e == -1 else divided(raised(x, number(e + 1)), number(e + 1))
-
-        if upper == (e < 0):
-            claim = relation(
-                partial, "<=" if upper else ">=", plus(body_at(term, low), minus(area(k), area(low)))
-            )
-        else:
-            claim = relation(partial, "<=" if upper else ">=", minus(area(after), area(low)))
-    elif upper and (base.kind == "power" or is_call(base, "exp")):
-        step = key(minus(substituted(base.args[-1], {k.text: after}), base.args[-1]))
-        ratio = raised(
-            base.args[0] if base.kind == "power" else Node("constant", "e"), times(number(e), step)
-        )
-        if k.text not in ratio.free:
-            claim = equal(times(minus(ONE, ratio), partial), minus(body_at(term, low), times(ratio, body)))
-    found: Proof | None = claim and scope.remembered(
-        ("closed", claim), lambda: up_to(scope, k, low, high, claim, DIRECT)
-    )
-    return found
-
-
-def _power_sum(n: Node, power: int) -> Node:
-    """The sum of the powers up to n, by telescoping (t + 1)^(power + 1) - t^(power + 1)."""
-    from math import comb
-
-    lower = [times(number(comb(power + 1, j)), _power_sum(n, j)) for j in range(power)]
-    return key(divided(minus(raised(plus(n, ONE), number(power + 1)), plus(ONE, *lower)), number(power + 1)))

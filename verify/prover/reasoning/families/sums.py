@@ -5,7 +5,6 @@ from functools import partial
 
 from flint import fmpq
 
-from verify.formula.operations import type_of
 from verify.formula.tree import Node, binder, call, divided, minus, number, plus, relation, times
 from verify.prover.kernel.statements import combining, logic, sums
 from verify.prover.kernel.statements.definedness import has_value
@@ -32,16 +31,10 @@ from verify.prover.reasoning.laws import positive
 from verify.prover.reasoning.lifting import by_lifting, summed
 from verify.prover.reasoning.proving import directly
 from verify.prover.reasoning.scope import DIRECT, Fact, Scope, sign_of
-from verify.prover.reasoning.terms import Pool, atoms_of, key, matched, offset
+from verify.prover.reasoning.terms import Pool, atoms_of, is_ranged, key, matched, offset
 from verify.prover.reasoning.unfolding import unfolded
 
 LONGEST_EXPANSION, DEEPEST_SIGN = 5, 4
-
-
-def is_ranged(term: Node) -> bool:
-    """A sum or product over a finite range."""
-    over = term.args[1] if is_binder(term, "sum", "prod") else term
-    return over is not term and is_call(over, "range") and all(type_of(end).whole for end in over.args)
 
 
 def atoms(pool: Pool) -> list[Node]:
