@@ -49,6 +49,9 @@ def saved(tmp_path):
         ("source,target,direction\nA,B,both\nB,C,<->\n", False),
         ('"from" "to"\n"1" "A" "B"\n"2" "B" "C"\n', True),
         ("A->B 3\nB->C 4\n", True),
+        ("from to\n---- ----\nA B\nB C\n", True),
+        ("start,end,source,target\n1,2,A,B\n3,4,B,C\n", True),
+        ("source_name,source_id,target_id,target_name\nA,1,2,B\nB,2,3,C\n", True),
         ("0,1\nA,B\nB,C\n", True),
         ("stop_a,stop_b,minutes\nA,B,3\nB,C,4\n", True),
         ("von,nach,weight\nA,B,3\nB,C,4\n", True),
@@ -113,6 +116,22 @@ def test_a_road_map_that_lists_both_directions(saved):
         ("0,2.5,7\n2.5,0,1\n7,1,0\n", "adjacency matrix"),
         (",A,B,C\nA,1,2,3\nB,2,1,4\nC,3,4,1\n", "adjacency matrix"),
         ("A B C\n0 4 inf\n4 0 2\ninf 2 0\n", "adjacency matrix"),
+        ("0,1\n0,0\n", "adjacency matrix"),
+        ("0 2.5\n2.5 0\n", "adjacency matrix"),
+        ("A B\n0 1\n1 0\n", "adjacency matrix"),
+        ("5 2\n1 2\n2 3\n", "numbers of nodes and edges"),
+        ("4 4 2\n1 2 5\n2 3 4\n", "numbers of nodes and edges"),
+        ("Nodes: 3\nEdges: 2\n1 2\n2 3\n", "Nodes: 3"),
+        ("0,1\n0,1\n1,2\n2,3\n", "column numbers or an edge"),
+        ("A B 1\nB C 2\nTotal 3\n", "a total"),
+        ("source,target,w\nA,B,1\nSum,2,3\n", "a total"),
+        ("1 2\n2 3\n-1 -1\n", "an end mark"),
+        ("from,to\n1,2\n2,nan\n", "a node is missing"),
+        ("1 2\n2 3\nsource target\n3 4\n", "above the header"),
+        ("1 A\n2 B\n#\n1 2\n", "TGF"),
+        ("0,5,6\n1,6,7\n2,7,5\n3,5,7\n", "first column holds no nodes"),
+        ("0.5 1 2\n0.3 2 3\n", "first column holds no nodes"),
+        ("A-B,3\nB-C,4\n", "first column holds no nodes"),
         ("A B C\nB C D\n", "third node"),
         ("1 2 3\n2 4\n3 4\n", "third node"),
         ("0,A,B\n1,B,C\n", "third node"),
@@ -140,6 +159,14 @@ def test_rising_losses_are_not_dropped_for_their_name(saved, name):
         read_losses(saved(f"{name},A-B\n{body}"))
     assert read_losses(saved(f"{name},A-B\n{body}"), Graph(["AB"])).values.tolist() == [[0.5], [0.4], [0.9]]
     assert read_losses(saved(f"{name} loss,b\n{body}")).values.shape == (3, 2)
+
+
+@pytest.mark.parametrize(
+    "text", ["round,arm,loss\n1,A,0.1\n1,B,0.2\n2,A,0.3\n", "round,a\n3,0.1\n2,0.2\n1,0.3\n"]
+)
+def test_rounds_that_repeat_or_go_back_are_refused(saved, text):
+    with pytest.raises(VerifyError, match="one row a round"):
+        read_losses(saved(text))
 
 
 def test_durations_called_time_are_not_dropped(saved):

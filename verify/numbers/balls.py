@@ -56,7 +56,7 @@ class Balls:
     __slots__ = ("doubt", "entries", "fractions")
 
     def __init__(self, balls: Any, *sources: "Balls") -> None:
-        self.fractions = trial().fractions or any(source.fractions for source in sources)
+        self.fractions: bool = trial().fractions or any(source.fractions for source in sources)
         self.entries = np.asarray(_each(_entry, balls) if self.fractions else balls, dtype=object)
         # Why the balls may miss the true values, if a number of unknown error went into them.
         self.doubt: str = next((source.doubt for source in sources if source.doubt), "")

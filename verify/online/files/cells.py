@@ -1,6 +1,7 @@
 """The cells of a text file, what one of them says, and the rule that tells a header from data."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from math import nan
@@ -12,6 +13,7 @@ SAMPLE = 100  # the layout of a file is read from this many lines
 SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!")
 MISSING = ["", "na", "n/a", "null", "none", "-", "?", *map(str.lower, SPREADSHEET_ERRORS)]
 WORDS = {"true": 1.0, "false": 0.0} | dict.fromkeys(MISSING, nan)
+SUMMARY_NAMES = re.compile(r"\s*(grand )?(totals?|sum|mean|average):?\s*", re.I)
 Row = tuple[int, list[str]]  # a line's number, and its cells
 
 

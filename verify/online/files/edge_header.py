@@ -1,26 +1,34 @@
 """The header of an edge list. It is told from an edge because its names are no nodes of the graph."""
 
 import re
+from itertools import islice, product
 from pathlib import Path
 
 from verify.errors import VerifyError
-from verify.online.files.cells import SAMPLE, Row, commented_names, is_comment, is_header, value
+from verify.online.files.cells import SAMPLE, Row, commented_names, is_comment, is_header, lines, value
 from verify.online.files.lookalikes import NAME_THE_ENDS, refuse_other_tables
 
 END = "(node|vertex|id|name)*({0})(node|vertex|id|name)*|(node|vertex)(id)?[{1}]|[{1}](node|vertex)|{2}"
 TAIL_NAMES = END.format("source|src|from|origin|orig|tail|start|init|parent", "1a", "u")
 HEAD_NAMES = END.format("target|tgt|dst|dest|to|destination|head|end|sink|term|child", "2b", "v")
+RULE = re.compile(r"[-=:+]{3,}")
 ARROW = re.compile(r"\s*(<->|↔|-+>|→|--)\s*")
 
 
 def split_header(path: Path, found: list[Row]) -> tuple[list[str], list[Row]]:
     """The names of the columns, if there are any, and the edges."""
-    body = [row for row in found if not is_comment(row[1][0])]
+    body = [row for row in found if not is_comment(row[1][0]) and not RULE.fullmatch("".join(row[1]))]
     for index, (_, names) in enumerate(body[:SAMPLE]):
         if ends := end_columns(names):
             others = [cells for _, cells in body if cells != names]
             are_nodes = any(names[i] in cells for cells in others for i in ends)
             if not are_nodes or _unlike(names, others, set(range(len(names))) - set(ends)):
+                below = {cell for _, cells in body[index + 1 :] for cell in cells}
+                for line, cells in body[:index]:
+                    if len(cells) == len(names) and any(cells[i] in below for i in ends):
+                        raise VerifyError(
+                            f"{path}, line {line} is an edge above the header: put the header first"
+                        )
                 return names, [row for row in body[index + 1 :] if row[1] != names]
             break
     if len(body) < 2 or arrow_of(body[0][1]):
@@ -35,6 +43,11 @@ def split_header(path: Path, found: list[Row]) -> tuple[list[str], list[Row]]:
 def _unfamiliar_header(path: Path, row: Row, below: list[list[str]]) -> list[str]:
     """A first row that does not say `source` and `target`, as if it did; nothing if it is an edge."""
     (line, first), nodes = row, {cell for cells in below for cell in cells[:2]}
+    if "," in "".join(islice(lines(path), line - 1, line)) and first == list(map(str, range(len(first)))):
+        # pandas writes this line above a table with no names.
+        twice = any(cells[:2] == first[:2] for cells in below)
+        if twice and not _unlike(first, below, {0, 1}):
+            raise VerifyError(f"{path}, line {line} could be column numbers or an edge: {NAME_THE_ENDS}")
     if len(first) < 2 or nodes.intersection(first[:2]):
         return []
     doubt = f"a header or an edge, as no other edge touches it: {NAME_THE_ENDS}"
@@ -85,8 +98,17 @@ def arrow_of(cells: list[str]) -> str | None:
 
 
 def end_columns(names: list[str]) -> tuple[int, int] | None:
-    tail, head = column(TAIL_NAMES, names), column(HEAD_NAMES, names)
-    return None if tail is None or head is None else (tail, head)
+    """Of several pairs, source and target come before start and end, and source_id goes with target_id."""
+
+    def places(pattern: str) -> list[int]:
+        return [index for index, name in enumerate(names) if column(pattern, [name]) == 0]
+
+    def rank(pair: tuple[int, int]) -> tuple[int, bool]:
+        one, other = (names[index].lower() for index in pair)
+        vague = len(re.findall(r"\b(start|end)\b", f"{one} {other}"))
+        return vague, re.findall("id$|name$", one) != re.findall("id$|name$", other)
+
+    return min(product(places(TAIL_NAMES), places(HEAD_NAMES)), key=rank, default=None)
 
 
 def column(pattern: str, names: list[str]) -> int | None:

@@ -8,6 +8,7 @@ from verify.errors import VerifyError
 from verify.online.files.cells import SAMPLE, rows, shown
 from verify.online.files.edge_header import ARROW, arrow_of, column, end_columns, split_header
 from verify.online.files.graphml import one_direction, unique_ids
+from verify.online.files.lookalikes import refuse_stray_rows
 from verify.online.sets.graphs import Graph
 
 OTHER_ARROW = re.compile(r"<-+|←|=+>?|-")
@@ -63,6 +64,7 @@ def read_edge_list(path: Path, text: list[str], undirected: bool) -> Graph:
             f"{path}, line {widths[max(widths)]} has more names than line {widths[min(widths)]}: "
             "quote names that hold spaces, or separate the columns by commas under a header source,target"
         )
+    refuse_stray_rows(path, ends, [line for line, _ in body])
     nodes = {node for pair in ends for node in pair}
     if twice := sorted(node for node in nodes if node.isdecimal() and f"{node}.0" in nodes):
         raise VerifyError(

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from verify.errors import VerifyError
-from verify.online.files.cells import Row, value
+from verify.online.files.cells import SPREADSHEET_ERRORS, SUMMARY_NAMES, Row, value
 
 NAME_THE_ENDS = "put the names source and target in a header, above the columns of an edge's two ends"
 SIGNATURES = {
@@ -15,10 +15,12 @@ SIGNATURES = {
     "MatrixMarket": r"^%+ ?MatrixMarket",
     "Pajek": r"^\*(vertices|arcs|edges)",
     "DOT or GML": r"^[ \t]*((strict )?(di)?graph\b[^\n{]*\{(?!['}])|graph\s*\[)",
+    "TGF": r"\A(\d+[ \t]+[^\d\s].*\n)++#\s*\n\d+[ \t]+\d",
     "JSON": r"\A\s*(\{|\[\s*[\[{])",
     "XML (if it is GraphML, give it the suffix .graphml)": r"\A\s*<",
     "LEDA, SteinLib, TSPLIB or UCINET": r"^(LEDA\.GRAPH|SECTION Graph|DIMENSION ?:|dl\s+n ?=)",
 }
+BLANKS = {"nan", "NaN", "NULL", "null", "N/A", "-", *SPREADSHEET_ERRORS}
 SUFFIXES = {".gml", ".gexf", ".dot", ".gv", ".json", ".mtx", ".adjlist", ".xlsx", ".gz", ".zip"}
 
 
@@ -37,19 +39,22 @@ def refuse_other_tables(path: Path, body: list[Row]) -> None:
     table = [cells for _, cells in body]
     nodes, widths = {cell for cells in table for cell in cells[:2]}, set(map(len, table))
     later = {cell for cells in table for cell in cells[2:] if cell}
-    counts, nodes_below = list(map(value, table[0])), {cell for cells in table[1:] for cell in cells[:2]}
-    if _is_matrix(table) or _is_matrix(table[1:], table[0]):
+    tails, heads, thirds = ({cells[i] for cells in table if i < len(cells)} for i in range(3))
+    named = len(table) > 3 or None in map(value, table[0])
+    if _is_matrix(table) or (named and _is_matrix(table[1:], table[0])):
         kind = "an adjacency matrix"
     elif len(table) == 2 and min(widths) > 4 and all(map(str.isdecimal, nodes | later)):
         kind = "a row of tails above a row of heads"
-    elif all(cells[0].endswith(":") for cells in table):
-        kind = "an adjacency list"
+    elif any(tail.endswith(":") for tail in tails):
+        kind = "an adjacency list, or a list with a line such as 'Nodes: 3'"
     elif min(widths) > 3 and nodes | later <= {"0", "1", "-1"}:
         kind = "an incidence matrix"
-    elif counts[0] == len(nodes_below) > 2 and None not in counts and len(table) - 1 in counts[1:]:
+    elif _counts_the_rest(table):
         kind = f"a list that starts with the numbers of nodes and edges (remove line {body[0][0]})"
     elif any(value(cell) is None for cell in later & nodes) or (len(widths) > 1 and later and later <= nodes):
         kind = "an adjacency list, as a line has a third node (quote names that hold spaces)"
+    elif len(tails) == len(table) and _are_edge_labels(tails, heads, thirds):
+        kind = "a table whose first column holds no nodes"
     else:
         return
     raise VerifyError(
@@ -57,9 +62,47 @@ def refuse_other_tables(path: Path, body: list[Row]) -> None:
     )
 
 
+def _counts_the_rest(table: list[list[str]]) -> bool:
+    """Whether the first row is `n m`. Some of the n nodes may be on no edge."""
+    nodes = {cell for cells in table[1:] for cell in cells[:2]}
+    if not all(re.fullmatch(r"[0-9]{1,18}", cell) for cell in table[0]):
+        return False
+    n, *others = map(int, table[0])
+    numbered = all(0 <= (value(node) or 0) <= n for node in nodes)
+    return len(table) - 1 in others and len(nodes) > 2 and (n == len(nodes) or (n > len(nodes) and numbered))
+
+
+def _are_edge_labels(first: set[str], second: set[str], third: set[str]) -> bool:
+    """Whether a column numbers, weighs or names the edges: the next two meet each other and not it."""
+    if not third:
+        return all(re.fullmatch(r"\w+-\w+", cell) for cell in first) and None not in map(value, second)
+    weights = any((value(cell) or 0) % 1 for cell in first)
+    return all(map(str.isdecimal, second | third)) and len(second & third) > len(first & second) + (
+        0 if weights or not first & second else 1
+    )
+
+
+def refuse_stray_rows(path: Path, ends: list[tuple[str, str]], lines: list[int]) -> None:
+    """A last line that sums up or ends the list, and a line with a blank for a node."""
+    tail, head = ends[-1]
+    alone = len(ends) > 1 and not any(tail in pair for pair in ends[:-1])
+    if alone and (SUMMARY_NAMES.fullmatch(tail) or tail == head in ("0", "-1")):
+        raise VerifyError(
+            f"{path}, line {lines[-1]} seems to be a total or an end mark: remove it, or move the edge up"
+        )
+    for line, pair in zip(lines, ends, strict=True):
+        if not BLANKS.isdisjoint(pair):
+            raise VerifyError(f"{path}, line {line}: a node is missing")
+
+
 def _is_matrix(table: list[list[str]], above: list[str] | None = None) -> bool:
     """A square of numbers, perhaps with names beside it, that no short edge list with weights would be."""
     n = len(table)
+    if n == 2 and all(len(row) == 2 and None not in map(value, row) for row in table):
+        (a, b), (c, d) = (map(value, row) for row in table)
+        if above is None and (a, b, c, d) == (0, 1, 1, 0):
+            return False  # Both readings give the same graph.
+        return a == d == 0 or {a, b, c, d} <= {0, 1}
     if n < 3 or set(map(len, table)) not in ({n}, {n + 1}):
         return False
     cells = [list(map(value, row[-n:])) for row in table]

@@ -13,10 +13,9 @@ from numpy.typing import NDArray
 
 from verify.arguments import LARGEST
 from verify.errors import VerifyError
-from verify.online.files.cells import is_comment, lines, rows, shown, value
-from verify.online.files.layout import is_label, split_header
+from verify.online.files.cells import SUMMARY_NAMES, is_comment, lines, rows, shown, value
+from verify.online.files.layout import counts_rounds, is_label, split_header, whole_numbers
 
-SUMMARY_NAMES = re.compile(r"\s*(grand )?(totals?|sum|mean|average):?\s*", re.I)
 THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2},\d{3}")
 COMMA = str.maketrans(",.", ".?")  # beside decimal commas a point would mark thousands, and is refused
 
@@ -88,6 +87,12 @@ def _read_csv(path: Path, known: Collection[str], width: int | None) -> NumberTa
             f"{path}, {_column(start, names[start])} could be a clock or losses: remove it if it tells "
             "the time, or put 'loss' in its name"
         )
+    for i, name in names.items():
+        rounds = whole_numbers(grid[i]) if labels[i] and name and name.lower() == "round" else []
+        if rounds and not counts_rounds(rounds):
+            raise VerifyError(
+                f"{path}, {_column(i, name)} repeats or goes back: write one row a round, in order"
+            )
     if not columns:
         raise VerifyError(f"{path} has no column of losses")
     decimal = _decimal_sign(path, [(row[0], grid[i][t]) for t, row in enumerate(sample) for i in columns])
