@@ -8,6 +8,7 @@ from verify.prover.kernel.domains import Domain, Fact, evident
 from verify.prover.kernel.goals import Goal
 from verify.prover.kernel.rules import Between, Branch, Cases, Contradict, Forget, Split
 from verify.prover.kernel.terms import (
+    ONE,
     ZERO,
     factors,
     lift,
@@ -102,6 +103,9 @@ def integer_cases(goal: Goal) -> Iterator[Move]:
         return
     if plausible(*Forget((), names).premises(goal)[0]):
         yield Move(Forget((), names), 0)
+    elif len(goal.term.variables) > 1 and all(p is ONE or p.name in names for p, _ in summands(goal.term)):
+        # A claim about whole numbers that fails must fail by a whole step.
+        yield Move(Cases(Fact(goal.term, goal.strict)), 0)
     for x in sorted(names):
         reach = goal.domain.range(variable(x))
         for side, end in ((1, reach.low), (-1, -reach.high)):

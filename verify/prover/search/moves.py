@@ -46,7 +46,7 @@ from verify.prover.search.constraints import (
 )
 from verify.prover.search.curves import curve_moves
 from verify.prover.search.ladders import ladders, mixed_derivatives
-from verify.prover.search.parts import comparisons_of_parts, has_high_power, separations
+from verify.prover.search.parts import comparisons_of_parts, has_high_power, logarithms, separations
 from verify.prover.search.plans import Move
 from verify.prover.search.products import cancellations
 from verify.prover.search.sampling import guess_sign, plausible, samples, values
@@ -64,6 +64,7 @@ def moves(goal: Goal) -> Iterator[Move]:
         yield from _safely(emptiness, goal)
     if has_high_power(goal.term):
         yield from _safely(comparisons_of_parts, goal)
+        yield from _safely(logarithms, goal)
     if len(goal.term.variables) > 2:
         yield from _safely(_sweeps, goal)
     simple = normal(goal.term, goal.domain)
