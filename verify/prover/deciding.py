@@ -8,7 +8,7 @@ from dataclasses import replace
 from verify.errors import VerifyError
 from verify.formula.tree import Assertion, Node
 from verify.formula.writing import reading, written
-from verify.prover.explaining import Notation, explanation, outline, remainder, shortened, stated
+from verify.prover.explaining import Notation, explanation, outline, remainder, shortened, spelled_out, stated
 from verify.prover.kernel.algebra import EMPTY
 from verify.prover.kernel.checker import Proof, check_claim, check_empty
 from verify.prover.kernel.goals import Goal
@@ -109,12 +109,15 @@ class Inquiry:
 
     def _proved(self) -> Result:
         replays = dict(zip(self.problem.obligations, check_claim(self.problem, self.proofs), strict=True))
+        auxiliaries = self.problem.auxiliaries
         with unmetered():
-            lines = outline([steps for obligation, steps in replays.items() if obligation.node is None])
+            lines = outline(
+                [steps for obligation, steps in replays.items() if obligation.node is None], auxiliaries
+            )
 
         def explain() -> list[str]:
             with budget(None, 10**12):
-                return explanation(list(replays.values()))
+                return explanation(list(replays.values()), auxiliaries)
 
         return Result("proved", outline=lines, explain=explain)
 
@@ -227,7 +230,8 @@ class Inquiry:
         goal, node = self.open[0]
         if node:
             step = f"could not show that {shortened(self.notation(node), 80)} is defined"
-            step += f", which rests on {need}" if len(need := stated(goal)) <= 120 else ""
+            need = spelled_out(stated(goal), self.problem.auxiliaries)
+            step += f", which rests on {need}" if len(need) <= 120 else ""
         else:
             step = f"found no proof of {shortened(self.notation(self.problem.link(goal)), 240)}"
             step += remainder(goal, self.planner.open_case(goal), self.notation)

@@ -1,6 +1,6 @@
 """A checked proof in words."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 
 from verify.formula.tree import Node, relation
 from verify.formula.writing import written
@@ -11,9 +11,10 @@ from verify.prover.kernel.checker import Proof, Steps
 from verify.prover.kernel.domains import Bound, Domain, Fact
 from verify.prover.kernel.goals import Goal
 from verify.prover.kernel.rules import Rule
-from verify.prover.kernel.terms import add, subterms, summands
+from verify.prover.kernel.terms import Term, add, subterms, summands
 from verify.prover.printing import shown, tree_of
 
+Auxiliaries = Mapping[tuple[str, Term], str]
 Notation = Callable[[Node], str]
 _PLAIN = ("number", "variable", "pi", "sum", "product", "exp", "log", "max")
 OUTLINE_LINES = 6
@@ -85,6 +86,8 @@ def _reason(rule: Rule, premises: list[Goal]) -> str:
             return f"bound the difference below by {shown(middle)}"
         case rules.Compare(_, power):
             return f"raise both sides to the power {power}" if power else "take logarithms of both sides"
+        case rules.Exponentiate():
+            return "take exponentials of both sides"
         case rules.Cases(fact):
             return f"split into {inequality(fact)} and the rest"
         case rules.Split(x, point):
@@ -129,14 +132,24 @@ def _walk(replays: list[Steps]) -> Iterator[tuple[int, Goal, Proof | None, list[
                 )
 
 
-def explanation(replays: list[Steps]) -> list[str]:
+def spelled_out(line: str, auxiliaries: Auxiliaries) -> str:
+    """With floor(x) in place of the variable that stands for it, and so on."""
+    for (function, argument), name in reversed(list(auxiliaries.items())):
+        line = line.replace(name, f"{function}({shown(argument)})")
+    return line
+
+
+def explanation(replays: list[Steps], auxiliaries: Auxiliaries) -> list[str]:
     return [
-        f"{'  ' * depth}{stated(goal)}: {_reason(proof.rule, premises) if proof else 'as above'}"
+        spelled_out(
+            f"{'  ' * depth}{stated(goal)}: {_reason(proof.rule, premises) if proof else 'as above'}",
+            auxiliaries,
+        )
         for depth, goal, proof, premises in _walk(replays)
     ]
 
 
-def outline(replays: list[Steps]) -> list[str]:
+def outline(replays: list[Steps], auxiliaries: Auxiliaries) -> list[str]:
     """The steps that carry the idea of the proof."""
     lines, algebra = [], False
     for _, goal, proof, premises in _walk(replays):
@@ -154,7 +167,7 @@ def outline(replays: list[Steps]) -> list[str]:
     if len(lines) > OUTLINE_LINES:
         lines[OUTLINE_LINES - 1 :] = [f"and {len(lines) - OUTLINE_LINES + 1} more steps"]
     plain = "by exact algebra and the signs of the factors" if algebra else _reason(rules.Evident(), [])
-    return [shortened(line, OUTLINE_WIDTH) for line in lines or [plain]]
+    return [shortened(spelled_out(line, auxiliaries), OUTLINE_WIDTH) for line in lines or [plain]]
 
 
 def shortened(line: str, width: int) -> str:

@@ -18,6 +18,7 @@ RULES = frozenset(
         *(rules.Evident, rules.Subdivide, rules.Expand, rules.Simplify, rules.Factor, rules.Divide),
         *(rules.Between, rules.Compare, rules.Cases, rules.Split, rules.Branch, rules.Contradict),
         *(rules.Forget, rules.Substitute, rules.Generalise, rules.Monotone, rules.Concave, rules.Sweep),
+        rules.Exponentiate,
         *(squares.Squares, squares.Order),
     ]
 )

@@ -80,6 +80,11 @@ class Problem:
         """Goals that together say that the claim is defined and true on the whole domain."""
         return list(self._unfolding.obligations)
 
+    @property
+    def auxiliaries(self) -> dict[tuple[str, Term], str]:
+        """The names of the variables that stand for a function's value at an argument."""
+        return dict(self._unfolding.auxiliaries)
+
     def link(self, goal: Goal) -> Node:
         """The comparison in the claim that an obligation stands for. Only messages use it."""
         return self._unfolding.links.get(goal, self.claim)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from verify.prover.kernel.algebra import EMPTY, angles_expanded, domain_of, normal
 from verify.prover.kernel.domains import Bound, Domain, Fact, evident
-from verify.prover.kernel.functions import derivative, log, put
+from verify.prover.kernel.functions import derivative, exp, log, put
 from verify.prover.kernel.goals import Goal, conditions, defined, require
 from verify.prover.kernel.series import Expander, limit
 from verify.prover.kernel.subdivision import subdivide
@@ -139,6 +139,17 @@ class Compare(Rule):
         else:
             gap, signs = log(a) - log(b), [Goal(a, True, goal.domain), Goal(b, True, goal.domain)]
         return [goal._replace(term=gap), *signs, *defined(goal, a)]
+
+
+@dataclass(frozen=True)
+class Exponentiate(Rule):
+    """Write the term as larger - smaller, and compare their exponentials."""
+
+    larger: Term
+
+    def premises(self, goal: Goal) -> list[Goal]:
+        gap = exp(self.larger) - exp(self.larger - goal.term)
+        return [goal._replace(term=gap), *defined(goal, self.larger)]
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,8 @@ from verify.prover.search.constraints import (
 )
 from verify.prover.search.curves import curve_moves
 from verify.prover.search.ladders import ladders, mixed_derivatives
-from verify.prover.search.parts import comparisons_of_parts, has_high_power, logarithms, separations
+from verify.prover.search.likenesses import pairings, peelings
+from verify.prover.search.parts import comparisons_of_parts, has_high_power, separations
 from verify.prover.search.plans import Move
 from verify.prover.search.products import cancellations
 from verify.prover.search.sampling import guess_sign, plausible, samples, values
@@ -62,9 +63,11 @@ def moves(goal: Goal) -> Iterator[Move]:
         return
     if not samples(goal.domain, goal.term.variables.union(goal.domain.variables)):
         yield from _safely(emptiness, goal)
+    if len(goal.term.variables) > 1:
+        yield from _safely(peelings, goal)
+        yield from _safely(pairings, goal)
     if has_high_power(goal.term):
         yield from _safely(comparisons_of_parts, goal)
-        yield from _safely(logarithms, goal)
     if len(goal.term.variables) > 2:
         yield from _safely(_sweeps, goal)
     simple = normal(goal.term, goal.domain)

@@ -8,7 +8,7 @@ from flint import fmpq
 from verify.prover.kernel.domains import Fact
 from verify.prover.kernel.functions import replace
 from verify.prover.kernel.goals import Goal, conditions
-from verify.prover.kernel.rules import Between, Compare, Forget, Generalise, Rule
+from verify.prover.kernel.rules import Between, Forget, Generalise, Rule
 from verify.prover.kernel.terms import ONE, ZERO, Term, factors, subterms, summands, total, variable
 from verify.prover.search.calculus import FUNCTIONS, at_roots
 from verify.prover.search.plans import Move, chain
@@ -68,13 +68,6 @@ def comparisons_of_parts(goal: Goal) -> Iterator[Move]:
     rules.append(Forget(tuple(f for f in goal.domain.facts if not f.term.variables <= left)))
     if plausible(*rules[-1].premises(goal)[0]):
         yield chain(*rules, cost=int(not high))
-
-
-def logarithms(goal: Goal) -> Iterator[Move]:
-    """Compare two products by their logarithms, in which a high power is only a coefficient."""
-    pairs = summands(goal.term)
-    if sorted(weight > 0 for _, weight in pairs) == [False, True]:
-        yield Move(Compare(total(part * weight for part, weight in pairs if weight > 0), 0))
 
 
 def separations(goal: Goal) -> Iterator[Move]:
