@@ -21,6 +21,7 @@ class Description:
     caveat: str = ""
     report: str = ""
     macros: str = ""
+    tex: str = ""
     definitions: list[str] = field(default_factory=list)
     order: list[str] = field(default_factory=list)
     main: list[str] = field(default_factory=list)

@@ -272,6 +272,18 @@ class Entry:
     """The arguments that make pytest run it."""
 
 
+@dataclass(frozen=True)
+class Manuscript:
+    """What `verify check` says of a paper's LaTeX source. Paths start from the paper's folder."""
+
+    file: str
+    displays: int
+    links: Mapping[str, int]
+    """Those of the displays, counted by status."""
+    summary: str
+    findings: Sequence[Mapping[str, Any]]
+
+
 @dataclass
 class Paper:
     id: str
@@ -285,6 +297,7 @@ class Paper:
     definitions: Sequence[str] = ()
     expand: Callable[[str], str] = str
     """Replaces the paper's macros in LaTeX."""
+    manuscript: Manuscript | None = None
 
 
 @dataclass

@@ -41,5 +41,5 @@ def run(options: Namespace) -> int:
         arguments += [f"--numprocesses={jobs}", "--dist=worksteal"]
     status = pytest.main(arguments)
     if status == pytest.ExitCode.NO_TESTS_COLLECTED:
-        raise VerifyError(f"{folder} has no module that makes a Statement")
+        raise VerifyError(f"{folder} has no module that makes a Statement, and no `tex` in a verify.toml")
     return int(status)

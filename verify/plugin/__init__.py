@@ -1,6 +1,7 @@
 """The pytest plugin's hooks. Every pytest run imports this file, so the rest loads only for a verifier."""
 
 import os
+import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -52,7 +53,11 @@ def _module(path: Path, parent: pytest.Collector) -> pytest.Module | None:
     return VerifierModule.from_parent(parent, path=path, folder=folder)
 
 
-def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Module | None:
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.File | None:
+    if file_path.name == folders.MARKER and re.search(rb"(?m)^\W*tex\W*=", file_path.read_bytes()):
+        from verify.plugin.manuscripts import MarkerFile
+
+        return MarkerFile.from_parent(parent, path=file_path)
     # pytest itself collects a test file, and one that is named on the command line, through the next hook.
     is_test = any(file_path.match(pattern) for pattern in parent.config.getini("python_files"))
     return None if is_test or parent.session.isinitpath(file_path) else _module(file_path, parent)

@@ -3,6 +3,7 @@
 import os
 import shlex
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from verify import folders
@@ -13,27 +14,33 @@ from verify.plugin.plans import Outline
 from verify.report import write
 from verify.report.consequences import faults_in_uses, index
 from verify.report.text import late_failures, verdict_table
-from verify.verdicts import Display, Entry, Evidence, Paper, Run, derive, qualified
+from verify.verdicts import Display, Entry, Evidence, Manuscript, Paper, Run, derive, qualified
 
 Outcomes = dict[tuple[Path, str], dict[str, Evidence | Display]]
 """By the paper's folder and the statement's id, and then by the item's name."""
 
 
 def close(
-    outlines: Mapping[Path, Outline], outcomes: Outcomes, settings: Settings, target: Path, here: Path
+    outlines: Mapping[Path, Outline],
+    outcomes: Outcomes,
+    manuscripts: Mapping[Path, Manuscript],
+    settings: Settings,
+    target: Path,
+    here: Path,
 ) -> tuple[list[str], bool]:
     """Write one report. Gives the lines to print, and False if something is wrong that no item has told."""
     papers = [
-        _paper(folder, name, outlines[folder], outcomes, here)
+        replace(_paper(folder, name, outlines[folder], outcomes, here), manuscript=manuscripts.get(folder))
         for folder, name in _names(list(outlines)).items()
     ]
     results = [entry.result for paper in papers for entry in paper.entries]
     complete = all(outline.whole for outline in outlines.values()) and all(r.complete for r in results)
+    complete &= all(folder in manuscripts for folder in outlines if folders.description(folder).tex)
     run = Run(sorted(papers, key=lambda paper: -len(paper.entries)), settings.effort, settings.seed, complete)
     derive({id: entry.result for id, entry in index(run).items()}, complete=complete)
     for paper in papers:
         paper.entries = [entry for entry in paper.entries if entry.result.started]
-    run.papers = [paper for paper in run.papers if paper.entries]
+    run.papers = [paper for paper in run.papers if paper.entries or paper.manuscript]
     faults = [*(faults_in_uses(run) if complete else []), *late_failures(run)]
     try:
         page, unwritten = write(run, target)

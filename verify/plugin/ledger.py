@@ -16,7 +16,7 @@ from verify.claims.settings import Settings
 from verify.plugin import LEDGER, VERIFIERS
 from verify.plugin.closing import Outcomes, close
 from verify.plugin.plans import Outline, Plan
-from verify.verdicts import Display, Evidence
+from verify.verdicts import Display, Evidence, Manuscript
 
 
 class Ledger:
@@ -26,6 +26,7 @@ class Ledger:
         self.plans: dict[Path, Plan] = {}
         self.outlines: dict[Path, Outline] = {}
         self.outcomes: Outcomes = defaultdict(dict)
+        self.manuscripts: dict[Path, Manuscript] = {}
         self.lines: list[str] = []
 
     @staticmethod
@@ -77,22 +78,25 @@ class Ledger:
     def pytest_runtest_makereport(self) -> Generator[None, Any, Any]:
         """A worker hands over what it has with each report, so that nothing is lost if it dies."""
         report = yield
-        if hasattr(self.config, "workerinput") and (self.outlines or self.outcomes):
-            report.verify = base64.b64encode(pickle.dumps((self.outlines, self.outcomes))).decode()
-            self.outlines.clear()
-            self.outcomes.clear()
+        if hasattr(self.config, "workerinput") and any(
+            found := (self.outlines, self.outcomes, self.manuscripts)
+        ):
+            report.verify = base64.b64encode(pickle.dumps(found)).decode()
+            for part in found:
+                part.clear()
         return report
 
     def absorb(self, packed: str) -> None:
-        outlines, outcomes = pickle.loads(base64.b64decode(packed))
+        outlines, outcomes, manuscripts = pickle.loads(base64.b64decode(packed))
         self.outlines.update(outlines)
+        self.manuscripts.update(manuscripts)
         for key, found in outcomes.items():
             self.outcomes[key].update(found)
 
     def finish(self, session: pytest.Session) -> None:
         here, chosen = self.config.invocation_params.dir, self.config.getoption("verify_report")
         reports: dict[Path, list[Path]] = defaultdict(list)
-        for folder in sorted({folder for folder, _ in self.outcomes}):
+        for folder in sorted({folder for folder, _ in self.outcomes} | set(self.manuscripts)):
             target = here / chosen if chosen else folders.destination(folder)
             reports[target] += [other for other in folders.companions(folder) if other not in reports[target]]
         for target, places in reports.items():
@@ -100,7 +104,7 @@ class Ledger:
                 folder: self.outlines.get(folder) or Outline([], whole=not folders.verifiers(folder))
                 for folder in places
             }
-            lines, sound = close(outlines, self.outcomes, self.settings, target, here)
+            lines, sound = close(outlines, self.outcomes, self.manuscripts, self.settings, target, here)
             self.lines += lines
             if not sound and session.exitstatus == pytest.ExitCode.OK:
                 session.exitstatus = pytest.ExitCode.TESTS_FAILED

@@ -56,4 +56,6 @@ def as_json(run: Run) -> str:
         for entry in paper.entries
     ]
     head = {"format": FORMAT, "effort": run.effort, "seed": run.seed, "complete": run.complete}
-    return json.dumps(head | {"statements": statements}, indent=1, ensure_ascii=False) + "\n"
+    manuscripts = [{"paper": p.id} | asdict(p.manuscript) for p in run.papers if p.manuscript]
+    sources = {"manuscripts": manuscripts} if manuscripts else {}
+    return json.dumps(head | {"statements": statements} | sources, indent=1, ensure_ascii=False) + "\n"

@@ -28,16 +28,20 @@ def front(run: Run, writers: Sequence[Wording], graphs: dict[str, str]) -> Itera
         yield markup.bullets(map(markup.escape, faults_in_uses(run)))
     else:
         yield "**This run was partial.** Some checks did not run, and results with none are left out."
-    yield "Each claim was tested by computer. " + glossary.legend(
-        status(claim) for claim in claims if claim.role != "control"
-    )
+    if claims:
+        yield "Each claim was tested by computer. " + glossary.legend(
+            status(claim) for claim in claims if claim.role != "control"
+        )
     for paper, write in papers:
         yield from _outcome(paper, write)
     yield "## What is wrong, and how it is repaired" * any(map(_confirmed, run.papers))
     for paper, write in papers:
         yield from _errata(paper, write, named=len(papers) > 1)
-    yield "## Results"
-    yield (
+    for paper, write in papers:
+        yield from _manuscript(paper, write)
+    papers = [(paper, write) for paper, write in papers if paper.entries]
+    yield "## Results" * bool(papers)
+    yield bool(papers) * (
         "A verdict is about the **formula** as it is printed on the result's page, or about **code** that "
         "was written beside it, which that page shows. The steps of a proof have verdicts of their own."
     )
@@ -79,7 +83,24 @@ def _outcome(paper: Paper, write: Wording) -> Iterator[str]:
     results = [entry.result for entry in paper.entries]
     false = [f"{write.link(e)} {fault(printed)}" for e, printed in _confirmed(paper) if printed is e.result]
     caution = " (with the caveat below)" * bool(paper.caveat)
-    yield f"Results: {tally(results)}." + (f" {listed(false)}{caution}." if false else "")
+    if results:
+        yield f"Results: {tally(results)}." + (f" {listed(false)}{caution}." if false else "")
+
+
+def _manuscript(paper: Paper, write: Wording) -> Iterator[str]:
+    if manuscript := paper.manuscript:
+        yield f"## The formulas of {markup.escape(manuscript.file)}"
+        yield (
+            "`verify check` read the LaTeX source. A link is one step of a chain of relations. A finding is "
+            "probably a slip, and an undecided link is none: it needs more than was read."
+        )
+        yield markup.bullets(map(markup.escape, manuscript.summary.split("\n")))
+        yield "**Findings**" if manuscript.findings else "There is no finding."
+        yield markup.bullets(
+            f"{markup.escape(found['file'])}, line {found['line']}: **{found['status']}**: "
+            + write.prose(found["message"])
+            for found in manuscript.findings
+        )
 
 
 def _errata(paper: Paper, write: Wording, *, named: bool) -> Iterator[str]:

@@ -101,4 +101,6 @@ def verdict_table(run: Run) -> list[str]:
         for entry in paper.entries
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows] if rows[1:] else []
+    manuscripts = [paper.manuscript for paper in run.papers if paper.manuscript]
+    return table + [f"{m.file}: {line}" for m in manuscripts for line in m.summary.split("\n")]

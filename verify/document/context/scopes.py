@@ -1,0 +1,221 @@
+"""The facts that are in force at a link: those of its sentence, its citations, its proof and its lemma."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from verify.document.context.links import ORDERS, Account, Fact, Link
+from verify.document.context.symbols import squeezed
+from verify.document.source.paper import Block, Formula, Paper, Sentence
+
+LOOK_BACK = 25  # sentences of the same proof or section
+
+_EXPLAINS = re.compile(
+    r"\W*(where|here|(in |for )?(the|this) (\w+ ){0,3}((in)?equalit|step|line|follows))", re.I
+)
+_OPENS_CASE = re.compile(r"^\W*(\w+,? ){0,3}(if|when|suppose|assume|assuming|case|consider the)\b", re.I)
+_ENDS_CASE = re.compile(
+    r"\b(otherwise|else|conversely|instead|other hand|other direction|general|cases?|contradict\w*|"
+    r"(now|next),? (we )?(suppose|assume))\b|^\W*((now|next|finally|similarly|and),? )?(if|when)\b",
+    re.I,
+)
+_INTRODUCES = re.compile("let|fix|consider|tak|choos|pick|for")
+
+
+class Scopes:
+    def __init__(self, paper: Paper, account: Account) -> None:
+        self._paper, self._account = paper, account
+        self._proofs: dict[Block, Block] = {}
+        for block in (sentence.block for sentence in account.facts):
+            if block.kind == "proof" and block.proves:
+                self._proofs.setdefault(block.proves, block)
+
+    def in_force(self, link: Link) -> list[Fact]:
+        """The nearest come first."""
+        sentence, block = link.sentence, link.sentence.block
+        following = self._paper.sentences[sentence.number + 1 : sentence.number + 3]
+        reasons = [s for s in following if s.block is block and _EXPLAINS.match(s.text)]
+        reasons = reasons if link.clause.formula.display else []
+        own, earlier = list(self._beside(link, reasons)), list(self._earlier(link))
+        current = _current(list(dict.fromkeys([*own, *earlier])))
+        labels = [label for s in (sentence, *reasons, *before(block, sentence)[:1]) for label in s.references]
+        granted = {squeezed(fact.latex) for fact in current if not fact.links}
+        cited = [fact for label in labels for fact in self._cited(label, link, granted)]
+        defined = {fact.defined: squeezed(fact.latex) for fact in reversed(current) if fact.defines}
+        cited = [fact for fact in cited if not self._is_outdated(fact, defined)]
+        count = sum(fact in own for fact in current)
+        return list(dict.fromkeys([*current[:count], *cited, *current[count:]]))
+
+    def _facts(self, sentences: Iterable[Sentence]) -> Iterator[Fact]:
+        return (fact for sentence in sentences for fact in self._account.facts.get(sentence, []))
+
+    def _beside(self, link: Link, reasons: list[Sentence]) -> Iterator[Fact]:
+        """From the link's sentence, and from the sentences that explain it."""
+        sentence, conditions = link.sentence, self._account.conditions
+        order = {clause: number for number, clause in enumerate(sentence.clauses)}
+        given = {part.clause for part in self._account.parts[sentence] if part.is_reason}
+        under = {part.clause for part in conditions.get(link.clause, [])}
+        for fact in self._facts([sentence, *reasons]):
+            if not fact.clause or (fact.clause is link.clause and not fact.defines):
+                continue
+            if fact.role in ("condition", "range"):
+                yield from [fact] * (fact.clause in under or fact.is_type or not fact.clause.signs)
+            elif not fact.links:
+                yield from [fact] * (not fact.is_conclusion or fact.sentence is not sentence)
+            elif sentence.block.kind == "claim":
+                continue
+            elif fact.sentence is not sentence:
+                yield from [fact] * (not fact.clause.formula.display)
+            elif fact.clause in given or (
+                order[fact.clause] < order[link.clause] and link.clause not in given
+            ):
+                is_under = {part.clause for part in conditions.get(fact.clause, [])} <= under
+                yield replace(fact, latex=fact.plain) if is_under else fact
+
+    def _earlier(self, link: Link) -> Iterator[Fact]:
+        sentence = link.sentence
+        for block in sentence.block.lineage():
+            if block.kind == "claim":
+                yield from self._hypotheses(block, sentence)
+                if proof := self._proofs.get(block):
+                    yield from (f for f in self._so_far(proof, None) if f.links or f.defines)
+                return
+            yield from self._so_far(block, sentence)
+            if block.proves:
+                yield from self._hypotheses(block.proves)
+            if block.kind != "proof" or not (block.parent and block.parent.kind == "proof"):
+                return
+
+    def _so_far(self, block: Block, sentence: Sentence | None) -> Iterator[Fact]:
+        """What a proof or a section has said, but for what it said in a case that is over."""
+        sentences = before(block, sentence) if sentence else block.sentences[: -LOOK_BACK - 1 : -1]
+        openings = [number for number, other in enumerate(sentences) if _OPENS_CASE.match(other.text)]
+        is_over = sentence is None or bool(_ENDS_CASE.search(sentence.text))
+        for number, other in enumerate(sentences):
+            is_closed = is_over and bool(openings) and number <= openings[-1]
+            for fact in self._facts([other]):
+                if fact.is_type or (fact.defines and not fact.pins):
+                    yield fact
+                elif fact.pins and (fact.links or (block.kind != "proof" and number > 1)):
+                    continue
+                elif fact.role == "hypothesis":
+                    yield from [fact] * (not is_closed or (fact.cue.startswith("let") and not fact.pins))
+                elif fact.links:
+                    yield from [fact] * (not is_closed or fact.is_conditional)
+            is_over = is_over or bool(_ENDS_CASE.search(other.text))
+
+    def _hypotheses(self, statement: Block, sentence: Sentence | None = None) -> Iterator[Fact]:
+        """What a lemma grants before one of its sentences, or to its proof, but not to one part alone."""
+        sentences = before(statement, sentence) if sentence else statement.sentences[::-1]
+        claiming = [s for s in statement.sentences if any(fact.links for fact in self._facts([s]))]
+        for fact in self._facts(sentences):
+            if fact.links or fact.is_conclusion:
+                continue
+            if fact.role == "hypothesis" or fact.sentence not in claiming or fact.is_type:
+                yield fact
+            elif sentence is None:
+                claims = [f.clause for f in self._facts(claiming) if f.links and f.clause]
+                lists = [[part.clause for part in self._account.conditions.get(c, [])] for c in claims]
+                others = [
+                    f for f in self._facts(claiming) if f.role == fact.role and f.clause is not fact.clause
+                ]
+                is_alone = fact.role == "range" and not any(f.about & fact.about for f in others)
+                yield from [fact] * (is_alone or all(fact.clause in clauses for clauses in lists))
+
+    def _cited(self, label: str, link: Link, granted: set[str]) -> Iterator[Fact]:
+        """What a label names. Nothing rests on itself, on the lemma that it proves, or on its sequel."""
+        target = self._paper.labels.get(label)
+        if isinstance(target, Formula):
+            clauses = [c for c in target.clauses if label in c.labels] or target.clauses
+            facts = [
+                f for f in self._facts({c.sentence: 0 for c in clauses if c.sentence}) if f.clause in clauses
+            ]
+        elif target and target.kind in ("claim", "assumption", "definition"):
+            facts = [
+                f
+                for f in self._facts(target.sentences)
+                if f.links or f.defines or target.kind == "assumption"
+            ]
+        else:
+            return
+        blocks = list(link.sentence.block.lineage())
+        served = {block.proves for block in blocks} | {block for block in blocks if block.kind == "claim"}
+        for fact in facts:
+            assert fact.sentence
+            block = fact.sentence.block
+            if not (fact.links or fact.is_conclusion):
+                yield fact
+            elif block not in served and fact.sentence.number < link.sentence.number:
+                lemma = block if block.kind == "claim" else block.proves
+                needs = [
+                    need.latex
+                    for need in (self._hypotheses(lemma) if lemma else ())
+                    if need.role == "hypothesis" and not need.defines and _is_comparison(need)
+                    if need.symbols & fact.symbols and squeezed(need.latex) not in granted
+                ]
+                latex = r" \text{ and } ".join(needs) + rf" \implies \left({fact.latex}\right)"
+                yield replace(fact, latex=latex) if needs else fact
+
+    def _is_outdated(self, fact: Fact, defined: dict[str, str]) -> bool:
+        """Whether one of its symbols had another definition where it was stated."""
+        assert fact.sentence
+        then = [*self._facts([fact.sentence, *before(fact.sentence.block, fact.sentence)])]
+        definitions = {f.defined: f for f in reversed(then) if f.defines in fact.symbols}
+        return any(
+            defined.get(name, text := squeezed(definition.latex)) != text
+            for name, definition in definitions.items()
+        )
+
+
+def before(block: Block, sentence: Sentence) -> list[Sentence]:
+    end = bisect_left(block.sentences, sentence.number, key=lambda other: other.number)
+    return block.sentences[max(end - LOOK_BACK, 0) : end][::-1]
+
+
+def _is_comparison(fact: Fact) -> bool:
+    signs = [sign for sign, _ in fact.clause.signs] if fact.clause else []
+    return (
+        r"\text" not in fact.latex
+        and bool(signs)
+        and (signs[0] in ORDERS or bool(re.search(r"\\in *[\[(]", fact.latex)))
+    )
+
+
+def _current(nearest_first: list[Fact]) -> list[Fact]:
+    """Without a definition or bound that a later one has replaced, and without what was said under it."""
+    kept, later, stale = list[Fact](), list[Fact](), set[Fact]()
+    for fact in nearest_first:
+        newer = None if fact.links else next((new for new in reversed(later) if _replaces(new, fact)), None)
+        if newer:
+            start, end = (f.sentence.number if f.sentence else 0 for f in (fact, newer))
+            stale |= {
+                other
+                for other in nearest_first
+                if other.sentence and start <= other.sentence.number < end and other.symbols & fact.subjects
+                if other.links or not (other.defines or other.is_type)
+            }
+        else:
+            kept.append(fact)
+        later += [fact] * (not fact.links)
+    return [fact for fact in kept if fact not in stale]
+
+
+def _replaces(new: Fact, old: Fact) -> bool:
+    if (
+        new.sentence is old.sentence
+        or not new.subjects & old.subjects
+        or squeezed(new.latex) == squeezed(old.latex)
+    ):
+        return False
+    if old.defines:
+        is_plain = old.defined == old.defines
+        return new.defined == old.defined or (
+            is_plain and not new.defines and bool(_INTRODUCES.match(new.cue))
+        )
+    if old.is_type or r"\text" in old.latex:
+        return False
+    in_statement = old.sentence is not None and old.sentence.block.kind == "claim"
+    return (
+        not (in_statement or new.defines or new.is_type or r"\text" in new.latex) and new.about == old.about
+    )
