@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from verify.document.judging import suppositions
-from verify.document.judging.engines import Proved, proved
+from verify.document.context.symbols import symbols
+from verify.document.judging import declared, suppositions
+from verify.document.judging.engines import Proved, fails, is_possible, proved
 from verify.document.judging.questions import Answer, Premise
 from verify.errors import VerifyError
 from verify.formula.latex.printing import declarations, latex
@@ -34,53 +35,78 @@ class Posed:
     def claim(self) -> Node:
         return self.reading.assertion.claim
 
-    @cached_property
-    def origins(self) -> dict[Node, int | None]:
-        """The conditions that bear on the claim, each with its premise, or None if convention gave it."""
-        pairs = list(zip(self.reading.assertion.conditions, self.reading.origins, strict=True))
-        names = set(Assertion(self.claim).symbols)
-        for _ in pairs:
-            names = names.union(*[node.free for node, _ in pairs if node.free & names])
-        return {node: origin for node, origin in reversed(pairs) if node.free & names}
+    @property
+    def is_mistyped(self) -> bool:
+        return declared.is_mistyped(self.claim, [premise.latex for premise in self.premises])
 
     @cached_property
-    def granted(self) -> list[Node]:
-        return [n for n, at in reversed(self.origins.items()) if at is None or not self.premises[at].claimed]
+    def origins(self) -> dict[Node, int | None]:
+        """The conditions that bear on the claim, each with its premise, or None if convention gave it.
+
+        A claim is not its own premise, however often the paper makes it.
+        """
+        pairs = [
+            (node, origin)
+            for node, origin in zip(self.reading.assertion.conditions, self.reading.origins, strict=True)
+            if origin is None or not (self.premises[origin].claimed and _is_copy(node, self.claim))
+        ]
+        bearing = _connected([node for node, _ in pairs], frozenset(Assertion(self.claim).symbols))
+        return {node: origin for node, origin in pairs[::-1] if node in bearing}
 
     @cached_property
     def everything(self) -> list[Node]:
         return list(reversed(self.origins))
 
+    @cached_property
+    def granted(self) -> list[Node]:
+        return [n for n in self.everything if (at := self.origins[n]) is None or not self.premises[at].claimed]
+
+    @cached_property
+    def _signed(self) -> set[str]:
+        return declared.signed([premise.latex for premise in self.premises])
+
+    def may_be_negative(self, symbol: Node) -> bool:
+        return bool(symbols(symbol.text) & self._signed)
+
     def supposed(self, claim: Node) -> list[Node]:
-        """Nothing is supposed about the sign of a symbol that the paper itself compares with a number."""
-        definitions = [n for n in self.everything if n.signs == ("==",) or n.text == "forall"]
-        signs = [s for node in (claim, *definitions) for s in suppositions.positive(node)]
-        bounded = {
-            n.free for n in self.everything if n.signs[:1] in (("<",), ("<=",)) and not n.args[-1].free
-        }
-        negative = {n.free for n in self.everything if n.free in bounded and _is_negative(n)}
-        needs = [s for node in (claim, *definitions) for s in suppositions.defined(node)]
-        signs = [sign for sign in signs if sign.free not in negative]
-        implied = {sign.args[0] for sign in signs}
-        needs = [need for need in needs if need.kind == "binder" or need.args[0] not in implied]
+        """That the claim is defined, and that its parameters are positive, unless that is what it says."""
+        formulas = [claim, *[n for n in self.everything if n.signs == ("==",) or n.text == "forall"]]
+        signs = [sign for node in formulas for sign in suppositions.positive(node)]
+        signs = [sign for sign in signs if not self.may_be_negative(sign.args[0])]
+        signs = [sign for sign in signs if not suppositions.turns_on(claim, sign.args[0])]
+        positive = {sign.args[0] for sign in signs}
+        needs = [need for node in formulas for need in suppositions.defined(node)]
+        needs = [need for need in needs if need.kind == "binder" or need.args[0] not in positive]
         return [node for node in dict.fromkeys([*signs, *needs]) if node not in self.origins]
 
+    def conditions(self, claim: Node) -> list[Node]:
+        return [*self.everything, *self.supposed(claim)]
+
     def attempt(self, claim: Node, extra: tuple[Node, ...] = ()) -> Proved | None:
-        """From as little as will do: conventions, then what is granted, then what was claimed before."""
-        conventions = [node for node, origin in self.origins.items() if origin is None]
+        """From as little as will do: bounds on its symbols, then what is granted, then what was claimed."""
+        conventions = [node for node in self.everything if self.origins[node] is None]
         simple = [node for node in self.granted if node.free <= claim.free and node.signs != ("==",)]
-        supposed = self.supposed(claim)
-        for conditions in dict.fromkeys(map(tuple, (simple, self.granted, self.everything))):
-            names = claim.free.union(*[node.free for node in conditions])
-            needed = [
-                *conditions,
-                *extra,
-                *[node for node in (*conventions, *supposed) if node.free <= names],
-            ]
-            needed = list(dict.fromkeys([*needed, *conventions]))
-            if proof := proved(claim, needed):
+        supposed, tried = self.supposed(claim), set()
+        for tier in (simple, self.granted, self.everything):
+            chosen = _connected(tier, claim.free)
+            names = claim.free.union(*[node.free for node in chosen])
+            given = [*chosen, *extra, *conventions, *[node for node in supposed if node.free <= names]]
+            if (key := frozenset(given)) in tried:
+                continue
+            tried.add(key)
+            given = list(dict.fromkeys(given))
+            if not fails(claim, given) and (proof := proved(claim, given)) and self._is_faithful(claim, proof):
                 return proof
         return None
+
+    def _is_faithful(self, claim: Node, proof: Proved) -> bool:
+        """The premises must be satisfiable. What is supposed or claimed must also fit what is granted."""
+        if not is_possible(claim, proof.used):
+            return False
+        doubtful = [node for node in proof.used if node not in self.granted]
+        granted = _connected(self.granted, frozenset[str]().union(*[node.free for node in doubtful]))
+        both = list(dict.fromkeys([*proof.used, *granted]))
+        return len(both) == len(proof.used) or is_possible(claim, both) or not is_possible(claim, granted)
 
     def answer(self, proof: Proved) -> Answer:
         origins = [self.origins.get(node) for node in proof.used]
@@ -89,13 +115,18 @@ class Posed:
             reading=latex(self.claim),
             types=declarations(Assertion(self.claim, proof.used)),
             used=sorted({origin for origin in origins if origin is not None}),
-            supposed=[
-                latex(node) for node, origin in zip(proof.used, origins, strict=True) if origin is None
-            ],
+            supposed=[latex(node) for node, at in zip(proof.used, origins, strict=True) if at is None],
             proof=proof.outline,
         )
 
 
-def _is_negative(bound: Node) -> bool:
-    top = bound.args[-1]
-    return top.text == "0" or top.signs == ("-",)
+def _connected(conditions: list[Node], names: frozenset[str]) -> list[Node]:
+    while (more := names.union(*[node.free for node in conditions if node.free & names])) != names:
+        names = more
+    return [node for node in conditions if node.free & names]
+
+
+def _is_copy(condition: Node, claim: Node) -> bool:
+    while condition.kind == "binder" and condition.text == "forall":
+        condition = condition.args[2]
+    return condition == claim or (condition.kind == claim.kind == "relation" and set(condition.args) == set(claim.args) and (condition.signs == ("==",)) == (claim.signs == ("==",)))

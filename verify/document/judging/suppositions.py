@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from verify.formula.operations import type_of
-from verify.formula.tree import Node, binder, number, relation
+from verify.formula.tree import Node, binder, call, number, relation
 
 ZERO = number(0)
 # Letters that stand for any real number. The others, as divisors, are taken for positive parameters.
 _SIGNED = frozenset("abfguvwxyzXYZ")
-_POSITIVE_BY_CUSTOM = frozenset([r"\eta", r"\epsilon", r"\varepsilon"])
+_POSITIVE_BY_CUSTOM = frozenset([r"\eta", r"\epsilon", r"\varepsilon", r"\delta", *"dmnKLNT"])
 
 
 def defined(node: Node) -> list[Node]:
@@ -19,8 +19,16 @@ def defined(node: Node) -> list[Node]:
 def positive(node: Node) -> list[Node]:
     """That the parameters which divide, or stand under a root or a logarithm, are positive."""
     customary = [part for part in node.walk() if part.kind == "variable" and part.text in _POSITIVE_BY_CUSTOM]
-    signs = [relation(part, ">", ZERO) for part in customary if part.text in node.free and _is_number(part)]
+    signs = [relation(part, ">", ZERO) for part in customary if part.text in node.free and _is_parameter(part)]
     return [condition for condition in dict.fromkeys([*_needs(node, True), *signs]) if condition.free]
+
+
+def turns_on(claim: Node, symbol: Node) -> bool:
+    """Whether the sign of the symbol is the point of the claim, as in 1/t > 0 or |t| <= t."""
+    if claim.kind == "relation" and claim.signs != ("==",) and any(not side.free for side in claim.args):
+        return all(side.free <= {symbol.text} for side in claim.args)
+    sizes = call("abs", symbol), call("sqrt", Node("power", args=(symbol, number(2))))
+    return any(part in sizes for part in claim.walk())
 
 
 def _needs(node: Node, of_parameters: bool) -> Iterator[Node]:
@@ -35,7 +43,7 @@ def _needs(node: Node, of_parameters: bool) -> Iterator[Node]:
         return
     for part, sign in _restricted(node):
         if of_parameters:
-            parameters = [f for f in _factors(part) if sign == ">" or f.text.rstrip("_") not in _SIGNED]
+            parameters = [f for f in _factors(part) if (f is part and sign == ">") or f.text.rstrip("_") not in _SIGNED]
             yield from (relation(factor, ">", ZERO) for factor in parameters)
         elif _is_number(part):
             yield from (relation(f, sign, ZERO) for f in (_divisors(part) if sign == "!=" else [part]))
@@ -45,9 +53,12 @@ def _needs(node: Node, of_parameters: bool) -> Iterator[Node]:
 
 def _restricted(node: Node) -> Iterator[tuple[Node, str]]:
     if node.kind == "product":
-        yield from ((arg, "!=") for arg, sign in zip(node.args, node.signs, strict=True) if sign == "/")
-    elif node.kind == "call" and node.text in ("sqrt", "log", "gamma", "loggamma"):
-        yield node.args[0], ">"
+        for divisor in (arg for arg, sign in zip(node.args, node.signs, strict=True) if sign == "/"):
+            yield divisor, "!="
+            roots = [part for part in (divisor, *divisor.args) if part.kind == "call" and part.text == "sqrt"]
+            yield from ((root.args[0], ">") for root in roots if divisor is root or divisor.kind == "product")
+    elif node.kind == "call" and node.text in ("sqrt", "log", "log2", "log10", "gamma", "loggamma"):
+        yield node.args[0], ">=" if node.text == "sqrt" else ">"
     elif node.kind == "power" and not _is_count(node.args[1]):
         is_inverse = node.args[1].signs == ("-",) and _is_count(node.args[1].args[0])
         yield node.args[0], "!=" if is_inverse else ">"
@@ -55,6 +66,10 @@ def _restricted(node: Node) -> Iterator[tuple[Node, str]]:
 
 def _is_count(node: Node) -> bool:
     return type_of(node).whole and not any("-" in part.signs and len(part.args) == 1 for part in node.walk())
+
+
+def _is_parameter(node: Node) -> bool:
+    return _is_number(node) and not node.declared.random
 
 
 def _is_number(node: Node) -> bool:
@@ -74,5 +89,5 @@ def _factors(node: Node) -> Iterator[Node]:
     if node.kind == "product":
         for arg in node.args:
             yield from _factors(arg)
-    elif node.kind in ("variable", "indexed") and _is_number(node):
+    elif node.kind in ("variable", "indexed") and _is_parameter(node):
         yield node

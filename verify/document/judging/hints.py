@@ -1,0 +1,48 @@
+"""A short hypothesis under which an undecided link would be proved."""
+
+from collections.abc import Iterator
+from itertools import islice, permutations
+
+from verify.document.judging.engines import Instances, Proved
+from verify.document.judging.posing import Posed
+from verify.formula.operations import type_of
+from verify.formula.tree import Node, divided, number, relation
+
+ZERO, ONE = number(0), number(1)
+FEWEST_INSTANCES = 5
+MOST_SYMBOLS = 6
+
+
+def hint(posed: Posed, instances: Instances) -> tuple[Node, Proved] | None:
+    holds = instances.truth(posed.claim)
+
+    def is_promising(candidate: Node) -> bool:
+        meets = instances.truth(candidate)
+        return bool(meets.sum() >= FEWEST_INSTANCES and holds[meets].all())
+
+    if holds.any():
+        for candidate in islice(filter(is_promising, _candidates(posed)), 2):
+            if (proof := posed.attempt(posed.claim, (candidate,))) and candidate in proof.used:
+                return candidate, proof
+    return None
+
+
+def _candidates(posed: Posed) -> Iterator[Node]:
+    """Bounds on one symbol, and then comparisons of two. The link itself is no hint."""
+    claim = posed.claim
+    found = [
+        part
+        for part in dict.fromkeys(claim.walk())
+        if part.kind in ("variable", "indexed") and part.free <= claim.free - posed.reading.opaque
+        if type_of(part).kind == "number" and not part.declared.random
+    ][:MOST_SYMBOLS]
+    if all(side in found or not side.free for side in claim.args):
+        return
+    yield from (
+        relation(x, sign, bound) for sign, bound in ((">=", ZERO), ("<=", ONE), (">=", ONE)) for x in found
+    )
+    yield from (Node("relation", args=(ZERO, x, ONE), signs=("<=", "<=")) for x in found)
+    yield from (relation(x, "<=", ZERO) for x in found)
+    for x, y in permutations(found, 2):
+        yield relation(x, "<=", y)
+        yield relation(x, "<=", divided(ONE, y))
