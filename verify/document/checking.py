@@ -19,7 +19,6 @@ from verify.errors import VerifyError
 from verify.formula.tex.tokens import Place
 
 LONGEST_FINDING = 9  # lines
-_BOUND = re.compile(r"\\(?:sum|prod|max|min)(?:\^\{[^{}]*\}|\^\w)?_\{?\s*([a-z])\b")
 
 
 @dataclass(frozen=True)
@@ -147,9 +146,8 @@ class _Inquiry:
             self._answers[link] = answer
 
     def _question(self, link: Link) -> Question:
-        bound = set(_BOUND.findall(link.latex))
         premises = [
-            Premise(fact.latex, fact.is_general or bool(bound & fact.symbols), bool(fact.links))
+            Premise(fact.latex, self._context.is_general(fact, link), bool(fact.links))
             for fact in self._premises[link]
         ]
         before, after = (
@@ -165,6 +163,7 @@ class _Inquiry:
             f"{after.sign} {after.right.latex}" if after else "",
             complete=self._context.is_complete(link),
             inline=not link.clause.formula.display,
+            denied=link.is_denied,
         )
 
     def _used(self, link: Link) -> list[Fact]:

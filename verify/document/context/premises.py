@@ -13,6 +13,7 @@ MOST_GRANTED, MOST_CLAIMED = 12, 5  # premises of one link
 LONGEST_PREMISE = 600  # characters
 
 
+_BOUND = re.compile(r"\\(?:sum|prod|max|min)(?:\^\{[^{}]*\}|\^\w)?_\{?\s*([a-z])\b")
 _ONE = re.compile(r"\b(some|exists?|there (is|are)|find|choose|pick|the)( [a-z]+){0,2}\W*$", re.I)
 _THE_ONE = re.compile(r" ?((be|is|denotes?) (the|an? \w+ (such|with|for which|where))|(be )?such that)\b")
 
@@ -75,7 +76,7 @@ class Context:
             text += squeezed(" ".join(fact.latex for fact in chosen))
             wanted = wanted.union(*[fact.symbols for fact in chosen])
         others = [f for f in granted if not f.defines and (f.about & wanted or _is_within(f, wanted))]
-        others.sort(key=lambda fact: not (fact.about or fact.symbols) & own)
+        others.sort(key=lambda fact: (not (fact.about or fact.symbols) & own, not fact.is_type))
         if self.is_complete(link):  # a counterexample has to meet all of it
             facts = [*self.stated(link), *granted, *claimed]
         else:
@@ -83,7 +84,14 @@ class Context:
         distinct = {squeezed(fact.latex): fact for fact in reversed(facts)}
         return [fact for fact in facts if distinct[squeezed(fact.latex)] is fact]
 
-    def singled_out(self, fact: Fact) -> frozenset[str]:
+    def is_general(self, fact: Fact, link: Link) -> bool:
+        """Whether a fact holds for all values of its subscripts. One about any t does, in a sum over t."""
+        if not (fact.is_general or fact.symbols & set(_BOUND.findall(link.latex))):
+            return False
+        subscripts = symbols(" ".join(re.findall(r"(?:_|\^\{?\()(\{[^{}]*\}|\w)", fact.latex)))
+        return not (subscripts and subscripts & self._singled_out(fact))
+
+    def _singled_out(self, fact: Fact) -> frozenset[str]:
         """The letters for one value of which a fact holds, as after "for some j" or "let j be the last"."""
         if fact.sentence is None:
             return frozenset()

@@ -1,8 +1,9 @@
 """Small edits that undo common slips: of a sign, a constant, an exponent, an index, a factor, a symbol."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 from verify.formula.operations import type_of
@@ -27,6 +28,39 @@ def edits(side: Node, others: Node) -> Iterator[Edit]:
         if edit.side not in seen:
             seen.add(edit.side)
             yield edit
+
+
+def scaled_terms(side: Node) -> Iterator[tuple[Node, int, Callable[[Fraction], Edit]]]:
+    """The side and each of its terms: the term, its sign, and the edit that multiplies it by a number."""
+
+    def rescaled(position: int | None, ratio: Fraction) -> Edit:
+        old = side if position is None else side.args[position]
+        new = _multiple(ratio, old)
+        if position is None:
+            return Edit("constant", old, new, new)
+        return Edit("constant", old, new, replace(side, args=(*side.args[:position], new, *side.args[position + 1 :])))
+
+    yield side, 1, partial(rescaled, None)
+    for position, sign in enumerate(side.signs) if side.kind == "sum" and side.args[1:] else ():
+        yield side.args[position], int(f"{sign}1"), partial(rescaled, position)
+
+
+def _multiple(ratio: Fraction, term: Node) -> Node:
+    """With the numerals among its factors taken into one."""
+    rest, pending = list[tuple[str, Node]](), [("*", term)]
+    while pending:
+        sign, factor = pending.pop(0)
+        if factor.kind == "product":
+            pending[:0] = [("*" if own == sign else "/", arg) for own, arg in zip(factor.signs, factor.args, strict=True)]
+        elif factor.kind == "number" and Fraction(factor.text):
+            ratio *= Fraction(factor.text) ** (1 if sign == "*" else -1)
+        else:
+            rest.append((sign, factor))
+    top = [number(abs(ratio.numerator))] * (abs(ratio.numerator) > 1) + [f for sign, f in rest if sign == "*"]
+    bottom = [number(ratio.denominator)] * (ratio.denominator > 1) + [f for sign, f in rest if sign == "/"]
+    above, below = (times(*factors) if factors[1:] else (factors or [ONE])[0] for factors in (top, bottom))
+    whole = divided(above, below) if bottom else above
+    return whole if ratio > 0 else negated(whole)
 
 
 def _is_factor(node: Node) -> bool:

@@ -1,14 +1,20 @@
-"""The prover, on a small budget of steps, so that an answer never depends on the machine."""
+"""The prover and the refuter, on small budgets of steps, so that an answer never depends on the machine."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
-from verify.errors import VerifyError
-from verify.formula.tree import Assertion, Node
-from verify.prover.deciding import decide
+import numpy as np
+from numpy.typing import NDArray
+
+from verify.formula.tree import TRUE, Assertion, Node, relation
+from verify.models import Search, Witness, looks_false, samples
+from verify.prover.reasoning import argue
 from verify.prover.work import budget
 
-PROOF_STEPS = 100_000
+PROOF_STEPS = 200_000
+GLANCE_STEPS = 5_000
+SEARCH_STEPS = 100_000
 
 
 @dataclass(frozen=True)
@@ -18,9 +24,45 @@ class Proved:
 
 
 def proved(claim: Node, conditions: Sequence[Node]) -> Proved | None:
-    try:
-        with budget(None, PROOF_STEPS):
-            result = decide(Assertion(claim, tuple(conditions)))
-    except VerifyError:
-        return None
-    return Proved(tuple(conditions), ()) if result.verdict == "proved" else None
+    """The conditions that it uses may have no instance."""
+    with budget(None, 10 * PROOF_STEPS):
+        argument = argue(Assertion(claim, tuple(conditions)), steps=PROOF_STEPS, thorough=False)
+    return Proved(argument.used, argument.outline) if argument.proved else None
+
+
+@lru_cache(maxsize=1000)
+def is_possible(conditions: tuple[Node, ...]) -> bool:
+    """Whether an instance was found, and confirmed exactly."""
+    return not conditions or Search(Assertion(TRUE, conditions)).instance(SEARCH_STEPS) is not None
+
+
+def fails(claim: Node, conditions: Sequence[Node]) -> bool | None:
+    """A guess in floats. None says that no instance met the conditions."""
+    return looks_false(Assertion(claim, tuple(conditions)), GLANCE_STEPS)
+
+
+def counterexample(claim: Node, conditions: Sequence[Node], effort: int = 1) -> Witness | None:
+    return Search(Assertion(claim, tuple(conditions))).run(effort * SEARCH_STEPS).witness
+
+
+class Instances:
+    """Random instances of some conditions at which a claim has a value, for trying many others cheaply."""
+
+    def __init__(self, claim: Node, conditions: Sequence[Node]) -> None:
+        self._batches = []
+        for batch in samples(Assertion(claim, tuple(conditions)), rounds=3):
+            rows = np.logical_and.reduce([batch.holds(relation(side, "==", side)) for side in claim.args])
+            if rows.any():
+                self._batches.append((batch, rows))
+
+    def __len__(self) -> int:
+        return sum(int(rows.sum()) for _, rows in self._batches)
+
+    def truth(self, claim: Node) -> NDArray[np.bool_]:
+        return np.concatenate([np.zeros(0, bool), *[batch.holds(claim)[rows] for batch, rows in self._batches]])
+
+    def values(self, term: Node) -> NDArray[np.float64]:
+        return np.concatenate([np.zeros(0), *[batch.values(term)[rows] for batch, rows in self._batches]])
+
+    def always(self, claim: Node) -> bool:
+        return bool(self._batches) and all(batch.holds(claim)[rows].all() for batch, rows in self._batches)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice, permutations
 
-from verify.document.judging.engines import Instances, Proved
+from verify.document.judging.engines import Instances
 from verify.document.judging.posing import Posed
 from verify.formula.operations import type_of
 from verify.formula.tree import Node, divided, number, relation
@@ -13,7 +13,10 @@ FEWEST_INSTANCES = 5
 MOST_SYMBOLS = 6
 
 
-def hint(posed: Posed, instances: Instances) -> tuple[Node, Proved] | None:
+def hint(posed: Posed) -> Node | None:
+    if not (candidates := list(_candidates(posed))):
+        return None
+    instances = Instances(posed.claim, posed.conditions(posed.claim))
     holds = instances.truth(posed.claim)
 
     def is_promising(candidate: Node) -> bool:
@@ -21,9 +24,9 @@ def hint(posed: Posed, instances: Instances) -> tuple[Node, Proved] | None:
         return bool(meets.sum() >= FEWEST_INSTANCES and holds[meets].all())
 
     if holds.any():
-        for candidate in islice(filter(is_promising, _candidates(posed)), 2):
+        for candidate in islice(filter(is_promising, candidates), 2):
             if (proof := posed.attempt(posed.claim, (candidate,))) and candidate in proof.used:
-                return candidate, proof
+                return candidate
     return None
 
 

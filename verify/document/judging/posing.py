@@ -82,6 +82,19 @@ class Posed:
     def conditions(self, claim: Node) -> list[Node]:
         return [*self.everything, *self.supposed(claim)]
 
+    def likeliest(self, claim: Node) -> list[Node]:
+        """The conditions, and that each number is positive: the hypothesis that is most often missed."""
+        conditions = self.conditions(claim)
+        terms = [part for part in dict.fromkeys(claim.walk()) if part.kind in ("variable", "indexed")]
+        defined = {node.args[0].text for node in conditions if node.signs == ("==",)}
+        signs = [
+            suppositions.positive_everywhere(term)
+            for term in {term.text: term for term in terms}.values()
+            if term.declared.kind == "number" and term.text in claim.free - defined
+            if not self.may_be_negative(term)
+        ]
+        return list(dict.fromkeys([*conditions, *signs]))
+
     def attempt(self, claim: Node, extra: tuple[Node, ...] = ()) -> Proved | None:
         """From as little as will do: bounds on its symbols, then what is granted, then what was claimed."""
         conventions = [node for node in self.everything if self.origins[node] is None]
@@ -101,12 +114,12 @@ class Posed:
 
     def _is_faithful(self, claim: Node, proof: Proved) -> bool:
         """The premises must be satisfiable. What is supposed or claimed must also fit what is granted."""
-        if not is_possible(claim, proof.used):
+        if not is_possible(proof.used):
             return False
         doubtful = [node for node in proof.used if node not in self.granted]
         granted = _connected(self.granted, frozenset[str]().union(*[node.free for node in doubtful]))
-        both = list(dict.fromkeys([*proof.used, *granted]))
-        return len(both) == len(proof.used) or is_possible(claim, both) or not is_possible(claim, granted)
+        both = tuple(dict.fromkeys([*proof.used, *granted]))
+        return len(both) == len(proof.used) or is_possible(both) or not is_possible(tuple(granted))
 
     def answer(self, proof: Proved) -> Answer:
         origins = [self.origins.get(node) for node in proof.used]

@@ -23,6 +23,7 @@ class Question(NamedTuple):
     after: str = ""  # the sign and the side that follow
     complete: bool = False  # the author says that no hypothesis is missing
     inline: bool = False
+    denied: bool = False  # the paper may mean it to be false
 
     @property
     def claim(self) -> str:
@@ -42,5 +43,6 @@ class Answer:
     hint: str = ""  # a hypothesis that would prove it
     repair: str = ""  # the link after one edit
     edit: str = ""  # that edit, in words
+    mends: bool = False  # that edit mends the link beside it too
     certainty: float = 0
     offset: int | None = None  # where in the claim the reading failed

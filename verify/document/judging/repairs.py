@@ -2,20 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from itertools import islice
 
-from verify.document.judging.edits import Edit, edits
+import numpy as np
+
+from verify.document.judging.edits import Edit, edits, scaled_terms
 from verify.document.judging.engines import Instances, Proved, fails
 from verify.document.judging.posing import Posed
 from verify.document.judging.questions import Question
 from verify.errors import VerifyError
 from verify.formula.latex.printing import latex
-from verify.formula.tree import Node, relation
+from verify.formula.operations import type_of
+from verify.formula.tree import Node, minus, relation
 
-MOST_EDITS = 250  # of each side
+MOST_EDITS = 200  # of each side
 MOST_PROOFS = 3
-_WEAKER = {"==": ("<=", ">="), "<=": (">=",), ">=": ("<=",), "<": (">",), ">": ("<",)}
+_OTHER_SIGNS = {"==": ("<=", ">="), "<=": (">=",), ">=": ("<=",), "<": (">",), ">": ("<",)}
 _SPELLED = {"==": "=", "<=": r"\le", ">=": r"\ge", "<": "<", ">": ">"}
+_RANKS = ["sign", "index", "exponent", "constant", "symbol", "missing factor", "extra factor", "relation"]
 
 
 @dataclass(frozen=True)
@@ -31,46 +36,82 @@ class Repair:
 
 
 def repair(posed: Posed, question: Question, instances: Instances) -> Repair | None:
-    candidates = sorted(
-        _candidates(posed.claim, instances), key=lambda r: (not r.is_tight, _RANKS.index(r.kind))
-    )
-    found = []
-    for candidate in islice(candidates, MOST_PROOFS):
+    """The likeliest edit after which the link is proved."""
+    found = sorted(_candidates(posed.claim, instances), key=lambda r: (not r.is_tight, _RANKS.index(r.kind)))
+    neighbours = [_Neighbour.of(question, side) for side in (0, 1)] if found else []
+    found = [n.judge(r) if r.side is not None and (n := neighbours[r.side]) else r for r in found[:8]]
+    found.sort(key=lambda r: (not r.mends_neighbour, r.breaks_neighbour))
+    for candidate in islice(found, MOST_PROOFS):
         if proof := posed.attempt(candidate.claim):
-            found.append(_beside_its_neighbour(replace(candidate, proof=proof), question))
-    return max(found, key=lambda r: (r.mends_neighbour, not r.breaks_neighbour), default=None)
-
-
-_RANKS = ["sign", "index", "exponent", "constant", "symbol", "missing factor", "extra factor", "relation"]
+            return replace(candidate, proof=proof)
+    return None
 
 
 def _candidates(claim: Node, instances: Instances) -> Iterator[Repair]:
     (sign,) = claim.signs
     for side in (1, 0):
-        for edit in islice(edits(claim.args[side], claim), MOST_EDITS):
+        for edit in [*islice(edits(claim.args[side], claim), MOST_EDITS), *_rescalings(claim, side, instances)]:
             left, right = (claim.args[0], edit.side) if side else (edit.side, claim.args[1])
             if left != right and instances.always(mended := relation(left, sign, right)):
                 is_tight = sign == "==" or instances.always(relation(left, "==", right))
                 yield Repair(mended, edit.kind, _words(edit, side), side, is_tight)
-    for other in _WEAKER.get(sign, ()):
+    for other in _OTHER_SIGNS.get(sign, ()) if type_of(claim.args[0]).kind == "number" else ():
         if instances.always(mended := replace(claim, signs=(other,))):
             yield Repair(mended, "relation", f"${_SPELLED[other]}$ for ${_SPELLED[sign]}$")
+
+
+def _rescalings(claim: Node, side: int, instances: Instances) -> Iterator[Edit]:
+    """Where the two sides differ by a fixed multiple of one term, whatever the multiple is."""
+    gap = instances.values(minus(claim.args[1 - side], claim.args[side]))
+    for term, sign, rescaled in scaled_terms(claim.args[side]):
+        with np.errstate(all="ignore"):
+            ratios = 1 + sign * gap / instances.values(term)
+        if np.isfinite(ratios).all() and np.ptp(ratios) < 1e-7:
+            ratio = Fraction(ratios[0]).limit_denominator(1000)
+            if ratio not in (0, 1) and abs(ratio - ratios[0]) < 1e-9:
+                yield rescaled(ratio)
 
 
 def _words(edit: Edit, side: int) -> str:
     return f"${latex(edit.new)}$ for ${latex(edit.old)}$ on the {('left', 'right')[side]} side"
 
 
-def _beside_its_neighbour(found: Repair, question: Question) -> Repair:
-    """The side that changes is also a side of the link before or after."""
-    if found.side is None or not (question.before, question.after)[found.side]:
-        return found
-    old, new = (question.left, question.right)[found.side], latex(found.claim.args[found.side])
-    texts = [f"{side} {question.after}" if found.side else f"{question.before} {side}" for side in (old, new)]
-    try:
-        printed, edited = (Posed.read(text, question.premises) for text in texts)
-    except VerifyError:
-        return found
-    failed, still_fails = (fails(p.claim, [*p.everything, *p.supposed(p.claim)]) for p in (printed, edited))
-    mends = bool(failed and not still_fails and edited.attempt(edited.claim))
-    return replace(found, mends_neighbour=mends, breaks_neighbour=bool(still_fails and not failed))
+@dataclass(frozen=True)
+class _Neighbour:
+    """The link before or after, which shares a side with the one in hand."""
+
+    posed: Posed
+    shared: int  # its side
+    is_false: bool
+
+    @staticmethod
+    def of(question: Question, side: int) -> "_Neighbour | None":
+        if not (question.before, question.after)[side]:
+            return None
+        text = f"{question.right} {question.after}" if side else f"{question.before} {question.left}"
+        try:
+            posed = Posed.read(text, question.premises)
+        except VerifyError:
+            return None
+        is_false = fails(posed.claim, posed.likeliest(posed.claim))
+        return _Neighbour(posed, 1 - side, bool(is_false)) if len(posed.claim.signs) == 1 else None
+
+    def judge(self, found: Repair) -> Repair:
+        sides = list(self.posed.claim.args)
+        old, sides[self.shared] = sides[self.shared], found.claim.args[1 - self.shared]
+        edited = replace(self.posed.claim, args=tuple(sides))
+        if not _is_typed_alike(old, sides[self.shared]):
+            return found
+        is_false = bool(fails(edited, self.posed.conditions(edited)))
+        mends = self.is_false and not is_false and sides[0] != sides[1] and bool(self.posed.attempt(edited))
+        return replace(found, mends_neighbour=mends, breaks_neighbour=is_false and not self.is_false)
+
+
+def _is_typed_alike(first: Node, second: Node) -> bool:
+    """Two links are read apart, and may not agree on what a symbol is."""
+    types = {part.text: part.declared for part in first.walk() if part.kind in ("variable", "indexed")}
+    return type_of(first).shape == type_of(second).shape and all(
+        types.get(part.text, part.declared) == part.declared
+        for part in second.walk()
+        if part.kind in ("variable", "indexed")
+    )

@@ -1,9 +1,10 @@
 """What papers leave unsaid: that a formula is defined, and that its parameters are positive."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from verify.formula.operations import type_of
-from verify.formula.tree import Node, binder, call, number, relation
+from verify.formula.tree import INFINITY, INTEGER, Node, binder, call, number, relation, variable
 
 ZERO = number(0)
 # Letters that stand for any real number. The others, as divisors, are taken for positive parameters.
@@ -21,6 +22,15 @@ def positive(node: Node) -> list[Node]:
     customary = [part for part in node.walk() if part.kind == "variable" and part.text in _POSITIVE_BY_CUSTOM]
     signs = [relation(part, ">", ZERO) for part in customary if part.text in node.free and _is_parameter(part)]
     return [condition for condition in dict.fromkeys([*_needs(node, True), *signs]) if condition.free]
+
+
+def positive_everywhere(symbol: Node) -> Node:
+    """That a number is positive, or every member of a family."""
+    indices = tuple(variable("i" + "'" * (k + 1), INTEGER) for k in range(len(symbol.args)))
+    condition = relation(replace(symbol, args=indices), ">", ZERO)
+    for index in indices:
+        condition = binder("forall", index, call("range", ZERO, INFINITY), condition)
+    return condition
 
 
 def turns_on(claim: Node, symbol: Node) -> bool:

@@ -1,0 +1,62 @@
+"""Links that are false whatever the context: those without a symbol, and those whose hypotheses are complete."""
+
+import math
+import re
+from dataclasses import replace
+
+from verify.document.judging.engines import Instances, counterexample
+from verify.document.judging.posing import Posed
+from verify.document.judging.questions import Answer, Question
+from verify.formula.tree import Node, minus
+from verify.models import Witness
+
+EFFORT = 20  # times the usual search
+LONGEST_WITNESS = 100  # characters, in a finding
+
+
+def refuted(question: Question, posed: Posed, read: Answer) -> Answer:
+    """`read` is the answer if it is not refuted."""
+    claim, reading = posed.claim, posed.reading
+    if claim.free and (reading.guesses or not posed.is_whole or any(n.free & reading.opaque for n in (claim, *posed.everything))):
+        return replace(read, reason=f"{read.reason}, but it or a premise was not fully understood")
+    if not claim.free and (reading.guesses or _may_mean_otherwise(claim, question.claim)):
+        return replace(read, reason="it may be rounded, or use a convention of the paper's")
+    if not (witness := counterexample(claim, posed.conditions(claim), EFFORT)):
+        return read
+    return witnessed(replace(read, status="refuted", certainty=1), witness)
+
+
+def witnessed(answer: Answer, witness: Witness) -> Answer:
+    sides = [f"the left side is {witness.sides[0]}, and the right side {witness.sides[1]}"] if witness.sides else []
+    point = re.sub(r"\\([a-zA-Z]+)\b(?!\{)", r"\1", ", ".join(witness.lines))
+    if not point:
+        reason = ": ".join(["this is false", *sides])
+    elif len(point) <= LONGEST_WITNESS:
+        reason = f"the link fails at {point}"
+    else:
+        reason = "the link fails at an instance of all that was read"
+    return replace(answer, reason=f"{reason}.", witness=[*witness.lines, *sides])
+
+
+def _may_mean_otherwise(claim: Node, source: str) -> bool:
+    """A decimal may be rounded, a logarithm may have another base, and e or pi may be a variable."""
+    parts = list(claim.walk())
+    if claim.kind != "relation" or all(not side.args for side in claim.args):
+        return True
+    if any(part.text == "inf" for part in parts) or any(side.kind == "constant" for side in claim.args if not any("." in p.text for p in parts)):
+        return True
+    places = [len(part.text.partition(".")[2]) for part in parts if part.kind == "number" and "." in part.text]
+    for base in ("log", "log2", "log10") if r"\log" in source else ("log",):
+        variant = _with_logarithm(claim, base)
+        instances = Instances(variant, ())
+        gaps = instances.values(minus(*variant.args[:2]))
+        if variant != claim and instances.always(variant):
+            return True
+        if places and claim.signs == ("==",) and gaps.size and math.fabs(gaps[0]) < 10.0 ** -min(places):
+            return True
+    return False
+
+
+def _with_logarithm(node: Node, base: str) -> Node:
+    text = base if node.kind == "call" and node.text == "log" else node.text
+    return replace(node, text=text, args=tuple(_with_logarithm(arg, base) for arg in node.args))
