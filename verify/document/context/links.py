@@ -25,6 +25,7 @@ _DENIAL = re.compile(
 _EXISTENCE = re.compile(
     r"\b(there (exists?|is|are)|some|outputs?|returns?|finds?|produces?|satisfies)\b", re.I
 )
+_VAGUE = re.compile(r"(?<![a-zA-Z])[Oo]\(|\\(Omega|Theta|mathcalO|tildeO)\(|^\\[lc]?dots\w?$")
 _ROLES = {
     "hypothesis": "a hypothesis",
     "condition": "a condition",
@@ -101,7 +102,7 @@ class Fact:
     @cached_property
     def pins(self) -> bool:
         """Whether it gives a plain letter a value, as examples and special cases do."""
-        return bool(re.fullmatch(r"\\?[a-zA-Z]+=[-\d.]+", squeezed(self.plain or self.latex)))
+        return bool(re.fullmatch(r"\\?[a-zA-Z]+(\^(\*|\\star|\\ast))?=[-\d.]+", squeezed(self.plain or self.latex)))
 
     @property
     def is_conditional(self) -> bool:
@@ -231,7 +232,10 @@ def _facts(part: Part, links: list[Link], conditions: list[Part]) -> list[Fact]:
             Fact(clause.whole.latex, clause.formula.first, clause.sentence, role, about=about, clause=clause)
         ]
     for link in links:
-        if link.sign in (*INEXACT, TENDS, BECOMES) or "O(" in squeezed(link.latex):
+        sides = [squeezed(side.latex) for side in (link.left, link.right)]
+        if link.sign in (*INEXACT, TENDS) or any(map(_VAGUE.search, sides)):
+            continue
+        if link.sign == BECOMES and not (subject(link.left.latex) and re.search(r"[+-]1\)?$", sides[0])):
             continue
         role = part.role if link.assumed else "claim"
         fact = Fact(
@@ -239,7 +243,7 @@ def _facts(part: Part, links: list[Link], conditions: list[Part]) -> list[Fact]:
         )
         fact.clause = clause
         named = link.right if link.sign == DEFINED_BY else link.left
-        if link.sign == DEFINED_BY or (part.defines and link.position == 0):
+        if link.sign in (DEFINED_BY, BECOMES) or (part.defines and link.position == 0):
             fact.defines, fact.defined = subject(named.latex), squeezed(named.latex)
             fact.latex = f"{named.latex} = {(link.left if named is link.right else link.right).latex}"
         elif link.assumed:

@@ -14,6 +14,7 @@ LONGEST_PREMISE = 600  # characters
 
 
 _BOUND = re.compile(r"\\(?:sum|prod|max|min)(?:\^\{[^{}]*\}|\^\w)?_\{?\s*([a-z])\b")
+_NEXT = re.compile(r"\+1\)?$")
 _ONE = re.compile(r"\b(some|exists?|there (is|are)|find|choose|pick|the)( [a-z]+){0,2}\W*$", re.I)
 _THE_ONE = re.compile(r" ?((be|is|denotes?) (the|an? \w+ (such|with|for which|where))|(be )?such that)\b")
 
@@ -67,6 +68,7 @@ class Context:
         text = squeezed(" ".join([link.latex, *[fact.latex for fact in claimed[:2]]]))
         for _ in range(2):  # the definitions of its symbols, and of theirs
             granted += [f for name in sorted(wanted - introduced) for f in self._from_afar(name, link)]
+            granted += [f for name in sorted(wanted) for f in self._updates(name, link) if f.defined not in {g.defined for g in granted}]
             introduced |= wanted
             chosen += [
                 fact
@@ -120,6 +122,17 @@ class Context:
             for name in subjects(part.clause.sides[0].latex)
         }
         return named | {name for fact in granted for name in fact.subjects}
+
+    def _updates(self, name: str, link: Link) -> list[Fact]:
+        """The rule that gives the next iterate, from the text or an algorithm of the same section."""
+        sections = {enclosing(block, 1) for block in (link.sentence.block, link.sentence.block.proves) if block}
+        rules = [
+            fact
+            for fact in self._standing.get(name, [])
+            if fact.sentence and fact.sentence.number < link.sentence.number
+            if _NEXT.search(fact.defined) and enclosing(fact.sentence.block, 1) in sections
+        ]
+        return rules[-1:]
 
     def _from_afar(self, name: str, link: Link) -> list[Fact]:
         """The last sentence of the running text about a symbol. A plain letter is not defined for long."""

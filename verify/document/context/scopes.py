@@ -20,6 +20,7 @@ _ENDS_CASE = re.compile(
     r"(now|next),? (we )?(suppose|assume))\b|^\W*((now|next|finally|similarly|and),? )?(if|when)\b",
     re.I,
 )
+_SETS = re.compile("let|set|tak|choos|pick|fix|suppos|assum|put|defin")
 _INTRODUCES = re.compile("let|fix|consider|tak|choos|pick|for")
 
 
@@ -97,7 +98,7 @@ class Scopes:
             for fact in self._facts([other]):
                 if fact.is_type or (fact.defines and not fact.pins):
                     yield fact
-                elif fact.pins and (fact.links or (block.kind != "proof" and number > 1)):
+                elif fact.pins and (not _SETS.match(fact.cue) or (block.kind != "proof" and number > 1)):
                     continue
                 elif fact.role == "hypothesis":
                     yield from [fact] * (not is_closed or (fact.cue.startswith("let") and not fact.pins))

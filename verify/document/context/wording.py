@@ -100,7 +100,8 @@ def parts_of(sentence: Sentence, known: set[str], defined: set[str]) -> list[Par
             cue, words = outer if cue == "range" else default, ""
         role = cue
         if role == "claim" and clause.signs and _is_declaration(clause) and not clause.formula.display:
-            role = "condition" if end == 0 or not before.strip().endswith(("that", "have")) else role
+            is_claimed = end and (before.strip().endswith(("that", "have")) or words in ("since", "because"))
+            role = role if is_claimed else "condition"
         if clause.signs and (re.search(r"\b(or|not)\W*$", before) or re.match(r"\W*or\b", after)):
             role = "mention"
         if role in ("claim", "condition") and _EQUIVALENCE.search(text):

@@ -12,7 +12,7 @@ from verify.models import Search, Witness, looks_false, samples
 from verify.prover.reasoning import argue
 from verify.prover.work import budget
 
-PROOF_STEPS = 200_000
+QUICK_STEPS, THOROUGH_STEPS = 100_000, 800_000
 GLANCE_STEPS = 5_000
 SEARCH_STEPS = 100_000
 
@@ -23,10 +23,11 @@ class Proved:
     outline: Sequence[str]
 
 
-def proved(claim: Node, conditions: Sequence[Node]) -> Proved | None:
+def proved(claim: Node, conditions: Sequence[Node], thorough: bool) -> Proved | None:
     """The conditions that it uses may have no instance."""
-    with budget(None, 10 * PROOF_STEPS):
-        argument = argue(Assertion(claim, tuple(conditions)), steps=PROOF_STEPS, thorough=False)
+    steps = THOROUGH_STEPS if thorough else QUICK_STEPS
+    with budget(None, 10 * steps):
+        argument = argue(Assertion(claim, tuple(conditions)), steps, thorough)
     return Proved(argument.used, argument.outline) if argument.proved else None
 
 

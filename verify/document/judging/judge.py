@@ -43,7 +43,7 @@ def _judged(question: Question) -> Answer:
     if posed.is_mistyped:
         return replace(read, reason="a symbol was not read with the type that the paper gives it")
     is_false = fails(claim, posed.conditions(claim))
-    if not is_false and (proof := posed.attempt(claim)):
+    if not is_false and (proof := posed.attempt(claim, thorough=not question.inline or not claim.free)):
         return posed.answer(proof)
     if is_false:
         read = replace(read, reason="it does not follow from what was read")
@@ -83,4 +83,4 @@ def _mended(question: Question, posed: Posed, read: Answer) -> Answer:
 
 
 def _certainty(found: Repair, share: float, question: Question, posed: Posed, mended: Answer) -> float:
-    return 0.5
+    return 0.5 * (found.is_tight or found.mends_neighbour or share == 0)

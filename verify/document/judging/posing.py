@@ -1,5 +1,6 @@
 """A question as trees: the claim, and its conditions by where they come from."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +11,9 @@ from verify.document.judging.questions import Answer, Premise
 from verify.errors import VerifyError
 from verify.formula.latex.printing import declarations, latex
 from verify.formula.reading import LenientReading, read_leniently
-from verify.formula.tree import Assertion, Node
+from verify.formula.tree import Assertion, Node, number, relation
+
+MOST_TRIES = 3
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,7 @@ class Posed:
         signs = [sign for node in formulas for sign in suppositions.positive(node)]
         signs = [sign for sign in signs if not self.may_be_negative(sign.args[0])]
         signs = [sign for sign in signs if not suppositions.turns_on(claim, sign.args[0])]
+        signs = [sign for sign in signs if relation(sign.args[0], ">=", number(1)) not in self.origins]
         positive = {sign.args[0] for sign in signs}
         needs = [need for node in formulas for need in suppositions.defined(node)]
         needs = [need for need in needs if need.kind == "binder" or need.args[0] not in positive]
@@ -95,22 +99,35 @@ class Posed:
         ]
         return list(dict.fromkeys([*conditions, *signs]))
 
-    def attempt(self, claim: Node, extra: tuple[Node, ...] = ()) -> Proved | None:
-        """From as little as will do: bounds on its symbols, then what is granted, then what was claimed."""
-        conventions = [node for node in self.everything if self.origins[node] is None]
-        simple = [node for node in self.granted if node.free <= claim.free and node.signs != ("==",)]
-        supposed, tried = self.supposed(claim), set()
-        for tier in (simple, self.granted, self.everything):
-            chosen = _connected(tier, claim.free)
-            names = claim.free.union(*[node.free for node in chosen])
-            given = [*chosen, *extra, *conventions, *[node for node in supposed if node.free <= names]]
-            if (key := frozenset(given)) in tried:
+    def attempt(self, claim: Node, extra: tuple[Node, ...] = (), thorough: bool = False) -> Proved | None:
+        """From as little as will do. The first conditions under which the claim seems true get most work."""
+        tries = 0
+        for tier in self._tiers(claim):
+            if (is_false := fails(claim, given := [*tier, *extra])):
                 continue
-            tried.add(key)
-            given = list(dict.fromkeys(given))
-            if not fails(claim, given) and (proof := proved(claim, given)) and self._is_faithful(claim, proof):
+            proof = proved(claim, given, thorough and is_false is False)
+            if proof and self._is_faithful(claim, proof):
                 return proof
+            tries, thorough = tries + 1, thorough and is_false is None
+            if tries == MOST_TRIES:
+                break
         return None
+
+    def _tiers(self, claim: Node) -> Iterator[list[Node]]:
+        """Bounds on its symbols, all that is said of them alone, their definitions too, and then everything."""
+        conventions = [node for node in self.everything if self.origins[node] is None]
+        own = [node for node in self.everything if node.free <= set(Assertion(claim).symbols)]
+        bounds = [node for node in own if node in self.granted and _body(node).signs != ("==",)]
+        defining = [n for n in self.everything if _body(n).signs == ("==",) and _body(n).args[0].free <= claim.free | _body(n).free - n.free]
+        names = claim.free.union(*[node.free for node in defining])
+        near = [node for node in self.everything if node.free <= names]
+        supposed, seen = self.supposed(claim), set()
+        for tier in (bounds, own, [node for node in near if node in self.granted], near, self.everything):
+            names = frozenset(Assertion(claim, tuple(tier)).symbols)
+            given = [*tier, *[node for node in (*conventions, *supposed) if node.free <= names]]
+            if frozenset(given) not in seen:
+                seen.add(frozenset(given))
+                yield list(dict.fromkeys(given))
 
     def _is_faithful(self, claim: Node, proof: Proved) -> bool:
         """The premises must be satisfiable. What is supposed or claimed must also fit what is granted."""
@@ -139,7 +156,13 @@ def _connected(conditions: list[Node], names: frozenset[str]) -> list[Node]:
     return [node for node in conditions if node.free & names]
 
 
+def _body(condition: Node) -> Node:
+    return _body(condition.args[2]) if condition.kind == "binder" and condition.text == "forall" else condition
+
+
 def _is_copy(condition: Node, claim: Node) -> bool:
-    while condition.kind == "binder" and condition.text == "forall":
-        condition = condition.args[2]
-    return condition == claim or (condition.kind == claim.kind == "relation" and set(condition.args) == set(claim.args) and (condition.signs == ("==",)) == (claim.signs == ("==",)))
+    """Also with its sides the other way round. An equation is no copy of an inequality."""
+    body = _body(condition)
+    if body.kind != "relation" or claim.kind != "relation":
+        return body == claim
+    return set(body.args) == set(claim.args) and (body.signs == ("==",)) == (claim.signs == ("==",))

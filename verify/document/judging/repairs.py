@@ -42,7 +42,7 @@ def repair(posed: Posed, question: Question, instances: Instances) -> Repair | N
     found = [n.judge(r) if r.side is not None and (n := neighbours[r.side]) else r for r in found[:8]]
     found.sort(key=lambda r: (not r.mends_neighbour, r.breaks_neighbour))
     for candidate in islice(found, MOST_PROOFS):
-        if proof := posed.attempt(candidate.claim):
+        if proof := posed.attempt(candidate.claim, thorough=candidate.is_tight):
             return replace(candidate, proof=proof)
     return None
 
