@@ -1,7 +1,7 @@
 """Check a whole paper."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,10 +11,11 @@ from verify.document.context.links import Fact, Link, account_of
 from verify.document.context.premises import Context
 from verify.document.judging.questions import Answer, Premise, Question
 from verify.document.notation import notation_findings
-from verify.document.results import Checked, Finding, Review
+from verify.document.results import Checked, Finding, Ground, Review
 from verify.document.source.chains import DEFINED_BY, DEFINES
 from verify.document.source.files import open_paper, shown
 from verify.document.source.outline import outline
+from verify.document.source.paper import Clause, Formula
 from verify.errors import VerifyError
 from verify.formula.tex.tokens import Place
 
@@ -74,15 +75,13 @@ def check(
     _refuse_unreadable(context.stated())
     formulas = [f for f in paper.formulas if is_chosen(f.first.file, f.first.line, f.last.line)]
     links = [link for link in account.links if is_chosen(*link.place, link.end_line)]
-    slips = [
-        finding
-        for finding in notation_findings(paper, account, context, cache)
-        if not (finding.formula and context.skips(finding.formula))
-    ]
-    cache.save()
-    findings = _ordered([f for f in slips if is_chosen(f.file, f.line, f.end_line)])
+
+    def examine(formulas: Collection[Formula]) -> list[Finding]:
+        return notation_findings(paper, account, lambda f: f in formulas and not context.skips(f))
+
+    inquiry = _Inquiry(context, examine, lambda questions: ask(questions, cache, jobs, progress))
+    findings = _ordered([f for f in inquiry.examine(formulas) if is_chosen(f.file, f.line, f.end_line)])
     early(findings)
-    inquiry = _Inquiry(context, slips, lambda questions: ask(questions, cache, jobs, progress))
     checked = inquiry.settle(links)
     findings = _ordered([*findings, *_findings(checked, inquiry.faulty)])
     return Review(shown(source.root), formulas, checked, findings, paper.warnings)
@@ -110,20 +109,44 @@ class _Inquiry:
     """Asks about links until no answer rests on a link that is in doubt."""
 
     def __init__(
-        self, context: Context, slips: list[Finding], ask: Callable[[list[Question]], dict[Question, Answer]]
+        self,
+        context: Context,
+        examine: Callable[[Collection[Formula]], list[Finding]],
+        ask: Callable[[list[Question]], dict[Question, Answer]],
     ) -> None:
-        self._context, self._ask = context, ask
-        self.faulty = {link: finding for finding in slips for link in finding.links}
+        self._context, self._examine, self._ask = context, examine, ask
+        self.faulty: dict[Link, Finding] = {}
+        self._flawed: set[Clause] = set()  # hypotheses and definitions with a fault of notation
+        self._examined: set[Formula] = set()
         self._premises: dict[Link, list[Fact]] = {}
         self._answers: dict[Link, Answer] = {}
+
+    def examine(self, formulas: Iterable[Formula]) -> list[Finding]:
+        """The faults of notation in those that are new."""
+        new = set(formulas) - self._examined
+        findings = self._examine(new) if new else []
+        self._examined |= new
+        self.faulty |= {link: finding for finding in findings for link in finding.links}
+        self._flawed |= {link.clause for finding in findings for link in finding.links if link.assumed}
+        return findings
 
     def settle(self, links: list[Link]) -> list[Checked]:
         pending = links
         while pending:
             self._answer(pending)
-            pending = [p for link in self._answers for p in self._supports(link) if p not in self._answers]
-            pending = list(dict.fromkeys(pending)) or self._withdraw_premises()
-        return [Checked(link, self._answers[link], tuple(self._used(link))) for link in links]
+            used = [fact for link in pending for fact in self._used(link)]
+            self.examine(fact.clause.formula for fact in used if fact.clause)
+            supports = [support for fact in used for support in fact.links if support not in self._answers]
+            pending = list(dict.fromkeys(supports)) or self._withdraw_premises()
+        return [
+            Checked(link, self._answers[link], tuple(map(self._graded, self._used(link)))) for link in links
+        ]
+
+    def _graded(self, fact: Fact) -> Ground:
+        is_open = any(self._answers[link].status != "proved" for link in fact.links)
+        return Ground(
+            fact.latex, fact.place, "unproved" if is_open else "proved" if fact.links else "granted"
+        )
 
     def _answer(self, links: list[Link]) -> None:
         questions = {}
@@ -182,7 +205,7 @@ class _Inquiry:
 
     def _is_unfit(self, fact: Fact, link: Link) -> bool:
         """A lemma rests only on proved links of its proof, and no link on one that rests on it."""
-        if fact.clause and any(other.clause is fact.clause for other in self.faulty if other.assumed):
+        if fact.clause in self._flawed:
             return True
         for support in fact.links:
             status = self._answers[support].status

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
-from verify.document.context.links import Fact, Link
+from verify.document.context.links import Link
 from verify.document.judging.questions import STATUSES, Answer
 from verify.document.source.paper import Formula
+from verify.formula.tex.tokens import Place
 
 
 @dataclass(frozen=True)
@@ -34,16 +35,29 @@ class Finding:
 
 
 @dataclass(frozen=True)
+class Ground:
+    """A premise of a proof. It is granted by the paper, or is a claim of the paper's, proved or not."""
+
+    latex: str
+    place: Place
+    standing: Literal["granted", "proved", "unproved"]
+
+    @property
+    def source(self) -> str:
+        return f"{self.place}{', itself not proved' * (self.standing == 'unproved')}"
+
+
+@dataclass(frozen=True)
 class Checked:
     link: Link
     answer: Answer
-    premises: tuple[Fact, ...] = ()  # those that its proof rests on
+    premises: tuple[Ground, ...] = ()  # those that its proof rests on
 
     def __str__(self) -> str:
         answer = self.answer
         lines = [f"{self.link.place}: {answer.status}: ${self.link.latex}$", answer.reason]
         lines += [f"read as ${answer.reading}$"] * (answer.status == "proved")
-        lines += [f"from ${fact.latex}$ ({fact.place})" for fact in self.premises]
+        lines += [f"from ${fact.latex}$ ({fact.source})" for fact in self.premises]
         lines += [f"supposing ${text}$" for text in answer.supposed]
         lines += [f"It would be proved with ${answer.hint}$."] * bool(answer.hint)
         return "\n    ".join(printable(line) for line in lines if line)
@@ -55,7 +69,10 @@ class Checked:
             "inline": not link.clause.formula.display,
             "latex": link.latex,
             **{name: getattr(answer, name) for name in details},
-            "premises": [{"latex": fact.latex, **fact.place._asdict()} for fact in self.premises],
+            "premises": [
+                {"latex": fact.latex, **fact.place._asdict(), "standing": fact.standing}
+                for fact in self.premises
+            ],
         }
         place = {**link.place._asdict(), "end_line": link.end_line, "status": answer.status}
         return place | {name: value for name, value in fields.items() if value}

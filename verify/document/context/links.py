@@ -102,7 +102,9 @@ class Fact:
     @cached_property
     def pins(self) -> bool:
         """Whether it gives a plain letter a value, as examples and special cases do."""
-        return bool(re.fullmatch(r"\\?[a-zA-Z]+(\^(\*|\\star|\\ast))?=[-\d.]+", squeezed(self.plain or self.latex)))
+        return bool(
+            re.fullmatch(r"\\?[a-zA-Z]+(\^(\*|\\star|\\ast))?=[-\d.]+", squeezed(self.plain or self.latex))
+        )
 
     @property
     def is_conditional(self) -> bool:

@@ -68,7 +68,12 @@ class Context:
         text = squeezed(" ".join([link.latex, *[fact.latex for fact in claimed[:2]]]))
         for _ in range(2):  # the definitions of its symbols, and of theirs
             granted += [f for name in sorted(wanted - introduced) for f in self._from_afar(name, link)]
-            granted += [f for name in sorted(wanted) for f in self._updates(name, link) if f.defined not in {g.defined for g in granted}]
+            granted += [
+                f
+                for name in sorted(wanted)
+                for f in self._updates(name, link)
+                if f.defined not in {g.defined for g in granted}
+            ]
             introduced |= wanted
             chosen += [
                 fact
@@ -125,7 +130,9 @@ class Context:
 
     def _updates(self, name: str, link: Link) -> list[Fact]:
         """The rule that gives the next iterate, from the text or an algorithm of the same section."""
-        sections = {enclosing(block, 1) for block in (link.sentence.block, link.sentence.block.proves) if block}
+        sections = {
+            enclosing(block, 1) for block in (link.sentence.block, link.sentence.block.proves) if block
+        }
         rules = [
             fact
             for fact in self._standing.get(name, [])

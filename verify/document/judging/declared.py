@@ -6,14 +6,18 @@ from collections.abc import Iterable
 from verify.document.context.symbols import subject, subjects, symbols
 from verify.formula.tree import Assertion, Node
 
-_MATRIX = r"\\in[^:]*\^\{[^:]*\\times|\\in\W*\\math\w+\W*S\W*[_^]|\\text\{ is (?:a matrix|symmetric)|\\succ|\\prec"
+_MATRIX = (
+    r"\\in[^:]*\^\{[^:]*\\times|\\in\W*\\math\w+\W*S\W*[_^]|\\text\{ is (?:a matrix|symmetric)|\\succ|\\prec"
+)
 _RANDOM = r"\\sim\b|\\text\{ is a random"
 _COMPLEX = r"\\in\W*\\mathbb\W*[CFH]\b"
 _SIGNED = (
     r"\\in\W*\\mathbb\W*[RZ]\}*\s*$|\\in\s*(?:\\left)?\s*(?:[\[(]|\\\{)\s*(?:-|\\pm)|\\ne\b|(?:<|\\le)\s*(?:0\s*$|-)|"
     r"(?:>|\\ge)\s*-"
 )
-_BOUNDED_BELOW_ZERO = re.compile(r"^\s*-[^<>=]*?(?:<|\\le\b)(.*)|^\s*(?:\\left)?(?:\||\\lvert)(.*?)(?:\\right)?(?:\||\\rvert)")
+_BOUNDED_BELOW_ZERO = re.compile(
+    r"^\s*-[^<>=]*?(?:<|\\le\b)(.*)|^\s*(?:\\left)?(?:\||\\lvert)(.*?)(?:\\right)?(?:\||\\rvert)"
+)
 
 
 def _said(wording: str, premises: Iterable[str]) -> set[str]:
@@ -28,7 +32,7 @@ def signed(premises: list[str]) -> set[str]:
 
 
 def is_mistyped(claim: Node, premises: list[str]) -> bool:
-    """Whether the reading has a real constant where the paper has a matrix, a complex or a random quantity."""
+    """Whether the reading has a real constant where the paper has a matrix, or a complex or random one."""
     unreal, random = _said(f"{_MATRIX}|{_COMPLEX}", premises), _said(_RANDOM, premises)
     has_mean = any(part.text in ("expectation", "variance", "probability") for part in claim.walk())
     return any(

@@ -38,7 +38,9 @@ def scaled_terms(side: Node) -> Iterator[tuple[Node, int, Callable[[Fraction], E
         new = _multiple(ratio, old)
         if position is None:
             return Edit("constant", old, new, new)
-        return Edit("constant", old, new, replace(side, args=(*side.args[:position], new, *side.args[position + 1 :])))
+        return Edit(
+            "constant", old, new, replace(side, args=(*side.args[:position], new, *side.args[position + 1 :]))
+        )
 
     yield side, 1, partial(rescaled, None)
     for position, sign in enumerate(side.signs) if side.kind == "sum" and side.args[1:] else ():
@@ -51,7 +53,9 @@ def _multiple(ratio: Fraction, term: Node) -> Node:
     while pending:
         sign, factor = pending.pop(0)
         if factor.kind == "product":
-            pending[:0] = [("*" if own == sign else "/", arg) for own, arg in zip(factor.signs, factor.args, strict=True)]
+            pending[:0] = [
+                ("*" if own == sign else "/", arg) for own, arg in zip(factor.signs, factor.args, strict=True)
+            ]
         elif factor.kind == "number" and Fraction(factor.text):
             ratio *= Fraction(factor.text) ** (1 if sign == "*" else -1)
         else:

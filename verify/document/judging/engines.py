@@ -60,7 +60,9 @@ class Instances:
         return sum(int(rows.sum()) for _, rows in self._batches)
 
     def truth(self, claim: Node) -> NDArray[np.bool_]:
-        return np.concatenate([np.zeros(0, bool), *[batch.holds(claim)[rows] for batch, rows in self._batches]])
+        return np.concatenate(
+            [np.zeros(0, bool), *[batch.holds(claim)[rows] for batch, rows in self._batches]]
+        )
 
     def values(self, term: Node) -> NDArray[np.float64]:
         return np.concatenate([np.zeros(0), *[batch.values(term)[rows] for batch, rows in self._batches]])

@@ -51,7 +51,12 @@ def _judged(question: Question) -> Answer:
         read = replace(read, reason="neither a proof nor a counterexample was found")
     if not question.denied and (question.complete or not claim.free):
         read = refuted(question, posed, read)
-    if not is_false or claim.kind != "relation" or len(claim.args) != 2 or (not claim.free and read.status != "refuted"):
+    if (
+        not is_false
+        or claim.kind != "relation"
+        or len(claim.args) != 2
+        or (not claim.free and read.status != "refuted")
+    ):
         return read
     if read.status != "refuted" and (hinted := hint(posed)):
         read = replace(read, hint=latex(hinted))
@@ -63,7 +68,10 @@ def _mended(question: Question, posed: Posed, read: Answer) -> Answer:
     claim = posed.claim
     conditions = posed.likeliest(claim)
     instances = Instances(claim, conditions)
-    if len(instances) < (FEWEST_INSTANCES if claim.free else 1) or (share := instances.truth(claim).mean()) == 1:
+    if (
+        len(instances) < (FEWEST_INSTANCES if claim.free else 1)
+        or (share := instances.truth(claim).mean()) == 1
+    ):
         return read
     if not (found := repair(posed, question, instances)) or not found.proof:
         return read
@@ -75,12 +83,20 @@ def _mended(question: Question, posed: Posed, read: Answer) -> Answer:
     certainty = _certainty(found, share, question, posed, mended)
     if not certainty or not (witness := counterexample(claim, conditions)):
         return read
-    answer = replace(mended, status="suspect", reading=read.reading, repair=latex(found.claim), edit=found.words)
+    answer = replace(
+        mended, status="suspect", reading=read.reading, repair=latex(found.claim), edit=found.words
+    )
     answer = replace(answer, hint=read.hint, certainty=certainty, mends=found.mends_neighbour)
     answer = witnessed(answer, witness)
-    dbg = f"{found.kind} share={share:.2f} tight={found.is_tight} mends={found.mends_neighbour} breaks={found.breaks_neighbour} guess={len(posed.reading.guesses)} whole={posed.is_whole} hint={read.hint} used={[('c' if question.premises[u].claimed else 'g') for u in mended.used]}"
-    return replace(answer, reason=f"{answer.reason}\n{advice} [{dbg}]")
+    return replace(answer, reason=f"{answer.reason}\n{advice}")
 
 
 def _certainty(found: Repair, share: float, question: Question, posed: Posed, mended: Answer) -> float:
-    return 0.5 * (found.is_tight or found.mends_neighbour or share == 0)
+    if found.mends_neighbour:
+        return 0.9
+    return 0.7 * (
+        found.is_tight
+        and not share
+        and not posed.reading.guesses
+        and found.kind in ("sign", "constant", "exponent")
+    )

@@ -62,7 +62,9 @@ class Posed:
 
     @cached_property
     def granted(self) -> list[Node]:
-        return [n for n in self.everything if (at := self.origins[n]) is None or not self.premises[at].claimed]
+        return [
+            n for n in self.everything if (at := self.origins[n]) is None or not self.premises[at].claimed
+        ]
 
     @cached_property
     def _signed(self) -> set[str]:
@@ -103,7 +105,7 @@ class Posed:
         """From as little as will do. The first conditions under which the claim seems true get most work."""
         tries = 0
         for tier in self._tiers(claim):
-            if (is_false := fails(claim, given := [*tier, *extra])):
+            if is_false := fails(claim, given := [*tier, *extra]):
                 continue
             proof = proved(claim, given, thorough and is_false is False)
             if proof and self._is_faithful(claim, proof):
@@ -114,11 +116,15 @@ class Posed:
         return None
 
     def _tiers(self, claim: Node) -> Iterator[list[Node]]:
-        """Bounds on its symbols, all that is said of them alone, their definitions too, and then everything."""
+        """Bounds on its symbols, all that is said of them alone, their definitions too, and then all."""
         conventions = [node for node in self.everything if self.origins[node] is None]
         own = [node for node in self.everything if node.free <= set(Assertion(claim).symbols)]
         bounds = [node for node in own if node in self.granted and _body(node).signs != ("==",)]
-        defining = [n for n in self.everything if _body(n).signs == ("==",) and _body(n).args[0].free <= claim.free | _body(n).free - n.free]
+        defining = [
+            n
+            for n in self.everything
+            if _body(n).signs == ("==",) and _body(n).args[0].free <= claim.free | _body(n).free - n.free
+        ]
         names = claim.free.union(*[node.free for node in defining])
         near = [node for node in self.everything if node.free <= names]
         supposed, seen = self.supposed(claim), set()
@@ -157,7 +163,9 @@ def _connected(conditions: list[Node], names: frozenset[str]) -> list[Node]:
 
 
 def _body(condition: Node) -> Node:
-    return _body(condition.args[2]) if condition.kind == "binder" and condition.text == "forall" else condition
+    return (
+        _body(condition.args[2]) if condition.kind == "binder" and condition.text == "forall" else condition
+    )
 
 
 def _is_copy(condition: Node, claim: Node) -> bool:

@@ -1,4 +1,4 @@
-"""Links that are false whatever the context: those without a symbol, and those whose hypotheses are complete."""
+"""Links that are false whatever the context: those with no symbol, or with complete hypotheses."""
 
 import math
 import re
@@ -17,7 +17,11 @@ LONGEST_WITNESS = 100  # characters, in a finding
 def refuted(question: Question, posed: Posed, read: Answer) -> Answer:
     """`read` is the answer if it is not refuted."""
     claim, reading = posed.claim, posed.reading
-    if claim.free and (reading.guesses or not posed.is_whole or any(n.free & reading.opaque for n in (claim, *posed.everything))):
+    if claim.free and (
+        reading.guesses
+        or not posed.is_whole
+        or any(n.free & reading.opaque for n in (claim, *posed.everything))
+    ):
         return replace(read, reason=f"{read.reason}, but it or a premise was not fully understood")
     if not claim.free and (reading.guesses or _may_mean_otherwise(claim, question.claim)):
         return replace(read, reason="it may be rounded, or use a convention of the paper's")
@@ -27,7 +31,11 @@ def refuted(question: Question, posed: Posed, read: Answer) -> Answer:
 
 
 def witnessed(answer: Answer, witness: Witness) -> Answer:
-    sides = [f"the left side is {witness.sides[0]}, and the right side {witness.sides[1]}"] if witness.sides else []
+    sides = (
+        [f"the left side is {witness.sides[0]}, and the right side {witness.sides[1]}"]
+        if witness.sides
+        else []
+    )
     point = re.sub(r"\\([a-zA-Z]+)\b(?!\{)", r"\1", ", ".join(witness.lines))
     if not point:
         reason = ": ".join(["this is false", *sides])
@@ -43,9 +51,13 @@ def _may_mean_otherwise(claim: Node, source: str) -> bool:
     parts = list(claim.walk())
     if claim.kind != "relation" or all(not side.args for side in claim.args):
         return True
-    if any(part.text == "inf" for part in parts) or any(side.kind == "constant" for side in claim.args if not any("." in p.text for p in parts)):
+    if any(part.text == "inf" for part in parts) or any(
+        side.kind == "constant" for side in claim.args if not any("." in p.text for p in parts)
+    ):
         return True
-    places = [len(part.text.partition(".")[2]) for part in parts if part.kind == "number" and "." in part.text]
+    places = [
+        len(part.text.partition(".")[2]) for part in parts if part.kind == "number" and "." in part.text
+    ]
     for base in ("log", "log2", "log10") if r"\log" in source else ("log",):
         variant = _with_logarithm(claim, base)
         instances = Instances(variant, ())

@@ -50,7 +50,10 @@ def repair(posed: Posed, question: Question, instances: Instances) -> Repair | N
 def _candidates(claim: Node, instances: Instances) -> Iterator[Repair]:
     (sign,) = claim.signs
     for side in (1, 0):
-        for edit in [*islice(edits(claim.args[side], claim), MOST_EDITS), *_rescalings(claim, side, instances)]:
+        for edit in [
+            *islice(edits(claim.args[side], claim), MOST_EDITS),
+            *_rescalings(claim, side, instances),
+        ]:
             left, right = (claim.args[0], edit.side) if side else (edit.side, claim.args[1])
             if left != right and instances.always(mended := relation(left, sign, right)):
                 is_tight = sign == "==" or instances.always(relation(left, "==", right))

@@ -20,7 +20,9 @@ def defined(node: Node) -> list[Node]:
 def positive(node: Node) -> list[Node]:
     """That the parameters which divide, or stand under a root or a logarithm, are positive."""
     customary = [part for part in node.walk() if part.kind == "variable" and part.text in _POSITIVE_BY_CUSTOM]
-    signs = [relation(part, ">", ZERO) for part in customary if part.text in node.free and _is_parameter(part)]
+    signs = [
+        relation(part, ">", ZERO) for part in customary if part.text in node.free and _is_parameter(part)
+    ]
     return [condition for condition in dict.fromkeys([*_needs(node, True), *signs]) if condition.free]
 
 
@@ -53,7 +55,9 @@ def _needs(node: Node, of_parameters: bool) -> Iterator[Node]:
         return
     for part, sign in _restricted(node):
         if of_parameters:
-            parameters = [f for f in _factors(part) if (f is part and sign == ">") or f.text.rstrip("_") not in _SIGNED]
+            parameters = [
+                f for f in _factors(part) if (f is part and sign == ">") or f.text.rstrip("_") not in _SIGNED
+            ]
             yield from (relation(factor, ">", ZERO) for factor in parameters)
         elif _is_number(part):
             yield from (relation(f, sign, ZERO) for f in (_divisors(part) if sign == "!=" else [part]))

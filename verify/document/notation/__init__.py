@@ -4,9 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 
-from verify.document.cache import Cache
 from verify.document.context.links import Account, Link
-from verify.document.context.premises import Context
 from verify.document.notation import binding, brackets, keystrokes, letters, shapes
 from verify.document.notation.surroundings import Surroundings
 from verify.document.notation.written import Slip
@@ -37,8 +35,6 @@ RULES = (
 def notation_findings(
     paper: Paper,
     account: Account,
-    context: Context,
-    cache: Cache,
     chosen: Callable[[Formula], bool] = lambda formula: True,
 ) -> list[Finding]:
     around, links = Surroundings(paper), defaultdict[Formula, list[Link]](list)

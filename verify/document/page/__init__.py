@@ -136,9 +136,7 @@ def _details(one: Checked) -> str:
         "Read as": formulas(answer.reading),
         "Symbols": formulas(*answer.types),
         "Repaired": formulas(answer.repair),
-        "Premises": [
-            f'{_math(f.latex)} <span class="note">{escape(str(f.place))}</span>' for f in one.premises
-        ],
+        "Premises": [f'{_math(f.latex)} <span class="note">{escape(f.source)}</span>' for f in one.premises],
         "Supposed": formulas(*answer.supposed),
         "Proof": [_prose(line) for line in answer.proof],
         "Witness": [_prose(line) for line in answer.witness],
