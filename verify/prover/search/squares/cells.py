@@ -1,23 +1,24 @@
 """Prove a polynomial inequality piece by piece: order its variables, cut its cone, and certify each cell."""
 
 import itertools
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from flint import fmpq
 
 from verify.prover.kernel.domains import Domain, Fact
 from verify.prover.kernel.goals import Goal
-from verify.prover.kernel.quotients import remainder
 from verify.prover.kernel.rules import Cases
-from verify.prover.kernel.squares import Order
+from verify.prover.kernel.squares import Order, Squares
 from verify.prover.kernel.terms import total, variable
 from verify.prover.search.plans import Move
 from verify.prover.search.squares.grams import by_squares, price
-from verify.prover.search.squares.symmetry import ordering
-from verify.prover.search.squares.systems import Constraint, Summand, System, system_of
+from verify.prover.search.squares.means import by_coefficients, by_means
+from verify.prover.search.squares.symmetry import moved, ordering
+from verify.prover.search.squares.systems import Constraint, System, system_of
 from verify.prover.search.squares.zeros import zeros_of
-from verify.prover.work import cached, spend
+from verify.prover.work import cached
 
 MAX_CELLS = 24
 MAX_EXTRA = 4
@@ -27,7 +28,7 @@ Ranking = tuple[str, ...]
 def by_cells(goal: Goal, most: float) -> Move | None:
     """`most` is the price of the dearest semidefinite program to try."""
     whole = system_of(goal)
-    if move := _by_coefficients(whole):
+    if (move := by_coefficients(whole)) or _bulk(whole) > most:
         return move
     order = ordering(goal)
     rankings = _rankings(order) if order else []
@@ -36,7 +37,17 @@ def by_cells(goal: Goal, most: float) -> Move | None:
     if move := _certified(whole, most / 8 if len(rankings) < 3 else most, False):
         return move
     ordered = _ranked(goal, rankings, most / len(rankings) ** 0.5)
-    return ordered and Move(order, 0, (ordered,))
+    if ordered is None:
+        return None
+    gaps = [goal.term - moved(goal.term, order.names, image) for image in order.images]
+    same = [Move(Squares()) if premise.term in gaps else None for premise in order.premises(goal)[1:]]
+    return Move(order, 0, (ordered, *same))
+
+
+def _bulk(system: System) -> int:
+    """About how many steps it takes to change the coordinates and look at the result."""
+    size = max(len(system.meanings) - len(system.equations), 1)
+    return 3000 + 60 * math.comb(max(system.degree, 0) + size - 1, size - 1)
 
 
 def _rankings(order: Order) -> list[Ranking]:
@@ -73,56 +84,40 @@ def _ranked(goal: Goal, rankings: list[Ranking], most: float) -> Move | None:
 
 
 def _certified(system: System, most: float, may_cut: bool) -> Move | None:
-    """Each way in the order of its price."""
-    if move := _by_coefficients(system):
-        return move
+    return next(filter(None, _attempts(system, most, may_cut)), None)
+
+
+def _attempts(system: System, most: float, may_cut: bool) -> Iterator[Move | None]:
+    """Each way, roughly in the order of its price."""
+
+    def squares(limit: float, extra: int = 0) -> Callable[[System], Move | None]:
+        return lambda cell: _with_multiplier(cell, extra) if price(cell, extra) <= limit else None
+
+    def means(cell: System) -> Move | None:
+        return None if next(_towards_zeros(cell), None) else by_means(cell)
+
+    yield by_coefficients(system)
     if zeros_of(system) is None:
-        return None
-    if price(system, 0) <= min(most, 100_000) and (move := by_squares(system, 0)):
-        return move
-    if may_cut and (
-        move := _by_cutting(system, 0, 10, [max(int(most) // (3000 + 60 * len(system.target)), 8)])
-    ):
-        return move
-    if price(system, 0) <= most and (move := by_squares(system, 0)):
-        return move
-    if price(system, 1) <= most / 4 and (move := _with_multiplier(system, 1)):
-        return move
-    if may_cut and (move := _by_cutting(system, most / 3, 5, [12])):
-        return move
+        return
+    yield squares(min(most, 50_000))(system)
+    cuts = min(int(most) // _bulk(system), 40)
+    unconstrained = not (system.equations or system.others)
+    if may_cut and unconstrained:
+        yield _by_cutting(system, lambda _: None, 8, [cuts])
+    yield squares(most)(system)
+    yield squares(most / 4, 1)(system)
+    if may_cut and unconstrained and most > 100_000:
+        yield _by_cutting(system, means, 8, [cuts])
+    if may_cut and price(system, 0) <= most / 3:
+        yield _by_cutting(system, squares(most / 3), 5, [12])
     for extra in range(1, MAX_EXTRA + 1):
-        if price(system, extra) <= most and (move := _with_multiplier(system, extra)):
-            return move
-    return None
-
-
-@cached
-def _by_coefficients(system: System) -> Move | None:
-    """Each monomial is a product of constraints, times a square."""
-    target = next(
-        (p for p in (system.target, remainder(system.target, system.equations)) if system.plain(p)), None
-    )
-    if target is None:
-        return None
-    summands = []
-    for weights in system.positives(system.degree) if system.strict and not target.is_zero() else ():
-        product = system.product(weights)
-        if system.plain(product) and (share := min(target[m] / c for m, c in product.terms())) > 0:
-            summands.append(Summand(share, weights, system.one))
-            target -= share * product
-            break
-    spend(30 * len(target))
-    for powers, coefficient in target.terms():
-        weights = tuple(c for i, c in system.signs.items() for _ in range(powers[i]))
-        half = [0 if i in system.signs else n // 2 for i, n in enumerate(powers)]
-        summands.append(Summand(coefficient, weights, target.context().term(exp_vec=half)))
-    return system.step(summands)
+        yield squares(most, extra)(system)
 
 
 @cached
 def _with_multiplier(system: System, extra: int) -> Move | None:
     """If no constraint is strict, a multiplier may vanish at the origin, so that is set apart."""
-    if system.positives(extra):
+    if not extra or system.positives(extra):
         return by_squares(system, extra)
     power = 1 if len(system.signs) == len(system.meanings) else 2
     size = Constraint(
@@ -135,23 +130,18 @@ def _with_multiplier(system: System, extra: int) -> Move | None:
     return Move(Cases(Fact(size.term, True)), 0, (move,))
 
 
-def _by_cutting(system: System, most: float, depth: int, left: list[int]) -> Move | None:
+def _by_cutting(
+    system: System, way: Callable[[System], Move | None], depth: int, left: list[int]
+) -> Move | None:
     """Halve the cone until each piece has a certificate. `left` holds the number of cuts still allowed."""
-    if move := _by_coefficients(system):
+    if move := by_coefficients(system) or way(system):
         return move
-    if most and price(system, 0) <= most and (move := by_squares(system, 0)):
-        return move
-    if not depth or left[0] <= 0 or (not most and (system.equations or system.others)):
-        return None
-    if (most and price(system, 0) > most) or not (halves := _halves(system)):
+    if not depth or left[0] <= 0 or not (halves := _halves(system)):
         return None
     left[0] -= 1
-    moves = []
-    for half in halves[1:]:
-        moves.append(_by_cutting(half, most, depth - 1, left))
-        if moves[-1] is None:
-            return None
-    return Move(halves[0], 0, tuple(moves))
+    first = _by_cutting(halves[1], way, depth - 1, left)
+    second = first and _by_cutting(halves[2], way, depth - 1, left)
+    return second and Move(halves[0], 0, (first, second))
 
 
 @cached
@@ -165,14 +155,21 @@ def _halves(system: System) -> tuple[Cases, System, System] | None:
     return Cases(Fact(term, False)), system.given(sides[0]), system.given(sides[1])
 
 
-def _cuts(system: System) -> Iterator[dict[int, fmpq]]:
-    """Linear forms to cut along. A zero is easiest to handle where it is a corner of the cell."""
-    size = len(system.meanings)
-    yield from ({i: fmpq(1)} for i in range(size) if i not in system.signs)
+def _towards_zeros(system: System) -> Iterator[dict[int, fmpq]]:
+    """A zero is easiest to handle where it is a corner of the cell."""
     for zero in zeros_of(system) or ():
         point = zero.rational() or []
+        if system.target.subs({i: 0 for i, x in enumerate(point) if not x}).is_zero():
+            continue  # a whole face is as easy as a corner
         for i, j in itertools.combinations([i for i, x in enumerate(point) if x], 2):
             yield {i: point[j] / point[i], j: fmpq(-1)}
+
+
+def _cuts(system: System) -> Iterator[dict[int, fmpq]]:
+    """Linear forms to cut along."""
+    size = len(system.meanings)
+    yield from ({i: fmpq(1)} for i in range(size) if i not in system.signs)
+    yield from _towards_zeros(system)
     scores = dict.fromkeys(itertools.combinations(range(size), 2), 0)
     for powers, coefficient in system.target.terms():
         for i, j in scores if coefficient < 0 else ():

@@ -18,7 +18,7 @@ from verify.prover.search.squares.systems import Constraint, Exponents, Summand,
 from verify.prover.search.squares.zeros import Zero, zeros_of
 from verify.prover.work import cached, spend
 
-MAX_MONOMIALS = 1500
+MAX_MONOMIALS = 700
 MAX_REDUCTIONS = 5
 
 
@@ -37,6 +37,7 @@ def price(system: System, extra: int) -> float:
         return math.inf
     orders = [len(block.basis) for block in _blocks(system, extra)]
     rows = len(_monomials(system, system.degree + extra))
+    rows = rows if system.equations or system.others else min(rows, sum(orders))
     return 20 * interior.cost(rows, orders) + 30 * sum(n * n for n in orders) if orders else math.inf
 
 
@@ -121,7 +122,7 @@ def _within_reach(
     shifts = {weights: codes(list(map(exponents, system.product(weights).monoms()))) for weights in bases}
     live = {weights: codes(basis) for weights, basis in bases.items()}
     while True:
-        spend(sum(40 + len(c) ** 2 // 10 for c in live.values()))
+        spend(sum(40 + len(c) ** 2 // 40 for c in live.values()))
         crosses = [np.add.outer(c, c)[np.triu_indices(len(c), 1)] + shifts[w][0] for w, c in live.items()]
         reach = np.unique(np.concatenate([support.ravel(), *crosses]))
         kept = {w: c[np.isin(np.add.outer(2 * c, shifts[w]), reach).all(axis=1)] for w, c in live.items()}
@@ -184,7 +185,7 @@ class _Program:
         column = self.fronts[index] * basis[i] * basis[j]
         for equation in self.system.equations:
             column %= equation
-        spend(8 + 4 * len(column))
+        spend(5 + 3 * len(column))
         return column
 
     def _entries(self, index: int) -> tuple[np.ndarray, ...]:

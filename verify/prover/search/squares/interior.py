@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from verify.prover.work import spend
 
 Array = NDArray[np.float64]
-FLOPS_PER_STEP = 9000
+FLOPS_PER_STEP = 15_000
 MAX_ITERATIONS = 45
 
 
@@ -28,7 +28,7 @@ class Solution(NamedTuple):
 def cost(equations: int, orders: list[int]) -> int:
     """The steps that one iteration takes."""
     flops = sum(equations * n * n * (4 * n + equations + 150) for n in orders) + equations**3
-    return flops // FLOPS_PER_STEP + 450 * len(orders)
+    return flops // FLOPS_PER_STEP + 200 * len(orders)
 
 
 def solve(tensors: list[Array], wanted: Array) -> Solution | None:

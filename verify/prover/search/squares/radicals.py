@@ -7,8 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 from flint import fmpq
 
-from verify.prover.kernel.domains import Fact, evident
-from verify.prover.kernel.functions import put
+from verify.prover.kernel.domains import Fact
+from verify.prover.kernel.functions import put, replace
 from verify.prover.kernel.goals import Goal, require
 from verify.prover.kernel.quotients import Quotients
 from verify.prover.kernel.rules import Between, Cases, Compare, Rule, Substitute
@@ -26,6 +26,7 @@ from verify.prover.kernel.terms import (
     total,
     variable,
 )
+from verify.prover.search.plans import Move
 from verify.prover.search.squares.interior import Array
 from verify.prover.search.squares.points import cloud_of, evaluated
 from verify.prover.search.squares.symmetry import Image, moved, names_of, symmetries
@@ -73,15 +74,27 @@ def _root_as_variable(x: Term, order: int) -> Rule:
     return Substitute(x.name, x**order, x ** fmpq(1, order))
 
 
-def balancings(goal: Goal) -> list[Rule]:
-    """If a product of the variables is fixed, take their roots, whose product can supply any degree."""
+def homogenised(goal: Goal) -> Move | None:
+    """If an equation has terms of two degrees, divide each variable by the root that the equation makes 1."""
     for equation in equations_of(goal.domain):
-        parts = [part for part, _ in summands(equation) if part is not ONE]
-        if len(parts) == 1 and all(
-            x.name and n == 1 and evident(x, False, goal.domain) for x, n in factors(parts[0])[1]
-        ):
-            return [_root_as_variable(x, len(parts[0].args)) for x in parts[0].args]
-    return []
+        layers: dict[float, Term] = {}
+        for part, weight in summands(equation):
+            layers[_degree(part)] = layers.get(_degree(part), ZERO) + part * weight
+        if len(layers) == 2 and (order := max(layers) - min(layers)) in range(2, MAX_ORDER + 1):
+            unit = (-layers[max(layers)] / layers[min(layers)]) ** fmpq(1, int(order))
+            scaled = replace(goal.term, {variable(x): variable(x) / unit for x in goal.term.variables})
+            rule = Squares(equations=(unit - 1, equation), rest=scaled, name="making it homogeneous")
+            exact = Move(Squares((total(unit**k for k in range(int(order))),), equations=(equation,)))
+            return Move(rule, 0, (None, exact, exact))
+    return None
+
+
+@cached
+def tidyings(goal: Goal) -> list[Rule]:
+    """Multiply out, if some roots cancel."""
+    pieces = _pieces(goal.term)
+    fewer = len(radicals(*pieces)) < len(radicals(goal.term))
+    return [Squares(rest=total(pieces), name="multiplying out")] if fewer else []
 
 
 @cached
@@ -152,11 +165,7 @@ def holders(goal: Goal) -> list[Rule]:
     for side in (1, -1):
         roots = [p * side for p in pieces if _order([p]) > 1 and np.all(values[p][usable] * side > 0)]
         other = total(roots) - total(pieces) * side
-        if (
-            len(roots) < 2
-            or _order(roots) > MAX_ORDER
-            or len(pieces) > len(roots) + 1 + (_order([other]) == 1)
-        ):
+        if len(roots) < 2 or _order(roots) > MAX_ORDER:
             continue
         copies = {image: evaluated(moved(roots[0], names, image), cloud) for image in images}
         heights, whole = np.array([evaluated(root, cloud) for root in roots]), evaluated(other, cloud)
@@ -167,23 +176,29 @@ def holders(goal: Goal) -> list[Rule]:
         good = _weights(roots[0], matches[0], clouds, heights / whole, _order(roots), side)
         for weight in itertools.islice(good, MAX_WEIGHTS):
             weights = [moved(weight, names, match[0]) for match in matches]
-            found.append(_tangents(roots, [other * w / total(weights) for w in weights], other, side))
+            shares = [weight / total(weights) for weight in weights]
+            found.append(_tangents(roots, shares, other, side, len(pieces) <= len(roots) + 1))
     return found
 
 
-def _tangents(roots: list[Term], points: list[Term], other: Term, side: int) -> Squares:
-    q, facts, bounds = _order(roots), [], []
-    for root, point in zip(roots, points, strict=True):
+def _tangents(roots: list[Term], shares: list[Term], other: Term, side: int, single: bool) -> Squares:
+    """The points share out the other side if it is a `single` product, and otherwise the bound on the sum."""
+    q = _order(roots)
+    n = q + 1 if side > 0 else q
+    # The bound on the sum of the roots is mean^(-side/q).
+    mean = total(s ** (1 + side * q) * r ** (-side * q) for r, s in zip(roots, shares, strict=True))
+    aim = other if single else mean ** fmpq(-side, q)
+    facts, parts = [], []
+    for index, (root, share) in enumerate(zip(roots, shares, strict=True)):
         # u^n - n u v^(n-1) + (n-1) v^n is (u - v)^2 times a polynomial with positive coefficients.
-        u, v, n = (point, root, q + 1) if side > 0 else (root, point, q)
+        u, v = (aim * share, root)[::side]
         facts.append(total((k + 1) * u ** (n - 2 - k) * v**k for k in range(n - 1)) / (q * v ** (n - 1)))
-        bounds.append(u**n / v ** (n - 1))
-    parts = tuple(
-        (fmpq(1), tuple(int(j == k) for j in range(len(roots))), root - point)
-        for k, (root, point) in enumerate(zip(roots, points, strict=True))
-    )
+        parts.append((fmpq(1), tuple(int(k == index) for k in range(len(roots))), u - v))
     name = "the Cauchy-Schwarz inequality" if (side, q) == (-1, 2) else "Hölder's inequality"
-    return Squares(facts=tuple(facts), parts=parts, rest=(other - total(bounds)) / q, name=name)
+    if not single:
+        return Squares((), tuple(facts), tuple(parts), (), (aim - other) * side, name)
+    rest = 1 - other ** (side * q) * mean
+    return Squares((q / other,), tuple(fact * q / other for fact in facts), tuple(parts), (), rest, name)
 
 
 def _weights(

@@ -1,38 +1,55 @@
 """The routes from an algebraic goal to polynomial ones."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from typing import ParamSpec, TypeVar
+
+import numpy as np
 
 from verify.prover.kernel.algebra import EMPTY, rewritten
-from verify.prover.kernel.domains import evident
+from verify.prover.kernel.domains import evident, sign
 from verify.prover.kernel.goals import Goal
 from verify.prover.kernel.rules import Between, Branch, Rule, Simplify, Split
 from verify.prover.kernel.terms import ZERO, Rejected, subterms, variable
+from verify.prover.search.constraints import equations
 from verify.prover.search.plans import Move
 from verify.prover.search.squares.cells import by_cells
-from verify.prover.search.squares.radicals import balancings, holders, powerings, radicals, renamings
+from verify.prover.search.squares.radicals import (
+    holders,
+    homogenised,
+    powerings,
+    radicals,
+    renamings,
+    tidyings,
+)
 from verify.prover.search.squares.systems import is_algebraic, system_of
 from verify.prover.work import cached
 
 MAX_DEPTH = 12
+P = ParamSpec("P")
+R = TypeVar("R")
 
 
 @cached
 def route(goal: Goal, most: float, depth: int = MAX_DEPTH) -> Move | None:
     """A move with all that follows it but the side conditions. `most` is the price of the dearest program."""
-    with contextlib.suppress(Rejected, OverflowError):
-        return next(filter(None, _routes(goal, most, depth - 1)), None) if depth else None
+    with contextlib.suppress(Rejected, OverflowError, np.linalg.LinAlgError), np.errstate(all="ignore"):
+        return (
+            next(filter(None, _routes(goal, most, depth - 1)), None)
+            if depth and goal.term.size < most / 40
+            else None
+        )
     return None
 
 
 def _routes(goal: Goal, most: float, depth: int) -> Iterator[Move | None]:
-    def through(rule: Rule, count: int = 1, *later: Move) -> Move | None:
+    def through(rule: Rule, count: int = 1, *later: Move | None) -> Move | None:
         """The rule, with routes for its first `count` premises."""
         follow: list[Move | None] = []
         for premise in _premises(goal, rule)[:count]:
-            easy = premise.domain == EMPTY or evident(*premise) or len(premise.term.variables) < 2
-            follow.append(None if easy else route(premise, most, depth))
-            if not easy and follow[-1] is None:
+            follow.append(None if _is_easy(premise) else route(premise, most, depth))
+            if follow[-1] is None and not _is_easy(premise):
                 return None
         return Move(rule, 0, (*follow, *later)) if follow else None
 
@@ -40,41 +57,43 @@ def _routes(goal: Goal, most: float, depth: int) -> Iterator[Move | None]:
     if not is_algebraic(simple):
         for node in [node for node in subterms(goal.term) if node.op == "max"][:1]:
             yield through(Branch(node, True), 2)
-        return
-    if simple is not goal.term:
+    elif simple is not goal.term:
         yield through(Between(simple), 1, Move(Simplify()))
-        return
-    if not radicals(goal.term, *[fact.term for fact in goal.domain.facts]):
-        yield _polynomial(goal, most)
+    elif not (roots := radicals(goal.term, *[fact.term for fact in goal.domain.facts])):
+        yield _quietly(by_cells, goal, most)
         if system_of(goal).equations:
-            yield _chained(goal, balancings(goal), most, depth)
-        return
-    if rules := renamings(goal):
-        yield _chained(goal, rules, most, depth)
-        return
-    for rule in _quietly(holders, goal):
-        # The bounds divide by the roots, so the faces on which these may vanish are taken apart.
-        for x in map(variable, sorted(goal.term.variables)):
-            if evident(x, False, goal.domain) and not evident(x, True, goal.domain):
-                yield through(Split(x.name, ZERO), 3)
-                break
-        else:
-            yield through(rule)
-    for rule in _quietly(powerings, goal):
-        yield through(rule, 2)
-    yield _polynomial(goal, most)
+            if (step := homogenised(goal)) and step.rule:
+                yield through(step.rule, 1, *step.then[1:])
+            yield from (through(step.rule, 3) for step in itertools.islice(equations(goal), 1) if step.rule)
+    elif all(base.name for base in roots):
+        yield _chained(goal, renamings(goal), most, depth)
+    elif rules := _quietly(tidyings, goal):
+        yield through(rules[0])
+    else:
+        bounds = _quietly(holders, goal) or []
+        # These bounds divide by the roots, so the faces on which a root may vanish are taken apart.
+        weak = [
+            x
+            for x in sorted(goal.term.variables)
+            if sign(variable(x), goal.domain, False) > sign(variable(x), goal.domain)
+        ]
+        if bounds and weak:
+            yield _chained(goal, [Split(x, ZERO) for x in weak], most, depth)
+        yield from (through(rule) for rule in bounds if not weak)
+        if rules := renamings(goal):
+            yield _chained(goal, rules, most, depth)
+            return
+        yield from (through(rule, 2) for rule in _quietly(powerings, goal) or [])
+        yield _quietly(by_cells, goal, most / 4)
 
 
-def _quietly(tactic, goal: Goal) -> list[Rule]:
+def _is_easy(goal: Goal) -> bool:
+    return goal.domain == EMPTY or evident(*goal) or len(goal.term.variables) < 2
+
+
+def _quietly(function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R | None:
     try:
-        return tactic(goal)
-    except Rejected:
-        return []
-
-
-def _polynomial(goal: Goal, most: float) -> Move | None:
-    try:
-        return by_cells(goal, most)
+        return function(*args, **kwargs)
     except Rejected:
         return None
 
@@ -88,8 +107,12 @@ def _premises(goal: Goal, rule: Rule) -> list[Goal]:
 
 
 def _chained(goal: Goal, rules: Sequence[Rule], most: float, depth: int) -> Move | None:
-    """Each rule on the first premise of the one before, and then a route."""
-    for premise in _premises(goal, rules[0])[:1] if rules else ():
-        follow = _chained(premise, rules[1:], most, depth) if rules[1:] else route(premise, most, depth)
-        return follow and Move(rules[0], 0, (follow,))
-    return None
+    """Each rule on the first premise of the one before, and then a route. So too for each face of a split."""
+    if not rules or not (premises := _premises(goal, rules[0])):
+        return None
+    follow = _chained(premises[0], rules[1:], most, depth) if rules[1:] else route(premises[0], most, depth)
+    if follow and isinstance(rules[0], Split):
+        return Move(
+            rules[0], 0, (follow, None, None if _is_easy(premises[2]) else route(premises[2], most, depth))
+        )
+    return follow and Move(rules[0], 0, (follow,))

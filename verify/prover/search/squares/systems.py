@@ -193,16 +193,23 @@ def system_of(goal: Goal) -> System:
     meanings = generators_of(algebra)
     require(0 < len(meanings) < MAX_COORDINATES)
     zeros.sort(key=lambda zero: algebra.quotient(zero)[0].total_degree())
-    facts += [Fact(u, evident(u, True, domain)) for u in meanings if evident(u, False, domain)]
+    target, multipliers = _cleared(algebra, goal, meanings)
+    equations = [algebra.quotient(zero)[0] for zero in zeros]
+    # A root that has cancelled is left out. Outer roots come first, and may need the inner ones.
+    polynomials = [target, *equations, *[algebra.quotient(fact.term)[0] for fact in facts]]
+    relations = algebra.relations()
+    for index, u in enumerate(meanings):
+        if any(p.degrees()[index] > 0 for p in polynomials):
+            facts += [Fact(u, evident(u, True, domain))] * evident(u, False, domain)
+            polynomials += relations[index : index + 1]
+    equations[:0] = [relation for relation in relations if relation in polynomials]
     constraints = [
         Constraint(algebra.quotient(term)[0], term, strict)
         for term, strict in dict.fromkeys(facts)
         if algebra.quotient(term)[1].is_one()
     ]
-    target, multipliers = _cleared(algebra, goal, meanings)
-    equations = (*algebra.relations(), *[algebra.quotient(zero)[0] for zero in zeros])
     system = System(
-        target, goal.strict, tuple(meanings), tuple(constraints), equations, multipliers, tuple(zeros)
+        target, goal.strict, tuple(meanings), tuple(constraints), tuple(equations), multipliers, tuple(zeros)
     )
     return _straightened(_eliminated(_homogeneous(system)))
 
@@ -233,14 +240,17 @@ def _homogeneous(system: System) -> System:
     """With one more coordinate, which stands for 1, if that is needed."""
     polynomials = [system.target, *system.equations, *[c.polynomial for c in system.constraints]]
     extra = any(len({sum(powers) for powers in p.monoms()}) > 1 for p in polynomials)
-    context = fmpq_mpoly_ctx.get(("u", len(system.meanings) + extra), "deglex")
+    used = [i for i in range(len(system.meanings)) if any(p.degrees()[i] > 0 for p in polynomials)] or [0]
+    context = fmpq_mpoly_ctx.get(("u", len(used) + extra), "deglex")
 
     def change(p: Polynomial) -> Polynomial:
         spend(5 * len(p))
         degree = p.total_degree()
-        return context.from_dict({(*m, *[degree - sum(m)] * extra): c for m, c in p.terms()})
+        return context.from_dict(
+            {(*[m[i] for i in used], *[degree - sum(m)] * extra): c for m, c in p.terms()}
+        )
 
-    system = system.mapped(change, [*system.meanings, *[ONE] * extra])
+    system = system.mapped(change, [*[system.meanings[i] for i in used], *[ONE] * extra])
     unit = [Constraint(context.gens()[-1], ONE, True)] * extra
     return replace(system, constraints=(*system.constraints, *unit))
 
@@ -339,7 +349,7 @@ def _straightened(system: System) -> System:
     require(best and math.comb(max(system.degree, 0) + size - 1, size - 1) <= MAX_TERMS)
     assert best
     images = [sum(c * u for c, u in zip(line, system.coordinates, strict=True)) for line in best[1].tolist()]
-    spend(len(system.target) * math.comb(max(system.degree, 0) + size - 1, size - 1) // 40)
+    spend(len(system.target) * math.comb(max(system.degree, 0) + size - 1, size - 1) // 400)
     return _tidied(system.mapped(lambda p: p.compose(*images), best[2]))
 
 
