@@ -18,7 +18,7 @@ from verify.prover.search.squares.means import by_coefficients, by_means
 from verify.prover.search.squares.symmetry import moved, ordering
 from verify.prover.search.squares.systems import Constraint, System, system_of
 from verify.prover.search.squares.zeros import zeros_of
-from verify.prover.work import cached
+from verify.prover.work import cached, spend
 
 MAX_CELLS = 24
 MAX_EXTRA = 4
@@ -170,8 +170,15 @@ def _cuts(system: System) -> Iterator[dict[int, fmpq]]:
     size = len(system.meanings)
     yield from ({i: fmpq(1)} for i in range(size) if i not in system.signs)
     yield from _towards_zeros(system)
-    scores = dict.fromkeys(itertools.combinations(range(size), 2), 0)
-    for powers, coefficient in system.target.terms():
-        for i, j in scores if coefficient < 0 else ():
-            scores[i, j] += int(powers[i] * powers[j])
-    yield from ({i: fmpq(1), j: fmpq(-1)} for i, j in sorted(scores, key=lambda pair: -scores[pair]))
+
+    def negatives(pair: tuple[int, int]) -> int:
+        count, us = 0, system.coordinates
+        for i, j in (pair, pair[::-1]):
+            half = system.target.compose(*us[:i], us[i] + us[j], *us[i + 1 :])
+            spend(20 + 2 * len(half))
+            count += sum(c < 0 for c in half.coeffs())
+        return count
+
+    yield from (
+        {i: fmpq(1), j: fmpq(-1)} for i, j in sorted(itertools.combinations(range(size), 2), key=negatives)
+    )
