@@ -52,6 +52,7 @@ from verify.prover.search.plans import Move
 from verify.prover.search.products import cancellations
 from verify.prover.search.sampling import guess_sign, plausible, samples, values
 from verify.prover.search.solving import collected, roots
+from verify.prover.search.squares import algebraic_moves
 from verify.prover.search.variables import abstractions, powers, renamings, straightenings, symmetries
 
 Tactic = Callable[[Goal], Iterable[Move]]
@@ -117,7 +118,7 @@ def moves(goal: Goal) -> Iterator[Move]:
                 powers,
                 comparisons_of_parts,
             ],
-            [tangents, hypotheses],
+            [tangents, hypotheses, algebraic_moves],
         ]
     later: list[Move] = []
     for cost, tactics in enumerate(tiers):
