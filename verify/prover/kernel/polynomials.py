@@ -5,7 +5,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx
 
-from verify.prover.kernel.terms import UNIT, Pairs, Rejected, Term, add, make, multiply, summands
+from verify.prover.kernel.terms import UNIT, Pairs, Rejected, Term, add, factors, make, multiply, summands
 from verify.prover.work import cached, spend
 
 MAX_DEGREE = 120
@@ -157,6 +157,9 @@ def factored(term: Term) -> Term:
     """The term as a product of powers of irreducible polynomials, or unchanged if that is too much work."""
     if not term.args:
         return term
+    scale, pairs = factors(term)
+    if all(power.q == 1 for _, power in pairs) and any(b.op == "sum" and abs(p) > 4 for b, p in pairs):
+        return multiply((factored(base), power) for base, power in pairs) * scale  # without multiplying out
     try:
         algebra = ring(term)
     except Rejected:

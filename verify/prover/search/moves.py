@@ -46,7 +46,7 @@ from verify.prover.search.constraints import (
 )
 from verify.prover.search.curves import curve_moves
 from verify.prover.search.ladders import ladders, mixed_derivatives
-from verify.prover.search.likenesses import pairings, peelings
+from verify.prover.search.likenesses import logarithms, pairings, peelings
 from verify.prover.search.parts import comparisons_of_parts, has_high_power, separations
 from verify.prover.search.plans import Move
 from verify.prover.search.products import cancellations
@@ -56,6 +56,7 @@ from verify.prover.search.squares import algebraic_moves
 from verify.prover.search.variables import abstractions, powers, renamings, straightenings, symmetries
 
 Tactic = Callable[[Goal], Iterable[Move]]
+DETOUR = 2
 
 
 def moves(goal: Goal) -> Iterator[Move]:
@@ -64,6 +65,14 @@ def moves(goal: Goal) -> Iterator[Move]:
         return
     if not samples(goal.domain, goal.term.variables.union(goal.domain.variables)):
         yield from _safely(emptiness, goal)
+    # After a step that loses nothing and nearly always helps, the others mostly reach the same goals later.
+    best = list(_safely(logarithms, goal)) if len(goal.term.variables) > 1 else []
+    if best:
+        yield from (*best, Move(None, DETOUR))
+    yield from (move._replace(cost=move.cost + DETOUR * len(best)) for move in _ordinary(goal))
+
+
+def _ordinary(goal: Goal) -> Iterator[Move]:
     if len(goal.term.variables) > 1:
         yield from _safely(peelings, goal)
         yield from _safely(pairings, goal)
