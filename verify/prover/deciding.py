@@ -2,7 +2,7 @@
 
 import contextlib
 import itertools
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from verify.errors import VerifyError
@@ -20,6 +20,7 @@ from verify.prover.results import Result, decimals, exported, located
 from verify.prover.search.planner import Planner
 from verify.prover.search.quoting import is_short, length, resettled, simplified
 from verify.prover.search.sampling import Coordinates, chart, plausible, samples
+from verify.prover.search.squares import PRICES, algebraic_moves
 from verify.prover.search.witnesses import (
     along_trail,
     points_inside,
@@ -89,6 +90,7 @@ class Inquiry:
             if self.witness or (self.gap and effort):
                 return self.conclusion("")
             if not self.gap:
+                self._prove_algebraic(*((12 * share, len(PRICES)) if effort else (2 * share, 2)))
                 self._prove_open(4 * share, DEEPEST)
             with allowance(share):
                 self._find_point(effort)
@@ -101,9 +103,16 @@ class Inquiry:
         return self.conclusion("no method applies")
 
     def _prove_open(self, share: int, deepest: int) -> None:
+        self._settle(share, lambda goal: self.planner.prove(goal, deepest))
+
+    def _prove_algebraic(self, share: int, rounds: int) -> None:
+        """Sums of squares need a goal as it was posed, with its symmetry and its radicals."""
+        self._settle(share, lambda goal: self.planner.prove_by(goal, algebraic_moves(goal, rounds), 3))
+
+    def _settle(self, share: int, method: Callable[[Goal], Proof | None]) -> None:
         for obligation in list(self.open):
             with allowance(share):
-                if proof := self.planner.prove(obligation.goal, deepest):
+                if proof := method(obligation.goal):
                     self.proofs[obligation.goal] = proof
                     self.open.remove(obligation)
 

@@ -41,6 +41,11 @@ class Planner:
             self.depths[goal] = depth + 1
         return None
 
+    def prove_by(self, goal: Goal, first: Iterable[Move], depth: int) -> Proof | None:
+        """Start with one of these moves."""
+        self.path = []
+        return next(filter(None, (self.apply(goal, move, depth) for move in first)), None)
+
     def prove_all(self, goals: Iterable[Goal], deepest: int) -> dict[Goal, Proof] | None:
         proofs = {}
         for goal in goals:
