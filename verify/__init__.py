@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from verify.claims import Statement as Statement
     from verify.claims import assume as assume
     from verify.claims import by_effort as by_effort
+    from verify.claims import define as define
     from verify.claims import expectation as expectation
     from verify.claims import probability as probability
     from verify.claims import random_stream as random_stream
@@ -27,6 +28,7 @@ _HOMES = {
     "Statement": "claims",
     "assume": "claims",
     "by_effort": "claims",
+    "define": "claims",
     "expectation": "claims",
     "probability": "claims",
     "random_stream": "claims",

@@ -182,6 +182,10 @@ class Result:
     known_undecided: str = ""
     id: str = ""
     """Within the paper: `lemma-2` for a statement, `lemma-2#first-step` for a part of it."""
+    definitions: Sequence[str] = ()
+    """Those of its module."""
+    within: str = ""
+    """For a step, the LaTeX of the claim that it serves."""
 
     @property
     def evidence(self) -> list[Evidence]:

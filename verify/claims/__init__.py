@@ -3,6 +3,15 @@
 from verify.claims.judge import assume
 from verify.claims.sampling import expectation, probability
 from verify.claims.settings import by_effort, random_stream
-from verify.claims.statement import Claim, Statement
+from verify.claims.statement import Claim, Statement, define
 
-__all__ = ["Claim", "Statement", "assume", "by_effort", "expectation", "probability", "random_stream"]
+__all__ = [
+    "Claim",
+    "Statement",
+    "assume",
+    "by_effort",
+    "define",
+    "expectation",
+    "probability",
+    "random_stream",
+]

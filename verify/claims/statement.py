@@ -12,6 +12,7 @@ from typing import Any, Self, TypeVar, get_args
 
 from verify import folders
 from verify.claims import exhibits, lengths, proofs
+from verify.claims.chains import chain_links
 from verify.claims.domain import CheckDomain
 from verify.claims.paper import claims_by_id, for_paper
 from verify.claims.sampling import sample
@@ -37,7 +38,7 @@ from verify.verdicts import (
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Texts = str | Sequence[str]
-REGISTRY = "__statements__"
+REGISTRY, DEFINITIONS = "__statements__", "__definitions__"
 
 
 def slug(title: str) -> str:
@@ -60,6 +61,11 @@ def _home() -> Path:
     return Path(_importing().get("__file__") or "notebook").absolute()
 
 
+def define(*definitions: str) -> None:
+    """Definitions in LaTeX for the statements of this module. Each statement takes those that it needs."""
+    _importing().setdefault(DEFINITIONS, []).extend(definitions)
+
+
 def _choice(kind: str, kinds: Any) -> None:
     if kind not in get_args(kinds):
         raise VerifyError(f"the kind must be one of {', '.join(map(repr, get_args(kinds)))}, not {kind!r}")
@@ -68,9 +74,10 @@ def _choice(kind: str, kinds: Any) -> None:
 class Claim:
     """Something with a verdict of its own: a statement, or a step, variant, control or repair of one."""
 
-    def __init__(self, statement: "Statement", result: Result) -> None:
+    def __init__(self, statement: "Statement", result: Result, above: "Claim | None" = None) -> None:
         self._statement = statement
         self._result = result
+        self._above, self._inherited = above, False
 
     @property
     def id(self) -> str:
@@ -160,6 +167,51 @@ class Claim:
 
         return _with_brackets(cases, register)
 
+    def decide(self, *, inherit: bool = True) -> Self:
+        """Take the evidence from this claim's own LaTeX: a proof, a witness, or a search that found none.
+
+        A step or a repair adds its conditions to those of the claim above it. A variant or a control takes
+        those if it has none. With `inherit=False`, only its own count.
+        """
+        if inherit:
+            self._inherit()
+
+        def work() -> Evidence:
+            from verify.claims import printed
+
+            return printed.decide(self._result, self._premises())
+
+        self._add(Check(_name(self._result), "the printed formula", about="formula"), work)
+        return self
+
+    def proof(self, chain: str, *, assuming: Texts = (), title: str = "Link") -> list["Claim"]:
+        """A step for each link of a chain, decided from its LaTeX. `decide` may use them."""
+        expand = for_paper(Settings(), folders.marked(self._statement.home)).expand
+        self._inherit()
+        count = sum(part.title.startswith(f"{title} ") for part in self._result.parts)
+        links = enumerate(chain_links(expand(chain)), count + 1)
+        return [self.step(f"{title} {number}", link, assuming=assuming).decide() for number, link in links]
+
+    def _inherit(self) -> None:
+        own, above = self._result, self._above
+        if above is None or self._inherited:
+            return
+        self._inherited = True
+        above._inherit()
+        own.latex = own.latex or above._result.latex
+        own.within = (
+            (above._result.within or above._result.latex) if own.role == "step" else above._result.within
+        )
+        if own.role in ("step", "repair") or not own.assuming:
+            own.assuming = list(dict.fromkeys([*above._result.assuming, *own.assuming]))
+
+    def _premises(self) -> list[str]:
+        """Its own steps, for a repair those of the printed claim, and what is used."""
+        holders = [self, *([self._above] if self._above and self._result.role == "repair" else [])]
+        steps = [part for claim in holders for part in claim._result.parts if part.role == "step"]
+        usable = [s for s in steps if s.cited or any(not check.stand_in for check in s.checks)]
+        return [*(step.id for step in usable), *self._statement.uses]
+
     def prove(self, claim: Any, where: Any = (), *, integer: Texts = ()) -> Self:
         """Hand a formula to the prover: text, a SymPy relation, or a function that derives one."""
         derived = inspect.isfunction(claim)
@@ -238,7 +290,8 @@ class Claim:
         taken = {claim.id for claim in self._statement._result.walk()}
         id = _unused(f"{self._statement.id}#{slug(title) or role}", "-", taken)
         self._result.parts.append(Result(title, latex, _texts(assuming), role, id=id))
-        return Claim(self._statement, self._result.parts[-1])
+        self._result.parts[-1].definitions = self._result.definitions
+        return Claim(self._statement, self._result.parts[-1], self)
 
     def _formal(
         self,
@@ -306,6 +359,7 @@ class Statement(Claim):
         super().__init__(self, Result(title, latex, _texts(assuming), id=slug(id or title)))
         self.uses = [slug(name) for name in _texts(uses)]
         self.home = _home()
+        self._result.definitions = _importing().setdefault(DEFINITIONS, [])
         self._tasks: list[Task] = []
         self._neighbours: list[Statement] = _importing().setdefault(REGISTRY, [])
         self._neighbours.append(self)

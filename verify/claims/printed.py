@@ -1,0 +1,78 @@
+"""Evidence about a claim's own LaTeX, and about what it follows from."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from verify.claims import proofs
+from verify.claims.settings import current, derived_seed
+from verify.errors import VerifyError
+from verify.formula.latex.printing import declarations, latex
+from verify.formula.reading import read
+from verify.formula.tree import Assertion, Node
+from verify.models import looks_false
+from verify.prover.answering import answer, is_about_numbers
+from verify.prover.matching import instances
+from verify.prover.weighing import weigh
+from verify.prover.work import budget
+from verify.verdicts import Evidence, Result, Verdict
+
+SEARCH_SHARE = 1 / 4  # of the work, for a claim that is not expected to be false
+
+
+def assertion_of(claim: Result) -> Assertion:
+    settings = current()
+    if not claim.latex:
+        raise VerifyError(f"{claim.title} has no LaTeX to decide")
+    where, definitions = (
+        [*map(settings.expand, texts)]
+        for texts in (claim.assuming, (*claim.definitions, *settings.definitions))
+    )
+    if claim.within:
+        with suppress(VerifyError):
+            return read(settings.expand(claim.latex), where, definitions, settings.expand(claim.within))
+    return read(settings.expand(claim.latex), where, definitions)
+
+
+def decide(claim: Result, uses: Sequence[str]) -> Evidence:
+    """`uses` are the ids of the claims that its proof may take for true."""
+    assertion = assertion_of(claim)
+    expected_false = bool(claim.erratum) or claim.role == "control"
+    lemmas = {} if expected_false else dict(_lemmas(assertion, uses))
+    with budget(None, proofs.steps()):
+        result = answer(assertion) if is_about_numbers(assertion) else None
+    if result is None or (result.verdict == "undecided" and result.undefined_at is None):
+        with budget(None, 2 * proofs.steps()):
+            search = int(proofs.steps() * (1 if expected_false else SEARCH_SHARE))
+            result = weigh(assertion, list(lemmas), derived_seed() % 2**32, search)
+    found = proofs.evidence(result)
+    if result.searched:
+        found = Evidence(Verdict.CHECKED, result.searched, details=[f"No proof was found: {result.reason}"])
+    premises = list({lemmas[node].id: lemmas[node] for node in result.used}.values())
+    if loose := [
+        p for p in premises if p.checks and not p.cited and all(c.about != "formula" for c in p.checks)
+    ]:
+        # Nothing ties such a premise's verdict to the formula that was used here.
+        remark = f" The evidence for {loose[0].title} is about code, and not about its printed formula."
+        found = replace(found, verdict=Verdict.CHECKED, summary=found.summary + remark)
+    conditions = ", ".join(
+        f"${text}$" for text in (*declarations(assertion), *map(latex, assertion.conditions))
+    )
+    reading = f"Read as ${latex(assertion.claim)}$" + (f", where {conditions}." if conditions else ".")
+    return replace(found, details=[reading, *found.details], follows_from=[p.id for p in premises])
+
+
+def _lemmas(assertion: Assertion, uses: Sequence[str]) -> Iterator[tuple[Node, Result]]:
+    """Instances of what may be used. A claim that is wrong in print is used as repaired."""
+    for id in uses:
+        lemma = current().claims.get(id)
+        while lemma and lemma.erratum:
+            lemma = lemma.repair
+        if lemma is None:
+            continue
+        try:
+            statement = assertion_of(lemma)
+        except VerifyError:
+            continue
+        if not looks_false(statement):
+            yield from ((node, lemma) for node in instances(statement, assertion))

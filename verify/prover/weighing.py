@@ -1,0 +1,93 @@
+"""A statement beyond numbers: the search for a witness and the search for a proof take turns."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from verify.errors import VerifyError
+from verify.formula.latex.printing import latex
+from verify.formula.tree import Assertion, Node
+from verify.models import Findings, Search
+from verify.prover.kernel.checker import check_claim
+from verify.prover.kernel.problems import Problem
+from verify.prover.kernel.terms import Rejected, Undefined
+from verify.prover.reasoning import Argument, argue
+from verify.prover.results import Result
+from verify.prover.search.planner import Planner
+from verify.prover.work import Exhausted, allowance, deadline, spend
+
+# In steps. Most false statements fall to the first search, and most true ones to the first argument.
+FIRST_SEARCH, FIRST_ARGUMENT, SECOND_SEARCH, SECOND_ARGUMENT = 100_000, 2_000_000, 1_500_000, 5_000_000
+LAST_SEARCH = 10_000_000
+
+
+def holds(assertion: Assertion) -> bool:
+    """Whether a little work proves a statement about numbers. Its domain may be empty."""
+    with suppress(Rejected, Undefined, VerifyError, RecursionError), allowance(300_000):
+        problem = Problem.of(assertion)
+        if proofs := Planner().prove_claim(problem, 6):
+            check_claim(problem, proofs)
+            return True
+    return False
+
+
+def weigh(
+    assertion: Assertion, lemmas: Sequence[Node] = (), seed: int = 0, search: int = LAST_SEARCH
+) -> Result:
+    """`lemmas` are truths that a proof may use if it must. Works within the caller's budget."""
+    turns = _Turns(assertion, lemmas, seed)
+    with suppress(Exhausted):
+        for turn in (
+            lambda: turns.attack(FIRST_SEARCH),
+            lambda: turns.argue(FIRST_ARGUMENT),
+            lambda: turns.argue(SECOND_ARGUMENT, lemmas) if lemmas else None,
+            lambda: turns.attack(min(SECOND_SEARCH, search)),
+            lambda: turns.argue(SECOND_ARGUMENT) if turns.argument and turns.argument.exhausted else None,
+            lambda: turns.attack(search),
+        ):
+            if result := turn():
+                return result[0]
+    return turns.undecided()
+
+
+class _Turns:
+    def __init__(self, assertion: Assertion, lemmas: Sequence[Node], seed: int) -> None:
+        self.assertion = assertion
+        self.search = Search(assertion, seed=seed, prover=holds)
+        self.findings: Findings | None = None
+        self.argument: Argument | None = None
+
+    def attack(self, steps: int) -> list[Result]:
+        self.findings = found = self.search.run(steps, deadline())
+        if witness := found.witness:
+            lines = list(witness.lines)
+            if witness.link and witness.link != self.assertion.claim:
+                lines.append(f"the false link is ${latex(witness.link)}$")
+            return [Result("refuted", witness.values, witness.sides, lines)]
+        if (gap := found.undefined) and steps > FIRST_SEARCH:
+            part = latex(gap.part) if gap.part else "the claim"
+            reason = f"${part}$ is undefined at {'; '.join(gap.lines)}"
+            return [Result("undecided", reason=reason, undefined_at=gap.values)]
+        spend(steps)
+        return []
+
+    def argue(self, steps: int, lemmas: Sequence[Node] = ()) -> list[Result]:
+        argument = argue(replace(self.assertion, conditions=(*self.assertion.conditions, *lemmas)), steps)
+        self.argument = self.argument if lemmas and not argument.proved else argument
+        if not argument.proved or not self.search.instance():
+            return []
+        used = tuple(
+            node for node in lemmas if node in argument.used and node not in self.assertion.conditions
+        )
+        return [Result("proved", outline=argument.outline, explain=lambda: argument.outline, used=used)]
+
+    def undecided(self) -> Result:
+        argument, found = self.argument, self.findings
+        reason = argument.reason if argument else "the work ran out before a proof was found"
+        if argument and argument.proved:
+            reason = (
+                "it follows from its conditions, but no instance of them was found, and there may be none"
+            )
+        if found and found.checked:
+            return Result("undecided", reason=reason, searched=found.summary)
+        return Result("undecided", reason=f"{reason.rstrip('.')}. {found.summary}" if found else reason)
