@@ -114,6 +114,8 @@ class Check:
     evidence: Evidence | None = None
     about: Literal["formula", "code"] = "code"
     """The claim's printed formula itself, or what was written beside it."""
+    general: bool = False
+    """It is about the printed formula for all values of its symbols, so a proof may take any instance."""
     title: str = ""
     helpers: Sequence[str] = ()
     """The code of the paper's own functions that the check calls."""

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from verify.claims import proofs
-from verify.claims.settings import current, derived_seed
+from verify.claims.settings import by_effort, current, derived_seed
 from verify.errors import VerifyError
 from verify.formula.latex.printing import declarations, latex
 from verify.formula.reading import read
@@ -17,7 +17,7 @@ from verify.prover.weighing import weigh
 from verify.prover.work import budget
 from verify.verdicts import Evidence, Result, Verdict
 
-SEARCH_SHARE = 1 / 4  # of the work, for a claim that is not expected to be false
+SEARCH_SHARE = 1 / 8  # of the work, for a claim that is not expected to be false
 
 
 def assertion_of(claim: Result) -> Assertion:
@@ -34,42 +34,51 @@ def assertion_of(claim: Result) -> Assertion:
     return read(settings.expand(claim.latex), where, definitions)
 
 
+def read_as(assertion: Assertion) -> str:
+    conditions = ", ".join(f"${x}$" for x in (*declarations(assertion), *map(latex, assertion.conditions)))
+    return f"Read as ${latex(assertion.claim)}$" + (f", where {conditions}." if conditions else ".")
+
+
 def decide(claim: Result, uses: Sequence[str]) -> Evidence:
     """`uses` are the ids of the claims that its proof may take for true."""
     assertion = assertion_of(claim)
     expected_false = bool(claim.erratum) or claim.role == "control"
-    lemmas = {} if expected_false else dict(_lemmas(assertion, uses))
+    lemmas = {} if expected_false else dict(_instances(assertion, premises(uses)))
     with budget(None, proofs.steps()):
         result = answer(assertion) if is_about_numbers(assertion) else None
     if result is None or (result.verdict == "undecided" and result.undefined_at is None):
+        search = proofs.steps() * (1 if expected_false else SEARCH_SHARE * by_effort(1 / 4, 1, 2))
         with budget(None, 2 * proofs.steps()):
-            search = int(proofs.steps() * (1 if expected_false else SEARCH_SHARE))
-            result = weigh(assertion, list(lemmas), derived_seed() % 2**32, search)
+            result = weigh(assertion, list(lemmas), derived_seed() % 2**32, int(search))
     found = proofs.evidence(result)
     if result.searched:
         found = Evidence(Verdict.CHECKED, result.searched, details=[f"No proof was found: {result.reason}"])
-    premises = list({lemmas[node].id: lemmas[node] for node in result.used}.values())
-    if loose := [
-        p for p in premises if p.checks and not p.cited and all(c.about != "formula" for c in p.checks)
-    ]:
-        # Nothing ties such a premise's verdict to the formula that was used here.
+    used = list({lemmas[node].id: lemmas[node] for node in result.used}.values())
+    if loose := [p for p in used if not p.cited and not is_general(p)]:
         remark = f" The evidence for {loose[0].title} is about code, and not about its printed formula."
         found = replace(found, verdict=Verdict.CHECKED, summary=found.summary + remark)
-    conditions = ", ".join(
-        f"${text}$" for text in (*declarations(assertion), *map(latex, assertion.conditions))
-    )
-    reading = f"Read as ${latex(assertion.claim)}$" + (f", where {conditions}." if conditions else ".")
-    return replace(found, details=[reading, *found.details], follows_from=[p.id for p in premises])
+    return replace(found, details=[read_as(assertion), *found.details], follows_from=[p.id for p in used])
 
 
-def _lemmas(assertion: Assertion, uses: Sequence[str]) -> Iterator[tuple[Node, Result]]:
-    """Instances of what may be used. A claim that is wrong in print is used as repaired."""
-    for id in uses:
+def is_general(claim: Result) -> bool:
+    """Whether its verdict is about its printed formula, for all values of the symbols."""
+    return any(check.general for check in claim.checks)
+
+
+def premises(ids: Sequence[str]) -> list[Result]:
+    """A claim that is wrong in print is used as repaired."""
+    found = []
+    for id in ids:
         lemma = current().claims.get(id)
         while lemma and lemma.erratum:
             lemma = lemma.repair
-        if lemma is None:
-            continue
+        if lemma and lemma.latex:
+            found.append(lemma)
+    return found
+
+
+def _instances(assertion: Assertion, lemmas: Sequence[Result]) -> Iterator[tuple[Node, Result]]:
+    for lemma in lemmas:
         try:
             statement = assertion_of(lemma)
         except VerifyError:

@@ -181,7 +181,21 @@ class Claim:
 
             return printed.decide(self._result, self._premises())
 
-        self._add(Check(_name(self._result), "the printed formula", about="formula"), work)
+        self._add(Check(_name(self._result), "proof or search", about="formula", general=True), work)
+        return self
+
+    def deduce(self) -> Self:
+        """Prove this claim's LaTeX from that of its steps and of the statements used, and search for nothing.
+
+        For claims about things that no condition can define. A name means the same in all the formulas.
+        """
+
+        def work() -> Evidence:
+            from verify.claims import deduction
+
+            return deduction.deduce(self._result, self._premises())
+
+        self._add(Check(_name(self._result), "deduction", about="formula", title="From its steps"), work)
         return self
 
     def proof(self, chain: str, *, assuming: Texts = (), title: str = "Link") -> list["Claim"]:

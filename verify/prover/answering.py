@@ -9,6 +9,7 @@ from verify.formula.latex.printing import latex, reading
 from verify.formula.reading import is_latex, read
 from verify.formula.tree import Assertion, variable
 from verify.prover.deciding import decide
+from verify.prover.kernel.definitions import without_definitions
 from verify.prover.kernel.meaning import is_scalar
 from verify.prover.posing import asserted, listed, names_in
 from verify.prover.results import Result
@@ -54,7 +55,11 @@ def sharpen(
         name = latex(variable(str(constant).strip()))
         if name not in assertion.symbols or not is_scalar(assertion.symbols[name]):
             raise VerifyError(f"the constant must be a number that the statement names, and {name} is not")
-        return replace(sharpest(assertion, name), reading=reading(assertion))
+        if is_about_numbers(assertion):
+            return replace(sharpest(without_definitions(assertion), name), reading=reading(assertion))
+        from verify.prover.bracketing import bracketed
+
+        return replace(bracketed(assertion, name), reading=reading(assertion))
 
 
 def assertion_of(claim: Any, where: Any, integer: Any, definitions: Sequence[str] = ()) -> Assertion:
@@ -69,11 +74,14 @@ def assertion_of(claim: Any, where: Any, integer: Any, definitions: Sequence[str
 
 
 def is_about_numbers(assertion: Assertion) -> bool:
-    return all(map(is_scalar, (assertion.claim, *assertion.conditions)))
+    plain = without_definitions(assertion)
+    return all(map(is_scalar, (plain.claim, *plain.conditions)))
 
 
 def answer(assertion: Assertion) -> Result:
     """Within the caller's budget."""
     if is_about_numbers(assertion):
-        return decide(assertion)
-    return Result("undecided", reason="only statements about numbers are decided")
+        return decide(without_definitions(assertion))
+    from verify.prover.weighing import weigh
+
+    return weigh(assertion)

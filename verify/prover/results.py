@@ -43,7 +43,9 @@ class Result:
 
     def as_json(self) -> dict[str, Any]:
         points = {"witness": self.witness, "undefined_at": self.undefined_at}
-        exact = {key: None if p is None else {x: as_text(v) for x, v in p.items()} for key, p in points.items()}
+        exact = {
+            key: None if p is None else {x: as_text(v) for x, v in p.items()} for key, p in points.items()
+        }
         return {
             "verdict": self.verdict,
             **exact,

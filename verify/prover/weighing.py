@@ -50,6 +50,18 @@ def weigh(
     return turns.undecided()
 
 
+def follows(assertion: Assertion, facts: Sequence[Node]) -> Result:
+    """A proof from facts that are not known to agree with each other. It never refutes."""
+    with suppress(Exhausted):
+        argument = argue(replace(assertion, conditions=(*assertion.conditions, *facts)), SECOND_ARGUMENT)
+        if not argument.proved:
+            return Result("undecided", reason=argument.reason)
+        used = tuple(node for node in facts if node in argument.used and node not in assertion.conditions)
+        if Search(replace(assertion, conditions=(*assertion.conditions, *used)), prover=holds).instance():
+            return Result("proved", outline=argument.outline, used=used)
+    return Result("undecided", reason="no instance of the conditions and those claims was found")
+
+
 class _Turns:
     def __init__(self, assertion: Assertion, lemmas: Sequence[Node], seed: int) -> None:
         self.assertion = assertion

@@ -1,0 +1,64 @@
+"""A claim proved from other claims in one paper's notation, where a name means the same in all of them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from verify.claims import proofs
+from verify.claims.printed import assertion_of, is_general, premises, read_as
+from verify.errors import VerifyError
+from verify.formula.tree import Assertion, Node
+from verify.prover.matching import instances
+from verify.prover.weighing import follows
+from verify.prover.work import budget
+from verify.verdicts import Evidence, Result, Verdict
+
+_IN_WORDS = re.compile(r"\s*\\text\{(?:[^{}]|\{[^{}]*\})*\}\s*")
+
+
+def deduce(claim: Result, uses: Sequence[str]) -> Evidence:
+    """`uses` are the ids of the claims that its proof may take for true."""
+    assertion, words = _read(claim, claim.assuming)
+    found = premises(uses)
+    facts = dict(_in_this_notation(claim, assertion, words, [p for p in found if not is_general(p)]))
+    scene = Assertion(Node("all", args=(assertion.claim, *facts)), assertion.conditions)
+    for lemma in filter(is_general, found):
+        facts |= dict.fromkeys(instances(assertion_of(lemma), scene), lemma)
+    with budget(None, 2 * proofs.steps()):
+        result = follows(assertion, list(facts))
+    if result.verdict != "proved":
+        summary = f"It was not shown to follow from the claims that it uses: {result.reason}"
+        return Evidence(Verdict.UNDECIDED, summary, details=[read_as(assertion)])
+    used = list({facts[node].id: facts[node] for node in result.used}.values())
+    summary, verdict = "The checker replayed a proof from the claims that it uses.", Verdict.PROVED
+    if words or not all(map(is_general, used)):
+        summary += " That each name means the same in all of them is taken on trust."
+        verdict = Verdict.CHECKED
+    details = [read_as(assertion), *result.outline]
+    return Evidence(verdict, summary, details=details, follows_from=[p.id for p in used])
+
+
+def _read(claim: Result, assuming: Sequence[str]) -> tuple[Assertion, set[str]]:
+    """The formula without the conditions that are all words, and those."""
+    words = set(filter(_IN_WORDS.fullmatch, assuming))
+    return assertion_of(
+        replace(claim, assuming=[c for c in dict.fromkeys(assuming) if c not in words])
+    ), words
+
+
+def _in_this_notation(
+    claim: Result, assertion: Assertion, words: set[str], others: Sequence[Result]
+) -> Iterator[tuple[Node, Result]]:
+    """What each says, if it is readable, asks for no more in words, and agrees on the types of names."""
+    types = {name: symbol.declared for name, symbol in assertion.symbols.items()}
+    own = {part.id for part in claim.walk()}
+    for other in others:
+        try:
+            said, asked = _read(other, [*claim.assuming * (other.id in own), *other.assuming])
+        except VerifyError:
+            continue
+        names = {name: symbol.declared for name, symbol in said.symbols.items()}
+        if asked <= words and all(types.get(name, type_) == type_ for name, type_ in names.items()):
+            types |= names
+            extra = tuple(node for node in said.conditions if node not in assertion.conditions)
+            yield Node("implies", args=(Node("all", args=extra), said.claim)) if extra else said.claim, other
