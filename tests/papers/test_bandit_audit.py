@@ -1,11 +1,13 @@
 """Plant a fault in a learner, and see that a verifier of the bandit notes notices."""
 
 from importlib import import_module
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from verify.online.bandit import kernels, learners
+from verify.papers import bandit_notes
 from verify.verdicts import Verdict
 
 
@@ -97,7 +99,9 @@ def biased_walk(monkeypatch):
     ],
 )
 def test_a_planted_fault_is_refuted(monkeypatch, plant, module, check):
-    (statement,) = import_module(f"verify.papers.bandit_notes.{module}").__statements__
+    for path in sorted(Path(bandit_notes.__file__).parent.glob(f"{module}*.py")):
+        import_module(f"{bandit_notes.__name__}.{path.stem}")
+    (statement,) = import_module(f"{bandit_notes.__name__}.{module}").__statements__
     plant(monkeypatch)
     result = statement.run(check, effort="quick")
     (found,) = [c.evidence for claim in result.walk() for c in claim.checks if c.name == check]

@@ -18,7 +18,7 @@ _IN_WORDS = re.compile(r"\s*\\text\{(?:[^{}]|\{[^{}]*\})*\}\s*")
 
 def deduce(claim: Result, uses: Sequence[str]) -> Evidence:
     """`uses` are the ids of the claims that its proof may take for true."""
-    assertion, words = _read(claim, claim.assuming)
+    assertion, words = _read(claim)
     found = premises(uses)
     facts = dict(_in_this_notation(claim, assertion, words, [p for p in found if not is_general(p)]))
     scene = Assertion(Node("all", args=(assertion.claim, *facts)), assertion.conditions)
@@ -38,11 +38,11 @@ def deduce(claim: Result, uses: Sequence[str]) -> Evidence:
     return Evidence(verdict, summary, details=details, follows_from=[p.id for p in used])
 
 
-def _read(claim: Result, assuming: Sequence[str]) -> tuple[Assertion, set[str]]:
+def _read(claim: Result) -> tuple[Assertion, set[str]]:
     """The formula without the conditions that are all words, and those."""
-    words = set(filter(_IN_WORDS.fullmatch, assuming))
+    words = set(filter(_IN_WORDS.fullmatch, claim.assuming))
     return assertion_of(
-        replace(claim, assuming=[c for c in dict.fromkeys(assuming) if c not in words])
+        replace(claim, assuming=[c for c in dict.fromkeys(claim.assuming) if c not in words])
     ), words
 
 
@@ -53,8 +53,9 @@ def _in_this_notation(
     types = {name: symbol.declared for name, symbol in assertion.symbols.items()}
     own = {part.id for part in claim.walk()}
     for other in others:
+        step = replace(other, assuming=[*claim.assuming, *other.assuming], within=claim.latex)
         try:
-            said, asked = _read(other, [*claim.assuming * (other.id in own), *other.assuming])
+            said, asked = _read(step if other.id in own else other)
         except VerifyError:
             continue
         names = {name: symbol.declared for name, symbol in said.symbols.items()}

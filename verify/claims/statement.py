@@ -77,7 +77,8 @@ class Claim:
     def __init__(self, statement: "Statement", result: Result, above: "Claim | None" = None) -> None:
         self._statement = statement
         self._result = result
-        self._above, self._inherited = above, False
+        self._above = above
+        self._settled = False  # whether `decide` has fixed its conditions
 
     @property
     def id(self) -> str:
@@ -173,8 +174,9 @@ class Claim:
         A step or a repair adds its conditions to those of the claim above it. A variant or a control takes
         those if it has none. With `inherit=False`, only its own count.
         """
-        if inherit:
-            self._inherit()
+        own, whole = self._result, self._inherited() if inherit else self._result
+        own.latex, own.assuming, own.within = whole.latex, whole.assuming, whole.within
+        self._settled = True
 
         def work() -> Evidence:
             from verify.claims import printed
@@ -201,23 +203,23 @@ class Claim:
     def proof(self, chain: str, *, assuming: Texts = (), title: str = "Link") -> list["Claim"]:
         """A step for each link of a chain, decided from its LaTeX. `decide` may use them."""
         expand = for_paper(Settings(), folders.marked(self._statement.home)).expand
-        self._inherit()
         count = sum(part.title.startswith(f"{title} ") for part in self._result.parts)
         links = enumerate(chain_links(expand(chain)), count + 1)
         return [self.step(f"{title} {number}", link, assuming=assuming).decide() for number, link in links]
 
-    def _inherit(self) -> None:
-        own, above = self._result, self._above
-        if above is None or self._inherited:
-            return
-        self._inherited = True
-        above._inherit()
-        own.latex = own.latex or above._result.latex
-        own.within = (
-            (above._result.within or above._result.latex) if own.role == "step" else above._result.within
+    def _inherited(self) -> Result:
+        """This claim with what it takes from those above."""
+        own = self._result
+        if self._above is None or self._settled:
+            return own
+        above = self._above._inherited()
+        adds = own.role in ("step", "repair") or not own.assuming
+        return replace(
+            own,
+            latex=own.latex or above.latex,
+            assuming=list(dict.fromkeys([*above.assuming, *own.assuming])) if adds else own.assuming,
+            within=above.within or above.latex * (own.role == "step"),
         )
-        if own.role in ("step", "repair") or not own.assuming:
-            own.assuming = list(dict.fromkeys([*above._result.assuming, *own.assuming]))
 
     def _premises(self) -> list[str]:
         """Its own steps, for a repair those of the printed claim, and what is used."""

@@ -12,6 +12,12 @@ from verify.math import Real, concatenate, estimate, exact, eye, inv, norm
 from verify.online.bandit import strategies
 
 Profile = Callable[[Any], Any]
+# All that a linear loss needs of u, which is uniform on the unit sphere.
+ISOTROPIC = [
+    r"u \text{ is a random vector in } \mathbb{R}^n",
+    r"\mathbb{E}[u] = 0",
+    r"\mathbb{E}[u u^\top] = I / n",
+]
 
 
 @dataclass(frozen=True)
