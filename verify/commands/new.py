@@ -7,36 +7,24 @@ from pathlib import Path
 
 from verify.errors import VerifyError
 
-LEMMA = r'''"""An inequality between numbers, which the prover decides."""
+LEMMA = r'''"""A lemma, as the paper prints it."""
 
 from verify import Statement
 
 lemma = Statement("Lemma 1", r"\log(1 + x) \le x", assuming="x > -1")
-lemma.prove("log(1 + x) <= x", where="x > -1")
+lemma.decide()
 '''
 
-THEOREM = r'''"""An inequality on sequences, which the search attacks."""
+THEOREM = r'''"""A theorem with its proof, and a false variant that the run must refute."""
 
 from verify import Statement
-from verify.math import log1p, minimum, sqrt
-from verify.strategies import reals, sequences
 
 theorem = Statement(
-    "Theorem 2",
-    r"\log\left(1 + \sum_{t=1}^T a_t\right) \le \sum_{t=1}^T \min(a_t, \sqrt{a_t})",
-    assuming=r"a_t \ge 0",
-    uses=["Lemma 1"],
+    "Theorem 2", r"\prod_{t=1}^T (1 + a_t) \le e^{\sum_{t=1}^T a_t}", assuming=r"a_t \ge 0", uses="Lemma 1"
 )
-
-
-@theorem.check(a=sequences(reals(0)))
-def sum_is_bounded(a):
-    return log1p(a.sum()) <= minimum(a, sqrt(a)).sum()
-
-
-@theorem.control(a=sequences(reals(0)))
-def with_half_the_bound(a):
-    return log1p(a.sum()) <= minimum(a, sqrt(a)).sum() / 2
+theorem.proof(r"\log \prod_{t=1}^T (1 + a_t) = \sum_{t=1}^T \log(1 + a_t) \le \sum_{t=1}^T a_t")
+theorem.decide()
+theorem.false_variant("Half the exponent", r"\prod_{t=1}^T (1 + a_t) \le e^{\sum_{t=1}^T a_t / 2}").decide()
 '''
 
 
