@@ -1,9 +1,10 @@
-"""Every example in the manual runs, a page at a time, in an empty folder."""
+"""Every example in the manual runs, a page at a time, in a folder with only the sample paper."""
 
 import doctest
 import os
 import re
 import runpy
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -48,6 +49,7 @@ def run_session(text):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if runnable(page)], ids=lambda page: page.name)
 def test_page(page, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     names = {}
     for language, file, text in runnable(page):

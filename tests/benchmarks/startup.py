@@ -14,13 +14,14 @@ from tests.benchmarks.harness import print_table, seconds
 COMMANDS = {
     "verify --help": "0.3",
     "verify prove 'log(1+x) <= x' --where 'x > -1'": "1.5",
+    r"verify prove '\sum_{t=1}^T \frac{1}{\sqrt{t}} \le 2\sqrt{T}'": "1.5",
     "verify sharpen 'exp(x) <= 1 + x + c*x^2' --constant c --where 'x <= 1'": "",
     "verify simulate --k-sets 2 --losses losses.csv": "",
     "verify new paper": "",
     "verify report paper": "",
     "pytest -q test_unrelated.py": "",
     "pytest -q test_unrelated.py -p no:verify": "",
-    "verify report --out bundled": "180",
+    "verify report --out bundled": "120",
 }
 
 
