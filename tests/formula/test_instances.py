@@ -9,7 +9,10 @@ from verify.prover.matching import instances
 
 LEMMAS = [
     (r"\log(1 + x) \le x", ["x > -1"]),
-    (r"\sum_{t=1}^T a_t b_t \le \max_{1 \le t \le T} a_t \cdot \left(\sum_{t=1}^T b_t\right)", [r"b_t \ge 0"]),
+    (
+        r"\sum_{t=1}^T a_t b_t \le \max_{1 \le t \le T} a_t \cdot \left(\sum_{t=1}^T b_t\right)",
+        [r"b_t \ge 0"],
+    ),
     (r"\langle x, y \rangle \le \|x\| \|y\|", []),
     (r"n^2 \ge n", [r"n \in \mathbb{Z}"]),
     (r"\mathbb{E}[c X] = c \mathbb{E}[X]", [r"X \text{ is a random variable}"]),

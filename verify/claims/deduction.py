@@ -6,8 +6,12 @@ from dataclasses import replace
 
 from verify.claims import proofs
 from verify.claims.printed import assertion_of, is_general, premises, read_as
+from verify.claims.settings import current
 from verify.errors import VerifyError
-from verify.formula.tree import Assertion, Node
+from verify.formula.latex.closing import subscripts
+from verify.formula.latex.sentences import parse
+from verify.formula.operations import whole_space
+from verify.formula.tree import Assertion, Node, binder
 from verify.prover.matching import instances
 from verify.prover.weighing import follows
 from verify.prover.work import budget
@@ -62,4 +66,16 @@ def _in_this_notation(
         if asked <= words and all(types.get(name, type_) == type_ for name, type_ in names.items()):
             types |= names
             extra = tuple(node for node in said.conditions if node not in assertion.conditions)
-            yield Node("implies", args=(Node("all", args=extra), said.claim)) if extra else said.claim, other
+            fact = Node("implies", args=(Node("all", args=extra), said.claim)) if extra else said.claim
+            for name in sorted(_general(other, said) - assertion.symbols.keys()):
+                fact = binder("forall", said.symbols[name], whole_space(names[name]), fact)
+            yield fact, other
+
+
+def _general(claim: Result, said: Assertion) -> set[str]:
+    """The names for all values of which it is stated: free subscripts, and those under a leading forall."""
+    names, form = subscripts(said.claim), parse(current().expand(claim.latex)).form
+    while (form.kind, form.text) == ("binder", "forall"):
+        names |= set(form.args[0].signs)
+        form = form.args[1]
+    return names & said.symbols.keys()

@@ -78,7 +78,7 @@ class Claim:
         self._statement = statement
         self._result = result
         self._above = above
-        self._settled = False  # whether `decide` has fixed its conditions
+        self._settled = False  # whether its conditions are final
 
     @property
     def id(self) -> str:
@@ -174,9 +174,7 @@ class Claim:
         A step or a repair adds its conditions to those of the claim above it. A variant or a control takes
         those if it has none. With `inherit=False`, only its own count.
         """
-        own, whole = self._result, self._inherited() if inherit else self._result
-        own.latex, own.assuming, own.within = whole.latex, whole.assuming, whole.within
-        self._settled = True
+        self._settle(inherit)
 
         def work() -> Evidence:
             from verify.claims import printed
@@ -186,11 +184,12 @@ class Claim:
         self._add(Check(_name(self._result), "proof or search", about="formula", general=True), work)
         return self
 
-    def deduce(self) -> Self:
+    def deduce(self, *, inherit: bool = True) -> Self:
         """Prove this claim's LaTeX from that of its steps and of the statements used, and search for nothing.
 
         For claims about things that no condition can define. A name means the same in all the formulas.
         """
+        self._settle(inherit)
 
         def work() -> Evidence:
             from verify.claims import deduction
@@ -206,6 +205,11 @@ class Claim:
         count = sum(part.title.startswith(f"{title} ") for part in self._result.parts)
         links = enumerate(chain_links(expand(chain)), count + 1)
         return [self.step(f"{title} {number}", link, assuming=assuming).decide() for number, link in links]
+
+    def _settle(self, inherit: bool) -> None:
+        own, whole = self._result, self._inherited() if inherit else self._result
+        own.latex, own.assuming, own.within = whole.latex, whole.assuming, whole.within
+        self._settled = True
 
     def _inherited(self) -> Result:
         """This claim with what it takes from those above."""

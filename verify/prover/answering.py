@@ -8,7 +8,8 @@ from verify.errors import VerifyError
 from verify.formula.latex.printing import latex, reading
 from verify.formula.reading import is_latex, read
 from verify.formula.tree import Assertion, variable
-from verify.prover.deciding import decide
+from verify.formula.writing import written
+from verify.prover.deciding import Notation, decide
 from verify.prover.kernel.definitions import without_definitions
 from verify.prover.kernel.meaning import is_scalar
 from verify.prover.posing import asserted, listed, names_in
@@ -30,7 +31,7 @@ def prove(
     where = listed(where)
     with budget(timeout, steps):
         assertion = assertion_of(claim, where, integer)
-        result = answer(assertion)
+        result = answer(assertion, latex if is_latex(claim, *where) else written)
     return replace(result, reading=reading(assertion)) if is_latex(claim, *where) else result
 
 
@@ -78,10 +79,10 @@ def is_about_numbers(assertion: Assertion) -> bool:
     return all(map(is_scalar, (plain.claim, *plain.conditions)))
 
 
-def answer(assertion: Assertion) -> Result:
+def answer(assertion: Assertion, notation: Notation = latex) -> Result:
     """Within the caller's budget."""
     if is_about_numbers(assertion):
-        return decide(without_definitions(assertion))
+        return decide(without_definitions(assertion), notation)
     from verify.prover.weighing import weigh
 
     return weigh(assertion)
