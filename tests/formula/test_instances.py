@@ -21,7 +21,7 @@ LEMMAS = [
 TARGETS = [
     (r"\log(1 + (x - y)) \le n^2", []),
     (r"\sum_{t=1}^T t \cdot a_t \le \sum_{s=1}^T s", []),
-    (r"\langle y, x - y \rangle \le n^2", []),
+    (r"\langle y, x - y \rangle \le c^2", []),
     (r"\mathbb{E}[X Y] \le c", [r"X, Y \text{ are random variables}"]),
     (r"\sum_{t=1}^T b_t \le c", []),
 ]

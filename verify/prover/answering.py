@@ -50,10 +50,10 @@ def sharpen(
     """
     where = listed(where)
     with budget(timeout, 3 * DEFAULT_STEPS if timeout is None and steps is None else steps):
-        assertion = assertion_of(claim, where, integer)
         if not is_latex(claim, *where):
-            return sharpest(assertion, " ".join(names_in(constant)))
+            return sharpest(assertion_of(claim, where, integer), " ".join(names_in(constant)))
         name = latex(variable(str(constant).strip()))
+        assertion = assertion_of(claim, [*where, rf"{name} \in \mathbb{{R}}"], integer)
         if name not in assertion.symbols or not is_scalar(assertion.symbols[name]):
             raise VerifyError(f"the constant must be a number that the statement names, and {name} is not")
         if is_about_numbers(assertion):

@@ -73,6 +73,8 @@ class _Turns:
         self.findings = found = self.search.run(steps, deadline())
         if witness := found.witness:
             lines = list(witness.lines)
+            if witness.sides:
+                lines.append("the left side is {}, and the right side is {}".format(*witness.sides))
             if witness.link and witness.link != self.assertion.claim:
                 lines.append(f"the false link is ${latex(witness.link)}$")
             return [Result("refuted", witness.values, witness.sides, lines)]
