@@ -10,7 +10,7 @@ from verify.prover.matching import instances
 LEMMAS = [
     (r"\log(1 + x) \le x", ["x > -1"]),
     (
-        r"\sum_{t=1}^T a_t b_t \le \max_{1 \le t \le T} a_t \cdot \left(\sum_{t=1}^T b_t\right)",
+        r"\sum_{t=1}^T a_t b_t \le (\max_{1 \le t \le T} a_t) \sum_{t=1}^T b_t",
         [r"b_t \ge 0"],
     ),
     (r"\langle x, y \rangle \le \|x\| \|y\|", []),
