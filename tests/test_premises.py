@@ -6,12 +6,12 @@ import pytest
 
 from verify import Statement
 from verify.claims.settings import current
-from verify.verdicts import Check, Evidence, Result, Verdict, derive
+from verify.verdicts import Check, Evidence, Standing, Verdict, derive
 
 
 def claim(id, verdict, follows_from=()):
     evidence = Evidence(Verdict(verdict), "", follows_from=follows_from)
-    return Result(id, id=id, checks=[Check("check", "proof", evidence=evidence)])
+    return Standing(id, id=id, checks=[Check("check", "proof", evidence=evidence)])
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -19,8 +19,8 @@ from verify.verdicts import (
     Exhibit,
     Note,
     Paper,
-    Result,
     Run,
+    Standing,
     Verdict,
     derive,
 )
@@ -46,7 +46,7 @@ def claim(title, latex="", verdict="checked", **more):
         Case({"x": 0.1 + 0.2}, "0.707106781187", "<=", "0.264911064071") if verdict == "refuted" else None
     )
     check = Check("a_function_2", "search", evidence=Evidence(Verdict(verdict), "Found.", witness=witness))
-    return Result(title, latex, checks=[check, check], **more)
+    return Standing(title, latex, checks=[check, check], **more)
 
 
 def wrong(title, kind, latex="x", **more):
@@ -67,7 +67,7 @@ def test_a_users_text_stays_text(tmp_path, exhibit):
     evidence = Evidence(Verdict.CHECKED, HOSTILE)
     check = Check("check", "search", "def f():\n    '```'", evidence=evidence, title=HOSTILE)
     shown = Exhibit("picture", Display([exhibit]))
-    result = Result(
+    result = Standing(
         HOSTILE, "a < b\n```", checks=[check], notes=[Note("gap", HOSTILE)], exhibits=[shown], id="../s"
     )
     texts = dict.fromkeys(["title", "source", "summary", "caveat"], HOSTILE)
@@ -150,7 +150,7 @@ def test_faults_are_told_apart_in_plain_words_beside_the_caveat(tmp_path):
 
 def test_the_report_says_what_follows_from_what(tmp_path):
     evidence = Evidence(Verdict.PROVED, "", follows_from=["a"])
-    theorem = Result("T", id="t", checks=[Check("c", "proof", evidence=evidence, about="formula")])
+    theorem = Standing("T", id="t", checks=[Check("c", "proof", evidence=evidence, about="formula")])
     page = pages_of(tmp_path, claim("A", id="a"), theorem)["verification-results/p-t.md"]
     assert "on the printed formula.** It follows from [A](p-a.md) (checked)." in page
     (check,) = json.loads((tmp_path / "verification.json").read_text())["statements"][1]["checks"]

@@ -168,7 +168,7 @@ class Note:
 
 
 @dataclass
-class Result:
+class Standing:
     """A claim with its checks, and the steps, variants, controls and repair that hang from it."""
 
     title: str
@@ -176,7 +176,7 @@ class Result:
     assuming: Sequence[str] = ()
     role: Role = "statement"
     checks: list[Check] = field(default_factory=list)
-    parts: list["Result"] = field(default_factory=list)
+    parts: list["Standing"] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     exhibits: list[Exhibit] = field(default_factory=list)
     erratum: Erratum | None = None
@@ -203,16 +203,16 @@ class Result:
         return next((evidence.witness for evidence in self.evidence if evidence.witness), None)
 
     @property
-    def repair(self) -> "Result | None":
+    def repair(self) -> "Standing | None":
         return next((part for part in self.parts if part.role == "repair"), None)
 
     @property
-    def errata(self) -> list["Result"]:
+    def errata(self) -> list["Standing"]:
         """The printed claims, here or below, that are marked as wrong."""
         return [result for result in self.walk() if result.erratum]
 
     @property
-    def failures(self) -> list[tuple["Result", Check | Exhibit]]:
+    def failures(self) -> list[tuple["Standing", Check | Exhibit]]:
         """The checks and exhibits, here or below, whose outcome fails the run."""
         items = [(result, item) for result in self.walk() for item in result.items]
         return [(result, item) for result, item in items if result.objection(item)]
@@ -239,10 +239,10 @@ class Result:
         for item in (item for result in self.walk() for item in result.items):
             item.fill(found.get(item.name))
 
-    def all_checks(self) -> list[tuple["Result", Check]]:
+    def all_checks(self) -> list[tuple["Standing", Check]]:
         return [(result, check) for result in self.walk() for check in result.checks]
 
-    def walk(self) -> Iterator["Result"]:
+    def walk(self) -> Iterator["Standing"]:
         yield self
         for part in self.parts:
             yield from part.walk()
@@ -272,7 +272,7 @@ class Entry:
     """A statement's place in its paper."""
 
     id: str
-    result: Result
+    result: Standing
     uses: Sequence[str] = ()
     address: str = ""
     """The arguments that make pytest run it."""
@@ -320,7 +320,7 @@ def qualified(id: str, within: str) -> str:
     return id if "/" in id.partition("#")[0] or not slash else f"{paper}/{id}"
 
 
-def derive(statements: Mapping[str, Result], *, complete: bool) -> None:
+def derive(statements: Mapping[str, Standing], *, complete: bool) -> None:
     """Lower each verdict that follows from other claims to the weakest of theirs. All evidence must be in.
 
     A premise that is refuted, unknown or part of a circle gives `undecided`. A witness needs no premise.

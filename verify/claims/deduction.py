@@ -15,12 +15,12 @@ from verify.formula.tree import Assertion, Node, binder
 from verify.prover.matching import instances
 from verify.prover.weighing import follows
 from verify.prover.work import budget
-from verify.verdicts import Evidence, Result, Verdict
+from verify.verdicts import Evidence, Standing, Verdict
 
 _IN_WORDS = re.compile(r"\s*\\text\{(?:[^{}]|\{[^{}]*\})*\}\s*")
 
 
-def deduce(claim: Result, uses: Sequence[str]) -> Evidence:
+def deduce(claim: Standing, uses: Sequence[str]) -> Evidence:
     """`uses` are the ids of the claims that its proof may take for true."""
     assertion, words = _read(claim)
     found = premises(uses)
@@ -42,7 +42,7 @@ def deduce(claim: Result, uses: Sequence[str]) -> Evidence:
     return Evidence(verdict, summary, details=details, follows_from=[p.id for p in used])
 
 
-def _read(claim: Result) -> tuple[Assertion, set[str]]:
+def _read(claim: Standing) -> tuple[Assertion, set[str]]:
     """The formula without the conditions that are all words, and those."""
     words = set(filter(_IN_WORDS.fullmatch, claim.assuming))
     return assertion_of(
@@ -51,8 +51,8 @@ def _read(claim: Result) -> tuple[Assertion, set[str]]:
 
 
 def _in_this_notation(
-    claim: Result, assertion: Assertion, words: set[str], others: Sequence[Result]
-) -> Iterator[tuple[Node, Result]]:
+    claim: Standing, assertion: Assertion, words: set[str], others: Sequence[Standing]
+) -> Iterator[tuple[Node, Standing]]:
     """What each says, if it is readable, asks for no more in words, and agrees on the types of names."""
     types = {name: symbol.declared for name, symbol in assertion.symbols.items()}
     own = {part.id for part in claim.walk()}
@@ -72,7 +72,7 @@ def _in_this_notation(
             yield fact, other
 
 
-def _general(claim: Result, said: Assertion) -> set[str]:
+def _general(claim: Standing, said: Assertion) -> set[str]:
     """The names for all values of which it is stated: free subscripts, and those under a leading forall."""
     names, form = subscripts(said.claim), parse(current().expand(claim.latex)).form
     while (form.kind, form.text) == ("binder", "forall"):

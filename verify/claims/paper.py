@@ -8,7 +8,7 @@ from verify import folders
 from verify.claims.settings import Settings
 from verify.errors import VerifyError
 from verify.formula.tex import Macros
-from verify.verdicts import Result
+from verify.verdicts import Standing
 
 
 def for_paper(settings: Settings, folder: Path | None) -> Settings:
@@ -27,5 +27,5 @@ def _macros(path: Path) -> Macros:
         raise VerifyError(f"{folders.MARKER} names {path} for its macros: {error.strerror}") from None
 
 
-def claims_by_id(statements: Iterable[Result]) -> dict[str, Result]:
+def claims_by_id(statements: Iterable[Standing]) -> dict[str, Standing]:
     return {claim.id: claim for statement in statements for claim in statement.walk()}

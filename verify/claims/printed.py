@@ -15,12 +15,12 @@ from verify.prover.answering import answer, is_about_numbers
 from verify.prover.matching import instances
 from verify.prover.weighing import weigh
 from verify.prover.work import budget
-from verify.verdicts import Evidence, Result, Verdict
+from verify.verdicts import Evidence, Standing, Verdict
 
 SEARCH_SHARE = 1 / 8  # of the work, for a claim that is not expected to be false
 
 
-def assertion_of(claim: Result) -> Assertion:
+def assertion_of(claim: Standing) -> Assertion:
     settings = current()
     if not claim.latex:
         raise VerifyError(f"{claim.title} has no LaTeX to decide")
@@ -39,7 +39,7 @@ def read_as(assertion: Assertion) -> str:
     return f"Read as ${latex(assertion.claim)}$" + (f", where {conditions}." if conditions else ".")
 
 
-def decide(claim: Result, uses: Sequence[str]) -> Evidence:
+def decide(claim: Standing, uses: Sequence[str]) -> Evidence:
     """`uses` are the ids of the claims that its proof may take for true."""
     assertion = assertion_of(claim)
     expected_false = bool(claim.erratum) or claim.role == "control"
@@ -60,12 +60,12 @@ def decide(claim: Result, uses: Sequence[str]) -> Evidence:
     return replace(found, details=[read_as(assertion), *found.details], follows_from=[p.id for p in used])
 
 
-def is_general(claim: Result) -> bool:
+def is_general(claim: Standing) -> bool:
     """Whether its verdict is about its printed formula, for all values of the symbols."""
     return any(check.general for check in claim.checks)
 
 
-def premises(ids: Sequence[str]) -> list[Result]:
+def premises(ids: Sequence[str]) -> list[Standing]:
     """A claim that is wrong in print is used as repaired."""
     found = []
     for id in ids:
@@ -77,7 +77,7 @@ def premises(ids: Sequence[str]) -> list[Result]:
     return found
 
 
-def _instances(assertion: Assertion, lemmas: Sequence[Result]) -> Iterator[tuple[Node, Result]]:
+def _instances(assertion: Assertion, lemmas: Sequence[Standing]) -> Iterator[tuple[Node, Standing]]:
     for lemma in lemmas:
         try:
             statement = assertion_of(lemma)

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from verify.errors import VerifyError
-from verify.verdicts import Result
+from verify.verdicts import Standing
 
 T = TypeVar("T")
 
@@ -26,7 +26,7 @@ class Settings:
     """Replaces the paper's macros in LaTeX."""
     definitions: Sequence[str] = ()
     """Those of the whole paper, as they were written."""
-    claims: Mapping[str, Result] = field(default_factory=dict)
+    claims: Mapping[str, Standing] = field(default_factory=dict)
     """The paper's statements and their parts by id, without evidence."""
     declare: Callable[[Any], None] = lambda statement: None
     """Hears of each statement as it is made."""

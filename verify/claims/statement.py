@@ -30,8 +30,8 @@ from verify.verdicts import (
     Exhibit,
     Note,
     NoteKind,
-    Result,
     Role,
+    Standing,
     Verdict,
     derive,
 )
@@ -74,7 +74,7 @@ def _choice(kind: str, kinds: Any) -> None:
 class Claim:
     """Something with a verdict of its own: a statement, or a step, variant, control or repair of one."""
 
-    def __init__(self, statement: "Statement", result: Result, above: "Claim | None" = None) -> None:
+    def __init__(self, statement: "Statement", result: Standing, above: "Claim | None" = None) -> None:
         self._statement = statement
         self._result = result
         self._above = above
@@ -211,7 +211,7 @@ class Claim:
         own.latex, own.assuming, own.within = whole.latex, whole.assuming, whole.within
         self._settled = True
 
-    def _inherited(self) -> Result:
+    def _inherited(self) -> Standing:
         """This claim with what it takes from those above."""
         own = self._result
         if self._above is None or self._settled:
@@ -309,7 +309,7 @@ class Claim:
     def _part(self, role: Role, title: str, latex: str, assuming: Texts) -> "Claim":
         taken = {claim.id for claim in self._statement._result.walk()}
         id = _unused(f"{self._statement.id}#{slug(title) or role}", "-", taken)
-        self._result.parts.append(Result(title, latex, _texts(assuming), role, id=id))
+        self._result.parts.append(Standing(title, latex, _texts(assuming), role, id=id))
         self._result.parts[-1].definitions = self._result.definitions
         return Claim(self._statement, self._result.parts[-1], self)
 
@@ -360,7 +360,7 @@ def _written(function: Callable[..., Any], method: str, domain: Sequence[str]) -
     return Check(_function_name(function), method, source(function), domain, title=title)
 
 
-def _name(claim: Result) -> str:
+def _name(claim: Standing) -> str:
     return "_".join(re.findall(r"[^\W_]+", claim.title.lower())[:8]) or "claim"
 
 
@@ -376,7 +376,7 @@ class Statement(Claim):
     def __init__(
         self, title: str, latex: str = "", *, assuming: Texts = (), uses: Texts = (), id: str = ""
     ) -> None:
-        super().__init__(self, Result(title, latex, _texts(assuming), id=slug(id or title)))
+        super().__init__(self, Standing(title, latex, _texts(assuming), id=slug(id or title)))
         self.uses = [slug(name) for name in _texts(uses)]
         self.home = _home()
         self._result.definitions = _importing().setdefault(DEFINITIONS, [])
@@ -394,7 +394,7 @@ class Statement(Claim):
         """The modules that declared it and its checks."""
         return [self.home, *(task.home for task in self._tasks)]
 
-    def plan(self) -> tuple[Result, list[Task]]:
+    def plan(self) -> tuple[Standing, list[Task]]:
         """The empty result, and the tasks that fill it in. A claim with no check gets one that says so."""
         for claim in self._result.walk():
             if not claim.checks:
@@ -406,14 +406,14 @@ class Statement(Claim):
                 task.check.helpers = helpers(task.function, task.inputs.values())
         return self._result, self._tasks
 
-    def run(self, *only: str, effort: str = "default", seed: int = 0) -> Result:
+    def run(self, *only: str, effort: str = "default", seed: int = 0) -> Standing:
         """Run the checks named, or all, without pytest. What they follow from in this module runs too."""
         if unknown := set(only) - {task.check.name for task in self.plan()[1]}:
             raise VerifyError(f"{self._result.title} has no check named {min(unknown)}")
         known = {statement.id: statement for statement in [*self._neighbours, self]}
         settings = for_paper(Settings(effort, seed), folders.marked(self.home))
         settings = replace(settings, claims=claims_by_id(statement._result for statement in known.values()))
-        results: dict[str, Result] = {}
+        results: dict[str, Standing] = {}
         waiting = [self.id]
         for id in waiting:
             if id in known and id not in results:
@@ -427,7 +427,7 @@ class Statement(Claim):
         return results[self.id]
 
 
-def _no_evidence(claim: Result) -> Evidence:
+def _no_evidence(claim: Standing) -> Evidence:
     excuse = f"Cited, not checked: {claim.cited}" if claim.cited else claim.known_undecided
     advice = "It has no check. Add one, or call .cite(source) or .undecided(reason)."
     return Evidence(Verdict.UNDECIDED, excuse or advice)

@@ -9,13 +9,13 @@ from typing import Any
 from verify.claims.judge import Broken
 from verify.claims.settings import Settings, seeded_globals, using
 from verify.errors import VerifyError
-from verify.verdicts import Check, Display, Evidence, Exhibit, Result, Verdict
+from verify.verdicts import Check, Display, Evidence, Exhibit, Standing, Verdict
 
 
 @dataclass
 class Task:
     statement: str
-    claim: Result
+    claim: Standing
     check: Check | Exhibit
     work: Callable[[], Evidence | Display]
     home: Path

@@ -19,14 +19,14 @@ from verify.claims.statement import REGISTRY, Statement
 from verify.claims.task import Task
 from verify.errors import VerifyError
 from verify.plugin.importing import load
-from verify.verdicts import Result
+from verify.verdicts import Standing
 
 
 @dataclass
 class Declared:
     """A statement before it has evidence."""
 
-    result: Result
+    result: Standing
     uses: Sequence[str]
     modules: list[Path]
     """Those that hold its items."""

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from verify.verdicts import Case, Check, Result, Run
+from verify.verdicts import Case, Check, Run, Standing
 
 FORMAT = 1
 
@@ -23,7 +23,7 @@ def _check(check: Check) -> dict[str, Any]:
     return data | premises | {"verdict": evidence.verdict, "summary": evidence.summary} | cases
 
 
-def _claim(claim: Result, paper: str) -> dict[str, Any]:
+def _claim(claim: Standing, paper: str) -> dict[str, Any]:
     optional = {
         "latex": claim.latex,
         "assuming": claim.assuming,
@@ -37,7 +37,7 @@ def _claim(claim: Result, paper: str) -> dict[str, Any]:
     return required | {key: value for key, value in optional.items() if value}
 
 
-def _erratum(printed: Result) -> dict[str, Any]:
+def _erratum(printed: Standing) -> dict[str, Any]:
     assert printed.erratum
     assert printed.repair
     return asdict(printed.erratum) | {

@@ -6,7 +6,7 @@ from verify.report import glossary, markup
 from verify.report.consequences import faults_in_uses
 from verify.report.text import remark, status, subject, tightness
 from verify.report.wording import FAULTS, Wording, fault, listed, tally
-from verify.verdicts import Entry, Paper, Result, Run, Verdict
+from verify.verdicts import Entry, Paper, Run, Standing, Verdict
 
 COLOURS = {
     "proved": "#7fcf9a",
@@ -55,7 +55,7 @@ def front(run: Run, writers: Sequence[Wording], graphs: dict[str, str]) -> Itera
     yield f"Effort: {run.effort}. Seed: {run.seed}."
 
 
-def _confirmed(paper: Paper) -> list[tuple[Entry, Result]]:
+def _confirmed(paper: Paper) -> list[tuple[Entry, Standing]]:
     """The errata that the run bears out, the gravest first."""
     found = [(e, printed) for e in paper.entries for printed in e.result.errata]
     refuted = [(entry, printed) for entry, printed in found if printed.verdict is Verdict.REFUTED]
@@ -117,7 +117,7 @@ def _errata(paper: Paper, write: Wording, *, named: bool) -> Iterator[str]:
             )
 
 
-def _correction(printed: Result, write: Wording) -> str:
+def _correction(printed: Standing, write: Wording) -> str:
     assert printed.erratum
     assert printed.repair
     repair = printed.repair

@@ -9,7 +9,7 @@ from verify.report import glossary, markup, text
 from verify.report.files import DATA, FIGURES, FRONT
 from verify.report.markup import code, escape
 from verify.report.wording import Wording
-from verify.verdicts import Case, Check, Entry, Exhibit, Figure, Paper, Result, Run, Table, Verdict
+from verify.verdicts import Case, Check, Entry, Exhibit, Figure, Paper, Run, Standing, Table, Verdict
 
 SECTIONS = {
     "step": ("Steps", "Steps of the proof, special cases and second opinions."),
@@ -59,11 +59,11 @@ class ResultPage:
         yield from self._details(result)
         yield "Run it again: " + code(f"pytest {entry.address}{text.options(self.run.effort, self.run.seed)}")
 
-    def _statement(self, claim: Result) -> Iterator[str]:
+    def _statement(self, claim: Standing) -> Iterator[str]:
         yield self.write.display(claim.latex) if claim.latex else ""
         yield f"Assuming {self.write.conditions(claim)}." if claim.assuming else ""
 
-    def _errata(self, result: Result) -> Iterator[str]:
+    def _errata(self, result: Standing) -> Iterator[str]:
         if result.errata:
             yield from ["## Corrections", self.write.caveat(self.paper.caveat)]
         for printed in result.errata:
@@ -78,7 +78,7 @@ class ResultPage:
             yield f"Repair ({text.status(printed.repair)}):"
             yield from [*self._statement(printed.repair), self._findings(printed.repair)]
 
-    def _rows(self, claim: Result, within: str = "") -> Iterator[tuple[Result, list[str]]]:
+    def _rows(self, claim: Standing, within: str = "") -> Iterator[tuple[Standing, list[str]]]:
         write = self.write
         for part in sorted(claim.parts, key=lambda part: part.role != "step"):
             words = within + write.prose(part.title)
@@ -97,16 +97,16 @@ class ResultPage:
             }
             yield from self._rows(part, above.get(part.role, within))
 
-    def _findings(self, claim: Result) -> str:
+    def _findings(self, claim: Standing) -> str:
         self.told.add(id(claim))
         return markup.bullets(self._finding(claim, check) for check in claim.checks)
 
-    def _label(self, claim: Result, check: Check) -> str:
+    def _label(self, claim: Standing, check: Check) -> str:
         number = next(n for n, other in enumerate(claim.checks, 1) if other is check)
         name = check.title.rstrip(".") or f"Check {number}" * (len(claim.checks) > 1)
         return f"{name} ({check.method})" if name else check.method[:1].upper() + check.method[1:]
 
-    def _finding(self, claim: Result, check: Check) -> str:
+    def _finding(self, claim: Standing, check: Check) -> str:
         write, evidence = self.write, check.evidence
         sentences = [write.strong(f"{self._label(claim, check)}, on {SUBJECTS[check.about]}.")] * (
             not check.stand_in
@@ -125,7 +125,7 @@ class ResultPage:
             sentences.append(_case("Tightest case" if evidence.verdict.holds else "At", evidence.tightest))
         return " ".join(filter(None, sentences))
 
-    def _details(self, result: Result) -> Iterator[str]:
+    def _details(self, result: Standing) -> Iterator[str]:
         blocks = [block for claim in result.walk() for block in self._how(claim) if block]
         yield from ["## How each claim was checked", *blocks] if blocks else []
         checks = [check for _, check in result.all_checks()]
@@ -140,7 +140,7 @@ class ResultPage:
             yield "The checks call this code of the paper's folder, so their verdicts rest on it too."
             yield markup.folded("Show the code", markup.code_block("\n\n".join(helpers), "python"))
 
-    def _how(self, claim: Result) -> Iterator[str]:
+    def _how(self, claim: Standing) -> Iterator[str]:
         told = id(claim) in self.told
         if told and all(check.stand_in for check in claim.checks):
             return

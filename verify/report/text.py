@@ -7,10 +7,10 @@ from fractions import Fraction
 from typing import Any
 
 from verify.numbers.formatting import apart, significant
-from verify.verdicts import Case, Check, Exhibit, Result, Run, Verdict
+from verify.verdicts import Case, Check, Exhibit, Run, Standing, Verdict
 
 
-def status(claim: Result) -> str:
+def status(claim: Standing) -> str:
     """The verdict, or the plainer word for why there is none."""
     if claim.verdict is not Verdict.UNDECIDED:
         return claim.verdict
@@ -19,20 +19,20 @@ def status(claim: Result) -> str:
     return "cited" if claim.cited and all(check.stand_in for check in claim.checks) else claim.verdict
 
 
-def subject(claim: Result) -> str:
+def subject(claim: Standing) -> str:
     """What the claim's checks are about."""
     found = {check.about for check in claim.checks if not check.stand_in}
     return " and ".join(sorted(found, reverse=True))
 
 
-def tightness(claim: Result) -> str:
+def tightness(claim: Standing) -> str:
     """The largest ratio of the two sides of an inequality that its checks met."""
     cases = [evidence.tightest for evidence in claim.evidence if evidence.tightest and evidence.verdict.holds]
     ratios = [case.ratio for case in cases if case.ratio is not None and case.relation != "=="]
     return significant(max(ratios), 4) if ratios else ""
 
 
-def remark(claim: Result) -> str:
+def remark(claim: Standing) -> str:
     failed = [f"FAILED ({len(claim.failures)})"] * bool(claim.failures)
     own = [f"{claim.erratum.kind}, repair {status(claim.repair)}"] if claim.erratum and claim.repair else []
     inner = sum(printed is not claim for printed in claim.errata)
@@ -71,7 +71,7 @@ def options(effort: str, seed: int) -> str:
     return f" --verify-effort {effort}" * (effort != "default") + f" --verify-seed {seed}" * bool(seed)
 
 
-def failure(claim: Result, check: Check | Exhibit, target: str, effort: str, seed: int) -> str:
+def failure(claim: Standing, check: Check | Exhibit, target: str, effort: str, seed: int) -> str:
     if isinstance(check, Exhibit):
         return f"{claim.title}: {claim.objection(check)}. {check.display.fault if check.display else ''}"
     evidence = check.evidence

@@ -8,7 +8,7 @@ from verify.report.consequences import ancestors
 from verify.report.glossary import VERDICTS
 from verify.report.markup import Writer, escape
 from verify.report.text import status
-from verify.verdicts import Entry, Evidence, Result, Verdict
+from verify.verdicts import Entry, Evidence, Standing, Verdict
 
 FAULTS = {
     "wrong constant": ("has a wrong constant", "wrong constants"),
@@ -25,37 +25,37 @@ def listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
-def tally(claims: Sequence[Result]) -> str:
+def tally(claims: Sequence[Standing]) -> str:
     counts = Counter(map(status, claims))
     return ", ".join(f"{counts[word]} {word}" for word in VERDICTS if counts[word])
 
 
-def _kind(claim: Result) -> str:
+def _kind(claim: Standing) -> str:
     return claim.erratum.kind if claim.erratum else "error"
 
 
-def fault(claim: Result) -> str:
+def fault(claim: Standing) -> str:
     return FAULTS[_kind(claim)][0]
 
 
-def _counted(flaws: Sequence[Result]) -> str:
+def _counted(flaws: Sequence[Standing]) -> str:
     counts = Counter(map(_kind, flaws))
     return listed(
         [f"{n} {kind if n == 1 else plural}" for kind, (_, plural) in FAULTS.items() if (n := counts[kind])]
     )
 
 
-def _flaws(claim: Result) -> list[Result]:
+def _flaws(claim: Standing) -> list[Standing]:
     """The claim and those of its steps that are refuted; controls and variants carry no weight."""
     below = [flaw for part in claim.parts if part.role in ("step", "repair") for flaw in _flaws(part)]
     return [claim] * (claim.verdict is Verdict.REFUTED) + below
 
 
-def _mended(flaws: Sequence[Result]) -> bool:
+def _mended(flaws: Sequence[Standing]) -> bool:
     return all(flaw.repair and flaw.repair.verdict.holds for flaw in flaws)
 
 
-def _repairs(flaws: Sequence[Result]) -> str:
+def _repairs(flaws: Sequence[Standing]) -> str:
     if not _mended(flaws):
         return "no repair is shown to hold"
     verdicts = sorted({flaw.repair.verdict for flaw in flaws if flaw.repair}, key=list(Verdict).index)
@@ -72,7 +72,7 @@ class Wording(Writer):
     def link(self, entry: Entry) -> str:
         return self.linked(entry.result.title, self.pages[entry.id])
 
-    def conditions(self, claim: Result) -> str:
+    def conditions(self, claim: Standing) -> str:
         return ", ".join(map(self.inline, claim.assuming))
 
     def follows(self, evidence: Evidence) -> str:

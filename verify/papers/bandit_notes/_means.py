@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.integrate import quad
 
+from verify.engines import quadrature
 from verify.math import Real, concatenate, estimate, exact, eye, inv, norm
 from verify.online.bandit import strategies
 
@@ -42,11 +42,10 @@ RIDGES = [
 def _slices(function: Profile, x: Real, delta: Real, sines: int, moment: int = 0) -> Real:
     """The mean of function(x + delta s) s^moment, for s = cos(angle) and the density sin(angle)^sines."""
     centre, radius = float(x.value), float(delta.value)
-    kink = [math.acos(-centre / radius)] if abs(centre) < radius else None
+    kink = np.arccos(np.clip(-centre / radius, -1, 1))
 
     def integral(of: Profile) -> Real:
-        value, error = quad(lambda a: of(math.cos(a)) * math.sin(a) ** sines, 0, math.pi, points=kink)
-        return estimate(value, error)
+        return quadrature(lambda a: of(math.cos(a)) * math.sin(a) ** sines, 0, math.pi, kinks=[kink])
 
     return integral(lambda s: function(centre + radius * s) * s**moment) / integral(lambda _: 1)
 

@@ -7,6 +7,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from verify import Series, by_effort, expectation, random_stream
+from verify.engines import simulated_regret
 from verify.math import Real, estimate, exact, log, sqrt
 from verify.online import simulate
 from verify.online.bandit import DECREMENT, FKM, Body, SCRiBLe, strategies
@@ -69,11 +70,7 @@ def first_axis(n: int, T: int) -> Any:
 
 def expected_regret(learner: FKM | SCRiBLe, w: Any, spread: float, samples: int) -> Real:
     """On a constant loss, whose values on the body differ by at most `spread`."""
-    return expectation(
-        lambda rng, count: simulate(learner, w, replicas=count, seed=fresh_seed(rng)).regrets,
-        within=(0, spread * len(w)),
-        samples=samples,
-    )
+    return simulated_regret(learner, w, within=(0, spread * len(w)), samples=samples)
 
 
 def regret_curve(label: str, regrets: Callable[[int], Any], horizons: Sequence[int] = HORIZONS) -> Series:
