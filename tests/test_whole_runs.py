@@ -97,6 +97,17 @@ def test_twins_in_a_helper_are_refused(pytester):
     pytester.runpytest_subprocess("paper").stdout.fnmatch_lines(["*two statements have the id a*"])
 
 
+def test_a_hidden_module_and_an_expected_failure_are_refused(pytester):
+    files = {
+        "verify.toml": "",
+        "a.py": f"Statement('A'){FALSE}",
+        "a/__init__.py": "",
+        "b.py": f"import pytest\npytestmark = pytest.mark.xfail\nStatement('B'){FALSE}",
+    }
+    make(pytester.path / "paper", files)
+    pytester.runpytest_subprocess("paper").stdout.fnmatch_lines(["*a.py is hidden*", "*xfail would let*"])
+
+
 def test_a_skip_makes_the_run_partial(pytester):
     files = {
         "verify.toml": "",

@@ -123,6 +123,15 @@ def by_quadrature(x):
     return vm.estimate(value, 2.0 * error) <= 0.5
 
 
+def either_estimate(x):
+    def at(point):
+        return vm.estimate(point, 1e-9)
+
+    top = float(x.value)
+    found = at(top) if top > 1 else at(1)
+    return (found if top else 0) <= 1
+
+
 def beside_an_estimate(x):
     gone = TOSSES.pmf(0)
     return vm.estimate(1, 1e-9) * gone > 0 * x
@@ -227,6 +236,7 @@ FALSE = {
     "a default": by_default,
     "a partial": functools.partial(by_default, c=0.25),
     "exact": lambda x: x <= exact(NORMAL.cdf(1) if NORMAL.cdf(1) > 0 else 0),
+    "an estimate, and then a branch": either_estimate,
     "an estimate": by_quadrature,
     "a generator's return": yields_then_returns,
 }

@@ -73,6 +73,11 @@ def in_the_disc(x, y):
 
 
 TRUE = {
+    "the hinge loss": (
+        lambda s, y: (1 if (s > 0) != (y > 0) else 0) <= np.maximum(0, 1 - y * s),
+        {"s": reals(-5, 5), "y": [-1, 1]},
+    ),
+    "outer of columns": (lambda a: (np.outer(c := a.reshape(-1, 1), c) - c @ c.T) ** 2 <= 0.01, ROWS),
     "1/T cancels": (lambda T: (1 + 1 / T) ** T >= vm.exact(2), {"T": [10**17]}),
     "0.5**T underflows": (lambda T: vm.exact(2) ** -T <= 0.5**T, {"T": [2000]}),
     "np.exp(-T) underflows": (lambda T: vm.exp(-T) <= 2 * np.exp(-T), {"T": [800]}),

@@ -245,11 +245,6 @@ def true_perm2(x):
     return x * random.choice(v) > x
 
 
-def true_est2(x):
-    e = vm.estimate(1, 1e-9)
-    return e * np.count_nonzero(NORMAL.sf([1, 50])) >= 1.5
-
-
 def true_est3(x):
     e = vm.estimate(1, 1e-9)
     return e * np.polyval([1, 0, 0], 2**32) > 0

@@ -16,6 +16,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from verify.errors import VerifyError
 from verify.folders import is_installed
 
 _ROOTS: dict[str, Path] = {}
@@ -134,4 +135,7 @@ def load(path: Path, folder: Path) -> ModuleType:
         module = module_from_spec(spec)
         spec.loader.exec_module(module)
         sys.modules[name] = module
-    return import_module(name)
+    module = import_module(name)
+    if not (module.__file__ and path.samefile(module.__file__)):
+        raise VerifyError(f"{path.name} is hidden by another file or folder of that name: rename one of them")
+    return module

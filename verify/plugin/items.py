@@ -19,6 +19,13 @@ from verify.plugin.watch import Watch
 from verify.report.text import failure
 
 
+def _allowed(mark: Any) -> Any:
+    if mark.name == "xfail":
+        advice = "use false_variant(), erratum() or undecided(), which the report shows"
+        raise pytest.Collector.CollectError(f"xfail would let a run pass with a refuted claim: {advice}")
+    return mark
+
+
 class VerifierModule(pytest.Module):
     def __init__(self, *, folder: Path, **node: Any) -> None:
         super().__init__(**node)
@@ -34,7 +41,7 @@ class VerifierModule(pytest.Module):
         self.obj = plan.modules[self.path]
         marks = getattr(self.obj, "pytestmark", [])
         for mark in marks if isinstance(marks, list | tuple) else [marks]:
-            self.add_marker(mark)
+            self.add_marker(_allowed(mark))
         tasks = plan.tasks[self.path]
         names = Counter(task.check.name for task in tasks)
         for task in tasks:
@@ -64,7 +71,7 @@ class CheckItem(pytest.Item):
         self.plan = plan
         self.extra_keyword_matches.update([task.statement, task.statement.replace("-", "_")])
         for mark in getattr(task.function, "pytestmark", []):
-            self.add_marker(getattr(pytest.mark, mark.name).with_args(*mark.args, **mark.kwargs))
+            self.add_marker(_allowed(getattr(pytest.mark, mark.name).with_args(*mark.args, **mark.kwargs)))
 
     def runtest(self) -> None:
         task, settings = self.task, self.plan.settings

@@ -54,6 +54,7 @@ _INDEXING = """
     bitwise_or bitwise_xor resize rot90 lexsort setdiff1d intersect1d union1d select choose compress digitize
     partition argpartition dstack hsplit vsplit trim_zeros broadcast_arrays broadcast_shapes unpackbits
 """
+UNVOUCHED = "that nothing vouches for"
 
 
 def typed(text: str) -> Any:
@@ -70,13 +71,15 @@ def typed(text: str) -> Any:
 
 @contextmanager
 def answering() -> Iterator[None]:
-    """The user answers for whatever plain floats decide in here on the way to an `estimate`."""
+    """The user answers for what plain floats decide in here, and for all on the way to an `estimate`."""
     answered = audit.answered if (audit := trial().audit) else []
     answered.append(trial().untracked)
     try:
         yield
     finally:
-        answered.pop()
+        before = answered.pop()
+        if UNVOUCHED not in trial().untracked:
+            trial().untracked = before
 
 
 def _float(value: Any = 0) -> Any:
@@ -179,7 +182,7 @@ def called(function: Any) -> Any:
         return function
     if function is exact or function is estimate:
         answers = function is estimate and audit.answered
-        return partial(_theirs, function, audit.answered[-1] if answers else trial().untracked)
+        return partial(_theirs, function, audit.answered[0] if answers else trial().untracked)
     if isinstance(getattr(function, "py_func", None), FunctionType) and audit.owns(function.py_func):
         return called(function.py_func)  # Numba's integers overflow.
     if getattr(function, "__objclass__", None) is np.ndarray and not hasattr(function, "__self__"):
@@ -326,7 +329,7 @@ def _opaque(function: Any, *arguments: Any, **options: Any) -> Any:
     found, name = kinds(result), getattr(function, "__name__", type(function).__name__)
     moves = function in WRITERS or name in ("fill", "put", "sort")
     if result is None and Kind.FIXED in given and (given & (Kind.PLAIN | Kind.TRACKED) or not moves):
-        trial().doubt(f"{name}() may have written integers that nothing vouches for")
+        trial().doubt(f"{name}() may have written integers {UNVOUCHED}")
     indexing = name in _INDEXING.split() and function is getattr(np, name)
     python = Kind.FIXED not in found and isinstance(
         function, FunctionType | MethodType | BuiltinFunctionType | type
@@ -334,5 +337,5 @@ def _opaque(function: Any, *arguments: Any, **options: Any) -> Any:
     if found & (Kind.EXACT | Kind.FIXED) and (
         given & (Kind.PLAIN | Kind.TRACKED) or not (indexing or python)
     ):
-        trial().doubt(f"{name}() gave an integer or a truth that nothing vouches for")
+        trial().doubt(f"{name}() gave an integer or a truth {UNVOUCHED}")
     return result
