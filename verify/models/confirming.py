@@ -18,10 +18,8 @@ from verify.optimise import Arrays
 TAILS = ("same", "zero", "top", "bottom")
 
 
-def confirmed(
-    setting: Setting, arrays: Arrays, pins: Choices, prover: Prover | None, refuting: bool
-) -> Witness | None:
-    """An instance of the conditions. With `refuting`, only one at which the claim is false or undefined.
+def confirmed(setting: Setting, arrays: Arrays, pins: Choices, prover: Prover | None) -> Witness | None:
+    """An instance of the conditions at which the claim is false or undefined.
 
     None says that the candidate is certainly no such thing. If that is not known, it raises Unsettled.
     """
@@ -31,8 +29,8 @@ def confirmed(
         builder = Builder(plan, recipe, genes, EXACT, setting.meter, prover)
         try:
             with ctx.workprec(BITS), np.errstate(all="ignore"):
-                found = failure(builder.model, plan.assertion.claim) if refuting else None
-                if (found or not refuting) and meets(builder.model, conditions_of(builder)):
+                found = failure(builder.model, plan.assertion.claim)
+                if found and meets(builder.model, conditions_of(builder)):
                     frozen = certify(builder.model, plan.assertion, plan.conditions, _resting(builder))
                     return described(
                         builder.model, plan.assertion, found, builder.computed, builder.reach, frozen

@@ -16,6 +16,7 @@ from verify.models.guessing.plan import Plan
 from verify.models.guessing.trials import UNUSABLE, Batch, Setting
 from verify.models.meaning.arithmetic import Array
 from verify.models.meaning.reals import TOO_CLOSE, Unsettled
+from verify.models.meaning.restating import variants
 from verify.models.work import Meter
 from verify.optimise import Evolution
 
@@ -25,8 +26,7 @@ SLACK = 1e-7  # a relative margin that rounding may explain
 def looks_false(assertion: Assertion, steps: float = 20_000, seed: int = 0) -> bool | None:
     """None says that no candidate met the conditions."""
     meter = Meter()
-    hunt = Hunt(Plan(assertion), meter, seed)
-    hunt.wants_undefined = False
+    hunt = Hunt(assertion, meter, seed)
     with meter.allowing(3 * steps + 20_000), suppress(*UNUSABLE), np.errstate(all="ignore"):
         for lead in hunt.leads():
             if lead and _stands(lead):
@@ -39,7 +39,7 @@ def looks_false(assertion: Assertion, steps: float = 20_000, seed: int = 0) -> b
 def _stands(lead: Lead) -> bool:
     """Whether rounding does not explain it."""
     try:
-        found = confirmed(lead.setting, lead.arrays, {}, None, refuting=True)
+        found = confirmed(lead.setting, lead.arrays, {}, None)
     except Unsettled as error:
         return lead.score > CLEAR and str(error) != TOO_CLOSE
     return found is not None
@@ -77,7 +77,7 @@ class Samples:
 
 def samples(assertion: Assertion, rounds: int = 4, seed: int = 0, count: int = 24) -> Iterator[Samples]:
     """Up to `rounds` batches of generic instances of the conditions."""
-    meter, rng, plan = Meter(), np.random.default_rng(seed), Plan(assertion)
+    meter, rng, plan = Meter(), np.random.default_rng(seed), Plan(variants(assertion)[0])
     sizes = Ladder(plan, meter, rng).generic()
     for turn in range(rounds if sizes is not None else 0):
         sets, odd = ("box", "ball", "finite")[turn % 3], bool(turn % 2)

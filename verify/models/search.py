@@ -1,5 +1,6 @@
 """The search for a witness, and for an instance of the conditions."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -8,17 +9,20 @@ from functools import cached_property
 import numpy as np
 
 from verify.formula.latex.printing import latex
-from verify.formula.tree import TRUE, Assertion
+from verify.formula.tree import Assertion
 from verify.models.confirming import confirmed
+from verify.models.guessing.genes import Choices
 from verify.models.guessing.hunting import CLEAR, NOISE, Hunt, Lead
-from verify.models.guessing.plan import Plan
 from verify.models.guessing.tidying import tidied
 from verify.models.guessing.trials import UNUSABLE, Batch
 from verify.models.meaning.arithmetic import Array
+from verify.models.meaning.confirmation import claim_parts
 from verify.models.meaning.reals import TOO_CLOSE, Unsettled
 from verify.models.meaning.unknowns import Prover
+from verify.models.satisfying import instance
 from verify.models.witness import Witness
 from verify.models.work import Meter
+from verify.optimise import Arrays
 
 ENOUGH = 200  # telling instances, for `checked`
 LEEWAY = 1_500_000
@@ -56,7 +60,7 @@ class Search:
 
     @cached_property
     def _hunt(self) -> Hunt:
-        return Hunt(Plan(self.assertion), self.meter, self.seed)
+        return Hunt(self.assertion, self.meter, self.seed, wants_undefined=True)
 
     @cached_property
     def _leads(self) -> Iterator[Lead | None]:
@@ -72,90 +76,79 @@ class Search:
                 if isinstance(lead, Lead):
                     self._follow(lead)
         hunt = self._hunt
-        checked = hunt.telling >= (
-            ENOUGH if any(lane.best and lane.best.arrays for lane in hunt.lanes.values()) else 1
-        ) and not (self._witness or self._undefined or self._doubts)
+        closed = all(lane.spent == math.inf for lane in hunt.lanes.values() if lane.met)
+        enough = hunt.telling >= (1 if closed else ENOUGH)
+        checked = enough and not (self._witness or self._undefined or self._doubts)
         return Findings(self._witness, self._undefined, checked, self._summary())
 
     def _follow(self, lead: Lead) -> None:
-        lane, start = self._hunt.lanes[lead.setting.recipe.sizes], self.meter.spent
+        start, found = self.meter.spent, None
         try:
-            found = self._confirmed(lead, lane.cost)
+            found = self._confirmed(lead)
         except Unsettled as error:
-            found = None
             if lead.score > CLEAR and str(error) != TOO_CLOSE:
                 self._doubts = str(error)
         if found and found.link:
-            self._witness = found
-        elif found:
+            claim = lead.setting.plan.assertion.claim
+            self._witness = replace(
+                found, link=claim_parts(self.assertion.claim)[claim_parts(claim).index(found.link)]
+            )
+        elif found and not lead.setting.plan.pooled:
             self._undefined = self._undefined or found
-        self._gaps += bool(np.isnan(lead.score))
+        self._gaps += math.isnan(lead.score)
         self._hunt.wants_undefined = not self._undefined and self._gaps < 6
-        lane.spent += self.meter.spent - start
+        lead.lane.spent += self.meter.spent - start
 
-    def _confirmed(self, lead: Lead, cost: float) -> Witness | None:
-        """Rounded if that can be confirmed, and otherwise as it was found."""
-
-        def is_good(batch: Batch) -> Array:
-            if np.isnan(lead.score):
-                return (batch.shortfall == 0) & np.isnan(batch.claim)
-            return batch.scores() > min(lead.score / 10, 0.01)
-
-        found = None
+    def _confirmed(self, lead: Lead) -> Witness | None:
+        """Made small and round if that can be confirmed, and otherwise as it was found."""
+        found, start = None, self.meter.spent
         if lead.score > NOISE:
             with suppress(Unsettled):
-                if not (found := confirmed(lead.setting, lead.arrays, {}, self._prover, refuting=True)):
+                if not (found := self._judged(lead, lead.arrays, {})):
                     return None
-        with suppress(*UNUSABLE):
-            arrays, pins = tidied(lead.setting, lead.arrays, is_good, max(4, int(400_000 / (cost + 1))))
-            tidy = confirmed(lead.setting, arrays, pins, self._prover, refuting=True)
+        if found and self.meter.spent - start > LEEWAY / 4:
+            return found
+        with self.meter.allowing(LEEWAY / 2), suppress(*UNUSABLE):
+            small = self._hunt.smaller(lead, min(start + 50_000, LEEWAY / 6)) if found else lead
+
+            def is_good(batch: Batch) -> Array:
+                if math.isnan(small.score):
+                    return (batch.shortfall == 0) & np.isnan(batch.claim)
+                return batch.scores() > min(small.score / 10, 0.01)
+
+            rounds = max(4, int(LEEWAY / 6 / (small.lane.cost + 1)))
+            tidy = self._judged(small, *tidied(small.setting, small.arrays, is_good, rounds))
             found = tidy if tidy and (tidy.link or not found) else found
-        return found or confirmed(lead.setting, lead.arrays, {}, self._prover, refuting=True)
+        return found or self._judged(lead, lead.arrays, {})
+
+    def _judged(self, lead: Lead, arrays: Arrays, pins: Choices) -> Witness | None:
+        return confirmed(lead.setting, arrays, pins, self._prover)
 
     def _summary(self) -> str:
         hunt = self._hunt
         if not hunt.met:
             reason = f": {hunt.obstacle}" if hunt.obstacle else ""
             return f"The search found no instance of the conditions to test{reason}."
-        reached = [dict(lane.sizes) for lane in hunt.lanes.values() if lane.met]
-        ranges = [
-            f"${latex(self.assertion.symbols[name])}$ up to {max(sizes[name] for sizes in reached):,}"
-            for name in hunt.plan.sizes
-            if reached
-        ]
-        scope = f"{hunt.met:,} instance{'s' * (hunt.met > 1)} of the conditions" + (
-            f", with {' and '.join(ranges)}" if ranges else ""
-        )
+        reached: dict[str, int] = {}
+        for name, size in (pair for lane in hunt.lanes.values() if lane.met for pair in lane.sizes):
+            reached[name] = max(size, reached.get(name, size))
+        ranges = [f"${latex(self.assertion.symbols[name])}$ up to {size:,}" for name, size in reached.items()]
+        scope = f"{hunt.met:,} instance{'s' * (hunt.met > 1)} of the conditions"
+        scope += f", with {' and '.join(ranges)}" if ranges else ""
         if self._doubts:
             return f"Among {scope}, some seemed to be counterexamples, but {self._doubts}."
         return f"No counterexample among {scope}."
 
     def instance(self, steps: float = 1_000_000, deadline: float | None = None) -> Witness | None:
         """A confirmed instance of the conditions."""
-        if self._instance is None:
-            with (
-                self.meter.allowing(steps + LEEWAY / 5, deadline),
-                suppress(*UNUSABLE),
-                np.errstate(all="ignore"),
-            ):
-                start = self.meter.spent
-                try:
-                    self._instance = self._satisfied(replace(self.assertion, claim=TRUE), start + steps)
-                finally:
-                    self._allowed += self.meter.spent - start
+        start = self.meter.spent
+        with (
+            self.meter.allowing(steps + LEEWAY / 5, deadline),
+            suppress(*UNUSABLE),
+            np.errstate(all="ignore"),
+        ):
+            self._instance = self._instance or instance(
+                self.assertion.conditions, self.meter, steps, self.seed, self._prover
+            )
+        self._allowed += self.meter.spent - start
         return self._instance
-
-    def _satisfied(self, assertion: Assertion, limit: float) -> Witness | None:
-        hunt = Hunt(Plan(replace(assertion, claim=replace(TRUE, kind="any"))), self.meter, self.seed)
-        for lead in hunt.leads():
-            if lead:
-                with suppress(*UNUSABLE):
-                    if found := confirmed(lead.setting, lead.arrays, {}, self._prover, refuting=False):
-                        return found
-                with suppress(*UNUSABLE):
-                    arrays, pins = tidied(lead.setting, lead.arrays, lambda batch: batch.shortfall == 0, 40)
-                    if found := confirmed(lead.setting, arrays, pins, self._prover, refuting=False):
-                        return found
-            if self.meter.spent > limit:
-                break
-        return None

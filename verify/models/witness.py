@@ -1,5 +1,6 @@
 """A confirmed model in words."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,17 +13,20 @@ import numpy as np
 from flint import fmpq
 
 from verify.formula.latex.printing import latex
+from verify.formula.latex.spellings import GREEK
 from verify.formula.tree import Assertion, Node
-from verify.models.meaning import calculus, reals
+from verify.models.meaning import polynomials, reals
 from verify.models.meaning.arithmetic import EXACT, Array, outcomes
 from verify.models.meaning.confirmation import Failure
 from verify.models.meaning.evaluation import Model
+from verify.models.meaning.forms import is_call
 from verify.models.meaning.functions import Function, Polynomial, Spline
 from verify.models.meaning.reals import Real, Undefined, Unsettled
 from verify.models.meaning.scopes import Key
 from verify.models.meaning.sets import Ball, Box, Finite, Set, Simplex
 from verify.numbers.formatting import apart, exactly, significant
 
+_LETTERS = {command: letter for letter, command in reversed(GREEK.items())} | {r"\ell": "ℓ"}
 _SHOWN = 8  # members of a family that a definition gives
 
 
@@ -68,14 +72,20 @@ def described(
             texts[-1] += ", and on as the conditions say" if defined else ", and on in the same way"
         (later if len(defined) == len(members) else lines).extend(texts)
     lines += later + list(writer.sources())
+    if any(is_call(part, "copies") for part in assertion.claim.walk()):
+        name = next(name for name, symbol in assertion.symbols.items() if symbol.declared.random)
+        lines.append(f"{_name(name, (1,))}, {_name(name, (2,))}, ... are independent copies of {_name(name)}")
     if not found or found.undefined:
         return Witness(values, lines, part=found and found.part)
     return Witness(values, lines, found.part, writer.sides(found.part))
 
 
 def _name(text: str, at: tuple[int, ...] = ()) -> str:
+    """As it is printed, but with Greek letters for their commands."""
     indices = tuple(Node("number", str(i)) for i in at)
-    return latex(Node("indexed" if at else "variable", text, indices))
+    name = latex(Node("indexed" if at else "variable", text, indices))
+    name = re.sub(r"\\(?:math\w+|text\w*|operatorname)\{(\w+)\}", r"\1", name)
+    return re.sub(r"\\[A-Za-z]+", lambda command: _LETTERS.get(command[0], command[0]), name)
 
 
 def _text(data: Any) -> str:
@@ -114,9 +124,9 @@ class _Writer:
             return "holds" if x else "fails"
         if not x.unknowns:
             return f"{significant(reals.ball(x), 9)}..."
-        if not calculus.is_affine(x, x.unknowns):
+        if not polynomials.is_affine(x, x.unknowns):
             return "as defined"
-        terms = calculus.expanded(x, x.unknowns)
+        terms = polynomials.expanded(x, x.unknowns)
         return _sum(
             [
                 (self.number(w), "".join(self.used.setdefault(z, f"ξ{len(self.used) + 1}") for z in m))
@@ -145,7 +155,7 @@ class _Writer:
                 return self.entries(y, rank)
             return [nested(part, rest[1:]) for part in np.split(y, y.shape[rest[0]], rest[0])]
 
-        return f"{_text(nested(x, axes))} on the outcomes of {', then '.join(names)}"
+        return f"{_text(nested(x, axes))} by {', then '.join(names)}"
 
     def lines(self, symbol: Node, data: dict[Any, Any], members: dict[Any, Any]) -> Iterator[str]:
         name, keys = symbol.text, list(data)
@@ -157,17 +167,16 @@ class _Writer:
             yield "; ".join(f"{_name(name, at)}{argument} = {_text(x)}" for at, x in data.items())
 
     def sources(self) -> Iterator[str]:
-        parts = []
+        laws = defaultdict(list)
         for source, name in self.used.items():
             if isinstance(source, int):
                 chances = [self.number(p) for p in self.model.chance.weights[source].flat]
-                parts.append(f"the outcomes of {name} have probabilities {_text(chances)}")
+                laws[f"outcomes with probabilities {_text(chances)}"].append(name)
             else:
-                parts.append(
-                    f"{name} is " + ("standard normal" if source.law == "normal" else "uniform on [0, 1]")
-                )
+                laws["the law " + ("N(0, 1)" if source.law == "normal" else "Uniform[0, 1]")].append(name)
+        parts = [f"{', '.join(names)} {'have' if names[1:] else 'has'} {law}" for law, names in laws.items()]
         if parts:
-            yield "; ".join(parts) + ("; these are independent" if parts[1:] else "")
+            yield "; ".join(parts) + ("; they are independent" if len(self.used) > 1 else "")
 
     def function(self, f: Function, symbol: Node) -> str:
         if isinstance(f, Polynomial):

@@ -18,15 +18,17 @@ class Evolution:
     Arrays run over the candidates along their first axis. A score of NaN is the lowest.
     """
 
-    def __init__(self, score: Callable[[Arrays], Any], start: Arrays, rng: np.random.Generator) -> None:
-        self.function, self.rng = score, rng
+    def __init__(
+        self, score: Callable[[Arrays], Any], start: Arrays, rng: np.random.Generator, most: int = 192
+    ) -> None:
+        self.function, self.rng, self.share = score, rng, min(1, most / 192)
         self.shapes = {name: z.shape[1:] for name, z in start.items()}
         ends = np.cumsum([0, *[z[0].size for z in start.values()]])
         self.parts = dict(zip(start, map(slice, ends, ends[1:]), strict=False))
         count = len(next(iter(start.values()), [0]))
         points = np.hstack([np.zeros((count, 0)), *[z.reshape(count, -1) for z in start.values()]])
         scores = self._scores(points)
-        order = np.argsort(-scores, kind="stable")[:POPULATION]
+        order = np.argsort(-scores, kind="stable")[: max(6, int(POPULATION * self.share))]
         self.points, self.scores = points[order], scores[order]
         self.trail, self.slope, self.reach = np.zeros(points.shape[1]), np.zeros(points.shape[1]), 0.1
 
@@ -53,6 +55,8 @@ class Evolution:
         top, count = int(self.scores.argmax()), len(self.points)
         here, height = self.points[top].copy(), self.scores[top]
         moves, probes = self._moves(here), self._probes(here)
+        if self.share < 1:
+            moves = moves[self.rng.random(len(moves)) < self.share + 0.6 * (np.arange(len(moves)) < 8)]
         points = np.clip(np.vstack([self._offspring(), here + moves, here + probes]), -1, 1)
         scores = self._scores(points)
         rises = scores[count + len(moves) :] - height if height > -np.inf else np.zeros(len(probes))
@@ -86,9 +90,9 @@ class Evolution:
 
     def _probes(self, here: Any) -> Any:
         """Tiny moves that show the gradient."""
-        if len(here) <= _SLOPES:
+        if len(here) <= max(24, _SLOPES * self.share):
             return np.diag(np.where(here > 0, -1e-6, 1e-6))
-        return np.clip(here + 1e-6 * self._smooth(_SLOPES // 4), -1, 1) - here
+        return np.clip(here + 1e-6 * self._smooth(max(12, int(_SLOPES * self.share / 4))), -1, 1) - here
 
     def _moves(self, here: Any) -> Any:
         rng, size = self.rng, len(here)

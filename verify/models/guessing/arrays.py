@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -54,12 +54,15 @@ class Limits:
 
 def array(member: Member) -> Array:
     n, model = member.numbers, member.model
-    if member.symbol.text == member.name:
-        for rule in member.rules:
-            if rule.kind in ("scale", "shift"):
-                with suppress(Unsettled):
-                    return _fitted_with_family(member, rule)
     shape = model.shape(member.type, {})
+    if member.symbol.text == member.name and any(rule.kind in ("scale", "shift") for rule in member.rules):
+        raw = model.member(replace(member.symbol, text=RAW + member.name), member.indices)
+        if not any(rule.entries and rule.kind in ("scale", "shift") for rule in member.rules):
+            return _fitted(member, raw, ())
+        pairs = zip(np.ndindex(shape), _entries(member, shape), strict=True)
+        return n.assembled(
+            [_fitted(member, raw[..., i : i + 1, j : j + 1, :], at) for (i, j), at in pairs], shape
+        )
     if (value := _defined(member, shape)) is not None:
         member.builder.computed.add((member.symbol.text, member.indices))
         return value
@@ -67,9 +70,10 @@ def array(member: Member) -> Array:
         return value
     if member.is_tail and member.type.kind == "truth":
         return member.earlier()
-    full = member.builder.sources.spread(member) + shape if member.type.random else shape
+    coin = member.builder.sources.parity(member) if member.type.random else None
+    full = member.builder.sources.spread(member) + shape if member.type.random and coin is None else shape
     if member.type.kind == "truth":
-        return n.sign_is(n.lift(np.sign(member.gene("holds", full))), ">")
+        return n.sign_is(n.lift(np.sign(member.gene("holds", full))), ">") if coin is None else coin
     limits, sets = _limits(member, shape), [over for _, (over,) in member.values("member")]
     for over in list(sets):
         base = over.side if isinstance(over, Cube) else over
@@ -83,6 +87,8 @@ def array(member: Member) -> Array:
             return over.place(n.lift((member.gene("element", full) + 1) / 2))
     whole = member.type.whole or any(isinstance(getattr(over, "side", over), Integers) for over in sets)
     x = _free(member, full, limits, sets, whole)
+    if coin is not None:
+        x = n.where(coin, x, member.choose("other", full, limits.low, limits.high))
     for over in sets:
         if isinstance(over, Ball):
             x = over.project(x)
@@ -294,18 +300,18 @@ def _with_gauge(member: Member, rule: Rule, scope: Scope, x: Array, limits: Limi
     return n.add(centre, offset * _factor(member, rule, scope, _at(member, rule.trees[0], scope, offset)))
 
 
-def _fitted_with_family(member: Member, rule: Rule) -> Array:
+def _fitted(member: Member, raw: Array, entry: tuple[int, ...]) -> Array:
+    """Scaled or shifted alike with the other terms of a sum."""
     n, model = member.numbers, member.model
 
-    def change() -> Array:
+    def change(rule: Rule, scope: Scope) -> Array:
         if rule.kind == "scale":
-            return _factor(member, rule, {}, model.value(rule.trees[0], {}))
-        shape = model.shape(member.type, {})
-        origin, up = (_at(member, rule.trees[0], {}, n.filled(k, shape)) for k in (0, 1))
+            return _factor(member, rule, scope, model.value(rule.trees[0], scope))
+        origin, up = (_at(member, rule.trees[0], scope, n.filled(k, raw.shape[-3:-1])) for k in (0, 1))
         return -n.safely_divided(origin, n.add(up, -origin))
 
-    if member.is_tail:
-        return member.earlier()
-    amount = model.once(change, rule.kind, rule.trees[0], {})
-    raw = model.member(replace(member.symbol, text=RAW + member.name), member.indices)
-    return raw * amount if rule.kind == "scale" else n.add(raw, amount)
+    for rule, scope in member.matching("scale", "shift", entry=entry):
+        with suppress(Unsettled):
+            amount = model.once(partial(change, rule, scope), rule.kind, rule.trees[0], scope)
+            return raw * amount if rule.kind == "scale" else n.add(raw, amount)
+    return raw

@@ -27,6 +27,8 @@ class Recipe(NamedTuple):
     """Each random variable adds a source of chance to those before it. Otherwise they share one."""
     coupled: bool = False
     """Variables with named laws share their source, unless they must be independent."""
+    paired: bool = False
+    """Independent variables are so only in pairs."""
     loose: bool = False
     """Rules that miss some instances are left out."""
     resolution: int = 2
@@ -141,6 +143,9 @@ def scattered(layout: Layout, count: int, rng: np.random.Generator) -> Arrays:
                 shapes = [first, np.where(along % 2, first, second), np.where(along < cut, first, second)]
                 shapes += [second + (first - second) * decay, first + (second - first) * along / (length - 1)]
                 z = np.select([kind < 0.2, kind < 0.3, kind < 0.47, kind < 0.57, kind < 0.65], shapes, z)
+        if slot.shape[-1] > 1:  # some matrices are diagonal, and some of those have one value
+            kind = rng.random(each)
+            z = np.where(kind < 0.06, z[..., :1, :1], z) * np.where(kind < 0.15, np.eye(*slot.shape[-2:]), 1)
         if shape[1] > 3:
             for row in rng.integers(count, size=count // 16):
                 z[row] = patterned(shape[1:], rng)

@@ -28,7 +28,7 @@ class Ladder:
             for link in (links(part) if part.kind == "relation" else [part])
         ]
         symbols = [plan.symbols[name] for name in self.names]
-        own = tuple(part for part in parts if part.free and part.free <= set(self.names))
+        own = tuple(part for part in parts if part.free and part.free <= set(self.names) and _is_plain(part))
         self._plan = Plan(
             Assertion(Node("all", args=tuple(relation(x, "==", x) for x in symbols)), own), False
         )
@@ -98,6 +98,10 @@ class Ladder:
         ]
         return [list(chain) for chain in dict.fromkeys(chains) if chain]
 
+    def between(self, low: Sizes, high: Sizes) -> Sizes | None:
+        (found,) = self._met([[(a + b) // 2 for (_, a), (_, b) in zip(low, high, strict=True)]])
+        return found if found and bulk(low) < bulk(found) < bulk(high) else None
+
     def generic(self) -> Sizes | None:
         """Small sizes at which little is degenerate."""
         if self.least is None:
@@ -121,6 +125,8 @@ def bulk(sizes: Sizes) -> float:
 def styled(plan: Plan, sizes: Sizes, turn: int, rng: np.random.Generator) -> Recipe:
     """The plainest recipe at turn 0, and then ever more varied ones."""
     layered = bool(plan.given)
+    if plan.pooled:
+        return Recipe(sizes, warp=float(rng.choice([1, 3, 6])), spread=float(rng.choice([1, 3])))
     if turn == 0:
         return Recipe(sizes, warp=2, spread=1.5, layered=layered)
     if turn == 1:
@@ -134,6 +140,13 @@ def styled(plan: Plan, sizes: Sizes, turn: int, rng: np.random.Generator) -> Rec
         sets=str(rng.choice(["box", "ball", "finite"])),
         layered=bool(rng.random() < (0.7 if layered else 0.3)),
         coupled=bool(rng.random() < 0.4),
+        paired=plan.pairwise and bool(rng.random() < 0.4),
         loose=bool(rng.random() < 0.2),
         tail=str(rng.choice(["same", "same", "zero"])),
+    )
+
+
+def _is_plain(node: Node) -> bool:
+    return all(
+        part.kind != "binder" and not part.declared.shape and part.text != "cube" for part in node.walk()
     )

@@ -75,7 +75,7 @@ def _spline(member: Member, shape: tuple[int, ...]) -> Spline:
     lows = [has[name] for name in ("convex", "strongly_convex") if name in has] + [
         -has[name] for name in {"smooth"} & has.keys()
     ]
-    highs = [has[name] for name in ("concave", "smooth") if name in has]
+    highs = [has[name] for name in ("concave", "smooth", "bent_at_most") if name in has]
     low, high = reduce(n.maximum, lows) if lows else None, reduce(n.minimum, highs) if highs else None
     kinked = not {"smooth", "differentiable"} & has.keys() and member.name not in member.plan.differentiated
     straight = "lipschitz" in has or len(levels) == 2

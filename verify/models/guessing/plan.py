@@ -27,6 +27,9 @@ class Plan:
         self._needs: dict[str, dict[str, int]] = defaultdict(dict)
         self._assign()
         self.independent = {x.text for call in self._calls("independent") for x in _listed(call)}
+        self.groups = [{x.text for x in _listed(call)} for call in self._calls("independent")]
+        self.pairwise = bool(self.groups) and all(len(call.args) == 2 for call in self._calls("independent"))
+        self.pooled = bool(self._calls("copies"))
         self.twins = {
             x.text: _listed(call)[0].text for call in self._calls("identical") for x in _listed(call)
         }
@@ -52,9 +55,9 @@ class Plan:
         counted = set(self.dimensions)
         for part in self.parts:
             if part.kind == "indexed" or is_call(
-                part, "range", "entry", "zeros", "ones", "identity", "cube", "simplex"
+                part, "range", "entry", "zeros", "ones", "identity", "cube", "simplex", "copies"
             ):
-                counted.update(*[arg.free for arg in part.args[part.text in ("entry", "cube") :]])
+                counted.update(*[arg.free for arg in part.args[part.text in ("entry", "cube", "copies") :]])
         plain = {name for name, x in self.symbols.items() if x.kind == "variable" and x.declared.whole}
         plain -= {name for name, x in self.symbols.items() if x.declared.random}
         chosen = {c.args[0].text for c in self._calls("member") if is_binder(c.args[1], "argmin", "argmax")}

@@ -23,7 +23,9 @@ class Sources:
     def __init__(self, builder: Builder) -> None:
         self.builder, self.numbers, self.chance = builder, builder.numbers, builder.model.chance
         self.shared: list[int] = []
-        self.continuous: dict[Any, Array] = {}
+        self.users: dict[int, list[str]] = {}
+        self.coins, self.bits = 0, list[Array]()
+        self.common: dict[Any, Array] = {}
 
     def _source(self, member: Member, owner: tuple[str, tuple[Any, ...]]) -> int:
         n, genes = self.numbers, self.builder.genes
@@ -31,14 +33,40 @@ class Sources:
         weights = 10 ** (z * (1 + member.recipe.warp * z**4 / 3))
         weights = genes.chosen(owner[0], "chances", owner[1], weights / weights.sum(0))[:-1]
         weights = n.lift(weights)
-        return self.chance.add_finite(np.concatenate([weights, n.add(n.constant(1), -n.total(weights, 0))]))
+        weights = np.concatenate([weights, n.add(n.constant(1), -n.total(weights, 0))])
+        return self.chance.add_finite(
+            n.exclude(n.sign_is(weights, ">"), weights, "an outcome has no probability")
+        )
+
+    def _own_source(self, member: Member) -> int:
+        """A new one, or one that is used only by variables of which the member need not be independent."""
+        if member.recipe.coupled and not member.indices:
+            for axis, users in self.users.items():
+                if not any({member.name, user} <= group for user in users for group in member.plan.groups):
+                    users.append(member.name)
+                    return axis
+        axis = self._source(member, member.owner)
+        if not member.indices:
+            self.users[axis] = [member.name]
+        return axis
+
+    def parity(self, member: Member) -> Array | None:
+        """A fair coin that is independent of each other one of these, but not of all together."""
+        if not (member.recipe.paired and member.name in member.plan.independent) or member.is_tail:
+            return None
+        self.coins += 1
+        while len(self.bits) < self.coins.bit_length():
+            axis = self.chance.add_finite(self.numbers.lift(np.ones((2, 1, 1, 1), int)))
+            self.bits.append(along(np.arange(2).reshape(2, 1, 1, 1), axis))
+        odd = sum(bit for k, bit in enumerate(self.bits) if self.coins >> k & 1) % 2
+        return self.numbers.sign_is(self.numbers.lift(odd), ">")
 
     def spread(self, member: Member) -> tuple[int, ...]:
         """The lengths of the axes of a free random variable, up to its rows."""
         if member.is_tail:
             return ()
         if member.name in member.plan.independent:
-            axes = [self._source(member, member.owner)]
+            axes = [self._own_source(member)]
         else:
             layered = member.recipe.layered and member.name not in member.plan.twins
             if layered and member.name not in member.plan.given:
@@ -78,12 +106,14 @@ class Sources:
     def _standard(self, member: Member, law: str, entry: int = 0) -> Array:
         if not member.recipe.coupled or member.name in member.plan.independent:
             return self.chance.add_continuous(law)
-        if (law, entry) not in self.continuous:
-            self.continuous[law, entry] = self.chance.add_continuous(law)
-        return self.continuous[law, entry]
+        if (law, entry) not in self.common:
+            self.common[law, entry] = self.chance.add_continuous(law)
+        return self.common[law, entry]
 
     def _drawn(self, member: Member, law: str, shape: tuple[int, ...], *parameters: Any) -> Array:
         n = self.numbers
+        if law == "rademacher" and (coin := self.parity(member)) is not None:
+            return 2 * n.indicator(coin) - 1
         if law == "normal":
             mean, rest = parameters
             for k in range(shape[0]):  # Cholesky's method, a column at a time
@@ -116,4 +146,8 @@ class Sources:
             usual = reduce(lambda x, pair: np.where(pair[1] > 0, pair[0], x), pairs, pairs[0][0])
             pairs = [(np.where(p > 0, x, usual), p) for x, p in pairs]
         values, weights = (np.stack(np.broadcast_arrays(*column)) for column in zip(*pairs, strict=True))
-        return along(values, self.chance.add_finite(weights))
+        if not member.recipe.coupled or member.name in member.plan.independent:
+            return along(values, self.chance.add_finite(weights))
+        if (law, len(values)) not in self.common:
+            self.common[law, len(values)] = self.chance.add_finite(weights)
+        return along(values, self.common[law, len(values)])

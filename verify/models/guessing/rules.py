@@ -6,7 +6,19 @@ from dataclasses import dataclass, replace
 from verify.formula.definitions import as_definition
 from verify.formula.linear import linear
 from verify.formula.operations import MEANS, is_random, type_of
-from verify.formula.tree import LOEWNER, Node, call, divided, links, minus, negated, number, relation, times
+from verify.formula.tree import (
+    LOEWNER,
+    Node,
+    call,
+    divided,
+    links,
+    minus,
+    negated,
+    number,
+    plus,
+    relation,
+    times,
+)
 from verify.models.meaning.calls import LAWS, QUALITIES
 from verify.models.meaning.forms import (
     NORMS,
@@ -128,7 +140,7 @@ def ways(binders: tuple[Node, ...], body: Node, fixed: set[str]) -> Iterator[Rul
             if not any(x.free & (names - solved) for x in (*guards, *[outer.args[1] for outer in kept])) and (
                 folded := _folded(rule, others)
             ):
-                yield replace(folded, binders=kept, guards=guards)
+                yield replace(folded, binders=kept + rule.binders, guards=guards)
 
 
 def _is_solvable(index: Node, names: set[str]) -> bool:
@@ -305,32 +317,31 @@ def homogeneity(node: Node, name: str) -> float | None:
 
 
 def _of_families(link: Node, fixed: set[str]) -> Iterator[Rule]:
-    sign = link.signs[0]
-    for side, way, other in (
-        (link.args[0], sign, link.args[1]),
-        (link.args[1], _MIRRORED[sign], link.args[0]),
-    ):
-        spread = [
-            part
-            for outer in side.walk()
-            if is_binder(outer, "sum")
-            for part in outer.args[2].walk()
-            if part.kind == "indexed" and part.args == outer.args[:1] and is_array(part)
-        ]
-        for name, symbol in {part.text: part for part in spread}.items():
-            if name in other.free or (link.free & fixed) - _counts(link) or is_random(link):
-                continue
-            raw = rewritten(side, lambda x: replace(x, text=RAW + name) if x.text == name else None)  # noqa: B023
-            whole, hole = (
-                replace(symbol, kind="variable", args=()),
-                Node("variable", HOLE, declared=type_of(symbol)),
-            )
-            if other != ZERO and (order := homogeneity(side, name)) and type_of(side).kind == "number":
-                yield Rule("scale", whole, (raw, other), way, order, folds=True)
-            elif degree(side, name) == 1 and way == "==" and type_of(side) == type_of(symbol):
-                moved = rewritten(raw, lambda x: minus(x, negated(hole)) if x.text == RAW + name else None)  # noqa: B023
-                yield Rule("shift", whole, (minus(moved, other),), way, folds=True)
-
-
-def _counts(node: Node) -> set[str]:
-    return {part.text for part in node.walk() if part.declared.whole}
+    """For a relation about a sum over one index of a family or a matrix, which is the rule's binder."""
+    (sign,), (left, right) = link.signs, link.args
+    for side, way, other in ((left, sign, right), (right, _MIRRORED[sign], left)):
+        for outer in (part for part in side.walk() if is_binder(part, "sum") and not is_random(link)):
+            for part in dict.fromkeys(outer.args[2].walk()):
+                target, entries = _place(part) or (part, ())
+                name, spread = target.text, outer.args[0] in (*target.args, *entries)
+                if not is_symbol(target) or not is_array(part) or not spread or name in other.free | fixed:
+                    continue
+                if (not target.args and len(entries) == 1) or not outer.args[1].free <= link.free:
+                    continue
+                raw, marked = replace(target, text=RAW + name), {part: part}
+                marked[part] = replace(part, args=(raw, *entries)) if entries else raw
+                tree, rule = (
+                    rewritten(side, marked.get),
+                    Rule("scale", target, (), way, entries=entries, binders=(outer,), folds=True),
+                )
+                order = homogeneity(tree, RAW + name) if name not in tree.free else None
+                if order and other != ZERO and type_of(side).kind == "number":
+                    yield replace(rule, trees=(tree, other), degree=order)
+                elif (
+                    name not in tree.free
+                    and degree(side, name) == 1
+                    and way == "=="
+                    and type_of(side) == type_of(part)
+                ):
+                    moved = {part: plus(marked[part], Node("variable", HOLE, declared=type_of(part)))}
+                    yield replace(rule, kind="shift", trees=(minus(rewritten(side, moved.get), other),))

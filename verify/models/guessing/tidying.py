@@ -67,6 +67,11 @@ def _moderated(setting: Setting, arrays: Arrays, is_good: Callable[[Batch], Arra
 def _simpler(x: Array) -> list[Array]:
     top = max(np.abs(x).max(), 1e-300)
     plain = [0 * x, 0 * x + 1, np.sign(x) * (np.abs(x) > top / 3), 2 * np.sign(x), np.sign(x) / 2]
+    plain += [
+        np.sign(x) * np.where(np.abs(x) > 0.5, a, b)
+        for a, b in ((3, 0.2), (0.8, 0.2), (0.9, 0.1), (10, 0.1), (0.99, 0.01), (100, 0.01))
+    ]
+    plain += [0 * x + 1 / len(x)]
     relative = [np.round(x, digits - int(np.floor(np.log10(top)))) for digits in (0, 1, 2) if top > 1e-30]
     options = [*plain, *relative, *roundings(x)]
     return sorted(

@@ -19,7 +19,7 @@ from verify.optimise import Arrays
 
 UNMET, TIED = -2.0, -1.5
 """Scores. What breaks a condition is below the first. An exact tie, often 0 = 0, leads nowhere."""
-_POINTS = 1000  # that stand for all continuous variables together
+_ENTRIES = 40_000  # in the largest array of a batch
 UNUSABLE = (Unsettled, Undefined, RecursionError)
 
 
@@ -78,11 +78,18 @@ class Setting:
 
     def __init__(self, plan: Plan, recipe: Recipe, meter: Meter) -> None:
         self.plan, self.meter = plan, meter
-        genes, self.recipe = Genes({}, {}), recipe._replace(resolution=2)
+        genes, self.recipe = Genes({}, {}), recipe._replace(resolution=2 if plan.given else 0)
         first = self.batch_of(genes, 1)
         first.shortfall  # noqa: B018
-        if count := len(first.builder.model.chance.continuous):
-            self.recipe = recipe._replace(resolution=max(2, min(301, int(_POINTS ** (1 / count)))))
+        count = len(first.builder.model.chance.continuous)
+        if 0 < count <= 2 or (count and plan.given):
+            points = 250 if plan.given else 2000
+            self.recipe = recipe._replace(resolution=max(2, min(301, int(points ** (1 / count)))))
+        if count and self.recipe.resolution:
+            first = self.batch_of(genes := Genes({}, {}), 1)
+            first.shortfall  # noqa: B018
+        self.most = min(192, max(12, _ENTRIES // first.builder.model.widest))
+        """How many candidates are worth trying at once."""
         self.layout: Layout = genes.seen()
 
     def batch_of(self, genes: Genes, count: int) -> Batch:

@@ -205,6 +205,8 @@ def _rational(value: Any) -> Any:
     """A float stands for its shortest decimal."""
     if isinstance(value, Real | fmpq):
         return value
+    if isinstance(value, int):
+        return fmpq(value)
     if isinstance(value, float) and not math.isfinite(value):
         raise Unsettled("a number is too large")
     return fmpq(*(Fraction(str(value)) if isinstance(value, float) else Fraction(value)).as_integer_ratio())
@@ -230,7 +232,11 @@ class Exact(Floats):
         return a + b
 
     def total(self, x: Array, axis: Any = ENTRIES) -> Array:
-        return x.sum(axis, keepdims=True)
+        return (
+            _folded(lambda a, b: reals.shortened(a + b), x, axis)
+            if x.size > 100
+            else x.sum(axis, keepdims=True)
+        )
 
     def divide(self, a: Array, b: Array) -> Array:
         return _each(reals.divided, a, b)

@@ -11,7 +11,7 @@ import numpy as np
 
 from verify.formula.operations import type_of
 from verify.formula.tree import Node
-from verify.models.meaning import continuum
+from verify.models.meaning import continuum, integrals
 from verify.models.meaning.arithmetic import Arithmetic, Array, along, trimmed
 from verify.models.meaning.forms import is_array, is_call, is_endless
 from verify.models.meaning.reals import Undefined, Unsettled
@@ -41,14 +41,14 @@ def _of_nothing(model: Model, node: Node, scope: Scope) -> Array:
 
 def evaluated(model: Model, node: Node, scope: Scope) -> Any:
     if node.text == "integral":
-        return continuum.integral(model, node, scope)
+        return integrals.integral(model, node, scope)
     if model.continuation and node.text == "sum" and is_call(node.args[1], "range"):
         end = None if is_endless(node.args[1]) else model.integer(node.args[1].args[1], scope)
         if isinstance(end, Beyond):
             return model.continuation.running_sum(node, end, scope)
     over = model.value(node.args[1], scope)
-    if node.text == "sum" and isinstance(over, Integers) and over.high == math.inf:
-        return continuum.series(model, node, over, scope)
+    if node.text == "sum" and isinstance(over, Integers) and over.high == math.inf > -over.low:
+        return integrals.series(model, node, int(over.low), scope)
     if (
         isinstance(over, Integers)
         and node.text not in ("such", "argmin", "argmax")
@@ -95,9 +95,10 @@ def _over_range(model: Model, node: Node, indices: range, scope: Scope) -> Array
         raise Unsettled("a range is too long")
     # Where the end moves with an outer index and the body does not, earlier results are carried on.
     running = any(name in scope for name in over.args[-1].free - body.free) if over.args else False
-    axis = None if n.exact or running or len(indices) <= _SHORT or not _takes_many(node) else free_axis(scope)
+    short = len(indices) <= _SHORT or (n.exact and (len(indices) < 200 or node.text != "sum"))
+    axis = None if short or running or not _takes_many(node) else free_axis(scope)
     if axis:
-        many = along(np.arange(indices.start, indices.stop, dtype=float).reshape(-1, 1, 1, 1), axis)
+        many = along(n.lift(np.arange(indices.start, indices.stop).reshape(-1, 1, 1, 1)), axis)
         x = model.value(body, scope | {bound.text: Bound(many)})
         x = np.broadcast_to(x, np.broadcast_shapes(x.shape, many.shape))
         ways = {"sum": n.total, "prod": np.prod, "max": np.max, "sup": np.max, "exists": np.max}

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections import Counter
 from collections.abc import Callable
 from functools import reduce
 from typing import Any
@@ -11,6 +12,7 @@ from flint import acb, arb, ctx, fmpq
 
 from verify.models.meaning import reals
 from verify.models.meaning.arithmetic import Arithmetic, Array
+from verify.models.meaning.polynomials import expanded, is_affine, replaced
 from verify.models.meaning.reals import (
     HALF,
     ONE,
@@ -25,8 +27,6 @@ from verify.models.meaning.reals import (
 )
 from verify.models.meaning.unknowns import least, proves
 
-Monomial = tuple[Real, ...]
-_MOST_TERMS = 5000
 _ENTIRE = ("exp", "expm1", "sin", "cos", "sinh", "cosh", "tanh", "erf", "erfc")
 _BOUNDED = ("sin", "cos", "tanh", "erf", "erfc", "Phi")
 _DERIVATIVES: dict[str, Callable[[Any, Any], Any]] = {
@@ -41,32 +41,6 @@ _DERIVATIVES: dict[str, Callable[[Any, Any], Any]] = {
     "tanh": lambda x, y: 1 - y * y,
     "atan": lambda x, y: reals.divided(ONE, 1 + x * x),
 }
-
-
-def replaced(x: Any, values: dict[Real, Any]) -> Any:
-    """x computed again, with other values for some of its parts."""
-    values = dict(values)
-    for part in parts(x):
-        if part not in values and part.args:
-            args = [values.get(arg, arg) if isinstance(arg, Real) else arg for arg in part.args]
-            match part.op:
-                case "add" | "mul":
-                    values[part] = args[0] + args[1] if part.op == "add" else args[0] * args[1]
-                case "inverse":
-                    values[part] = reals.divided(ONE, *args)
-                case ">" | ">=" | "==" | "!=":
-                    values[part] = reals.holds(args[0], part.op, args[1])
-                case "all" | "any" | "where" | "power":
-                    ways = {
-                        "all": reals.both,
-                        "any": reals.either,
-                        "where": reals.chosen,
-                        "power": reals.power,
-                    }
-                    values[part] = ways[part.op](*args)  # type: ignore[operator]
-                case _:
-                    values[part] = function(part.op, *args)
-    return values.get(x, x) if isinstance(x, Real) else x
 
 
 def _derivative(y: Any, x: Unknown) -> Any:
@@ -113,36 +87,6 @@ def derivative_at(numbers: Arithmetic, f: Callable[[Array], Array], x: Array) ->
     return np.concatenate(np.broadcast_arrays(*columns), -3 if columns[0].shape[-3] == 1 else -2)
 
 
-def expanded(x: Any, over: frozenset[Unknown]) -> dict[Monomial, Any]:
-    """x as a polynomial in these unknowns and in whatever else than sums and products depends on them."""
-    polynomials: dict[Real, dict[Monomial, Any]] = {}
-    rank = {part: k for k, part in enumerate(parts(x))}
-
-    def terms(part: Any) -> dict[Monomial, Any]:
-        if over.isdisjoint(unknowns(part)):
-            return {(): part}
-        if part not in polynomials:
-            result: dict[Monomial, Any] = {(part,): ONE}
-            if part.op in ("add", "mul"):
-                a, b = map(terms, part.args)
-                if len(a) * len(b) > _MOST_TERMS:
-                    raise Unsettled("a polynomial is too long")
-                pairs = [*a.items(), *b.items()]
-                if part.op == "mul":
-                    pairs = [(tuple(sorted(m + k, key=rank.__getitem__)), a[m] * b[k]) for m in a for k in b]
-                result = {}
-                for monomial, weight in pairs:
-                    result[monomial] = result.get(monomial, ZERO) + weight
-            polynomials[part] = result
-        return polynomials[part]
-
-    return terms(x)
-
-
-def is_affine(x: Any, over: frozenset[Unknown]) -> bool:
-    return all(len(m) < 2 and all(part in over for part in m) for m in expanded(x, over))
-
-
 def mean(x: Any, over: frozenset[Unknown], spend: Callable[[float], None]) -> Any:
     """Over independent unknowns, each with its law. It is certainly finite."""
     result: Any = ZERO
@@ -154,7 +98,7 @@ def mean(x: Any, over: frozenset[Unknown], spend: Callable[[float], None]) -> An
         for group in groups:
             first, count = group[0], len(group)
             if not isinstance(first, Unknown) or set(group) != {first}:
-                weight = weight * _integral(_in_one_variable(reduce(Real.__mul__, group), over), spend)
+                weight = weight * _joint_mean(reduce(Real.__mul__, group), over, spend)
             elif first.law == "uniform":
                 weight = weight * fmpq(1, count + 1)
             else:
@@ -163,19 +107,95 @@ def mean(x: Any, over: frozenset[Unknown], spend: Callable[[float], None]) -> An
     return result
 
 
-def _in_one_variable(x: Real, over: frozenset[Unknown]) -> Any:
-    """With the same law. An affine function of normal variables is one normal variable."""
-    if len(x.unknowns) == 1:
-        return x
-    if x.unknowns <= over and all(z.law == "normal" for z in x.unknowns):
-        for part in reversed(list(parts(x))):
-            if part.op in ("add", "mul") and is_affine(part, over):
-                terms, z = expanded(part, over), Unknown(law="normal")
-                spread = reals.root(sum((w * w for m, w in terms.items() if m), ZERO))
-                result = replaced(x, {part: terms.get((), ZERO) + spread * z})
-                if unknowns(result) <= {z}:
-                    return result
+def _joint_mean(x: Any, over: frozenset[Unknown], spend: Callable[[float], None]) -> Any:
+    """Of a function of several variables, where it depends on them through one number whose law is known."""
+    if not unknowns(x) <= over:
+        raise Unsettled("a mean depends on an unknown number")
+    if len(unknowns(x)) < 2:
+        return _integral(x, spend)
+    for part in reversed(list(parts(x))):
+        if len(part.unknowns) > 1 and part.op in ("add", "mul", "max") and _uses_only_through(x, part):
+            ways = _largest(part) if part.op == "max" else _normal_form(part)
+            if ways:
+                spend(100 * len(ways))
+                return sum(
+                    (mean(replaced(x, {part: y}) * w, over | y.unknowns, spend) for y, w in ways),
+                    ZERO,
+                )
     raise Unsettled("a mean over several continuous variables has no closed form")
+
+
+def _uses_only_through(x: Real, part: Real) -> bool:
+    """Whether x depends on the unknowns of a part only through that part."""
+    pending, seen = [x], {part}
+    while pending:
+        if (here := pending.pop()) not in seen and not unknowns(here).isdisjoint(part.unknowns):
+            if isinstance(here, Unknown):
+                return False
+            seen.add(here)
+            pending += [arg for arg in here.args if isinstance(arg, Real)]
+    return True
+
+
+# Each of these gives pairs (y, w) in one new variable, such that E[g(x)] is the sum of the E[g(y) w].
+
+
+def _normal_form(x: Real) -> list[tuple[Real, Any]]:
+    """An affine function of normal variables is normal, and a sum of their squares has a chi-square law."""
+    if any(z.law != "normal" for z in x.unknowns):
+        return []
+    weights, z = expanded(x, x.unknowns), Unknown(law="normal")
+    offset = weights.get((), ZERO)
+    weights = {monomial: w for monomial, w in weights.items() if monomial and w != 0}
+    if not weights or not all(isinstance(part, Unknown) for monomial in weights for part in monomial):
+        return []
+    if all(len(monomial) == 1 for monomial in weights):
+        return [(offset + reals.root(sum((w * w for w in weights.values()), ZERO)) * z, ONE)]
+    first, count = next(iter(weights.values())), len(weights) - 1
+    if all(len(m) == 2 and m[0] is m[1] and reals.order(w, first) == 0 for m, w in weights.items()):
+        moment = arb(2) ** (arb(count) / 2) * (arb(count + 1) / 2).gamma() / arb.pi().sqrt()
+        density = reals.power(function("abs", z), fmpq(count)) * Real("moment", (), 1 / moment)
+        return [(offset + first * (z * z), density)]
+    return []
+
+
+def _largest(x: Real) -> list[tuple[Real, Any]]:
+    """Of a maximum of terms, each affine in one variable. One of the variables attains it."""
+    lines: dict[Unknown, list[tuple[Any, Any]]] = {}
+    pending = [x]
+    while pending:
+        term = pending.pop()
+        if unknowns(term) and term.op == "max":
+            pending += term.args
+            continue
+        if len(unknowns(term)) != 1 or not is_affine(term, term.unknowns):
+            return []
+        (z,), weights = term.unknowns, expanded(term, term.unknowns)
+        lines.setdefault(z, []).append((weights.get((), ZERO), weights.get((z,), ZERO)))
+    if not all(reals.order(slope) for own in lines.values() for _, slope in own):
+        return []
+
+    def below(law: str, own: tuple[tuple[Any, Any], ...], y: Any) -> Any:
+        """The chance that all the terms of one variable are at most y."""
+        low, high = ZERO, ONE
+        for offset, slope in own:
+            end = reals.divided(y - offset, slope)
+            chance = (
+                function("Phi", end) if law == "normal" else function("min", ONE, reals.maximum(end, ZERO))
+            )
+            if reals.order(slope) == 1:
+                high = chance if high == 1 else function("min", high, chance)
+            else:
+                low = chance if low == 0 else reals.maximum(low, chance)
+        return high - low if len(own) == 1 else reals.maximum(high - low, ZERO)
+
+    kinds, ways = Counter((z.law, tuple(own)) for z, own in lines.items()), []
+    for kind, count in kinds.items():
+        z = Unknown(law=kind[0])
+        y = reduce(reals.maximum, [offset + slope * z for offset, slope in kind[1]])
+        others = [reals.power(below(*other, y), fmpq(k - (other == kind))) for other, k in kinds.items()]
+        ways.append((y, math.prod(others, start=fmpq(count))))
+    return ways
 
 
 def _integral(x: Any, spend: Callable[[float], None]) -> Any:

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 QUALITIES = (
     *("convex", "concave", "increasing", "decreasing", "differentiable", "smooth", "strongly_convex"),
-    *("lipschitz", "closed", "finite"),
+    *("bent_at_most", "lipschitz", "closed", "finite"),
 )
 LAWS = ("normal", "bernoulli", "rademacher", "uniform", "categorical")
 
@@ -123,6 +123,8 @@ def evaluated(model: Model, node: Node, scope: Scope) -> Any:
             )
         case "range":
             return _range(model, args, scope)
+        case "copies":
+            return model.chance.copies(model.value(args[0], scope), model.size(args[1], scope))
         case "independent":
             return model.chance.independent(_variables(model, args, scope))
         case "identical":

@@ -5,13 +5,15 @@ from functools import cache, reduce
 from typing import Any
 
 import numpy as np
+from flint import fmpq
 
-from verify.models.meaning import calculus, matrices, reals
+from verify.models.meaning import calculus, matrices, polynomials, reals
 from verify.models.meaning.arithmetic import FIXED, Arithmetic, Array, along, outcomes, transposed, trimmed
 from verify.models.meaning.reals import Unknown, Unsettled
 from verify.models.meaning.sets import Box, Set, as_finite
 from verify.models.work import Meter
 
+_SAMPLES = 1024
 MOST_SOURCES = 24
 MOST_COMPARED = 256  # outcomes, where each is compared with each
 
@@ -28,12 +30,30 @@ def quadrature(law: str, count: int) -> tuple[Any, Any]:
     return points, np.exp(-(points**2) / 2)
 
 
+@cache
+def _sample(law: str, column: int) -> Any:
+    """Normal samples have exactly the right first two moments, jointly."""
+    if column >= _SAMPLES // 4:
+        raise Unsettled("there are too many independent variables")
+    x = np.random.default_rng(column).normal(size=_SAMPLES // 2)
+    x = np.append(x, -x)
+    if law == "uniform":
+        return (x.argsort().argsort() - (_SAMPLES - 1) / 2) / math.sqrt(_SAMPLES**2 - 1) + 0.5
+    for earlier in range(column):
+        x -= (x @ _sample(law, earlier)) * _sample(law, earlier) / _SAMPLES
+    return x / x.std()
+
+
 class Chance:
     def __init__(self, numbers: Arithmetic, meter: Meter, resolution: int = 2) -> None:
         self.numbers, self.meter, self.resolution = numbers, meter, resolution
         self.weights: dict[int, Array] = {}
         """The probabilities of the outcomes of each finite source, by its axis."""
         self.continuous: list[Any] = []
+        self.sampled: int | None = None
+        """In floats, with a resolution of 0, all continuous variables are sampled along this axis."""
+        self.counts: dict[tuple[int, int], Array] = {}
+        """For a source with two outcomes and a number of copies of it, how many show the second."""
 
     def add_finite(self, weights: Array) -> int:
         """A new source, whose probabilities are in proportion to the first axis of `weights`."""
@@ -49,11 +69,44 @@ class Chance:
     def add_continuous(self, law: str) -> Array:
         """A new standard normal variable, or one that is uniform between 0 and 1."""
         if self.numbers.exact:
-            self.continuous.append(Unknown(law=law))
+            self.continuous.append(z := Unknown(law=law))
+            z.facts += [reals.holds(z, ">"), reals.holds(z, "<", reals.ONE)] if law == "uniform" else []
             return self.numbers.lift([[self.continuous[-1:]]])
+        if not self.resolution:
+            if not self.continuous:
+                self.sampled = self.add_finite(np.ones((_SAMPLES, 1, 1, 1)))
+            self.continuous.append(self.sampled)
+            return along(_sample(law, len(self.continuous) - 1).reshape(-1, 1, 1, 1), self.continuous[-1])
         points, weights = (x.reshape(-1, 1, 1, 1) for x in quadrature(law, self.resolution))
         self.continuous.append(self.add_finite(weights))
         return along(points, self.continuous[-1])
+
+    def copies(self, x: Array, count: int) -> Array:
+        """The sum of so many independent copies of x."""
+        n, sources = self.numbers, self.sources(x)
+        if not sources:
+            return x * count
+        axis, *others = sources
+        if others or not isinstance(axis, int) or x.shape[axis] != 2:
+            raise Unsettled("only variables with two values are added up in large numbers")
+        if (axis, count) not in self.counts:
+            q, p = map(trimmed, np.split(self.weights[axis], 2, axis))
+            k = np.arange(count + 1).reshape(-1, 1, 1, 1)
+            self.meter.spend(count * (200 if n.exact else 3))
+            if n.exact:
+                chances = [
+                    math.comb(count, j)
+                    * reals.power(p.item(), fmpq(j))
+                    * reals.power(q.item(), fmpq(count - j))
+                    for j in range(count + 1)
+                ]
+                weights = n.stored(n.lift(chances).reshape(k.shape))
+            else:
+                ways = np.cumsum(np.log(np.append(1, (count - k[:-1]) / k[1:]))).reshape(k.shape)
+                weights = np.exp(ways + k * np.log(p) + (count - k) * np.log(q))
+            self.counts[axis, count] = along(n.lift(k), self.add_finite(weights))
+        first, second = map(trimmed, np.split(x, 2, axis))
+        return n.add(first * (count - self.counts[axis, count]), second * self.counts[axis, count])
 
     def sources(self, x: Array) -> set[Any]:
         found = {z for one in x.flat for z in reals.unknowns(one) if z.law} if x.dtype == object else set()
@@ -63,6 +116,7 @@ class Chance:
         if self.numbers.exact and self.continuous:
             over = frozenset(self.continuous)
             x = np.frompyfunc(lambda one: calculus.mean(one, over, self.meter.spend), 1, 1)(x)
+        self.meter.spend(15 * len(outcomes(x)) + x.size / 50)
         for axis in outcomes(x):
             x = self.numbers.total(x * self.weights[axis], axis)
         return trimmed(x)
@@ -111,7 +165,7 @@ class Chance:
         return self.numbers.indicator(self.numbers.equal(first[:, None], second[None]))
 
     def independent(self, variables: list[Array]) -> Array:
-        n, sources = self.numbers, list(map(self.sources, variables))
+        n, sources = self.numbers, [self.sources(x) - {self.sampled} for x in variables]
         tied = [
             x for k, x in enumerate(variables) if any(sources[k] & s for s in sources[:k] + sources[k + 1 :])
         ]
@@ -128,9 +182,16 @@ class Chance:
             names = [[z for one in v.flat for z in reals.parts(one) if z in self.continuous] for v in (x, y)]
             pairs = dict(zip(*map(dict.fromkeys, names), strict=False))
             if len(pairs) == len(set(names[0])) and all(a.law == b.law for a, b in pairs.items()):
-                x, y = (np.frompyfunc(lambda one: calculus.replaced(one, pairs), 1, 1)(x), y)  # type: ignore[arg-type]
+                x, y = (np.frompyfunc(lambda one: polynomials.replaced(one, pairs), 1, 1)(x), y)  # type: ignore[arg-type]
                 if n.certain(n.equal(x, y)):
                     return n.truth(True)
+        if not n.exact and self.continuous:
+            return n.both(
+                *[
+                    n.compare(n.norm(self.mean(x**k) - self.mean(y**k)), "<=", self.mean(n.norm(x**k)) / 1e4)
+                    for k in (1, 2)
+                ]
+            )
         (_, p, (x,)), (_, q, (y,)) = self._listed([x]), self._listed([y])
         if x.shape == y.shape and np.array_equal(x, y) and np.array_equal(p, q):
             return n.truth(True)
@@ -163,9 +224,10 @@ class Chance:
         if n.exact and (
             any(not isinstance(z, Unknown) or z.law != law for z in sources)
             or (law == "uniform" and len(sources) > 1)
-            or not all(calculus.is_affine(one, frozenset(sources)) for one in x.flat)
+            or not all(polynomials.is_affine(one, frozenset(sources)) for one in x.flat)
         ):
             raise Unsettled("the law of a variable is not known")
+        x = n.exclude(n.sign_is(n.total(n.absolute(covariance)), ">"), x, "a law has no spread")
         offset = x - self.mean(x)
         found = self.mean(x), self.mean(offset * transposed(offset))
         if n.exact:

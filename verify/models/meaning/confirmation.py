@@ -40,13 +40,16 @@ def is_true(model: Model, node: Node) -> bool:
     raise Unsettled("a relation could not be proved" if any(map(unknowns, truths.flat)) else TOO_CLOSE)
 
 
-def failure(model: Model, claim: Node) -> Failure | None:
-    parts = [
+def claim_parts(claim: Node) -> list[Node]:
+    return [
         link for part in conjuncts(claim) for link in (links(part) if part.kind == "relation" else [part])
     ]
+
+
+def failure(model: Model, claim: Node) -> Failure | None:
     found: list[Failure] = []
     obstacle = None
-    for part in parts:
+    for part in claim_parts(claim):
         try:
             if not is_true(model, part):
                 found.append(Failure(part))

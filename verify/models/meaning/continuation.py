@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from verify.formula.linear import linear
-from verify.formula.operations import MEANS, type_of
+from verify.formula.operations import MEANS, is_random, type_of
 from verify.formula.tree import Node, binder, call, number
 from verify.models.meaning.arithmetic import EXACT, Array
 from verify.models.meaning.calls import LAWS
-from verify.models.meaning.forms import clauses, is_array, is_binder, is_call, is_endless, under
+from verify.models.meaning.forms import NORMS, clauses, is_array, is_binder, is_call, is_endless, under
 from verify.models.meaning.reals import Unknown, Unsettled, holds, unknowns
 from verify.models.meaning.scopes import Beyond, Index, Scope
 from verify.models.meaning.unknowns import is_defined, proves
@@ -39,6 +39,32 @@ class Endless:
         ]
         forms = [form for i in indices if (form := linear(i)) and form.keys() - {""} == {self.name}]
         self.lead = max((int(form.get("", 0)) for form in forms), default=0)
+
+    def merely_defines(self, others: list[Node]) -> bool:
+        """Whether it gives the next member of an otherwise free family, by a formula that never fails."""
+        if self.body.signs != ("==",) or (member := self.body.args[0]).kind != "indexed":
+            return False
+        formula = self.body.args[1]
+
+        def lag(part: Node) -> int | None:
+            form = linear(part.args[0]) if len(part.args) == 1 else None
+            return (
+                int(self.lead - form.get("", 0))
+                if form and form.keys() - {""} == {self.name} and form[self.name] == 1
+                else None
+            )
+
+        bound = {part.args[0].text for part in formula.walk() if part.kind == "binder"}
+        return (
+            lag(member) == 0
+            and is_array(member)
+            and self.name not in bound
+            and all((lag(part) or 0) > 0 for part in formula.walk() if part.text == member.text)
+            and not any(member.text in other.free for other in others)
+            and not member.declared.whole
+            and (member.declared.random or not is_random(formula))
+            and all(map(_always_has_value, formula.walk()))
+        )
 
     def until(self, horizon: int) -> Node:
         return binder("forall", self.bound, call("range", self.first, number(horizon - self.lead)), self.body)
@@ -63,6 +89,12 @@ class Conditions:
             else:
                 self.finite.append(under(binders, body))
         bodies = [condition.body for condition in self.endless] + self.joint
+        self.binding = list(self.endless)
+        """Those that a continuation has to be shown to meet."""
+        for condition in self.endless[::-1] + self.endless:
+            others = [other for other in self.binding if other is not condition]
+            if condition.merely_defines([other.body for other in others] + self.joint):
+                self.binding = others
         self.families = {part.text: part for body in bodies for part in body.walk() if part.kind == "indexed"}
 
     def reach(self, model: Model) -> int:
@@ -129,7 +161,7 @@ class Continuation:
 
     def holds(self) -> bool:
         """Whether the explicit part, which is known to meet the conditions, can be continued for ever."""
-        model, endless = self.model, self.conditions.endless
+        model, endless = self.model, self.conditions.binding
         if not self._randomness_continues():
             return False
         members, notes, model.continuation = dict(model.members), dict(model.notes), self
@@ -156,7 +188,7 @@ class Continuation:
 
         A frozen family stays independent if it has become constant, or else by going on with fresh copies.
         """
-        bodies = [condition.body for condition in self.conditions.endless]
+        bodies = [condition.body for condition in self.conditions.binding]
         for body in bodies:
             if any(is_call(part, *MEANS, *LAWS, "independent", "identical") for part in body.walk()) and any(
                 x.kind == "indexed" and x.text not in self.frozen for x in _random_symbols(body)
@@ -172,6 +204,18 @@ class Continuation:
                 if joint.text == "independent" and varies and not alone:
                     return False
         return True
+
+
+def _always_has_value(part: Node) -> bool:
+    if part.kind == "product":
+        return "/" not in part.signs
+    if part.kind == "power":
+        return part.args[1].kind == "number" and part.args[1].text.isdigit()
+    if part.kind == "binder":
+        return part.text == "sum" and is_call(part.args[1], "range") and not is_endless(part.args[1])
+    return part.kind in ("number", "variable", "indexed", "sum") or is_call(
+        part, *NORMS, "range", "inner", "outer", "matmul", "max", "min", "exp"
+    )
 
 
 def _random_symbols(node: Node) -> set[Node]:

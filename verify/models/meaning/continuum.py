@@ -7,17 +7,26 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from flint import arb
 
 from verify.formula.definitions import as_definition
-from verify.formula.tree import Node, call, conjuncts, links, minus, negated
-from verify.models.meaning import calculus, reals
+from verify.formula.tree import Node, call, conjuncts, links, minus, negated, number, times
+from verify.models.meaning import reals
 from verify.models.meaning.arithmetic import Array, along, trimmed
-from verify.models.meaning.chance import quadrature
-from verify.models.meaning.forms import clauses, holds_on_convex_set, is_call, is_convex, is_infinite
+from verify.models.meaning.forms import (
+    clauses,
+    degree,
+    holds_on_convex_set,
+    is_binder,
+    is_call,
+    is_convex,
+    terms,
+)
 from verify.models.meaning.functions import Formula
 from verify.models.meaning.reals import Undefined, Unknown, Unsettled
 from verify.models.meaning.scopes import Bound, Scope, free_axis
@@ -101,15 +110,66 @@ def _lowest(model: Model, name: str, over: Set, body: Node, scope: Scope) -> tup
         return height, None
     if height.size > 1:
         raise Unsettled("a supremum or infimum has no closed form")
+    high = reals.ball(height.item())
+    return n.lift(
+        [[[reals.Real("infimum", (), _floor(model, name, over, body, scope, high).union(high))]]]
+    ), None
+
+
+def _floor(model: Model, name: str, over: Set, body: Node, scope: Scope, high: arb) -> arb:
+    """A number that the body never goes below: one near `high` if that can be proved, or else any."""
+    n, near = model.numbers, float(high)
     x, names = _unknown_element(over)
-    value, high = _at(model, body, name, x, scope), height.item()
+    value = _at(model, body, name, x, scope)
     if value.size == 1 and is_defined(model.prover, names):
-        for slack in (1e-6, 1e-2):
-            near = float(reals.ball(high))
+        for slack in (1e-6, 1e-2, 1e3):
             low = n.lift([float(f"{near - slack * abs(near) - slack**2:.9g}")]).item()
             if proves(model.prover, reals.holds(value.item(), ">=", low)):
-                return n.lift([[[reals.Real("infimum", (), reals.ball(low).union(reals.ball(high)))]]]), None
+                return arb(low)
+    if (ends := over.hull()) is not None and all(end.size == len(names) for end in ends):
+        anywhere = [
+            reals.Real("some", (), reals.ball(a).union(reals.ball(b)))
+            for a, b in zip(ends[0].flat, ends[1].flat, strict=True)
+        ]
+        with suppress(Undefined):
+            if (value := _at(model, body, name, n.lift(anywhere).reshape(x.shape), scope)).size == 1:
+                return reals.ball(value.item())
     raise Unsettled("a supremum or infimum could not be enclosed")
+
+
+def _softened(model: Model, name: str, over: Simplex, body: Node, scope: Scope) -> Array | None:
+    """The minimiser of an affine function plus a positive multiple of the sum of p_i log p_i."""
+    n, weight, slope = model.numbers, model.numbers.constant(0), model.numbers.filled(0, over.shape)
+    for factor, atom in terms(body, {name}):
+        x = model.value(factor, scope)
+        if is_call(atom, "KL") and atom.args[0].text == name and name not in atom.args[1].free:
+            weight, slope = weight + x, slope - x * n.function("log", model.value(atom.args[1], scope))
+        elif _is_entropy(atom, name):
+            weight = weight + x
+        elif degree(atom, name) <= 1 and (line := as_spline(model, atom, name, over.shape, scope)):
+            slope = slope + x * line.slope
+        else:
+            return None
+    if n.certain(n.sign_is(weight, "<=")):
+        return None
+    rates = -n.divide(slope, n.exclude(n.sign_is(weight, ">"), weight, "an entropy has the wrong sign"))
+    masses = n.function("exp", n.add(rates, -n.largest(rates)))
+    return n.divide(masses, n.total(masses))
+
+
+def _is_entropy(node: Node, name: str) -> bool:
+    if not is_binder(node, "sum"):
+        return False
+    i, over, body = node.args
+    return any(
+        body in (times(p, call("log", p)), times(call("log", p), p))
+        and over == call("range", number(1), *p.args[0].declared.shape)
+        for p in body.args
+        if is_call(p, "entry")
+        and p.args[0].kind == "variable"
+        and p.args[0].text == name
+        and p.args[1:] == (i,)
+    )
 
 
 def _minimiser(model: Model, name: str, over: Set, body: Node, scope: Scope) -> tuple[Array, Array] | None:
@@ -130,6 +190,8 @@ def _minimiser(model: Model, name: str, over: Set, body: Node, scope: Scope) -> 
             round_ = n.both(n.equal(spline.curvature, curvature), n.sign_is(curvature, ">"))
             if n.certain(round_) or (not n.exact and (round_ > 0).mean() > 0.2):
                 return n.require(round_, over.project(-n.divide(spline.slope, curvature))), n.truth(True)
+    if isinstance(over, Simplex) and (point := _softened(model, name, over, body, scope)) is not None:
+        return point, n.truth(True)
     if is_convex(body, name, "-") and (corners := over.corners()):
         best, height = corners[0], _at(model, body, name, corners[0], scope)
         for x in corners[1:]:
@@ -209,7 +271,8 @@ def _for_all(model: Model, node: Node, over: Set, scope: Scope) -> Array:
         return n.either(
             n.negate(_is_inhabited(over)), n.all_of([_at(model, body, name, x, scope) for x in corners])
         )
-    if isinstance(over, Box) and (truth := _by_splines(model, name, over, body, scope)) is not None:
+    truth = _by_splines(model, name, over, body, scope) if isinstance(over, Box) else None
+    if truth is not None and not (n.exact and any(map(reals.unknowns, truth.flat))):
         return n.either(n.negate(_is_inhabited(over)), truth)
     if not n.exact:
         return _probed(model, over, scope, lambda x: _at(model, body, name, x, scope))
@@ -237,30 +300,3 @@ def _by_splines(model: Model, name: str, over: Box, body: Node, scope: Scope) ->
             point, bounded = spline.lowest(over)
             truths.append(n.both(bounded, _at(model, link, name, point, scope)))
     return n.all_of(truths)
-
-
-def integral(model: Model, node: Node, scope: Scope) -> Array:
-    n, (bound, interval, body) = model.numbers, node.args
-    if any(map(is_infinite, interval.args)):
-        raise Unsettled("an integral is improper")
-    low, high = (model.value(end, scope) for end in interval.args)
-    if n.exact:
-        share = Unknown(law="uniform")
-        share.facts += [reals.holds(share, ">"), reals.holds(share, "<", reals.ONE)]
-        values = _at(model, body, bound.text, low + (high - low) * n.lift([[[share]]]), scope)
-        means = np.frompyfunc(lambda one: calculus.mean(one, frozenset([share]), model.meter.spend), 1, 1)(
-            values
-        )
-        if not is_defined(model.prover, [share]):
-            raise Unsettled("an integrand may be undefined")
-        return (high - low) * means
-    if (axis := free_axis(scope)) is None:
-        raise Unsettled("integrals are nested too deeply")
-    model.rough = True
-    shares, weights = (along(x.reshape(-1, 1, 1, 1), axis) for x in quadrature("uniform", 64))
-    values = _at(model, body, bound.text, low + (high - low) * shares, scope)
-    return (high - low) * trimmed(n.total(values * weights / 2, axis))
-
-
-def series(model: Model, node: Node, over: Integers, scope: Scope) -> Array:
-    raise Unsettled("a series is infinite")

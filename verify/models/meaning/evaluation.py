@@ -51,6 +51,8 @@ class Model:
     """Minima and maxima that were only enclosed, and may not exist."""
     rough: bool = False
     """Some value in floats comes from probing a set at a few points."""
+    widest: int = 1
+    """The most entries that a value has had."""
     notes: dict[Any, Any] = field(default_factory=dict)
     """Whatever is worked out once for a tree and a scope."""
 
@@ -64,9 +66,11 @@ class Model:
             error.part = error.part or node
             raise
         size = result.size if isinstance(result, np.ndarray) else 1
+        if size > self.widest:
+            self.widest = size
         if size > LARGEST_ARRAY:
             raise Unsettled("the model is too large")
-        self.meter.spend(8 + size * (4 if self.numbers.exact else 0.008))
+        self.meter.spend(8 + size * (12 if self.numbers.exact else 0.008))
         self.notes[key] = result, node  # with the node, so that its id stays taken
         return result
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from verify.formula.operations import type_of
-from verify.formula.tree import INFINITY, Node, conjuncts, links, negated
+from verify.formula.tree import INFINITY, Node, conjuncts, links, negated, number
 
 NORMS = ("norm", "norm1", "norminf", "frobenius", "spectral", "abs")
 Clause = tuple[tuple[Node, ...], Node]
@@ -121,3 +121,22 @@ def holds_on_convex_set(node: Node, name: str) -> bool:
         and is_convex(link.args["<" in link.signs[0]], name, "-")
         for link in links(node)
     )
+
+
+def terms(node: Node, names: set[str]) -> list[tuple[Node, Node]]:
+    """A number as a sum of products of two factors. Only the second has any of the names, and it may be 1."""
+    if node.free.isdisjoint(names):
+        return [(node, number(1))]
+    pairs = list(zip(node.signs, node.args, strict=False))
+    if node.kind == "sum":
+        return [(w if s == "+" else negated(w), x) for s, arg in pairs for w, x in terms(arg, names)]
+    inner = [(s, arg) for s, arg in pairs if not arg.free.isdisjoint(names)]
+    if node.kind != "product" or len(inner) == len(pairs):
+        return [(number(1), node)]
+
+    def product(factors: list[tuple[str, Node]]) -> Node:
+        signs, args = zip(*factors, strict=True)
+        return args[0] if signs == ("*",) else Node("product", args=args, signs=signs)
+
+    rest = [pair for pair in pairs if pair not in inner]
+    return [(product(rest + [("*", w)] * (w != number(1))), x) for w, x in terms(product(inner), names)]

@@ -165,6 +165,8 @@ class Spline(Function):
                 return self.scaled(n.constant(-1)).has("convex" if quality == "concave" else "increasing")
             case "convex" | "strongly_convex":
                 return n.both(each(self.curvatures, ">=", *constant), each(self.jumps, ">="))
+            case "bent_at_most":
+                return self.scaled(n.constant(-1)).has("strongly_convex", -constant[0])
             case "differentiable":
                 return each(self.jumps, "==")
             case "smooth":

@@ -73,7 +73,7 @@ def determinant(numbers: Arithmetic, a: Array) -> Array:
     return _each_matrix((lambda one: [[_eliminated(one)[0]]]) if numbers.exact else _float_determinant, a)
 
 
-def _is_definite(a: Any, strictly: bool) -> bool:
+def is_definite(a: Any, strictly: bool) -> bool:
     while len(a):
         found = _sign(a[0, 0])
         if found < 0 or (not found and (strictly or any(map(_sign, a[0])))):
@@ -93,7 +93,7 @@ def dominates(numbers: Arithmetic, a: Array, b: Array, strictly: bool) -> Array:
     if a.shape[-2] == 1:
         return numbers.compare(a, ">" if strictly else ">=", b)
     if numbers.exact:
-        return numbers.both(symmetric, _each_matrix(lambda one: [[_is_definite(one, strictly)]], a - b))
+        return numbers.both(symmetric, _each_matrix(lambda one: [[is_definite(one, strictly)]], a - b))
     margin = -_each_matrix(_float_top, b - a) / (numbers.norm(a) + numbers.norm(b) + TIE)
     margin = np.where(np.abs(margin) < ROUNDING, 0, margin) + (-TIE if strictly else TIE)
     return np.where(symmetric > 0, margin, np.minimum(symmetric, margin))
@@ -112,9 +112,9 @@ def _exact_top(a: Any) -> Any:
     values = np.linalg.eigvalsh(np.nan_to_num(EXACT.approximate(a)))
     error, unit = 1e-12 * np.abs(values).max(), EXACT.identity(len(a))[..., 0]
     near, low, high = EXACT.lift([round(values[-1], 6), values[-1] - error, values[-1] + error])
-    if _is_definite(unit * near - a, False) and not _is_definite(unit * near - a, True):
+    if is_definite(unit * near - a, False) and not is_definite(unit * near - a, True):
         return [[near]]
-    if _is_definite(unit * low - a, False) or not _is_definite(unit * high - a, False):
+    if is_definite(unit * low - a, False) or not is_definite(unit * high - a, False):
         raise Unsettled("an eigenvalue could not be enclosed")
     return [[reals.enclosed("eigenvalue", tuple(a.flat), low, high)]]
 

@@ -223,7 +223,7 @@ def power(base: Any, exponent: Any) -> Any:
         return ZERO
     if isinstance(exponent, fmpq) and exponent.q > 1:
         require(holds(base, ">=" if exponent > 0 else ">"))
-    elif unknowns(base) or unknowns(exponent) or order(base) == 1:
+    elif unknowns(base) or order(base) == 1:
         require(holds(base, ">"))
     else:
         raise Unsettled("a power has a base that is not positive")

@@ -34,6 +34,10 @@ class Set:
         """Elements whose convex hull is the set."""
         return None
 
+    def hull(self) -> tuple[Array, Array] | None:
+        """The ends of a box that holds the set."""
+        return None
+
     def has(self, quality: str) -> Array:
         raise Unsettled(f"it is not known whether a set is {quality}")
 
@@ -158,6 +162,10 @@ class Box(Set):
         distance = n.lift(np.round((share / np.maximum(1 - share, 1e-3)) ** 2, 13))
         return self.low + distance if self.low is not None else self.high - distance
 
+    def hull(self) -> tuple[Array, Array] | None:
+        zero = self.numbers.filled(0, self.shape)
+        return None if self.low is None or self.high is None else (self.low + zero, self.high + zero)
+
     def clipped(self, y: Array) -> Array:
         y = y if self.low is None else self.numbers.maximum(y, self.low)
         return y if self.high is None else self.numbers.minimum(y, self.high)
@@ -188,6 +196,9 @@ class Ball(Set):
         inside = n.compare(n.total(offset * offset), "<=", self.radius * self.radius)
         return n.both(inside, n.sign_is(self.radius, ">="))
 
+    def hull(self) -> tuple[Array, Array] | None:
+        return self.centre - self.radius, self.centre + self.radius
+
     def place(self, shares: Array) -> Array:
         return self.project(self.centre + (2 * shares - 1) * self.radius)
 
@@ -217,6 +228,9 @@ class Simplex(Set):
         above = n.indicator(n.compare(y, ">=", y.swapaxes(-3, -2)))
         shift = n.largest(n.divide(n.total(above * y, -3) - 1, n.total(above, -3)))
         return n.maximum(n.add(y, -shift), n.constant(0))
+
+    def hull(self) -> tuple[Array, Array] | None:
+        return self.numbers.filled(0, self.shape), self.numbers.filled(1, self.shape)
 
     def corners(self) -> list[Array] | None:
         unit = self.numbers.identity(self.shape[0])
@@ -266,6 +280,9 @@ class Such(Set):
 
     def place(self, shares: Array) -> Array:
         return self.guess() if self.guess else self.base.place(shares)
+
+    def hull(self) -> tuple[Array, Array] | None:
+        return self.base.hull()
 
 
 def as_finite(over: Set) -> Finite | None:

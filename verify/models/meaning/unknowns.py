@@ -4,6 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
+import numpy as np
 from flint import arb, fmpq
 
 from verify.formula.functions import FUNCTIONS
@@ -21,18 +22,31 @@ from verify.formula.tree import (
     variable,
 )
 from verify.models.meaning.identities import vanishes
-from verify.models.meaning.reals import Real, Unknown, Unsettled, negated, order, parts, unknowns
+from verify.models.meaning.matrices import is_definite
+from verify.models.meaning.polynomials import expanded, replaced
+from verify.models.meaning.reals import (
+    ZERO,
+    Real,
+    Undefined,
+    Unknown,
+    Unsettled,
+    negated,
+    order,
+    parts,
+    unknowns,
+)
 
 Prover = Callable[[Assertion], bool]
 """Says True only of an assertion about numbers that it has proved."""
 
 _LARGEST = 2000  # nodes
+_MOST_CASES = 6
 
 
 def proves(prover: Prover | None, truth: Any, given: tuple[Any, ...] = ()) -> bool:
     """Whether the truth holds for all values of its unknowns that meet their facts."""
     if not isinstance(truth, Real):
-        return bool(truth)
+        return bool(truth) or (bool(given) and proves(prover, negated(given[-1]), given[:-1]))
     if truth.op == "all":
         return all(proves(prover, part, given) for part in truth.args)
     if truth.op == "any":
@@ -40,6 +54,14 @@ def proves(prover: Prover | None, truth: Any, given: tuple[Any, ...] = ()) -> bo
     facts = _facts(truth, given)
     if truth in facts or _is_plain(truth):
         return True
+    if case := next((part.args[0] for part in parts(truth) if part.op == "where"), None):
+        try:
+            branches = [
+                (replaced(truth, {case: way}), case if way else negated(case)) for way in (True, False)
+            ]
+        except (Undefined, Unsettled):
+            return False
+        return len(given) < _MOST_CASES and all(proves(prover, x, (*given, way)) for x, way in branches)
     if prover is None or not truth.unknowns:
         return False
     writer = _Writer()
@@ -62,11 +84,28 @@ def is_defined(prover: Prover | None, over: list[Unknown]) -> bool:
 
 def _is_plain(truth: Real) -> bool:
     left, right = truth.args
-    if truth.op != "==" and (floor := least(left)) is not None:
-        found = order(floor, right)
+    for a, b in [(left, right), (right, left)][: {"==": 0, "!=": 2}.get(truth.op, 1)]:
+        found = None if (floor := least(a)) is None else order(floor, b)
         if found == 1 or (found == 0 and truth.op == ">="):
             return True
+    if truth.op == ">=" and _is_sum_of_squares(left - right):
+        return True
     return truth.op in (">=", "==") and vanishes(left - right)
+
+
+def _is_sum_of_squares(x: Any) -> bool:
+    """Whether x is a quadratic in its unknowns that is nowhere negative."""
+    places = {name: k for k, name in enumerate((z for z in parts(x) if isinstance(z, Unknown)), 1)}
+    form = np.full((len(places) + 1,) * 2, ZERO, dtype=object)
+    try:
+        for monomial, weight in expanded(x, unknowns(x)).items() if 0 < len(places) < 30 else [((x,) * 3, 1)]:
+            if len(monomial) > 2 or not places.keys() >= set(monomial):
+                return False
+            i, j = (*[places[z] for z in monomial], 0, 0)[:2]
+            form[i, j] += weight
+        return is_definite(form + form.T, strictly=False)
+    except Unsettled:
+        return False
 
 
 def least(x: Any) -> Any:
@@ -81,7 +120,8 @@ def least(x: Any) -> Any:
         signed = all(low is not None and order(low) in (0, 1) for low in lows)
         floors[part] = None
         if isinstance(part, Unknown):
-            ends = [f.args[1] for f in part.facts if f is not True and f.op == ">=" and f.args[0] is part]
+            known = [f for f in part.facts if isinstance(f, Real) and f.op in (">=", ">")]
+            ends = [f.args[1] for f in known if f.args[0] is part]
             floors[part] = next((end for end in ends if not unknowns(end)), None)
         elif part.op == "add" and all(low is not None for low in lows):
             floors[part] = lows[0] + lows[1]
