@@ -12,6 +12,7 @@ from verify.prover.reasoning.unfolding import defining, unfolded, unfolded_proof
 
 MOST_FACTS = 250
 ROUNDS = 3
+MOST_STRANGERS = 2  # the new symbols that one fact may bring to a side condition
 
 
 class Gathering:
@@ -65,6 +66,8 @@ class Gathering:
             return False
         if self.effort >= DIRECT:
             return True
+        if len(known.symbols - self.symbols) > MOST_STRANGERS:
+            return False
         heads = {(term.kind, term.text) for term in self.pool}
         heavy = [t for t in subterms(known.leaf) if t.kind in ("apply", "binder") or t.text in _HEAVY]
         return all((term.kind, term.text) in heads for term in heavy)

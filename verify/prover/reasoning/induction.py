@@ -35,7 +35,7 @@ def inductively(scope: Scope, k: Node, low: Node, high: Node, body: Node, effort
     formula = binder("forall", k, call("range", low, high), body)
     if scope.looks_false(formula):
         return None
-    with scope.inquiry.during(INDUCTION):
+    with scope.inquiry.during(INDUCTION), scope.inquiry.during(k.text):
         return scope.derive(logic.induction, formula, k, effort=effort)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from flint import fmpq
 
 from verify.formula.tree import Node, binder, minus, plus, relation, substituted, times
-from verify.prover.kernel.statements import sums
+from verify.prover.kernel.statements import logic, sums
 from verify.prover.kernel.statements.normal import Monomial, is_linear_sum, normal, parted, tree
 from verify.prover.kernel.statements.proofs import Proof
 from verify.prover.kernel.statements.trees import ONE, ZERO, body_at, equal, is_call, is_number, squared
@@ -31,6 +31,20 @@ def summed(scope: Scope, t: Node, over: Node, proof: Proof | None) -> Proof | No
     """A comparison at a general element t, summed over the set."""
     general = scope.generalise(t, over, proof)
     return general and scope.derive(sums.termwise, general.claim, using=[general])
+
+
+def spread(m: Monomial, over: Node, t: Node) -> Node | None:
+    """A monomial that is linear in a sum over the set, with the sum's term at t in its place."""
+    places = [
+        (a, e, part)
+        for a, e in m
+        for part in (a.args if is_call(a, "inner") else (a,))
+        if is_linear_sum(part) and part.args[1] == over
+    ]
+    if len(places) != 1 or places[0][1] != 1:
+        return None
+    a, e, part = places[0]
+    return times(tree({m - {(a, e)}: fmpq(1)}), logic.replaced(a, part, body_at(part, t)))
 
 
 def by_lifting(scope: Scope, claim: Node, after: Node) -> Iterator[Proof | None]:

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from verify.formula.latex.printing import latex
 from verify.formula.operations import type_of
-from verify.formula.tree import TRUE, Node, conjuncts, fresh, substituted, times
-from verify.prover.kernel.statements import combining, logic, sums
+from verify.formula.tree import TRUE, Node, call, conjuncts, fresh, negated, substituted, times
+from verify.prover.kernel.statements import combining, functions, logic, sums, vectors
 from verify.prover.kernel.statements.definedness import has_value
 from verify.prover.kernel.statements.normal import normal, rational
 from verify.prover.kernel.statements.proofs import Proof, assumed, step
@@ -15,6 +15,7 @@ from verify.prover.reasoning.terms import is_value, key
 
 MOST_LINES = 60
 _SAME = (logic.extracted, logic.instance, logic.detached)  # they take a part of their first premise
+_ROUTINE = (sums.last, sums.empty, sums.counted, sums.next_power, vectors.scaled, vectors.nonnegative_norm)
 _PLAIN = (combining.square, logic.excluded_middle, logic.discrete)
 References = tuple[int, ...]
 
@@ -40,6 +41,16 @@ def _tidied(node: Node) -> Node:
         args, signs = ((part[at], *part[:at], *part[at + 1 :]) for part in (node.args, node.signs))
         node = Node("sum", args=args, signs=signs)  # type: ignore[arg-type]
     node = replace(node, args=tuple(map(_tidied, node.args)))
+    if node.kind == "sum" and len(node.args) > 1:
+        terms = [(sign, arg) for sign, arg in zip(node.signs, node.args, strict=True) if arg != ZERO] or [
+            ("+", ZERO)
+        ]
+        terms = [
+            ("+-"[sign == "+"], arg.args[0]) if arg.signs == ("-",) else (sign, arg) for sign, arg in terms
+        ]
+        node = Node("sum", args=tuple(arg for _, arg in terms), signs=tuple(sign for sign, _ in terms))
+    if node.kind == "product" and node.args[0].signs == ("-",) and node.signs[0] == "*":
+        return negated(_tidied(replace(node, args=(node.args[0].args[0], *node.args[1:]))))
     if node.kind == "product":
         pairs = list(zip(node.signs, node.args, strict=True))
         if ("*", ZERO) in pairs and type_of(node).kind == "number":
@@ -65,10 +76,15 @@ def _is_minor(formula: Node) -> bool:
         return all(map(_is_minor, formula.args[2:] if formula.kind == "binder" else formula.args))
     if formula.kind != "relation" or formula == has_value(formula.args[0]) or formula.signs == ("!=",):
         return formula.kind != "implies" and not any(is_binder(a, "argmin", "argmax") for a in formula.args)
-    counts = all(type_of(side).whole for side in formula.args)
-    return not any(
-        t.kind in ("binder", "apply") or is_call(t, "inner", "expectation") for t in formula.walk()
-    ) and (counts or (ZERO in formula.args and formula.signs != ("==",) and len(list(formula.walk())) < 8))
+    if all(type_of(side).whole for side in formula.args):
+        return not any(t.kind == "binder" for t in formula.walk())
+    if formula.signs == ("==",):
+        return is_call(formula.args[0], "abs")
+    terms = [t for t in formula.walk() if t.kind == "apply" or is_call(t, "inner", "log", "expectation")]
+    subtracts = any(
+        "-" in t.signs and any(a.kind not in ("number", "variable") for a in t.args) for t in formula.walk()
+    )
+    return ZERO in formula.args and not terms and not subtracts
 
 
 def _listed(phrases: list[str]) -> str:
@@ -97,7 +113,8 @@ class _Writer:
     def cite(self, proof: Proof, final: bool = False) -> References:
         """The line that states the proof's claim, and then the lines of the equations that rewrite it."""
         if proof not in self.cited or final:
-            self.cited[proof] = () if _is_minor(proof.claim) and not final else self._told(proof, final)
+            minor = proof.rule in _ROUTINE or _is_minor(proof.claim)
+            self.cited[proof] = () if minor and not final else self._told(proof, final)
         return self.cited[proof]
 
     def _all(self, proofs: tuple[Proof, ...]) -> References:
@@ -106,24 +123,32 @@ class _Writer:
     def _told(self, proof: Proof, final: bool) -> References:
         rule, claim = proof.rule, proof.claim
         main = proof.parts[: len(step(rule, proof.args)[0].premises)]
+        if rule is vectors.null and is_call(
+            claim.args[0].args[0] if claim.args[0].args else claim, "gradient"
+        ):
+            return self.say("At a minimiser,", claim)
         if rule is assumed or rule in _SAME:
             return self._particular(proof)
         if rule is logic.rewritten:
-            equations, source = self._all(main[1:]), self.cite(main[0], final)
+            equations = self._all(main[1:])
+            if final and main[0].rule is combining.combined:
+                return self._combination(main[0], True, claim, equations)
+            source = self.cite(main[0], final)
             if final and equations:
                 return self.say(f"By {_numbers(equations)}, this is", claim)
             return (*source, *equations)
         if rule is combining.combined:
-            return self._combination(proof, final)
+            return self._combination(proof, final, claim, ())
         if rule in (logic.joined, logic.chosen, logic.apart, logic.squeezed):
             return tuple(n for part in main for n in self.cite(part, final and rule is not logic.chosen))
         if rule is logic.generalised:
             return self.cite(main[0], final)
         if rule in (logic.induction, logic.cases, logic.supposed):
             return self._branches(proof, main)
-        references = self._all(main)
+        references = () if rule is functions.optimal else self._all(main)
         if rule is sums.termwise and references:
-            return self.say(f"Summing {_numbers(references)} gives", claim)
+            verb = "Summing, with" if claim.signs == ("==",) else "Summing"
+            return self.say(f"{verb} {_numbers(references)}{',' * (',' in verb)} gives", claim)
         if rule in _PLAIN or (rule is combining.scalar and not references):
             return self.say("Plainly" if rule in _PLAIN else "For numbers,", claim)
         words = "From " + _numbers(references) + "," if rule is combining.scalar else ""
@@ -166,11 +191,16 @@ class _Writer:
             before, earlier = dict(self.numbers), dict(self.cited)
             self.cite(part, final=True)
             self.indent, self.numbers, self.cited = outer, before, earlier
+        if inductive:  # it has been stated above
+            self.count += 1
+            every = shown(call("member", proof.args[1], proof.claim.args[1]))
+            self.lines.append(f"{outer}({self.count}) So it holds for every ${every}$.")
+            return (self.count,)
         return self.say("So", proof.claim)
 
-    def _combination(self, proof: Proof, final: bool) -> References:
+    def _combination(self, proof: Proof, final: bool, claim: Node, equations: References) -> References:
         parts = {part.claim: part for part in proof.parts}
-        phrases, rests, used = [], [], list[int]()
+        phrases, rests, used = [], [], list(equations)
         for weight, facts in proof.args[1]:
             *signs, last = [parts[fact] for fact in facts] or [None]
             factors = [weight, *[_larger(sign.claim) for sign in signs if sign]]
@@ -178,7 +208,7 @@ class _Writer:
                 used += references
                 plain = rational(normal(times(*factors))) in (1, -1)
                 phrases.append(f"({references[0]})" + ("" if plain else f" times ${shown(times(*factors))}$"))
-            elif last or weight.free:
+            elif last.claim.signs != ("==",) if last else weight.free:
                 rests.append(f"${shown(times(*factors, *[_larger(last.claim)] if last else []))}$")
         if len(phrases) == 1 and not rests and not final and " times " not in phrases[0]:
             return tuple(used)
@@ -198,7 +228,7 @@ class _Writer:
                 words.rstrip(",")
                 + f", and dropping {_listed(rests)}, which {'are' if rests[1:] else 'is'} not negative,"
             )
-        return self.say(words + " gives", proof.claim)
+        return self.say(words + " gives", claim)
 
 
 def _larger(fact: Node) -> Node:

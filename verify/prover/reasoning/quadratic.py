@@ -255,10 +255,14 @@ def _completed(
         # A pivot may vanish at the edge of the domain, so the best is one that leaves short denominators.
         i = min(live, key=lambda i: (max(len((v / form[i][i]).bottom) for v in form[i]), len(form[i][i].top)))
         pivot, row = form[i][i], list(form[i])
-        parts = [(field.tree(v / pivot), u) for v, u in zip(row, basis, strict=True) if not field.vanishes(v)]
+        parts = [
+            (table.written(field, v / pivot), u)
+            for v, u in zip(row, basis, strict=True)
+            if not field.vanishes(v)
+        ]
         vector = plus(*[u if c == ONE else c if u == ONE else times(c, u) for c, u in parts])
         square = table.scope.derive(combining.square, vector)
-        summand = square and table.weighted(field.tree(pivot), square, ">=", effort)
+        summand = square and table.weighted(table.written(field, pivot), square, ">=", effort)
         if not summand:
             return None
         summands.append(summand)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -13,7 +13,7 @@ from flint import fmpq, fmpq_mpoly_ctx
 from verify.formula.tree import Node, negated, number
 from verify.prover.kernel.goals import require
 from verify.prover.kernel.statements.normal import Polynomial, is_zero, normal, order, tree
-from verify.prover.kernel.statements.trees import ONE, raised
+from verify.prover.kernel.statements.trees import ONE, ZERO, raised
 from verify.prover.work import spend
 
 LONGEST = 600
@@ -101,8 +101,8 @@ class Field:
             max(self._roots.values(), default=1) > 1 and is_zero(normal(tree(self._polynomial(value.top))))
         )
 
-    def tree(self, value: Quotient) -> Node:
-        """The value as a product of its factors."""
+    def tree(self, value: Quotient, is_negative: Callable[[Polynomial], bool] = lambda _: False) -> Node:
+        """The value as a product of its factors, each turned so as not to be negative."""
         scale, sides = fmpq(1), list[list[Node]]()
         for polynomial, sign in ((value.top, 1), (value.bottom, -1)):
             spend(60 + 10 * len(polynomial))
@@ -112,6 +112,8 @@ class Field:
             for part, count in parts:
                 if len(part) == 1:
                     part, count = part**count, 1
+                if len(part) > 1 and is_negative(self._polynomial(part)):
+                    part, scale = -part, scale * (-1) ** int(count)
                 base = tree(self._polynomial(part))
                 sides[-1].append(base if count == 1 else raised(base, number(int(count))))
         above = [number(abs(int(scale.p)))] * (abs(scale.p) != 1) + sides[0] or [ONE]
@@ -119,6 +121,12 @@ class Field:
         product = Node("product", args=(*above, *below), signs=("*",) * len(above) + ("/",) * len(below))
         product = above[0] if len(product.args) == 1 else product
         return negated(product) if scale < 0 else product
+
+
+def reduced(term: Node) -> Node:
+    """A number in lowest terms."""
+    field = Field([normal(term)])
+    return field.tree(value) if (value := field.element(normal(term))) else ZERO
 
 
 def solved(field: Field, equations: Sequence[Sequence[Quotient]], guesses: Sequence[float]) -> list[Quotient]:

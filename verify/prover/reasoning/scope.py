@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 # How hard a claim is tried: from plain assumptions; with instances and signs; by one combination of all the
 # facts that apply. Each further unit allows one more tactic, such as an induction or a split into cases.
 EVIDENT, SIDE, DIRECT = 0, 1, 2
+DEEPEST_SIDE = 12
 GLANCE = 8_000  # steps
 
 
@@ -114,6 +115,7 @@ class Inquiry:
     lemmas: dict[Assertion, tuple[int, Proofs | None]] = field(default_factory=dict)
     stuck: list[tuple[Scope, Node]] = field(default_factory=list)
     thorough: bool = True
+    nesting: int = 0  # of side conditions
     conditions: tuple[Node, ...] = ()
     glances: dict[Assertion, bool | None] = field(default_factory=dict)
     busy: set[str] = field(default_factory=set)  # the tactics under way that must not call on themselves
@@ -227,7 +229,14 @@ class Scope:
         assertion = Assertion(claim, (*self.inquiry.conditions, *self.assumptions))
         if assertion not in self.inquiry.glances:
             spend(2 * GLANCE)
-            self.inquiry.glances[assertion] = looks_false(assertion, GLANCE)
+            false = looks_false(assertion, GLANCE)
+            # A glance tests a condition on all of a space only at some points, so it may be wrong.
+            endless = any(
+                is_binder(t, "forall") and not t.args[0].declared.whole
+                for f in assertion.conditions
+                for t in f.walk()
+            )
+            self.inquiry.glances[assertion] = None if false and endless else false
         return self.inquiry.glances[assertion]
 
     def prove(self, claim: Node, effort: int = SIDE) -> Proof | None:
@@ -237,6 +246,9 @@ class Scope:
         before = self.failed.get(claim, -1)
         if before >= effort:
             return None
+        if effort == SIDE and self.inquiry.nesting >= DEEPEST_SIDE:  # one side condition may lead to the next
+            return self.prove(claim, EVIDENT)
+        self.inquiry.nesting += effort == SIDE
         self.failed[claim] = effort  # also while it is tried, so that no attempt goes in a circle
         try:
             proof = self.inquiry.solve(self, claim, effort)
@@ -245,6 +257,8 @@ class Scope:
         except BaseException:
             self.failed[claim] = before
             raise
+        finally:
+            self.inquiry.nesting -= effort == SIDE
         if proof:
             self.proved[claim] = proof
         return proof

@@ -158,6 +158,10 @@ class Tableau:
         field = Field(p for form in forms for p in form.values())
         return field, [[field.element(form.get(m, {})) for form in forms] for m in self.rows]
 
+    def written(self, field: Field, value: Quotient) -> Node:
+        with np.errstate(all="ignore"):
+            return field.tree(value, lambda p: bool(np.all(self.samples.of(p) <= 0)))
+
     def weighted(self, weight: Node, fact: Proof | None, sign: str, effort: int = SIDE) -> Summand | None:
         """A summand for the kernel, with a proof of the sign of its weight if it needs one."""
         facts = [fact] if fact else []
@@ -176,12 +180,15 @@ class Tableau:
             if not field.vanishes(value):
                 fact = self.columns[j]
                 summand = (
-                    self.weighted(field.tree(value), fact.proof, fact.sign, SIDE)
+                    self.weighted(self.written(field, value), fact.proof, fact.sign, SIDE)
                     if fact.sign == ">"
                     else None
                 )
                 summand = summand or self.weighted(
-                    field.tree(value), fact.proof, fact.sign.replace(">=", ">").replace(">", ">="), effort
+                    self.written(field, value),
+                    fact.proof,
+                    fact.sign.replace(">=", ">").replace(">", ">="),
+                    effort,
                 )
                 if summand is None:
                     return None
@@ -196,10 +203,10 @@ class Tableau:
             strict = any(all(p.claim.signs[0] in "<>" for p in summand[1:]) for summand in summands)
             wanted = ">=" if strict and sign == ">" else sign
             if wanted == "==":
-                zero = by_numbers(self.scope, equal(field.tree(rest), ZERO), self.conditions, effort)
+                zero = by_numbers(self.scope, equal(self.written(field, rest), ZERO), self.conditions, effort)
                 last = (ONE, zero) if zero else None
             else:
-                last = self.weighted(field.tree(rest), None, wanted, effort)
+                last = self.weighted(self.written(field, rest), None, wanted, effort)
             if last is None:
                 return None
             summands = [*summands, last]

@@ -121,7 +121,7 @@ def termwise(formula: Node) -> Inference:
     return Inference(total, [formula, *finitely(formula), *nonempty])
 
 
-@rule("a sum is at least any one term")
+@rule("dropping terms that are not negative")
 def one_term(node: Node, index: Node) -> Inference:
     require(is_binder(node, "sum"))
     signs = rebound(node, "forall", at_most(ZERO, node.args[2]))

@@ -30,7 +30,7 @@ def nonnegative_norm(name: str, v: Node) -> Inference:
     return Inference(at_most(ZERO, _norm(name, v)))
 
 
-@rule("only 0 has norm 0")
+@rule("definiteness of the norm")
 def null(name: str, v: Node) -> Inference:
     return Inference(equal(v, zero_like(v)), [at_most(_norm(name, v), ZERO)])
 

@@ -17,8 +17,8 @@ from verify.prover.reasoning.laws import law, positive, signed
 from verify.prover.reasoning.parameters import by_lemma, by_numbers
 from verify.prover.reasoning.proving import directly, first, split
 from verify.prover.reasoning.scope import DIRECT, EVIDENT, SIDE, Fact, Scope
-from verify.prover.reasoning.terms import Pool, is_computed, key, offset, subterms
-from verify.prover.reasoning.unfolding import unfolded
+from verify.prover.reasoning.terms import Pool, is_computed, key, offset, pieces_of, product_of, subterms
+from verify.prover.reasoning.unfolding import defining, unfolded
 
 MOST_PAIRS = 12
 _E = Node("constant", "e")
@@ -214,7 +214,19 @@ def _monotone(scope: Scope, one: Node, other: Node, effort: int) -> Proof | None
     """A comparison of two such terms, from one of the arguments in which they differ."""
     a, b = next((a, b) for a, b in zip(one.args, other.args, strict=True) if key(a) != key(b))
     if one.kind == "apply":
-        same = order(one) < order(other) and is_number(one) and scope.prove(equal(a, b), min(effort, DIRECT))
+        stated = any(
+            k.leaf.signs == ("==",)
+            and k.leaf.args[0] != k.leaf.args[1]
+            and k.symbols & a.free
+            and not defining(scope, k)
+            for k in scope.known
+        )
+        same = (
+            stated
+            and order(one) < order(other)
+            and is_number(one)
+            and scope.prove(equal(a, b), min(effort, DIRECT))
+        )
         return bridged(scope, scope.combine(equal(one, one)), equal(one, other)) if same else None
     if not (below := scope.prove(at_most(a, b), effort)):
         return None
@@ -229,19 +241,11 @@ def _monotone(scope: Scope, one: Node, other: Node, effort: int) -> Proof | None
     return law(scope, text, a, b, using=[below])
 
 
-def _pieces(term: Node, kind: str) -> list[tuple[bool, Node]]:
-    """The terms of a sum or the factors of a product, each with whether it counts upwards."""
-    if term.kind != kind:
-        return [(True, term)]
-    pairs = zip(term.signs, term.args, strict=True)
-    return [(up == (sign in "+*"), piece) for sign, arg in pairs for up, piece in _pieces(arg, kind)]
-
-
 def _by_parts(scope: Scope, small: Node, large: Node, effort: int) -> Proof | None:
     """Two sides that are written alike, compared where they differ."""
     for kind in ("sum", "product"):
-        ones, others, common = _pieces(small, kind), [], []
-        for up, piece in _pieces(large, kind):
+        ones, others, common = pieces_of(small, kind), [], []
+        for up, piece in pieces_of(large, kind):
             twin = next((p for p in ones if p[0] == up and key(p[1]) == key(piece)), None)
             ones.remove(twin) if twin else others.append((up, piece))
             common += [twin] if twin else []
@@ -258,11 +262,11 @@ def _by_parts(scope: Scope, small: Node, large: Node, effort: int) -> Proof | No
                 steps.append((ONE, step))
             return scope.combine(at_most(small, large), *steps)
         if kind == "product" and common and all(is_number(piece) for _, piece in common):
-            factor = positive(scope, _product(common), False)
-            step = factor and _nested(scope, _product(ones), _product(others), effort)
+            factor = positive(scope, product_of(common), False)
+            step = factor and _nested(scope, product_of(ones), product_of(others), effort)
             return step and scope.combine(at_most(small, large), (ONE, factor, step))
         if kind == "product" and paired:
-            (up, a), (_, b), rests = ones[-1], others[-1], (_product(ones[:-1]), _product(others[:-1]))
+            (up, a), (_, b), rests = ones[-1], others[-1], (product_of(ones[:-1]), product_of(others[:-1]))
             step = _nested(scope, a, b, effort) if up else _nested(scope, b, a, effort)
             if not (step and (rest := _nested(scope, *rests, effort))):
                 return None
@@ -288,15 +292,6 @@ def _nested(scope: Scope, small: Node, large: Node, effort: int) -> Proof | None
         scope.prove(claim, DIRECT)
         or scope.restate(_by_parts(scope, small, large, effort), claim)
         or scope.prove(claim, effort)
-    )
-
-
-def _product(pieces: list[tuple[bool, Node]]) -> Node:
-    if len(pieces) == 1 and pieces[0][0]:
-        return pieces[0][1]
-    pieces = pieces if pieces and pieces[0][0] else [(True, ONE), *pieces]
-    return Node(
-        "product", args=tuple(p for _, p in pieces), signs=tuple("*" if up else "/" for up, _ in pieces)
     )
 
 

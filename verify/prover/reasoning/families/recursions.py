@@ -1,9 +1,6 @@
 """Induction: on what, from where, and how to strengthen the claim."""
 
 from collections.abc import Iterator
-from fractions import Fraction
-
-from flint import fmpq
 
 from verify.formula.operations import type_of
 from verify.formula.tree import (
@@ -17,17 +14,10 @@ from verify.formula.tree import (
     plus,
     relation,
     substituted,
-    times,
     variable,
 )
-from verify.prover.kernel.statements import combining, logic
 from verify.prover.kernel.statements.normal import (
-    Polynomial,
-    multiplied,
     normal,
-    parted,
-    powered,
-    tree,
 )
 from verify.prover.kernel.statements.trees import (
     ONE,
@@ -35,18 +25,15 @@ from verify.prover.kernel.statements.trees import (
     at_most,
     is_call,
     is_number,
-    squared,
 )
-from verify.prover.reasoning.families.sums import atoms, spread
+from verify.prover.reasoning.families.sums import atoms
 from verify.prover.reasoning.family import Family, Proofs
-from verify.prover.reasoning.gathering import Gathering
 from verify.prover.reasoning.induction import INDUCTION, closed_form, inductively, up_to
-from verify.prover.reasoning.lifting import at_start, is_measure, measured
-from verify.prover.reasoning.linear import solutions
+from verify.prover.reasoning.lifting import at_start
+from verify.prover.reasoning.potentials import stronger
 from verify.prover.reasoning.proving import directly, first
-from verify.prover.reasoning.scope import DIRECT, EVIDENT, Fact, Known, Scope, sign_of
-from verify.prover.reasoning.tableau import Tableau, choices
-from verify.prover.reasoning.terms import Pool, atoms_of, distinct, is_ranged, key, offset
+from verify.prover.reasoning.scope import DIRECT, EVIDENT, Known, Scope
+from verify.prover.reasoning.terms import Pool, atoms_of, is_ranged, key, offset
 from verify.prover.reasoning.unfolding import carried, unfolded
 
 
@@ -59,6 +46,16 @@ def _recursions(scope: Scope) -> dict[str, Known]:
         ]
         if known.leaf.kind == "relation" and len({offset(t.args[0]) for t in timed}) > 1:
             found |= {t.text: known for t in timed if t.text not in found}
+    return found
+
+
+def _driven(scope: Scope) -> set[str]:
+    """The families whose next member a recursion gives or bounds."""
+    found = set()
+    for known in _recursions(scope).values():
+        timed = [t for t in known.leaf.walk() if t.kind == "indexed" and t.args[0].free]
+        latest = max(offset(t.args[0]) for t in timed)
+        found |= {t.text for t in timed if offset(t.args[0]) == latest}
     return found
 
 
@@ -107,7 +104,7 @@ class Recursions(Family):
             yield carried(
                 scope, claim, scope.restate(up_to(scope, k, low, high, general, effort), after), equations
             )
-            for guess in _stronger(scope, general, k, low, high) if scope.inquiry.thorough else ():
+            for guess in stronger(scope, general, k, high, _driven(scope)):
                 if lemma := up_to(scope, k, low, high, guess, effort):
                     yield directly(scope, claim, DIRECT, [lemma])
 
@@ -143,91 +140,3 @@ def _horizons(scope: Scope, claim: Node) -> list[Node]:
         if a.kind == "variable" and a.text in claim.free
     ]
     return list(dict.fromkeys(found))[:2]
-
-
-def _stronger(scope: Scope, claim: Node, k: Node, low: Node, high: Node) -> Iterator[Node]:
-    """The claim with a potential added to its smaller side."""
-    if claim.signs == ("==",):
-        return
-    gap, sign = normal(combining.gap(claim)), sign_of(claim)
-    seen = set()
-    for scale in _scales(gap, k):
-        scaled = normal(key(tree(multiplied(gap, scale))))
-        for potential in (*_mirrored(scaled, k, low), *_paid(scope, scaled, k, high)):
-            if potential not in seen and potential != ZERO:
-                seen.add(potential)
-                yield relation(tree(scaled), sign, potential)
-
-
-def _scales(gap: Polynomial, k: Node) -> list[Polynomial]:
-    """Factors that free a sum, or a term of the start, from a coefficient that changes with k."""
-    found = []
-    for m in sorted(gap, key=lambda m: not any(is_ranged(a) for a, _ in m)):
-        rest, changing = parted(
-            m, lambda a: a.free == {k.text} or (a.kind in ("sum", "power") and k.text in a.free)
-        )
-        if any(
-            is_ranged(a) or (k.text not in a.free and any(t.kind == "indexed" for t in a.walk()))
-            for a, _ in rest
-        ):
-            found.append(changing)
-    return [powered({m: fmpq(1)}, Fraction(-1)) for m in dict.fromkeys(found)][:2] or [normal(ONE)]
-
-
-def _mirrored(gap: Polynomial, k: Node, low: Node) -> Iterator[Node]:
-    """What the bound grants at the start, taken at the present time instead."""
-    fixed = {m: c for m, c in gap.items() if all(k.text not in a.free for a, _ in m)}
-    summing = any(is_ranged(term) for term in tree(gap).walk())
-    for part in (fixed, {m: c for m, c in fixed.items() if m}):
-        starts = distinct(t.args[0] for t in tree(part).walk() if t.kind == "indexed" and not t.args[0].free)
-        for start in starts[:1]:
-            yield at_start(tree(part), key(start), plus(k, ONE) if summing else k)
-
-
-def _paid(scope: Scope, gap: Polynomial, k: Node, high: Node) -> Iterator[Node]:
-    """A potential at the next time, with the weight by which one step's bound on a term pays for it."""
-    for over in distinct(
-        term.args[1]
-        for term in Pool(tree(gap)).binders("sum")
-        if is_ranged(term) and key(term.args[1].args[1]) == k
-    ):
-        inner = scope.assuming(logic.inside(k, call("range", over.args[0], high)), k)
-        terms = [
-            times(tree({frozenset(): c}), body) for m, c in gap.items() if (body := spread(m, key(over), k))
-        ]
-        if not terms:
-            continue
-        recursions, after = _recursions(scope), plus(k, ONE)
-        near = Gathering(inner, [plus(*terms)], DIRECT).pool
-        driven = [
-            t
-            for t in near
-            if is_measure(t)
-            and any(
-                u.kind == "indexed"
-                and u.args[0] == k
-                and (u.text in recursions or Node("indexed", u.text, (after,), declared=u.declared) in near)
-                for u in t.walk()
-            )
-        ]
-        inners = [
-            a for t in driven if is_call(t, "inner") for a in t.args if not a.free.isdisjoint(recursions)
-        ]
-        for potential in distinct([*map(squared, inners), *map(measured, driven)])[:3]:
-            if weight := _weight(inner, plus(*terms), potential, substituted(potential, {k.text: after})):
-                yield times(weight, substituted(potential, {k.text: after}))
-
-
-def _weight(scope: Scope, term: Node, now: Node, later: Node) -> Node | None:
-    """A number w for which term >= w * later - v * now - c, for some v and c in the parameters."""
-    facts = Gathering(scope, [term, now, later], DIRECT).facts
-    free = [Fact(facts[0].proof, normal(unfolded(scope, t)[0]), "==") for t in (later, now)] if facts else []
-    goal = normal(unfolded(scope, term)[0])
-    for parameters in list(choices(goal, [*facts, *free])) if free else ():
-        gaps = [fact.gap for fact in free]
-        table = Tableau(scope, goal, [*free, *[f for f in facts if f.gap not in gaps]], parameters)
-        for columns, field, values, _ in solutions(table, None):
-            for j, value in zip(columns, values, strict=True):
-                if table.columns[j] is free[0] and value:
-                    return field.tree(value)
-    return None

@@ -6,10 +6,9 @@ from functools import partial
 from flint import fmpq
 
 from verify.formula.tree import Node, binder, call, divided, minus, number, plus, relation, times
-from verify.prover.kernel.statements import combining, logic, sums
+from verify.prover.kernel.statements import combining, sums
 from verify.prover.kernel.statements.definedness import has_value
 from verify.prover.kernel.statements.normal import (
-    Monomial,
     is_linear_sum,
     normal,
     order,
@@ -28,7 +27,7 @@ from verify.prover.kernel.statements.trees import (
 )
 from verify.prover.reasoning.family import Family, Proofs
 from verify.prover.reasoning.laws import positive
-from verify.prover.reasoning.lifting import by_lifting, summed
+from verify.prover.reasoning.lifting import by_lifting, spread, summed
 from verify.prover.reasoning.proving import directly
 from verify.prover.reasoning.scope import DIRECT, Fact, Scope, sign_of
 from verify.prover.reasoning.terms import Pool, atoms_of, is_ranged, key, matched, offset
@@ -105,6 +104,7 @@ class Sums(Family):
     def tactics(self, scope: Scope, claim: Node, effort: int) -> Proofs:
         after, _ = unfolded(scope, claim)
         ranges = {term.args[1]: term for term in atoms(Pool(key(after))) if term.text == "sum"}
+        ranges = {over: term for over, term in ranges.items() if over.free.isdisjoint(scope.inquiry.busy)}
         for term in ranges.values():
             yield from _termwise(scope, claim, after, term, effort)
         if ranges and effort == DIRECT:
@@ -155,20 +155,6 @@ def _cauchy_schwarz(scope: Scope, term: Node, present: list[Node]) -> Proofs:
         squares = [key(binder("sum", t, over, squared(w))) for w in (u, v) if w != ONE]
         if all(square in present for square in squares):
             yield scope.once(sums.cauchy_schwarz_for_sums, term, u, v)
-
-
-def spread(m: Monomial, over: Node, t: Node) -> Node | None:
-    """A monomial that is linear in a sum over the set, with the sum's term at t in its place."""
-    places = [
-        (a, e, part)
-        for a, e in m
-        for part in (a.args if is_call(a, "inner") else (a,))
-        if is_linear_sum(part) and part.args[1] == over
-    ]
-    if len(places) != 1 or places[0][1] != 1:
-        return None
-    a, e, part = places[0]
-    return times(tree({m - {(a, e)}: fmpq(1)}), logic.replaced(a, part, body_at(part, t)))
 
 
 def _termwise(scope: Scope, claim: Node, after: Node, term: Node, effort: int) -> Proofs:
