@@ -7,10 +7,10 @@ from verify.prover.kernel.statements.normal import tree
 from verify.prover.kernel.statements.proofs import Proof
 from verify.prover.reasoning.instances import bindings
 from verify.prover.reasoning.scope import DIRECT, Fact, Known, Scope, fact_of, is_comparison
-from verify.prover.reasoning.terms import Pool, key, subterms
-from verify.prover.reasoning.unfolding import defining, unfolded, unfolded_proof
+from verify.prover.reasoning.terms import Binding, Pool, distinct, key, moved, offset, subterms
+from verify.prover.reasoning.unfolding import defined, defining, unfolded, unfolded_proof
 
-MOST_FACTS = 250
+MOST_FACTS, MOST_TIMES = 250, 4
 ROUNDS = 3
 MOST_STRANGERS = 2  # the new symbols that one fact may bring to a side condition
 
@@ -27,8 +27,9 @@ class Gathering:
         self._signed: set[Node] = set()
         self._indices: set[Node] = set()
         for formula in formulas:
-            self._mention(formula)
-            self._mention(key(formula))
+            after, _ = unfolded(scope, formula)
+            for form in (formula, after, key(after)):
+                self._mention(form)
         for turn in range(ROUNDS):
             before = len(self.pool), len(self.symbols)
             self._round(turn)
@@ -48,7 +49,7 @@ class Gathering:
                 continue
             if defining(self.scope, known) and _is_local(known):
                 continue
-            for binding in bindings(self.scope, known, self.pool) if known.variables else [{}]:
+            for binding in self._bindings(known):
                 # A recursion would lead on for ever, so later rounds keep to the indices of the first.
                 whole = {binding[x.text] for x in known.variables if x.declared.whole}
                 if turn == 0 or not self._indices or whole <= self._indices or _is_local(known):
@@ -61,8 +62,29 @@ class Gathering:
                 self.extend(family.facts(self.scope, self.pool))
         self._sign()
 
+    def _bindings(self, known: Known) -> list[Binding]:
+        if not known.variables:
+            return [{}]
+        found = bindings(self.scope, known, self.pool)
+        (t, *others) = known.variables
+        if (
+            t.declared.whole
+            and not others
+            and _is_local(known)
+            and (hidden := known.symbols & defined(self.scope))
+        ):
+            # A definition may have replaced the very term that the formula speaks of.
+            times = distinct(term.args[0] for term in self.pool if term.kind == "indexed")
+            times += [moved(time, 1) for time in times if hidden & self.symbols and offset(time) <= 0]
+            found += [{t.text: key(time)} for time in times[:MOST_TIMES] if {t.text: key(time)} not in found]
+        return found
+
     def _bears(self, known: Known) -> bool:
-        if known.symbols.isdisjoint(self.symbols) and known.symbols:
+        if (
+            known.symbols
+            and known.symbols.isdisjoint(self.symbols)
+            and known.symbols.isdisjoint(defined(self.scope))
+        ):
             return False
         if self.effort >= DIRECT:
             return True

@@ -42,7 +42,10 @@ def bindings(scope: Scope, known: Known, pool: Pool) -> list[Binding]:
     choices = []
     for x, over in zip(known.variables, known.sets, strict=True):
         values = distinct(found[x.text] for found in partial if x.text in found)
-        choices.append(values or _candidates(scope, x, over, known, pool))
+        named = over.kind in ("variable", "indexed")
+        choices.append(
+            distinct([*values, *_candidates(scope, x, over, known, pool)]) if named or not values else values
+        )
     mixed = (dict(zip(known.names, values, strict=True)) for values in itertools.product(*choices))
     return [*complete, *[b for b in itertools.islice(mixed, MOST_INSTANCES) if b not in complete]]
 

@@ -8,13 +8,13 @@ from verify.formula.tree import Node, binder, minus, plus, relation, substituted
 from verify.prover.kernel.statements import logic, sums
 from verify.prover.kernel.statements.normal import Monomial, is_linear_sum, normal, parted, tree
 from verify.prover.kernel.statements.proofs import Proof
-from verify.prover.kernel.statements.trees import ONE, ZERO, body_at, equal, is_call, is_number, squared
+from verify.prover.kernel.statements.trees import ONE, ZERO, body_at, is_call, is_number, squared
 from verify.prover.reasoning.gathering import Gathering
 from verify.prover.reasoning.laws import law, positive
 from verify.prover.reasoning.proving import directly
 from verify.prover.reasoning.scope import DIRECT, Fact, Scope
 from verify.prover.reasoning.terms import Pool, atoms_of, distinct, key, subterms
-from verify.prover.reasoning.unfolding import carried, unfolded
+from verify.prover.reasoning.unfolding import unfolded
 
 MOST_RANGES, MOST_LIFTED = 2, 60
 _TANGENTS = {
@@ -104,8 +104,6 @@ class _Lifting:
         if wide:
             gathering.extend(self._tangents())
             gathering.widen()
-        for body in self.bodies:
-            yield summed(self.scope, t, self.over, self._unfolding(body))
         facts = [fact for fact in gathering.facts if t.text in fact.proof.claim.free][:MOST_LIFTED]
         for fact in facts:
             if any(t.text in a.free and a != t for a in atoms_of(fact.gap)):
@@ -115,22 +113,8 @@ class _Lifting:
             present = {key(term) for term in gathering.pool}
             moving = [term for term in gathering.pool if is_measure(term) and t.text in term.free]
             pairs = [measured(term) for term in moving if key(self._next(term)) in present]
-            yield from map(self._telescoped, distinct([*self.potentials, *pairs]))
-
-    def _unfolding(self, term: Node) -> Proof | None:
-        after, equations = unfolded(self.inner, term)
-        if not equations or not is_number(term):
-            return None
-        return carried(self.inner, equal(term, after), self.inner.combine(equal(after, after)), equations)
-
-    def _telescoped(self, potential: Node) -> Proof | None:
-        total = self.scope.derive(sums.telescoped, binder("sum", self.t, self.over, potential))
-        if total and (
-            parts := summed(self.scope, self.t, self.over, self._unfolding(total.claim.args[0].args[2]))
-        ):
-            claim = equal(total.claim.args[1], parts.claim.args[1])
-            return self.scope.combine(claim, (ONE, parts), (minus(ZERO, ONE), total))
-        return total
+            for potential in distinct([*self.potentials, *pairs]):
+                yield self.scope.once(sums.telescoped, binder("sum", t, self.over, potential))
 
     def _weighted(self, fact: Fact) -> Iterator[Proof | None]:
         """The fact times each weight that makes one of its terms a term of a sum."""

@@ -5,8 +5,8 @@ from collections.abc import Container, Iterator
 from flint import fmpq
 
 from verify.formula.tree import Node, call, divided, minus, negated, plus, relation, substituted, times
-from verify.prover.kernel.statements.normal import UNIT, normal, parted, tree
-from verify.prover.kernel.statements.trees import ONE, body_at, inside, is_call, squared
+from verify.prover.kernel.statements.normal import UNIT, normal, order, parted, tree
+from verify.prover.kernel.statements.trees import ONE, ZERO, body_at, inside, is_call, squared
 from verify.prover.reasoning.gathering import Gathering
 from verify.prover.reasoning.lifting import at_start, is_measure, measured, spread
 from verify.prover.reasoning.linear import solutions
@@ -14,7 +14,7 @@ from verify.prover.reasoning.quotients import reduced
 from verify.prover.reasoning.scope import DIRECT, Fact, Scope
 from verify.prover.reasoning.spans import coordinates
 from verify.prover.reasoning.tableau import Tableau, choices
-from verify.prover.reasoning.terms import Pool, distinct, is_ranged, key, pieces_of, product_of
+from verify.prover.reasoning.terms import Pool, atoms_of, distinct, is_ranged, key, pieces_of, product_of
 from verify.prover.reasoning.unfolding import unfolded
 
 MOST_POTENTIALS = 3
@@ -103,6 +103,7 @@ def _paid(scope: Scope, gap: Node, k: Node, high: Node, driven: Container[str]) 
             )
 
         vectors = [v for t in near.calls("inner", "norm") for v in t.args if any(map(moves, coordinates(v)))]
+        vectors.sort(key=lambda v: (len(coordinates(v)) != 2, order(key(v))))  # a distance is likeliest
         numbers = [
             t
             for t in near
@@ -118,9 +119,19 @@ def _weight(scope: Scope, term: Node, now: Node, later: Node) -> Node | None:
     """A number w for which term >= w * later - v * now - c, for some v and c in the parameters."""
     facts = Gathering(scope, [term, now, later], DIRECT).facts
     goal, *gaps = (normal(unfolded(scope, t)[0]) for t in (term, later, now))
+    others = {
+        a for fact in facts for a in atoms_of(fact.gap) if is_call(a, "inner") and len(set(a.args)) == 1
+    }
+    gaps += [normal(a) for a in sorted(others - {b for gap in gaps for b in atoms_of(gap)}, key=order)]
     free = [Fact(facts[0].proof, gap, "==") for gap in gaps if facts]  # columns that no proof will use
+    # A square that is dropped would take the place of the potential.
+    facts = [
+        f
+        for f in facts
+        if f.gap not in gaps and (f.proof.claim.args[0], f.proof.claim.args[1].kind) != (ZERO, "power")
+    ]
     for parameters in choices(goal, [*facts, *free]) if free else ():
-        table = Tableau(scope, goal, [*free, *[fact for fact in facts if fact.gap not in gaps]], parameters)
+        table = Tableau(scope, goal, [*free, *facts], parameters)
         for columns, field, values, _ in solutions(table, None):
             for j, value in zip(columns, values, strict=True):
                 if table.columns[j] is free[0] and value:

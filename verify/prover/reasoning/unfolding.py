@@ -138,6 +138,14 @@ def _definitions(scope: Scope) -> dict[tuple[str, str], list[tuple[Known, bool]]
     return found
 
 
+def defined(scope: Scope) -> frozenset[str]:
+    """The symbols that have definitions."""
+    if "defined" not in scope.memory:
+        pairs = [pair for pairs in _definitions(scope).values() for pair in pairs]
+        scope.memory["defined"] = frozenset(_head(known.leaf.args[flipped]).text for known, flipped in pairs)
+    return frozenset(scope.memory["defined"])
+
+
 def defining(scope: Scope, known: Known) -> bool:
     return known.leaf.signs == ("==",) and any(
         known is k for ks in _definitions(scope).values() for k, _ in ks

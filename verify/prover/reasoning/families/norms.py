@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from flint import fmpq
 
 from verify.formula.operations import type_of
-from verify.formula.tree import Node, call, negated, plus, times
+from verify.formula.tree import Node, call, divided, negated, plus, times
 from verify.prover.kernel.statements import combining, extrema, vectors
 from verify.prover.kernel.statements.normal import UNIT, added, normal, parted, rank, tree
 from verify.prover.kernel.statements.proofs import Proof
@@ -46,6 +46,11 @@ class Norms(Family):
         if is_call(term, *NORMS) and (common := _common_factor(term.args[0])):
             proof = scope.derive(vectors.scaled, term.text, *common)
             return proof and scope.restate(proof, equal(term, proof.claim.args[1]))
+        if is_call(term, "sqrt") or (term.kind == "power" and key(term.args[1]) == key(divided(ONE, TWO))):
+            inner = key(term.args[0])
+            if is_call(inner, "inner") and inner.args[0] == inner.args[1]:
+                size = length(inner.args[0])
+                return scope.restate(law(scope, "sqrt(a^2) == a if a >= 0", size), equal(term, size))
         return None
 
     def signs(self, scope: Scope, term: Node) -> Proofs:

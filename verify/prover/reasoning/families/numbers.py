@@ -199,7 +199,9 @@ def _of_logarithms(scope: Scope, term: Node, exponent: Node) -> Proof | None:
 
 def _alike(pool: Pool, claim: Node | None = None) -> Iterator[tuple[Node, Node]]:
     """Pairs of terms with one outer function. With a claim, one from each of its sides."""
-    terms = [t for t in map(as_call, pool) if t.kind in ("power", "apply") or is_call(t, *_MONOTONE)]
+    terms = [
+        t for t in map(as_call, pool) if t.free and (t.kind in ("power", "apply") or is_call(t, *_MONOTONE))
+    ]
     pairs = []
     for one, other in itertools.permutations(terms, 2):
         if (one.kind, one.text, len(one.args)) == (other.kind, other.text, len(other.args)):

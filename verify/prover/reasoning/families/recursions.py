@@ -1,6 +1,7 @@
 """Induction: on what, from where, and how to strengthen the claim."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from verify.formula.operations import type_of
 from verify.formula.tree import (
@@ -104,7 +105,12 @@ class Recursions(Family):
             yield carried(
                 scope, claim, scope.restate(up_to(scope, k, low, high, general, effort), after), equations
             )
-            for guess in stronger(scope, general, k, high, _driven(scope)):
+            for guess in (
+                scope.remembered(
+                    ("stronger", general), partial(list, stronger(scope, general, k, high, _driven(scope)))
+                )
+                or ()
+            ):
                 if lemma := up_to(scope, k, low, high, guess, effort):
                     yield directly(scope, claim, DIRECT, [lemma])
 

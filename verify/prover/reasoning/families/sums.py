@@ -20,6 +20,7 @@ from verify.prover.kernel.statements.trees import (
     ONE,
     ZERO,
     body_at,
+    equal,
     is_binder,
     is_call,
     is_number,
@@ -31,7 +32,7 @@ from verify.prover.reasoning.lifting import by_lifting, spread, summed
 from verify.prover.reasoning.proving import directly
 from verify.prover.reasoning.scope import DIRECT, Fact, Scope, sign_of
 from verify.prover.reasoning.terms import Pool, atoms_of, is_ranged, key, matched, offset
-from verify.prover.reasoning.unfolding import unfolded
+from verify.prover.reasoning.unfolding import carried, unfolded
 
 LONGEST_EXPANSION, DEEPEST_SIGN = 5, 4
 
@@ -55,14 +56,14 @@ class Sums(Family):
         if term.args[0].text not in term.args[2].free and (proof := scope.derive(sums.counted, term)):
             return proof
         if not is_ranged(term):
-            return None
+            return _inside(scope, term)
         low, high = sums.ends(term)
         length = rational(normal(minus(high, low)))
         if length is not None and length < 0:
             return scope.derive(sums.empty, term)
         if (length is not None and length < LONGEST_EXPANSION) or (key(high).free and offset(high) > 0):
             return scope.derive(sums.last, term)
-        return None
+        return _inside(scope, term)
 
     def truth(self, scope: Scope, claim: Node, effort: int) -> Proof | None:
         if claim.args and claim == has_value(claim.args[0]):
@@ -109,6 +110,17 @@ class Sums(Family):
             yield from _termwise(scope, claim, after, term, effort)
         if ranges and effort == DIRECT:
             yield from by_lifting(scope, claim, after)
+
+
+def _inside(scope: Scope, term: Node) -> Proof | None:
+    """The sum with the definitions in its terms unfolded."""
+    if not is_linear_sum(term) or scope.depth > DEEPEST_SIGN:
+        return None
+    inner, t, body = scope.within(term)
+    after, equations = unfolded(inner, body)
+    same = equations and carried(inner, equal(body, after), inner.combine(equal(after, after)), equations)
+    total = summed(scope, t, term.args[1], same or None)
+    return total and scope.restate(total, equal(term, total.claim.args[1]))
 
 
 def _indices(term: Node, pool: Pool) -> list[Node]:
@@ -168,7 +180,7 @@ def _termwise(scope: Scope, claim: Node, after: Node, term: Node, effort: int) -
             rest[m] = c
     sign = sign_of(after) if not rest else sign_of(after).replace(">=", ">").replace(">", ">=")
     shares = [ZERO]
-    if rest:
+    if rest and not any(is_linear_sum(part) for part in tree(rest).walk()):
         count = plus(minus(*over.args[::-1]), ONE) if is_call(over, "range") else call("size", over)
         shares.insert(0, divided(tree(rest), count))
     for share in shares if terms else ():

@@ -63,7 +63,9 @@ class Vectors(Family):
         for p in pool.calls("project"):
             within, y = p.args
             for u in members(scope, pool, within):
-                if key(u) != key(p) and (angle := scope.once(vectors.obtuse, within, y, u)):
+                if key(unfolded(scope, u)[0]) != key(unfolded(scope, p)[0]) and (
+                    angle := scope.once(vectors.obtuse, within, y, u)
+                ):
                     yield angle
                     nearer = at_most(squared(minus(p, u)), squared(minus(y, u)))
                     yield scope.combine(
