@@ -23,6 +23,7 @@ from scipy import integrate, special
 from tests.claims import untracked
 from verify import Statement, assume, probability
 from verify import math as vm
+from verify.engines import quadrature
 from verify.math import exact
 from verify.numbers.audit import auditing
 from verify.numbers.audit.libraries import stand_in
@@ -121,6 +122,10 @@ def by_quadrature(x):
     top = float(x.value)
     value, error = integrate.quad(lambda s: math.exp(-s) if s > 0.5 else 1.0, 0, top, points=[0.5])
     return vm.estimate(value, 2.0 * error) <= 0.5
+
+
+def area(top):
+    return integrate.quad(lambda s: max(top + s, 0.5) if s > 0 else 1.0, 0, 1)
 
 
 def either_estimate(x):
@@ -237,6 +242,8 @@ FALSE = {
     "a partial": functools.partial(by_default, c=0.25),
     "exact": lambda x: x <= exact(NORMAL.cdf(1) if NORMAL.cdf(1) > 0 else 0),
     "an estimate, and then a branch": either_estimate,
+    "a callback that branches": lambda x: vm.estimate(*area(x.value)) <= 0.5,
+    "the toolkit's quadrature": lambda x: quadrature(lambda s: 1.5 if s > 0 else 0.0, 0, 1) <= x / 2,
     "an estimate": by_quadrature,
     "a generator's return": yields_then_returns,
 }

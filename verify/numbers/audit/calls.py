@@ -209,6 +209,8 @@ def called(function: Any) -> Any:
     if isinstance(owner, np.ndarray | np.generic):
         ours = partial(_method, owner, name)
         return partial(_tracking(lambda _, *rest, **options: function(*rest, **options), ours), owner)
+    if home.startswith("verify.claims.engines") and name == "quadrature" and not audit.repeating:
+        return partial(_theirs, function, trial().untracked)
     if home.startswith(("verify.numbers", "hypothesis")) or (
         home.startswith("verify.claims") and not audit.repeating
     ):
@@ -325,7 +327,11 @@ def _opaque(function: Any, *arguments: Any, **options: Any) -> Any:
     things = (*arguments, *options.values(), getattr(function, "__self__", None))
     inside = [getattr(x, "__dict__", None) for x in things if not (callable(x) or isinstance(x, ModuleType))]
     given = kinds((things, inside))
+    before = trial().untracked
     result = in_floats(function, arguments, options)
+    if kinds(result) & (Kind.PLAIN | Kind.TRACKED) is Kind.PLAIN:
+        # What a callback did matters only through these floats, which are in doubt already.
+        trial().untracked = before
     found, name = kinds(result), getattr(function, "__name__", type(function).__name__)
     moves = function in WRITERS or name in ("fill", "put", "sort")
     if result is None and Kind.FIXED in given and (given & (Kind.PLAIN | Kind.TRACKED) or not moves):
