@@ -244,6 +244,7 @@ FALSE = {
     "an estimate, and then a branch": either_estimate,
     "a callback that branches": lambda x: vm.estimate(*area(x.value)) <= 0.5,
     "the toolkit's quadrature": lambda x: quadrature(lambda s: 1.5 if s > 0 else 0.0, 0, 1) <= x / 2,
+    "plain arrays in brackets": lambda x: x * len(np.r_[np.zeros(2), NORMAL.cdf([1, 2])]) <= 1,
     "an estimate": by_quadrature,
     "a generator's return": yields_then_returns,
 }

@@ -21,6 +21,7 @@ __all__ = [
     "caught",
     "constant",
     "deciding",
+    "keyed",
     "negative",
     "typed",
     "updated",
@@ -48,6 +49,12 @@ class Target:
     def __setitem__(self, index: Any, value: Any) -> None:
         rounds = isinstance(self.container, np.ndarray) and self.container.dtype.kind in "biu"
         self.container[index] = deciding(value) if rounds else value
+
+
+def keyed(key: Any) -> Any:
+    """An array is no key: it stands in brackets as an index, or as a part of `np.r_`."""
+    deciding([part for part in (key if type(key) is tuple else [key]) if not isinstance(part, np.ndarray)])
+    return key
 
 
 def caught() -> None:

@@ -108,7 +108,7 @@ class _Rewriter(ast.NodeTransformer):
         """Whether two keys are the same is a comparison too, and so is a `match`."""
         self.generic_visit(node)
         for field in {"elt", "key", "slice", "subject"} & set(node._fields):
-            setattr(node, field, _hook("deciding", getattr(node, field)))
+            setattr(node, field, _hook("keyed", getattr(node, field)))
         if isinstance(node, ast.Dict):
             node.keys = [key and _hook("deciding", key) for key in node.keys]
         if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store):
