@@ -7,9 +7,9 @@ from functools import lru_cache
 
 from verify.document.notation.surroundings import Surroundings
 from verify.document.notation.written import Chain, Slip
-from verify.formula.latex.forms import Misreading
+from verify.formula.latex.forms import Misreading, Token
 from verify.formula.latex.spellings import BRACKETS, SIZES
-from verify.formula.latex.tokens import Token, tokens
+from verify.formula.latex.tokens import tokens
 
 _OPENINGS = {closing: opening for opening, closing in BRACKETS.items()}
 _BEFORE_AN_ARGUMENT = ("^", "_", r"\frac", r"\sqrt", r"\binom", "}")

@@ -9,10 +9,11 @@ from verify.formula.latex.names import Names
 from verify.formula.latex.spellings import LETTERS
 from verify.formula.latex.symbols import Typed, is_capital, letter_of
 from verify.formula.operations import array, type_of
-from verify.formula.tree import NUMBER, Node, call, divided, number, times
+from verify.formula.tree import NUMBER, Node, call, divided, minus, number, times
 
 _NORMS = {"1": "norm1", "2": "norm"}
 _MATRIX_NORMS = {"F": "frobenius", r"\mathrm{F}": "frobenius", "2": "spectral", r"\mathrm{op}": "spectral"}
+_INFIXES = {r"\land": "min", r"\lor": "max", r"\bmod": "mod"}
 _CONSTANTS = "CDGKLNRT"  # capitals that a paper is taken to use for numbers
 Factor = tuple[Typed, Form]
 
@@ -36,6 +37,9 @@ class Algebra(Names):
     def total(self, form: Form) -> Typed:
         if set(form.signs) - {"+", "-"} or any(arg.kind == "dots" for arg in form.args):
             self.fail(r"write this sum with \sum, and one sign for each term", form)
+        for arg in form.args:
+            if arg.kind == "row" and arg.signs[1] in _INFIXES:
+                self.doubt(f"put {self.quoted(arg)} in brackets, or the sum", arg)
         nodes, model = self.alike(form.args)
         self.arithmetic(model, form)
         return replace(model, node=Node("sum", args=tuple(nodes), signs=form.signs))
@@ -45,7 +49,15 @@ class Algebra(Names):
             self.fail(f"{self.quoted(form)} is not read as a number, a vector or a matrix", form)
         return typed
 
+    def infix(self, form: Form) -> Typed:
+        first, second = map(self.number, form.args)
+        if form.signs[1] != r"\bmod":
+            return Typed(call(_INFIXES[form.signs[1]], first, second))
+        return Typed(minus(first, times(second, call("floor", divided(first, second)))))
+
     def row(self, form: Form) -> Typed:
+        if len(form.args) == 2 and form.signs[1] in _INFIXES:
+            return self.infix(form)
         for sign, arg in zip(form.signs, form.args, strict=True):
             if sign not in ("", "*", "/") or arg.kind == "dots":
                 self.fail(f"{sign or self.quoted(arg)} is not read in a product", form)
@@ -146,7 +158,8 @@ class Algebra(Names):
 
     def transposed(self, typed: Typed, form: Form) -> Typed:
         if not rank(typed):
-            self.shaped(typed, 2 if typed.open and all(is_capital(s.name) for s in typed.open) else 1, form)
+            capitals = [is_capital(s.name) and not s.role.startswith("argument") for s in typed.open]
+            self.shaped(typed, 2 if capitals and all(capitals) else 1, form)
         return Typed(call("transpose", typed.node)) if rank(typed) == 2 else replace(typed, row=not typed.row)
 
     def power(self, form: Form) -> Typed:
@@ -166,7 +179,8 @@ class Algebra(Names):
                     r"this may be a power or a transpose: write ^\top, or say that the base is real", form
                 )
             return Typed(Node("power", args=(base.node, self.number(above))), base.open)
-        if self.lenient and below.kind == "name" and rank(base) == 1 and self.is_step(above):
+        stepped = below.kind == "name" and self.is_step(above)
+        if stepped and rank(base) == 1:
             self.symbols.iterates.add(below.text)
             raise self.symbols.again()
         exponent = self.number(above)
@@ -185,7 +199,6 @@ class Algebra(Names):
             )
         if rank(base) == 2:
             self.fail("this power of a matrix is not read", form)
-        stepped = self.lenient and below.kind == "name" and self.is_step(above)
         if (
             exponent == number(-1)
             or stepped
@@ -228,6 +241,8 @@ class Algebra(Names):
         vector = self.shaped(typed, 1, form.args[0])
         if below.kind == "infinity" or below.text in _NORMS:
             return Typed(call(_NORMS.get(below.text, "norminf"), vector))
+        if below.kind == "number" and float(below.text) < 1:
+            self.fail("a p-norm needs p of at least 1", form)
         if below.kind == "label" or (self.lenient and below.kind == "name" and not is_capital(below.text)):
             self.fail("this norm is not read", form)
         weight = self.value(below)
@@ -238,7 +253,9 @@ class Algebra(Names):
         return Typed(call("normp", vector, self.demand(weight, NUMBER, below)))
 
     def bars(self, form: Form) -> Typed:
-        typed = self.value(form.args[0])
+        inner = form.args[0]
+        is_set = inner.text == r"\{\}" and (len(inner.args) != 1 or inner.args[0].kind == "such")
+        typed = Typed(self.collection(inner)) if is_set else self.value(inner)
         if type_of(typed.node).kind == "set":
             return Typed(call("size", typed.node))
         if rank(typed):

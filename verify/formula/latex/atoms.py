@@ -5,13 +5,15 @@ from dataclasses import replace
 
 from verify.formula.latex import spellings as sp
 from verify.formula.latex.cursor import Cursor, letters_in
-from verify.formula.latex.forms import OPERATOR, Form, Misreading, spanning
-from verify.formula.latex.tokens import Token
+from verify.formula.latex.forms import OPERATOR, Form, Misreading, Token, spanning
 from verify.formula.tree import MAX_DIGITS
 
 MARKS = {"*": "*", "+": "+", "-": "-", r"\dagger": r"\dagger", r"\circ": r"\circ", r"\perp": r"\perp"}
 TRANSPOSES = (r"\top", r"\mathrm{T}")
 ITERATE = "^{()}"  # ends the name of a family whose first index is written above, in brackets
+_NO_COUNTERS = {"/", "p", "q"} | sp.commands(
+    "frac alpha beta gamma delta epsilon varepsilon eta lambda theta"
+)
 _LABELS = {r"\max", r"\min", r"\infty", r"\sup", r"\inf", "*", "+", "-", r"\pm"}
 
 
@@ -53,7 +55,7 @@ class Atoms(Cursor):
             case r"\binom":
                 return Form("call", "binomial", (self.argument(), self.argument()), span=self.since(start))
             case r"\sqrt" if self.token.text == "[":
-                degree, base = self.bracketed(), self.argument()
+                degree, base = replace(self.bracketed(), text="()"), self.argument()
                 exponent = spanning("row", [Form("number", "1", span=degree.span), degree], ["*", "/"])
                 return Form("power", args=(base, exponent), span=self.since(start))
             case r"\sqrt":
@@ -220,9 +222,7 @@ class Atoms(Cursor):
         start = self.index
         texts = [t.text for t in self.raw_argument()]
         self.index = start
-        return (
-            texts.index(")") == len(texts) - 1 and not {"/", r"\frac"} & set(texts) if ")" in texts else False
-        )
+        return ")" in texts and texts.index(")") == len(texts) - 1 and _NO_COUNTERS.isdisjoint(texts)
 
     def indices(self) -> tuple[str, list[Form]]:
         """A subscript, as the part that only labels the name and the parts that may be indices."""

@@ -41,6 +41,14 @@ def _open_binders(term: Form) -> list[Form]:
     return []
 
 
+def _last_factor(term: Form) -> Form:
+    return term.args[-1] if term.kind == "row" and not term.text else term
+
+
+def renamed(form: Form, old: Form, new: Form) -> Form:
+    return new if form == old else replace(form, args=tuple(renamed(arg, old, new) for arg in form.args))
+
+
 def _replaced(form: Form, old: Form, new: Form) -> Form:
     if form is old:
         return new
@@ -67,7 +75,8 @@ def absorbed(signs: list[str], terms: list[Form], cursor: Cursor) -> Terms:
         if at + 1 < len(terms) and (binders := _open_binders(terms[at])):
             sums = [b for b in binders if b.text in ("sum", "prod")]
             harmless = not sums and binders[0] is terms[at] and signs[at] == "+"
-            after = terms[at + 1]
+            after, last = terms[at + 1], _last_factor(binders[-1].args[1])
+            harmless |= last.text in ("()", "[]", r"\{\}") and [arg.kind for arg in last.args] == ["sum"]
             if not harmless and not any(part.kind in ("binder", "dots") for part in after.walk()):
                 head, inner = cursor.quoted(binders[0].args[0].span), cursor.quoted(binders[0].args[1].span)
                 rest = f"{signs[at + 1]} {cursor.quoted(after.span)}"
@@ -125,13 +134,30 @@ def run_of(before: Sequence[Form], last: Form) -> tuple[int, Form, Form] | None:
     return count, limits, _generalised(before[-1], last, index)
 
 
-def without_dots(signs: list[str], terms: list[Form]) -> Terms:
+def without_dots(signs: list[str], terms: list[Form], operator: str = "sum") -> Terms:
     for at in reversed(range(1, len(terms) - 1)):
         if at < len(terms) and terms[at].kind == "dots" and (run := run_of(terms[:at], terms[at + 1])):
             count, limits, term = run
-            if len(set(signs[at - count : at + 2])) == 1:
-                total = Form(
-                    "binder", "sum", (limits, term), span=(terms[at - count].span[0], terms[at + 1].span[1])
-                )
-                terms[at - count : at + 2], signs[at - count : at + 2] = [total], [signs[at]]
+            joints = set(signs[at - count : at + 2])
+            if len(joints) == 1 if operator == "sum" else joints <= {"", "*"}:
+                span = terms[at - count].span[0], terms[at + 1].span[1]
+                total = Form("binder", operator, (limits, term), span=span)
+                terms[at - count : at + 2], signs[at - count : at + 2] = [total], [signs[at - count]]
     return signs, terms
+
+
+def monotone(sides: list[Form], signs: list[str]) -> Form:
+    """A chain, in which a_1 <= ... <= a_n compares each term with the next."""
+    at = next((at for at, side in enumerate(sides[:-1]) if side.kind == "dots"), 0)
+    if not at or not (run := run_of(sides[:at], sides[at + 1])) or len(set(signs[at - run[0] : at + 1])) > 1:
+        return spanning("relation", sides, signs)
+    count, limits, term = run
+    (lower, above), one = limits.args, Form("number", "1")
+    index, span = lower.args[0], (sides[0].span[0], sides[-1].span[1])
+    following = renamed(term, index, Form("sum", "", (index, one), ("+", "+"), index.span))
+    last = Form("sum", "", (above.args[0], one), ("+", "-"), above.args[0].span)
+    limits = replace(limits, args=(lower, Form("above", args=(last,))))
+    step = Form("relation", "", (term, following), (signs[at],), span)
+    ends = (sides[: at - count + 1], signs[: at - count]), (sides[at + 1 :], signs[at + 1 :])
+    others = [spanning("relation", part, between) for part, between in ends if between]
+    return Form("all", "", (Form("binder", "forall", (limits, step), span=span), *others), span=span)

@@ -6,9 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import NoReturn
 
-from verify.formula.latex.forms import UNPARSED, Fault, Form, Misreading, Span
+from verify.formula.latex.forms import UNPARSED, Fault, Form, Misreading, Span, Token
 from verify.formula.latex.spellings import BRACKETS
-from verify.formula.latex.tokens import Token
 from verify.formula.tree import MAX_DEPTH
 
 CLOSERS = frozenset(BRACKETS.values())
@@ -17,6 +16,17 @@ CLOSERS = frozenset(BRACKETS.values())
 def letters_in(found: list[Token]) -> tuple[Form, ...]:
     """The names in what was not parsed. Their part is not known, nor are their accents and scripts."""
     return tuple(Form("name", t.text, (), UNPARSED, t.span) for t in found if t.kind == "letter")
+
+
+def level(found: list[Token], way: int = 1) -> Iterator[Token]:
+    """The tokens outside brackets, up to the end of the bracket around them. Backwards, `way` is -1."""
+    depth = 0
+    for token in found:
+        depth += way * ((token.text in BRACKETS) - (token.text in CLOSERS))
+        if depth < 0:
+            return
+        if depth == 0:
+            yield token
 
 
 @dataclass(frozen=True)
@@ -170,10 +180,4 @@ class Cursor(ABC):
             return bar.side == "l"
         if [b for b in self.around if b not in ("^", r"\int")][-1:] == [bar.text]:
             return False
-        depth = count = 0
-        for token in self.tokens[self.index :]:
-            depth += (token.text in BRACKETS) - (token.text in CLOSERS)
-            if depth < 0:
-                break
-            count += depth == 0 and token.text == bar.text and token.side != "m"
-        return count % 2 == 0
+        return sum(t.text == bar.text and t.side != "m" for t in level(self.tokens[self.index :])) % 2 == 0

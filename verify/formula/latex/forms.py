@@ -11,6 +11,7 @@ from verify.errors import VerifyError
 
 Span = tuple[int, int]
 Fault = Literal["bracket", "binding", "type", "ambiguity", "other"]
+TRUTHS = ("relation", "all", "any", "not", "implies", "property", "signature")
 UNPARSED = ("unparsed",)  # the `signs` of a letter inside notation that is not understood
 OPERATOR = ("operator",)  # the `signs` of unknown notation that may act on the factors beside it
 
@@ -33,6 +34,14 @@ class Misreading(VerifyError):
         start = max(0, place - 40)
         excerpt = "".join(c if c.isprintable() else " " for c in self.source[start : place + 30])
         return f"{problem}, at column {place + 1}:\n  {excerpt}\n  {' ' * (place - start)}^"
+
+
+@dataclass(frozen=True)
+class Token:
+    kind: str  # number, letter, word (a name of several letters), prose, sign, gap, unknown or end
+    text: str
+    span: Span
+    side: str = ""  # of a bar: l if it opens, r if it closes, m if it separates
 
 
 @dataclass(frozen=True)
@@ -81,3 +90,7 @@ class Form:
 
 def spanning(kind: str, args: list[Form], signs: list[str] | None = None, text: str = "") -> Form:
     return Form(kind, text, tuple(args), tuple(signs or ()), (args[0].span[0], args[-1].span[1]))
+
+
+def is_truth(form: Form) -> bool:
+    return form.kind in TRUTHS or (form.kind == "binder" and form.text in ("forall", "exists"))

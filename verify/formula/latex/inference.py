@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from verify.formula.latex.forms import Form, Misreading
-from verify.formula.latex.names import FUNCTION_MARK, INDEX_MARK
+from verify.formula.latex.names import FUNCTION_MARK, INDEX_MARK, described
 from verify.formula.latex.sentences import parse
 from verify.formula.latex.spellings import GREEK, TWINS
 from verify.formula.latex.survey import Survey
 from verify.formula.latex.symbols import UNNAMED, Learned, Symbols, letter_of
 from verify.formula.latex.truths import Truths
+from verify.formula.linear import in_scope
 from verify.formula.tree import INTEGER, TRUE, Assertion, Node, fresh, variable
 
 MAX_NAMES = 150
@@ -147,14 +148,27 @@ class Inference:
         text = self.names.get(node.text, node.text) if node.kind in ("variable", "indexed") else node.text
         return replace(node, text=text, args=tuple(map(self.renamed, node.args)))
 
+    def refuse_double_roles(self) -> None:
+        """One name that is a set here and an event or a number there."""
+        kinds: dict[str, str] = {}
+        for piece in self.pieces:
+            for node, scope in in_scope(piece.node, {}):
+                free = node.kind in ("variable", "indexed") and node.text in piece.node.free - scope.keys()
+                if free and kinds.setdefault(node.text, node.declared.kind) != node.declared.kind:
+                    problem = (
+                        f"{node.text} is used in two senses: as {described(node.declared)}, and otherwise"
+                    )
+                    raise Misreading(problem, node.span or (0, 0), "type", piece.source)
+
     def refuse_doubts(self) -> None:
         """Raises the first fault of any formula."""
-        for piece in self.pieces:
+        for piece in (*self.pieces[1:], self.pieces[0]):  # the claim may fail for want of a condition
             if piece.error:
                 raise next((doubt for doubt in piece.parser_doubts if doubt.kind == "other"), piece.error)
         for piece in self.pieces:
             for doubt in piece.doubts:
                 raise doubt
+        self.refuse_double_roles()
         letters = {letter_of(form.text) for form in self.survey.names}
         for piece in self.pieces:
             for form in (part for part in piece.form.walk() if part.kind == "name"):
@@ -168,16 +182,15 @@ class Inference:
                 loose = (
                     form.is_letter
                     and form.text in piece.node.free
-                    and form.text not in self.survey.dimensions
+                    and form.text not in self.survey.dimensions | self.survey.sets | self.survey.functions
                 )
                 sized = any(
                     size.text == form.text
                     for type_ in self.symbols.types.values()
                     for size in map(self.symbols.size, type_.shape)
                 )
-                counted = form.text in self.survey.counters and not any(
-                    name[0] == "n" for name in self.unnamed
-                )
+                counts = form.text in self.survey.counters | self.survey.ends | {"T"}
+                counted = counts and not any(name[0] == "n" for name in self.unnamed)
                 if self.unnamed and loose and form.text in _SIZE_LETTERS and not sized and not counted:
                     advice = r"as in x \in \mathbb{R}^d or \sum_{i=1}^n"
                     raise Misreading(

@@ -6,6 +6,7 @@ from typing import NoReturn
 
 from verify.formula.latex.atoms import ITERATE, script, spelled
 from verify.formula.latex.forms import Fault, Form, Misreading
+from verify.formula.latex.spellings import commands
 from verify.formula.latex.survey import Survey
 from verify.formula.latex.symbols import UNNAMED, Slot, Symbols, Typed, letter_of, likeliest
 from verify.formula.latex.tokens import tokens
@@ -14,6 +15,7 @@ from verify.formula.tree import INTEGER, NUMBER, TRUTH, Node, Type, call, number
 
 # While formulas are read, a symbol's name ends in a mark for each index, and in one more for a function.
 INDEX_MARK, FUNCTION_MARK = "_", "@"
+_RATES = commands("alpha beta gamma eta lambda rho")
 _IDENTITIES = ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathrm{Id}")
 
 
@@ -42,6 +44,9 @@ class Names(ABC):
 
     @abstractmethod
     def truth(self, form: Form) -> Node: ...
+
+    @abstractmethod
+    def collection(self, form: Form) -> Node: ...
 
     def fail(self, problem: str, form: Form, kind: Fault = "other") -> NoReturn:
         raise Misreading(problem, form.span, kind, self.source)
@@ -181,10 +186,8 @@ class Names(ABC):
             return Typed(Node("variable", name, declared=declared, span=form.span), self.symbols.opened(slot))
         if form.text in self.survey.sets:
             return Typed(self.set_symbol(form))
-        if (
-            form.text in self.survey.functions - self.survey.bare
-            or form.text in self.survey.declared & self.survey.functions
-        ):
+        valued = form.text in self.survey.bare and (declared.shape or form.text not in self.survey.declared)
+        if form.text in self.survey.functions and not (valued or declared.shape):
             self.fail(f"{self.quoted(form)} is a function, and needs an argument here", form)
         if name in _IDENTITIES and declared.kind == "matrix" and name not in self.survey.declared:
             return Typed(call("identity", declared.shape[0]))
@@ -195,8 +198,22 @@ class Names(ABC):
                     *type_of(self.shaped(Typed(Node("variable", declared=declared), (slot,)), 1, form)).shape,
                 )
             )
+        self.doubt_custom(form, declared)
         self.lengths(slot, own)
         return Typed(self.symbol(slot, own, declared, form), self.symbols.opened(slot))
+
+    def doubt_custom(self, form: Form, declared: Type) -> None:
+        """A symbol that is left arbitrary, although custom gives it a meaning."""
+        stem = form.text.removesuffix(ITERATE)
+        if stem != form.text and stem in _RATES and stem in self.survey.bare and not declared.shape:
+            self.doubt(f"{self.quoted(form)} may be a power: then leave out the round brackets", form)
+        elif form.text not in self.survey.stated and form.args:
+            if letter_of(form.text) == "e" and declared.kind == "vector" and form.args[0].text in "ijk12":
+                self.doubt(
+                    f"{self.quoted(form)} may be a unit vector: define it, or use another letter", form
+                )
+            elif form.text == r"\delta" and len(form.free) == 2 and form.free <= set("ijkl"):
+                self.doubt(r"for Kronecker's delta write \mathbf{1}\{i = j\}, or declare \delta", form)
 
     def constant(self, form: Form) -> Node | None:
         if form.text in self.survey.declared or form.text in self.scope:

@@ -45,6 +45,20 @@ def shifted(node: Node, step: int) -> Node:
     return plus(node, number(step)) if step > 0 else minus(node, number(-step))
 
 
+def _paired(limits: Form) -> str:
+    """The j of a sum over i < j, which may run as well."""
+    sides = limits.args[0].args if [item.signs for item in limits.args] in ([("<",)], [("!=",)]) else ()
+    return sides[1].text if sides and all(side.is_letter and side.text in "ijkl" for side in sides) else ""
+
+
+def _loose(form: Form) -> set[str]:
+    """The letters that are free, even if every such j runs."""
+    if form.is_letter:
+        return {form.text}
+    bound = {*form.args[0].signs, _paired(form.args[0])} if form.kind == "binder" else set()
+    return set().union(*map(_loose, form.args)) - bound
+
+
 class Ranges(Values):
     def collection(self, form: Form) -> Node:
         base = form.args[0] if form.kind == "power" else form
@@ -127,6 +141,13 @@ class Ranges(Values):
 
     def bind(self, form: Form, body: Callable[[], Typed]) -> Typed:
         limits = form.args[0]
+        if (other := _paired(limits)) and other not in {
+            *self.scope,
+            *_loose(self.form),
+            *self.survey.declared,
+        }:
+            limits = replace(limits, signs=(*limits.signs, other))
+            form = replace(form, args=(limits, form.args[1]))
         if not limits.signs:
             self.fail("say what this operator runs over", limits if limits.args else form)
         if len(limits.signs) > 1 and form.text in ("argmin", "argmax"):
@@ -217,7 +238,7 @@ class Ranges(Values):
                 end
                 and end[0].is_letter
                 and {end[0].text, slot.name} <= set("ijkl")
-                and end[0].text not in self.scope.keys() | later
+                and end[0].text not in {*self.scope, *later, slot.name}
                 and end[1]
             ):
                 self.doubt(f"say whether this runs over {end[0].text} too, and give the limits", limits)

@@ -1,16 +1,15 @@
-"""Comparisons, lists, quantifiers and properties in words: a whole claim or condition."""
+"""Comparisons, quantifiers and connectives: a whole claim or condition."""
 
 from dataclasses import replace
 from functools import lru_cache
 
 from verify.formula.latex import spellings as sp
-from verify.formula.latex.binding import bound_names, run_of
+from verify.formula.latex.binding import bound_names, monotone
 from verify.formula.latex.cursor import CLOSERS, Parsed
-from verify.formula.latex.expressions import Expressions
-from verify.formula.latex.forms import Form, Misreading, spanning
-from verify.formula.latex.tokens import Token, tokens
+from verify.formula.latex.forms import Form, Misreading, Token, spanning
+from verify.formula.latex.lists import Lists
+from verify.formula.latex.tokens import tokens
 
-TRUTHS = ("relation", "all", "any", "not", "implies", "property", "signature")
 _EVERY = ("all", "every", "each", "any")
 
 
@@ -45,15 +44,11 @@ def _double_bars_as_norms(found: list[Token]) -> list[Token]:
     return joined
 
 
-def is_truth(form: Form) -> bool:
-    return form.kind in TRUTHS or (form.kind == "binder" and form.text in ("forall", "exists"))
-
-
 def _conjunction(forms: list[Form]) -> Form:
     return forms[0] if len(forms) == 1 else spanning("all", forms)
 
 
-class _Sentences(Expressions):
+class _Sentences(Lists):
     def everything(self) -> Parsed:
         items = self.items()
         if self.token.kind != "end":
@@ -193,12 +188,16 @@ class _Sentences(Expressions):
             domain = self.sum()
             if not self.accept(r"\to"):
                 self.unexpected(r"\to")
-            return spanning("signature", [spanning("group", [form]), domain, self.sum()])
-        if self.accept("is", "are"):
-            return Form(
-                "property", "", (spanning("group", [form]), *self.properties()), span=self.since(start)
-            )
-        return form
+            form = spanning("signature", [spanning("group", [form]), domain, self.sum()])
+        if not (
+            self.accept("is", "are") or (self.token.kind == "prose" and self.token.text in sp.PROPERTIES)
+        ):
+            return form
+        declares = form.kind == "signature" or form.signs in ((r"\in",), (r"\subseteq",), (r"\sim",))
+        subject = form.args[0] if declares else form
+        group = subject if form.kind == "signature" else spanning("group", [subject])
+        said = Form("property", "", (group, *self.properties()), span=self.since(start))
+        return Form("all", "", (form, said), ("one subject",), said.span) if declares else said
 
     def chain(self) -> Form:
         sides, signs = [self.sum()], []
@@ -207,113 +206,4 @@ class _Sentences(Expressions):
             sides.append(self.sum())
         if self.token.text in sp.INFORMAL and self.around[-1:] != ["{"]:
             self.fail(f"{self.quoted(self.token.span)} is not a relation that can be checked")
-        return spanning("relation", sides, signs) if signs else sides[0]
-
-    def properties(self) -> list[Form]:
-        """What follows `is`, each as a `said` form with its parameter."""
-        said: list[Form] = []
-        while True:
-            start, parameter = self.token.span[0], []
-            if self.token.kind != "prose":
-                parameter = [self.factor()]
-                if not self.accept("-"):
-                    self.fail(r"expected a property, as in f \text{ is } L\text{-smooth}", parameter[0].span)
-            word = self.take().text
-            if word == "strongly" and (self.accept("-") or True) and self.accept("convex"):
-                said.append(Form("said", "strongly_convex", tuple(parameter), span=self.since(start)))
-            elif word == "in" and said:
-                said.append(Form("said", "member", (self.sum(),), span=self.since(start)))
-            elif word in sp.PROPERTIES:
-                said.append(Form("said", sp.PROPERTIES[word], tuple(parameter), span=self.since(start)))
-                if word == "lipschitz":
-                    self.accept("continuous")
-            elif word in ("vector", "vectors", "matrix", "matrices", "function", "functions", "set", "sets"):
-                said.append(
-                    Form("said", word.rstrip("s").replace("matrice", "matrix"), span=self.since(start))
-                )
-            elif word not in sp.FILLERS:
-                self.fail(f"'{word}' is not a property that can be read", self.since(start))
-            elif word in ("a", "an") or (word == "and" and self.continues(0)):
-                continue
-            elif word == "and":
-                self.index -= 1
-                return said
-            if self.token.text == "," and self.continues(1):
-                self.take()
-            elif not (self.token.text == "in" or self.continues(0)):
-                return said
-
-    def continues(self, ahead: int) -> bool:
-        """Whether another property comes next, and not a condition of its own."""
-        first = self.peek(ahead)
-        if first.kind == "prose":
-            return first.text not in sp.KEYWORDS - {"and"}
-        for token, after in zip(
-            self.tokens[self.index + ahead :], self.tokens[self.index + ahead + 1 :], strict=False
-        ):
-            if token.text == "-" and after.kind == "prose":
-                return True
-            if token.kind in ("prose", "end") or token.text in sp.RELATIONS or token.text == ",":
-                break
-        return False
-
-    def grouped(self, items: list[Form]) -> list[Form]:
-        """Lists of subjects joined to what is said of them: `a, b > 0`, `0 < a, b < 1`, `t = 1, ..., T`."""
-        done: list[Form] = []
-        waiting: list[Form] = []
-        for item in items:
-            counts = bool(done) and done[-1].signs == ("==",) and any(w.kind == "dots" for w in waiting)
-            if counts and (run := run_of([done[-1].args[1], *waiting[:-1]], item)):
-                numbers = Form("group", r"\{\}", (done[-1].args[1], *waiting, item), span=item.span)
-                if run[0] == len(waiting):
-                    done[-1], waiting = spanning("relation", [done[-1].args[0], numbers], [r"\in"]), []
-                    continue
-            if not is_truth(item):
-                waiting.append(item)
-                continue
-            before = done[-1] if done else item
-            if done and before.kind == item.kind == "relation" and self.is_split(before, item):
-                middle = spanning("group", [before.args[-1], *waiting, item.args[0]])
-                done[-1] = spanning(
-                    "relation", [*before.args[:-1], middle, *item.args[1:]], [*before.signs, *item.signs]
-                )
-            elif (
-                waiting
-                and item.kind in ("relation", "property", "signature")
-                and all(w.kind != "number" for w in waiting)
-            ):
-                first = item.args[:1] if item.kind == "relation" else item.args[0].args
-                subjects = spanning("group", [*waiting, *first])
-                done.append(
-                    replace(item, args=(subjects, *item.args[1:]), span=(subjects.span[0], item.span[1]))
-                )
-            else:
-                done += [*waiting, item]
-            waiting = []
-        if (
-            done
-            and waiting
-            and done[-1].kind == "relation"
-            and not done[-1].args[0].free
-            and len(done[-1].args) == 2
-        ):
-            last = done.pop()
-            return [
-                *done,
-                spanning(
-                    "relation", [last.args[0], spanning("group", [last.args[1], *waiting])], list(last.signs)
-                ),
-            ]
-        return done + waiting
-
-    def is_split(self, before: Form, after: Form) -> bool:
-        """Whether two comparisons are the halves of `0 < a, b < 1`."""
-        inner, ways = (before.args[-1], after.args[0]), {sign[0] for sign in (*before.signs, *after.signs)}
-        if any(side.kind != "name" for side in inner) or inner[0] == inner[1] or ways not in ({"<"}, {">"}):
-            return False
-        if self.source[before.span[1] : after.span[0]].lstrip()[:1] != ",":
-            return False
-        plain = not before.args[0].free and not after.args[-1].free
-        if not plain and self.around[-1:] != ["{"]:
-            self.doubt(after.span, "one range for several variables", r"two conditions, with \text{ and }")
-        return plain or (self.around[-1:] == ["{"] and not before.args[0].free)
+        return monotone(sides, signs) if signs else sides[0]

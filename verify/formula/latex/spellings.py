@@ -28,8 +28,12 @@ SYNONYMS = GREEK | _all_as(
         ":=": r"\coloneqq \coloneq \triangleq \doteq ≔ ≜",
         "=:": r"\eqqcolon \eqcolon",
         "!=": r"\ne \neq ≠",
-        "⪯": r"\preceq \preccurlyeq",
-        "⪰": r"\succeq \succcurlyeq",
+        "⪯": r"\preceq \preccurlyeq ≼",
+        r"\mid": "∣",
+        r"\bigcup": "⋃",
+        r"\bigcap": "⋂",
+        r"\bmod": r"\mod",
+        "⪰": r"\succeq \succcurlyeq ≽",
         "≺": r"\prec",
         "≻": r"\succ",
         r"\in": "∈",
@@ -123,7 +127,7 @@ ROWS = ("align", "aligned", "alignat", "split", "gather", "gathered", "multline"
 BRACKETS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", r"\langle": r"\rangle"}
 BRACKETS |= {r"\lfloor": r"\rfloor", r"\lceil": r"\rceil"}
 ORDERS = ("<", "<=", ">", ">=", "==", "!=", "≺", "⪯", "≻", "⪰")
-RELATIONS = {*ORDERS, ":=", "=:"} | commands("in notin subseteq sim")
+RELATIONS = {*ORDERS, ":=", "=:"} | commands("in notin subseteq sim simiid")
 INFORMAL = commands(
     "approx lesssim gtrsim asymp ll gg propto simeq cong equiv to leftarrow gets perp supseteq supset"
 )
@@ -180,12 +184,24 @@ PROPERTIES = _all_as(
         "semidefinite": "semidefinite psd",
         "even": "even",
         "odd": "odd",
+        "rademacher": "rademacher",
+        "normal": "normal gaussian",
+        "standard": "standard",
+        "pairwise": "pairwise",
+        "disjoint": "disjoint",
     }
 )
 # Words that say nothing beside a property.
 FILLERS = frozenset(
     """a an the and variable variables vector vectors function functions set sets matrix matrices number
-    numbers mutually distributed nonempty""".split()  # noqa: SIM905
+    numbers mutually distributed nonempty constant constants""".split()  # noqa: SIM905
 )
 KEYWORDS = frozenset("is are and or not if then for all every each any where with in almost surely".split())  # noqa: SIM905
-ENGLISH = KEYWORDS | set(PROPERTIES) | (FILLERS - {"a"}) | {"strongly", "strictly"}
+_ALSO_NAMES = {"a", "rademacher", "normal", "gaussian", "constant"}
+ENGLISH = (KEYWORDS | set(PROPERTIES) | FILLERS | {"strongly", "strictly"}) - _ALSO_NAMES
+# Functions that everybody knows, and that are not read.
+CUSTOMARY = frozenset(
+    rf"\mathrm{{{name}}}"
+    for name in """clip softmax softplus sigmoid logit logsumexp LSE rank dist prox diam vol Vol TV median
+    span conv dim supp round trunc frac mod gcd lcm Corr corr vec sinc Ent""".split()  # noqa: SIM905
+)

@@ -43,9 +43,12 @@ class Survey:
         self.bare: set[str] = set()  # stand somewhere as a value
         self.functions: set[str] = set()  # certainly functions
         self.unsure: dict[str, Form] = {}  # stand before a bracket that a product would need too
+        self.likely: set[str] = set()  # functions, unless they also stand as a value
+        self.ends: set[str] = set()  # stand in the limits of an operator
         self.declared: set[str] = set()  # are the subject of a declaration
         self.defined = {name for form in conditions for name in defined_by(form)}
         self.sets: set[str] = set()
+        self.events: set[str] = set()
         self.dimensions: set[str] = set()
         self.reals: set[str] = set()  # are declared to run over something other than integers
         self.counters: set[str] = set()  # are bound by a sum, end one, or are declared integers
@@ -53,13 +56,19 @@ class Survey:
         self.exponents = 0  # how often a lone T stands above something
         for form in (*claims, *conditions):
             self._visit(form)
+        self.functions |= self.likely - self.bare
+        self.sets -= self.events
+        self.stated = {part.text for form in conditions for part in form.walk() if part.kind == "name"}
         self.families = {
             name.text for name in self.names if any(self.is_index(arg) and arg.free for arg in name.args)
         }
 
     @property
     def factors(self) -> frozenset[str]:
-        return frozenset((self.unsure.keys() & self.bare) - self.functions) | {"e"} - self.functions
+        return (
+            frozenset(((self.unsure.keys() | self.likely) & self.bare) - self.functions)
+            | {"e"} - self.functions
+        )
 
     @property
     def has_horizon(self) -> bool:
@@ -97,6 +106,9 @@ class Survey:
                 self._relation(form)
             case "power":
                 self.exponents += form.args[1] == Form("name", "T")
+            case "limits":
+                self.bare.update(form.signs)
+                self.ends |= form.free
             case "binder" if form.text in ("sum", "prod"):
                 limits = form.args[0]
                 if not any(r"\in" in item.signs and item.args[1].kind == "name" for item in limits.args):
@@ -127,8 +139,10 @@ class Survey:
         ):
             self.bare.add(name.text)
             self.unsure.setdefault(name.text, form)
-        elif others or first.kind not in ("sum", "row"):
+        elif others or first.kind in ("name", "number", "given") or form.args[0].kind == "nabla":
             self.functions.add(name.text)
+        elif first.kind not in ("sum", "row"):
+            self.likely.add(name.text)
         else:
             self.unsure.setdefault(name.text, form)
 
@@ -137,6 +151,8 @@ class Survey:
         self.declared |= names
         if form.kind == "signature" or said.intersection(_OF_FUNCTIONS):
             self.functions |= names
+        elif "event" in said:
+            self.events |= names
         elif said & {"closed", "finite", "set"}:
             self.sets |= names
         elif said & {"integer", "even", "odd"}:
@@ -146,6 +162,7 @@ class Survey:
         for left, sign, right in zip(form.args, form.signs, form.args[1:], strict=False):
             names = {subject.text for subject in subjects(left) if subject.kind == "name"}
             base = right.args[0] if right.kind == "power" else right
+            sign = sign.removesuffix("iid")
             if sign in (r"\in", r"\subseteq", r"\sim"):
                 self.declared |= names
             if sign == r"\subseteq":
@@ -163,5 +180,13 @@ class Survey:
                     self.counters |= names
                 elif right.kind != "name" or simplex or right.text.startswith(r"\mathbb"):
                     self.reals.update(subject.text for subject in subjects(left) if subject.is_letter)
-            elif sign == r"\sim" and right.kind == "name":
+            elif sign == r"\sim" and (right.kind == "name" or _is_counted(right.args[-1:])):
                 self.counters |= names
+
+
+def _is_counted(forms: tuple[Form, ...]) -> bool:
+    """Whether the one form is [n] or {1, ..., n}."""
+    return any(
+        (form.text == "[]" and len(form.args) == 1) or any(part.kind == "dots" for part in form.args)
+        for form in forms
+    )

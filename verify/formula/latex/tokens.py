@@ -1,16 +1,18 @@
 """LaTeX as a list of tokens in one spelling, without what only serves the layout."""
 
 import re
-from dataclasses import dataclass, replace
-from itertools import pairwise
+import unicodedata
 
-from verify.formula.functions import ALIASES, COMMANDS, FUNCTIONS
+from verify.formula.characters import plain
+from verify.formula.functions import ALIASES, FUNCTIONS
 from verify.formula.latex import spellings as sp
-from verify.formula.latex.forms import Misreading, Span
+from verify.formula.latex.forms import Misreading, Span, Token
+from verify.formula.latex.pruning import without_idle_braces, without_idle_gaps
 from verify.formula.tree import MAX_DEPTH, MAX_LENGTH
 
 _MATH = re.compile(
     r"\s+|%[^\n]*|\\\\(?:\[[^\]]{1,12}(?:pt|em|ex|mm|cm)\])?|\\not\s*(?:=|\\in\b)|\\[a-zA-Z]+|\\."
+    r"|(?:np|numpy|math|torch|jnp)\.(?=[a-z])|[⁰¹²³⁴-⁹⁺⁻ⁿ]+|[₀-₉₊₋ₐ-ₜᵢⱼ]+"
     r"|[0-9]+(?:\.[0-9]+)?|\.[0-9]+|[a-zA-Z]+|\.\.\.|\*\*|<=|>=|==|:=|=:|(?<=\s)!=|.",
     re.DOTALL,
 )
@@ -20,16 +22,7 @@ _PROSE = re.compile(
     re.DOTALL,
 )
 _ABBREVIATIONS = {"i.i.d.": "iid", "i.i.d": "iid", "a.s.": "surely", "s.t.": "with"}
-_LEANING = {*sp.RELATIONS, *sp.INFORMAL, "+", "-", "/", r"\cdot", r"\times", ",", ":", r"\implies", r"\iff"}
-_ARGUMENTS = {"^": 1, "_": 1, r"\frac": 2, r"\binom": 2, r"\sqrt": 1}
-
-
-@dataclass(frozen=True)
-class Token:
-    kind: str  # number, letter, word (a name of several letters), prose, sign, gap, unknown or end
-    text: str
-    span: Span
-    side: str = ""  # of a bar: l if it opens, r if it closes, m if it separates
+_SMALL = {"<super>": ("^", "{"), "<sub>": ("_", "{"), "<fraction>": (r"\frac", "{")}
 
 
 def tokens(source: str) -> list[Token]:
@@ -38,10 +31,10 @@ def tokens(source: str) -> list[Token]:
         raise Misreading(
             f"the formula has {len(source):,} characters, and the limit is {MAX_LENGTH:,}", (0, 0)
         )
-    lexer = _Lexer(source)
+    lexer = _Lexer(plain(source))
     in_prose = "$" in source and not re.search(r"\\(text[a-z]*|mbox|hbox)\b", source.partition("$")[0])
     (lexer.prose if in_prose else lexer.math)(0, len(source))
-    found = _without_idle_gaps(_without_idle_braces(lexer.found))
+    found = without_idle_gaps(without_idle_braces(lexer.found))
     while found and (found[-1].kind == "gap" or found[-1].text in (".", ",", ";")):
         found.pop()
     return found
@@ -87,16 +80,17 @@ class _Lexer:
         while at < end and (m := _MATH.match(self.source, at, end)):
             raw, at = m[0], m.end()
             text = sp.SYNONYMS.get(raw, raw)
-            if raw.isspace() or raw[0] == "%" or raw in sp.INVISIBLE or raw[1:].isspace():
+            is_module = raw[-1] == "." and raw[0].isalpha()
+            if raw.isspace() or raw[0] == "%" or raw in sp.INVISIBLE or raw[1:].isspace() or is_module:
                 continue
             if raw in sp.SIZES:
                 side = sp.SIZES[raw]
                 continue
             if side and raw in ".<>":
                 text = {".": "", "<": r"\langle", ">": r"\rangle"}[raw]
-            if text in ("|", r"\|") or raw == r"\mid":
+            if text in ("|", r"\|", r"\mid"):
                 side = {r"\lv": "l", r"\rv": "r", r"\mi": "m", r"\pa": "m"}.get(raw[:3].lower(), side)
-                self.add("sign", "|" if raw == r"\mid" else text, m.span(), side)
+                self.add("sign", "|" if text == r"\mid" else text, m.span(), side)
             elif text:
                 font = "" if text in "^_" else font
                 at = self.piece(text, m.span(), end, font)
@@ -115,11 +109,8 @@ class _Lexer:
             self.styled(text, first, last, (span[0], at))
         elif text in sp.REMARKS:
             first, last, at = self.argument(at, end)
-            if text in (r"\overset", r"\stackrel") and re.search(
-                r"def|triangle|Delta", self.source[first:last]
-            ):
-                at = self.argument(at, end)[2]
-                self.add("sign", ":=", (span[0], at))
+            if text in (r"\overset", r"\stackrel"):
+                at = self.annotated(self.source[first:last], span[0], at, end)
         elif text in (r"\underbrace", r"\overbrace"):
             first, last, at = self.argument(at, end)
             self.math(first, last)
@@ -152,11 +143,33 @@ class _Lexer:
             self.letters(text, span, font)
         elif text in sp.LETTERS or text.startswith(r"\mathbb{"):
             self.add("letter", f"{font}{{{text}}}" if font else text, span)
+        elif not text.isascii() and (style := unicodedata.decomposition(text[0]).partition(" ")[0]) in _SMALL:
+            self.small(text, style, span)
         elif text[-1] in "0123456789":
             self.add(*(("letter", f"{font}{{{text}}}") if font else ("number", text)), span)
         else:
             self.add("sign", text, span)
         return at
+
+    def annotated(self, note: str, start: int, at: int, end: int) -> int:
+        """Most notes above a sign only give a reason. These change its meaning."""
+        first, last, after = self.argument(at, end)
+        sign, note = self.source[first:last].strip(), re.sub(r"\\(text|math)[a-z]*|[\s{}.]", "", note)
+        if sign == "=" and re.search("def|triangle|Delta", note):
+            self.add("sign", ":=", (start, after))
+        elif sign == r"\sim" and note.lower() in ("iid", "ind", "indep"):
+            self.add("sign", r"\simiid", (start, after))
+        elif sign == "=" and note in ("d", "D", "L", "law", "dist"):
+            self.add("sign", r"\equiv", (start, after))
+        else:
+            return at
+        return after
+
+    def small(self, text: str, style: str, span: Span) -> None:
+        """Raised and lowered characters, and fractions such as one half, as a PDF gives them."""
+        pieces = re.findall(r"[0-9]+|.", unicodedata.normalize("NFKC", text).replace("−", "-"))
+        for piece in (*_SMALL[style], *" ".join(pieces).replace("⁄", "} {").split(), "}"):
+            self.add("number" if piece.isdigit() else "letter" if piece.isalpha() else "sign", piece, span)
 
     def letters(self, run: str, span: Span, font: str) -> None:
         """A run of letters is their product, unless it is a name that lacks its backslash."""
@@ -211,57 +224,3 @@ class _Lexer:
                 self.add("sign", word, m.span())
             elif word not in sp.INVISIBLE and word not in sp.TEXTS and word not in "{}":
                 self.add("prose", word.lower(), m.span())
-
-
-def _without_idle_braces(found: list[Token]) -> list[Token]:
-    """Braces that hold no argument do not print, so they group nothing."""
-    idle: set[int] = set()
-    opened: list[tuple[int, int]] = []
-    wanted = 0  # arguments that the last command still takes
-    for index, token in enumerate(found):
-        if token.text == "{":
-            opened.append((index, wanted))
-            wanted = 0
-        elif token.text == "}" and opened:
-            start, wanted = opened.pop()
-            inside, after = found[start + 1 : index], found[index + 1 : index + 2]
-            if not wanted and not _needs_braces(inside, after[0].text if after else ""):
-                idle |= {start, index}
-            wanted = max(wanted - 1, 0)
-        elif token.text in _ARGUMENTS or token.kind == "unknown":
-            wanted = _ARGUMENTS.get(token.text, 1)
-        elif (token.text == "]" and any(t.text == r"\sqrt" for t in found[max(index - 6, 0) : index])) or (
-            token.kind == "sign" and (token.text in sp.ACCENTS or _is_function(token.text))
-        ):
-            wanted = 1
-        else:
-            wanted = max(wanted - (len(token.text) if token.kind == "number" else 1), 0)
-    return [token for index, token in enumerate(found) if index not in idle]
-
-
-def _needs_braces(inside: list[Token], after: str) -> bool:
-    """Whether the braces hold a fraction, or make a script after them apply to more than one name."""
-    depth, outer = 0, set()
-    for token in inside:
-        outer.add(token.text if depth == 0 else "")
-        depth += (token.text == "{") - (token.text == "}")
-    scripted = after in ("^", "_", "'", "!") and bool(outer & {after, "+", "-"}) and len(inside) > 1
-    return scripted or bool(outer & {r"\over", r"\choose"})
-
-
-def _is_function(text: str) -> bool:
-    return text in COMMANDS or text.startswith(r"\call ")
-
-
-def _without_idle_gaps(found: list[Token]) -> list[Token]:
-    """A gap or a new row separates two formulas, unless an operator beside it joins them."""
-    kept: list[Token] = []
-    for token, after in pairwise([*found, Token("gap", "", (0, 0))]):
-        beside = (kept[-1] if kept else replace(token, kind="gap"), after)
-        if token.kind != "gap" or not any((t.kind == "gap" and t is after) or _leans(t) for t in beside):
-            kept.append(token)
-    return kept[1:] if kept and kept[0].kind == "gap" else kept
-
-
-def _leans(token: Token) -> bool:
-    return token.text in _LEANING or token.kind == "prose"

@@ -1,31 +1,28 @@
-"""Comparisons, memberships, laws and properties. Those that declare a symbol also set its type."""
+"""Comparisons, properties in words, and the logic that joins them."""
 
 from dataclasses import replace
+from itertools import combinations
 
 from verify.formula.latex.binding import run_of
+from verify.formula.latex.declarations import Declarations
 from verify.formula.latex.forms import Form, spanning
-from verify.formula.latex.ranges import Ranges
-from verify.formula.latex.spellings import LAWS
 from verify.formula.latex.survey import subjects
 from verify.formula.latex.symbols import Slot, Typed
-from verify.formula.operations import INTEGERS, REALS, array, is_random, type_of, whole_space
+from verify.formula.operations import INTEGERS, array, type_of
 from verify.formula.tree import (
     INTEGER,
     LOEWNER,
-    NUMBER,
     TRUE,
     Node,
-    Type,
-    binder,
     call,
     divided,
     minus,
     number,
     relation,
-    variable,
 )
 
 _SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">="}
+_OF_EVENTS = {r"\bigcup": "exists", r"\cup": "exists", r"\bigcap": "forall", r"\cap": "forall"}
 _OF_FUNCTIONS = ("convex", "concave", "increasing", "decreasing", "differentiable")
 _WITH_CONSTANT = ("smooth", "lipschitz", "strongly_convex")
 
@@ -35,9 +32,7 @@ def together(nodes: list[Node]) -> Node:
     return nodes[0] if len(nodes) == 1 else Node("all", args=tuple(nodes))
 
 
-class Truths(Ranges):
-    declaring = False  # what is being read is assumed outright, so it may say what its symbols are
-
+class Truths(Declarations):
     def condition(self, form: Form) -> Node:
         if form.kind == "all":
             return together([self.condition(arg) for arg in form.args])
@@ -55,6 +50,8 @@ class Truths(Ranges):
 
     def said(self, form: Form) -> Node:
         match form.kind:
+            case "all" if len(form.args) == 1:
+                return self.truth(form.args[0])
             case "all" | "any" | "not" | "implies":
                 return Node(form.kind, args=tuple(map(self.truth, form.args)))
             case "group" if form.args and form.text in ("()", "[]", "{}", r"\{\}"):
@@ -72,6 +69,11 @@ class Truths(Ranges):
                     "all" if form.signs[1] in (r"\cap", r"\land") else "any",
                     args=tuple(map(self.truth, form.args)),
                 )
+            case "row" if form.signs[1:] == (r"\setminus",):
+                first, second = map(self.truth, form.args)
+                return Node("all", args=(first, Node("not", args=(second,))))
+            case "unknown" if form.args and form.args[0].text in _OF_EVENTS and self.by_chance:
+                return self.said(replace(form.args[0], text=_OF_EVENTS[form.args[0].text]))
             case "power" if form.args[1].text in ("c", r"\complement"):
                 return Node("not", args=(self.truth(form.args[0]),))
             case "name" if self.by_chance or self.symbols.kind(Slot(form.text, len(form.args))) == "truth":
@@ -81,6 +83,11 @@ class Truths(Ranges):
         self.fail(rf"{self.quoted(form)[:80]} needs a comparison, such as \le, > or =", form)
 
     def chain(self, form: Form) -> Node:
+        if form.signs == (r"\simiid",):
+            said = Form(
+                "property", "", (spanning("group", list(subjects(form.args[0]))), Form("said", "independent"))
+            )
+            return together([self.chain(replace(form, signs=(r"\sim",))), self.said(said)])
         signs = [{":=": "==", "=:": "=="}.get(sign, sign) for sign in form.signs]
         plain = not any(side.kind == "group" and not side.text for side in form.args)
         if len(signs) > 1 and ("!=" in signs or {"<", ">"} <= {sign[0] for sign in signs}):
@@ -117,8 +124,13 @@ class Truths(Ranges):
             return self.bind(
                 replace(left, text="forall"), lambda: Typed(self.link(left.args[1], sign, right))
             ).node
-        if sign == r"\to":
-            self.fail("a limit is not read", right)
+        if sign in (r"\to", r"\simiid"):
+            self.fail("this is not read in a chain" if sign != r"\to" else "a limit is not read", right)
+        if sign == r"\subseteq" and any(part.text in self.survey.events for part in left.walk()):
+            self.by_chance += 1
+            sides = self.truth(left), self.truth(right)
+            self.by_chance -= 1
+            return Node("implies", args=sides)
         if sign == r"\sim":
             return self.law(left, right)
         if sign == r"\notin":
@@ -145,133 +157,12 @@ class Truths(Ranges):
             matrix = self.shaped(model, 2, sides[0])
             self.demand(Typed(matrix), array(type_of(matrix).shape[:1] * 2), sides[0])
         elif self.declaring and signs == ["=="]:
+            if sides[0].kind == "power" and sides[0].args[1].kind == "sum" and nodes[0].kind == "power":
+                self.doubt(
+                    r"if this counts steps, write x_{k+1} or x^{(k+1)}; if not, swap the sides", sides[0]
+                )
             self.driven(*nodes)
         return Node("relation", args=tuple(nodes), signs=tuple(signs))
-
-    def driven(self, symbol: Node, source: Node) -> None:
-        """A symbol that equals something random is random."""
-        symbol = symbol.args[0] if symbol.text == "entry" or symbol.kind == "apply" else symbol
-        if (
-            symbol.text in self.slots
-            and not symbol.declared.random
-            and is_random(source)
-            and symbol.text not in self.scope
-        ):
-            self.symbols.driven.add(self.slots[symbol.text])
-            self.make_random(self.slots[symbol.text])
-
-    def make_random(self, slot: Slot) -> None:
-        if slot not in self.symbols.random:
-            self.symbols.random.add(slot)
-            raise self.symbols.again()
-
-    def slot(self, form: Form) -> Slot | None:
-        """The slot of a form that is a free symbol."""
-        node = self.value(form).node if form.kind == "name" else TRUE
-        return (
-            self.slots.get(node.text)
-            if node.kind in ("variable", "indexed") and node.text not in self.scope
-            else None
-        )
-
-    def declare(self, form: Form, type_: Type) -> None:
-        if self.declaring and form.kind == "name" and form.text not in self.scope:
-            slot = self.located(*self.indices(form))[0]
-            known = self.symbols.type(slot)
-            if (type_.shape and not self.symbols.kind(slot)) or (
-                type_.whole and known == NUMBER and self.slot(form)
-            ):
-                raise self.symbols.learn(slot, type_)
-
-    def member(self, left: Form, right: Form) -> Node:
-        over = self.collection(right)
-        self.declare(left, type_of(over).parts[0])
-        node = self.element(self.value(left), over, left)
-        if self.declaring:
-            self.driven(node, over)
-        return (
-            TRUE
-            if self.declaring and over in (REALS, whole_space(type_of(node))) and left.kind == "name"
-            else call("member", node, over)
-        )
-
-    def subset(self, left: Form, sign: str, right: Form) -> Node:
-        small, large = self.collection(left), self.collection(right)
-        for one, other, form in ((small, large, left), (large, small, right)):
-            element = type_of(other).parts[0]
-            if (
-                one.text in self.slots
-                and self.symbols.opened(self.slots[one.text])
-                and not (other.text in self.slots and self.symbols.opened(self.slots[other.text]))
-            ):
-                raise self.symbols.learn(self.slots[one.text], element)
-            self.demand(Typed(variable("", type_of(one).parts[0])), element, form)
-        if sign == "==":
-            return Node("all", args=(call("subset", small, large), call("subset", large, small)))
-        return (
-            TRUE
-            if self.declaring and large == whole_space(type_of(small).parts[0])
-            else call("subset", small, large)
-        )
-
-    def signature(self, name: Form, domain: Form, target: Form) -> Node:
-        parts = domain.args if domain.kind == "row" and r"\times" in self.spelled(domain) else (domain,)
-        sets = [self.collection(part) for part in (*parts, target)]
-        function, slots = self.function(name, len(parts))
-        for slot, over in zip(slots, sets, strict=True):
-            known = over.text not in self.slots or not self.symbols.opened(self.slots[over.text])
-            if known and self.symbols.opened(slot):
-                raise self.symbols.learn(slot, replace(type_of(over).parts[0], whole=False))
-            self.element(Typed(variable("", self.symbols.type(slot)), self.symbols.opened(slot)), over, name)
-        if any(over != whole_space(type_of(over).parts[0]) or over == INTEGERS for over in sets[:-1]):
-            self.symbols.partial.add(function.text)
-        if sets[-1] == whole_space(type_of(function).parts[-1]):
-            return TRUE
-        points = [variable(f"z{chr(39) * k}", type_of(over).parts[0]) for k, over in enumerate(sets[:-1], 2)]
-        node = call("member", Node("apply", args=(function, *points)), sets[-1])
-        for point, over in reversed(list(zip(points, sets, strict=False))):
-            node = binder("forall", point, over, node)
-        return node
-
-    def random(self, form: Form) -> Node:
-        if form.kind == "binder" and form.text == "each":
-            return self.bind(form, lambda: Typed(self.random(form.args[1]))).node
-        typed = self.value(form)
-        symbol = typed.node.args[0] if typed.node.text == "entry" else typed.node
-        if self.declaring and symbol.text in self.slots:
-            self.make_random(self.slots[symbol.text])
-        return typed.node
-
-    def law(self, left: Form, right: Form) -> Node:
-        node = self.random(left)
-        head, *args = right.args if right.kind == "applied" else (right,)
-        if right.kind == "row" and len(right.args) == 2:
-            head, args = right.args[0], [right.args[1]]
-        name = LAWS.get(head.text) if head.is_letter else None
-        if name == "normal" and len(args) == 2:
-            spread = self.value(args[1])
-            if type_of(spread.node).shape or any(slot.name in ("I", r"\Sigma") for slot in spread.open):
-                self.demand(self.value(left), array(type_of(self.shaped(spread, 2, args[1])).shape[:1]), left)
-            (node, mean), model = self.alike((left, args[0]))
-            self.symbols.settle(model.open)
-            return call(name, node, mean, self.demand(spread, array(type_of(node).shape * 2), args[1]))
-        if (name, len(args)) in (("bernoulli", 1), ("rademacher", 0)):
-            return call(str(name), self.number(left), *map(self.number, args))
-        if name == "uniform" and len(args) in (1, 2):
-            over = self.collection(
-                args[0] if len(args) == 1 else Form("group", "[]", tuple(args), span=right.span)
-            )
-            self.declare(left, type_of(over).parts[0])
-            return call(name, self.element(self.value(left), over, left), over)
-        if (
-            right.kind != "name"
-            or name
-            or right.text.startswith(r"\mathcal")
-            or (self.lenient and not self.symbols.type(Slot(right.text, len(right.args))).shape)
-        ):
-            self.fail("this law is not known", right)
-        self.declare(left, INTEGER)
-        return call("categorical", self.whole(left), self.shaped(self.value(right), 1, right))
 
     def predicate(self, group: Form, said: Form, sentence: Form) -> Node:
         items, word = self.listing(group), said.text
@@ -284,8 +175,17 @@ class Truths(Ranges):
                 nodes = [call("indicator", self.event(item)) for item in items]
             else:
                 nodes = [self.random(item) for item in items]
+            if any(part.text == "pairwise" for part in sentence.args):
+                if word != "independent" or len(nodes) < 2 or any(node.text == "each" for node in nodes):
+                    self.fail("pairwise independence is read of a list without dots only", said)
+                return together([call(word, *pair) for pair in combinations(nodes, 2)])
             names = ("independent", "identical") if word == "iid" else (word,)
             return together([call(name, *nodes) for name in names])
+        if word == "disjoint":
+            if len(items) < 2 or not all(item.text in self.survey.events for item in items):
+                self.fail("only a list of events is read as disjoint", said)
+            pairs = combinations(map(self.event, items), 2)
+            return together([Node("not", args=(Node("all", args=pair),)) for pair in pairs])
         if items[0].kind == "binder" and items[0].text == "each":
             inner = spanning("group", [items[0].args[1]])
             return self.bind(
@@ -322,6 +222,14 @@ class Truths(Ranges):
                     "member", divided(minus(node, number(1)) if word == "odd" else node, number(2)), INTEGERS
                 )
             return TRUE if type_of(node).whole else call("member", node, INTEGERS)
+        if word == "rademacher":
+            self.random(form)
+            return call(word, self.number(form))
+        if word == "normal":
+            if "standard" not in others or others & {"vector", "member"}:
+                self.fail(r"give this law as in Z \sim N(0, 1) or Z \sim N(0, I_d)", said)
+            self.random(form)
+            return call(word, self.number(form), number(0), number(1))
         if word == "member":
             return self.member(form, said.args[0])
         if not self.declaring:

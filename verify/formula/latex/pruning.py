@@ -1,0 +1,65 @@
+"""Take from the tokens the braces that group nothing, and the gaps that separate nothing."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from verify.formula.functions import COMMANDS
+from verify.formula.latex import spellings as sp
+from verify.formula.latex.forms import Token
+
+_LEANING = {*sp.RELATIONS, *sp.INFORMAL, "+", "-", "/", r"\cdot", r"\times", ",", ":", r"\implies", r"\iff"}
+_ARGUMENTS = {"^": 1, "_": 1, r"\frac": 2, r"\binom": 2, r"\sqrt": 1}
+
+
+def without_idle_braces(found: list[Token]) -> list[Token]:
+    """Braces that hold no argument do not print, so they group nothing."""
+    idle: set[int] = set()
+    opened: list[tuple[int, int]] = []
+    wanted = 0  # arguments that the last command still takes
+    for index, token in enumerate(found):
+        if token.text == "{":
+            opened.append((index, wanted))
+            wanted = 0
+        elif token.text == "}" and opened:
+            start, wanted = opened.pop()
+            inside, after = found[start + 1 : index], found[index + 1 : index + 2]
+            if not wanted and not _needs_braces(inside, after[0].text if after else ""):
+                idle |= {start, index}
+            wanted = max(wanted - 1, 0)
+        elif token.text in _ARGUMENTS or token.kind == "unknown":
+            wanted = _ARGUMENTS.get(token.text, 1)
+        elif (token.text == "]" and any(t.text == r"\sqrt" for t in found[max(index - 6, 0) : index])) or (
+            token.kind == "sign" and (token.text in sp.ACCENTS or _is_function(token.text))
+        ):
+            wanted = 1
+        else:
+            wanted = max(wanted - (len(token.text) if token.kind == "number" else 1), 0)
+    return [token for index, token in enumerate(found) if index not in idle]
+
+
+def _needs_braces(inside: list[Token], after: str) -> bool:
+    """Whether the braces hold a fraction, or make a script after them apply to more than one name."""
+    depth, outer = 0, set()
+    for token in inside:
+        outer.add(token.text if depth == 0 else "")
+        depth += (token.text == "{") - (token.text == "}")
+    scripted = after in ("^", "_", "'", "!") and bool(outer & {after, "+", "-"}) and len(inside) > 1
+    return scripted or bool(outer & {r"\over", r"\choose"})
+
+
+def _is_function(text: str) -> bool:
+    return text in COMMANDS or text.startswith(r"\call ")
+
+
+def without_idle_gaps(found: list[Token]) -> list[Token]:
+    """A gap or a new row separates two formulas, unless an operator beside it joins them."""
+    kept: list[Token] = []
+    for token, after in pairwise([*found, Token("gap", "", (0, 0))]):
+        beside = (kept[-1] if kept else replace(token, kind="gap"), after)
+        if token.kind != "gap" or not any((t.kind == "gap" and t is after) or _leans(t) for t in beside):
+            kept.append(token)
+    return kept[1:] if kept and kept[0].kind == "gap" else kept
+
+
+def _leans(token: Token) -> bool:
+    return token.text in _LEANING or token.kind == "prose"
