@@ -89,8 +89,8 @@ def check(
 
 def _refuse_unreadable(assumptions: list[Fact]) -> None:
     """An assumption that is passed over in silence would mislead."""
-    from verify.formula.latex.forms import Misreading
-    from verify.formula.latex.sentences import is_truth, parse
+    from verify.formula.latex.forms import Misreading, is_truth
+    from verify.formula.latex.sentences import parse
 
     for fact in assumptions:
         try:

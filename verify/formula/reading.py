@@ -128,7 +128,7 @@ class _Assembly:
                     and part.args[0].text == name
                     and part.args[1].free <= self.whole.free
                 ):
-                    node = binder("forall", *part.args[:2], node)
+                    node = binder("forall", part.args[0], part.args[1], node)
                     break
         return node
 

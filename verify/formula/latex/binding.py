@@ -12,6 +12,7 @@ Terms = tuple[list[str], list[Form]]
 def bound_names(items: Sequence[Form]) -> tuple[str, ...]:
     """The names that limits introduce: i in i = 1, in 1 <= i <= n and in i < j, and x in |x| <= 1."""
     names: list[str] = []
+    inside: list[str] = []
     for item in items:
         if item.kind == "such":
             return tuple(dict.fromkeys([*names, *bound_names(item.args[:1])]))
@@ -24,11 +25,11 @@ def bound_names(items: Sequence[Form]) -> tuple[str, ...]:
             if len(item.args) == 2 and not item.args[0].free:
                 sides = item.args[1:]
             listed = [s for side in sides for s in (side.args if side.kind == "group" else [side])]
-            if letters := [side.text for side in listed if side.is_letter]:
-                names += letters
-            elif not names:
-                names += [part.text for part in sides[0].walk() if part.is_letter][:1]
-    return tuple(dict.fromkeys(names))
+            if item.signs == ("!=",) and item.args[1].text in names:
+                continue
+            names += [side.text for side in listed if side.is_letter]
+            inside += [part.text for part in sides[0].walk() if part.is_letter]
+    return tuple(dict.fromkeys(names or sorted(inside, key=str.isupper)[:1]))
 
 
 def _open_binders(term: Form) -> list[Form]:
