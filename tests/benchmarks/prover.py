@@ -1,7 +1,8 @@
-"""The prover beside z3, cvc5, Codac and Hypothesis."""
+"""The prover beside z3, cvc5, triples, Codac and Hypothesis. An argument shortens each collection."""
 
 import contextlib
 import importlib.util
+import json
 import math
 import multiprocessing
 import resource
@@ -10,95 +11,148 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
 
 from tests.benchmarks.harness import peak_megabytes, print_table, seconds
 from tests.benchmarks.prover_peers import PEERS, Unsupported
 from tests.prover.oracle import problems
+from verify import VerifyError
 from verify.prover import prove
 from verify.prover.posing import pose
 from verify.prover.work import budget
 
-SHORT, LONG = 1, 10
+LIMIT = 10
+BATCH = 12  # problems for which a tool is imported once
+OUTSIDE = Path(__file__).resolve().parents[3] / "shared" / "reference" / "outside.jsonl"
+TARGETS = {"literature": "all", "fresh": "75%", "olympiad": "75%", "others": "all but 3"}
+MODULES = {"ours": ["scipy.optimize", "verify.prover.search.squares.routes"]}
+
+
+class Outcome(NamedTuple):
+    right: bool
+    wrong: bool
+    seconds: float
+    megabytes: float
+
+
+def verdict_of(tool, problem):
+    """A peer's verdict on a looser problem counts only when it is right."""
+    claim, where, integer = problem["claim"], problem["where"], problem.get("integer") or ()
+    if tool == "ours":
+        return prove(claim, where, integer=integer, timeout=LIMIT).verdict
+    with budget(None, 10**9):
+        for goal in [goal for goal, node in pose(claim, where, integer).obligations if node is None]:
+            verdict = PEERS[tool](goal, LIMIT)
+            if verdict == "refuted" and goal.domain.integers and problem["truth"]:
+                return "undecided"
+            if verdict == "proved" and tool == "triples" and goal.strict and not problem["truth"]:
+                return "undecided"
+            if verdict != "proved":
+                return verdict
+    return "proved"
 
 
 def attempt(tool, problem):
-    """A verdict, and the time it took."""
-    start = time.perf_counter()
-    if tool == "ours":
-        answer = prove(problem["claim"], problem["where"], integer=problem.get("integer"), timeout=LONG)
-        return answer.verdict, time.perf_counter() - start
-    with budget(None, 10**9), contextlib.suppress(Unsupported):
-        goal = pose(problem["claim"], problem["where"], ()).obligations[-1].goal
-        return PEERS[tool](goal, SHORT), time.perf_counter() - start
-    return "undecided", 0
-
-
-def supervised(tool, problem):
-    """cvc5 can run far past its own limit, so it gets a process that can be stopped."""
-    importlib.import_module(tool)
-    with (
-        multiprocessing.get_context("fork").Pool(1) as pool,
-        contextlib.suppress(multiprocessing.TimeoutError),
-    ):
-        return pool.apply_async(attempt, (tool, problem)).get(SHORT)
-    return "undecided", SHORT
+    start, verdict = time.perf_counter(), "undecided"
+    with contextlib.suppress(Unsupported, VerifyError):
+        verdict = verdict_of(tool, problem)
+    return verdict, time.perf_counter() - start
 
 
 def run(job):
-    """The times of the right verdicts, the number of wrong ones, all the times, and the peak memory."""
-    tool, name = job
-    right, wrong, times = [], 0, []
-    for problem in problems(name):
-        verdict, elapsed = (supervised if tool == "cvc5" else attempt)(tool, problem)
-        times.append(elapsed)
-        if verdict == ("proved" if problem["truth"] else "refuted"):
-            right.append(elapsed)
-        else:
-            wrong += verdict != "undecided"
-    memory = max(
-        resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
-    )
-    return right, wrong, times, memory / 1024
-
-
-def collections():
-    peers = [tool for tool in PEERS if importlib.util.find_spec(tool)]
-    jobs = [*[(tool, "literature") for tool in peers], ("ours", "literature"), ("ours", "fresh")]
-    with ProcessPoolExecutor(2, max_tasks_per_child=1) as pool:
-        results = dict(zip(jobs, pool.map(run, jobs), strict=True))
-    rows = []
-    for name, target in (("literature", 85), ("fresh", 75)):
-        right, wrong, times, _ = results["ours", name]
-        decided = f"{len(right)} of {len(times)} ({len(right) / len(times):.0%})"
-        rows.append(
-            [name, decided, f"{target}%", wrong, f"{statistics.median(times):.2f} s", f"{max(times):.1f} s"]
-        )
-    print_table(
-        ["Collection", f"Decided in {LONG} s", "Target", "Wrong", "Median (target 0.3 s)", "Longest"], rows
-    )
-    quick = {tool: sum(t <= SHORT for t in results[tool, "literature"][0]) for tool in ("ours", *peers)}
-    rows = []
-    for tool, count in quick.items():
-        right, wrong, _, memory = results[tool, "literature"]
-        ratio = "" if tool == "ours" else f"{quick['ours'] / max(count, 1):.1f}"
-        rows.append(
-            [
-                tool,
-                count,
-                ratio,
-                wrong,
-                f"{1000 * statistics.median(right or [math.nan]):.0f} ms",
-                f"{memory:.0f} MB",
-            ]
-        )
-    columns = [
-        f"Decided in {SHORT} s",
-        "Ours / theirs (target 2)",
-        "Wrong",
-        "Median when decided",
-        "Peak memory",
+    """Each attempt has a process of its own, which is stopped at the limit: some tools overrun theirs."""
+    tool, batch = job
+    for module in MODULES.get(tool, [tool]):
+        importlib.import_module(module)
+    answers = []
+    for problem in batch:
+        with multiprocessing.get_context("fork").Pool(1) as pool:
+            try:
+                answers.append(pool.apply_async(attempt, (tool, problem)).get(LIMIT))
+            except multiprocessing.TimeoutError:
+                answers.append(("undecided", LIMIT))
+    memory = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+    right = ["proved" if problem["truth"] else "refuted" for problem in batch]
+    return [
+        Outcome(verdict == wanted, verdict not in (wanted, "undecided"), elapsed, memory)
+        for (verdict, elapsed), wanted in zip(answers, right, strict=True)
     ]
-    print_table(["Tool", *columns], rows)
+
+
+def measured(pairs, collections):
+    """The outcomes for each pair of a tool and a collection, two attempts at a time."""
+    jobs = [(tool, name, k) for tool, name in pairs for k in range(0, len(collections[name]), BATCH)]
+    results = {pair: [] for pair in pairs}
+    with ProcessPoolExecutor(2, max_tasks_per_child=1) as pool:
+        batches = pool.map(run, [(tool, collections[name][k : k + BATCH]) for tool, name, k in jobs])
+        for (tool, name, _), outcomes in zip(jobs, batches, strict=True):
+            results[tool, name] += outcomes
+    return results
+
+
+def decided(outcomes):
+    count = sum(outcome.right for outcome in outcomes)
+    return f"{count} of {len(outcomes)} ({count / len(outcomes):.0%})"
+
+
+def credits(outside):
+    """A source is a repository with a path in it, an address, or a name."""
+    groups = {}
+    for problem in outside:
+        source = problem["source"].split()[0].rstrip(",")
+        link = f"https://{source}" if "." in source.split("/")[0] else f"https://github.com/{source}"
+        groups.setdefault(f"[{source}]({link})" if "/" in source else source, []).append(problem)
+    return "; ".join(f"{source}, {len(group)}" for source, group in groups.items())
+
+
+def compare(most):
+    collections = {name: problems(name) for name in ("literature", "fresh")}
+    outside = [json.loads(line) for line in OUTSIDE.read_text().splitlines()] if OUTSIDE.exists() else []
+    for problem in outside:
+        name = "olympiad" if problem["id"].startswith("olympiad") else "others"
+        collections.setdefault(name, []).append(problem)
+    collections = {name: found[:most] for name, found in collections.items()}
+    shared = ["olympiad", "others"] if outside else ["literature"]
+    peers = [tool for tool in PEERS if importlib.util.find_spec(tool)]
+    pairs = [*[(tool, name) for tool in peers for name in shared], *[("ours", name) for name in collections]]
+    results = measured(pairs, collections)
+
+    print("The collections `literature` and `fresh` are model-labelled, and are among the prover's tests.")
+    if outside:
+        print(
+            "The problems in `olympiad` and `others` are other people's, translated and checked in floats. "
+            "They were at hand when the prover was developed, and are not in this repository. Their sources, "
+            f"with the number from each: {credits(outside)}."
+        )
+    print()
+    rows = []
+    for name in collections:
+        times = [outcome.seconds for outcome in results["ours", name]]
+        wrong = sum(outcome.wrong for outcome in results["ours", name])
+        spans = f"{statistics.median(times):.2f} s", f"{max(times):.1f} s"
+        rows.append([name, decided(results["ours", name]), TARGETS[name], wrong, *spans])
+    print_table(
+        ["Collection", f"Decided in {LIMIT} s", "Target", "Wrong", "Median (target 0.3 s)", "Longest"], rows
+    )
+
+    print(
+        f"Every tool has {LIMIT} s for a problem, after its imports, and two attempts run at a time. The "
+        "peers get each problem parsed, and need not show that a claim is defined or that its domain has a "
+        "point; a function that a peer lacks counts as undecided. `triples` only proves, and may take > for "
+        ">=. Codac stops at a box too small to halve. Hypothesis only refutes, from 200 points in floats.\n"
+    )
+    rows = []
+    for tool in ("ours", *peers):
+        outcomes = [outcome for name in shared for outcome in results[tool, name]]
+        median = statistics.median([outcome.seconds for outcome in outcomes if outcome.right] or [math.nan])
+        costs = f"{1000 * median:.0f} ms", f"{max(outcome.megabytes for outcome in outcomes):.0f} MB"
+        wrong = sum(outcome.wrong for outcome in outcomes)
+        rows.append([tool, *[decided(results[tool, name]) for name in shared], wrong, *costs])
+    print_table(
+        ["Tool", *[f"Decided: {name}" for name in shared], "Wrong", "Median when decided", "Peak memory"],
+        rows,
+    )
     if missing := sorted(set(PEERS) - set(peers)):
         print(f"Not installed: {', '.join(missing)}.\n")
 
@@ -122,6 +176,14 @@ def sizes():
             )
             for n in (3, 30)
         ],
+        *[
+            (
+                f"Schur's inequality of degree {n + 2}",
+                f"a^{n}*(a-b)*(a-c) + b^{n}*(b-c)*(b-a) + c^{n}*(c-a)*(c-b) >= 0",
+                "a, b, c >= 0",
+            )
+            for n in (1, 28)
+        ],
     ]:
         start = time.perf_counter()
         verdict = prove(claim, where).verdict
@@ -141,12 +203,7 @@ def processes():
 
 
 if __name__ == "__main__":
-    print(
-        "## Prover\n\n"
-        "Both collections are model-labelled, and both are among the prover's tests. The peers get the "
-        "literature collection, already parsed, and need not show that a claim is defined; a function that a "
-        "peer lacks counts as undecided. Hypothesis draws 200 points. Two tools run at a time.\n"
-    )
-    collections()
+    print("## Prover\n")
+    compare(int(sys.argv[1]) if sys.argv[1:] else None)
     sizes()
     processes()

@@ -1,11 +1,13 @@
 """The prover's peers. Each takes a goal and a time limit, and gives a verdict or raises Unsupported."""
 
+import collections
 import functools
 import math
 import operator
 import time
 
 from verify.prover.kernel.terms import variable
+from verify.prover.search.squares.systems import equations_of
 
 
 class Unsupported(Exception):
@@ -108,7 +110,11 @@ def compute(term, leaves, library):
 
 
 def codac(goal, limit):
-    """Branch and prune with Codac's contractors; a centre that certainly fails refutes."""
+    """Branch and prune with Codac's contractors; a centre that certainly fails refutes.
+
+    It goes breadth first for a tenth of the time, to find such a centre, and then depth first. The order does
+    not change what it proves, and a box too small to halve shows that it never will.
+    """
     import codac as c
 
     def number(q):
@@ -131,8 +137,9 @@ def codac(goal, limit):
     terms = [-goal.term, *[fact.term for fact in goal.domain.facts]]
     functions = [c.AnalyticFunction([xs], compute(term, leaves, library)) for term in terms]
     contractors = [c.CtcInverse(f, c.Interval(0, c.oo)) for f in functions]
-    boxes = [c.IntervalVector(len(leaves))]
-    for box in boxes:
+    boxes = collections.deque([c.IntervalVector(len(leaves))])
+    while boxes:
+        box = boxes.popleft() if deadline - time.perf_counter() > 0.9 * limit else boxes.pop()
         for contractor in contractors:
             contractor.contract(box)
         if box.is_empty() or (not goal.strict and functions[0].eval(box).ub() <= 0):
@@ -179,4 +186,26 @@ def hypothesis(goal, limit):
     return "refuted"
 
 
-PEERS = {"cvc5": cvc5, "codac": codac, "hypothesis": hypothesis, "z3": z3}
+def triples(goal, limit):
+    """It looks for a sum of squares, so it can only prove, and takes > for >=. It is stopped from outside."""
+    import sympy
+    from triples import sum_of_squares
+
+    def number(q):
+        return sympy.Rational(int(q.p), int(q.q))
+
+    leaves = {x: sympy.Symbol(f"v{k}") for k, x in enumerate(names(goal))}
+    library = {"number": number, "power": lambda a, w: a ** number(w), "max": sympy.Max}
+    zeros = equations_of(goal.domain)
+    signs = [f.term for f in goal.domain.facts if f.term not in zeros and -f.term not in zeros]
+    claim, *conditions = [compute(term, leaves, library) for term in (goal.term, *signs, *zeros)]
+    try:
+        found = sum_of_squares(
+            claim, ineq_constraints=conditions[: len(signs)], eq_constraints=conditions[len(signs) :]
+        )
+    except Exception as error:  # it has no one way to refuse an input
+        raise Unsupported from error
+    return "undecided" if found is None else "proved"
+
+
+PEERS = {"cvc5": cvc5, "z3": z3, "triples": triples, "codac": codac, "hypothesis": hypothesis}

@@ -12,7 +12,7 @@ MOST_BITS = 200
 
 def assumed(rule: Order) -> str:
     chains: list[list[str]] = []
-    for x, y in rule.pairs():
+    for x, y in sorted(rule.pairs()):
         if chains and chains[-1][-1] == x:
             chains[-1].append(y)
         else:
@@ -33,14 +33,19 @@ def identity(rule: Squares, width: int | None = None) -> str:
         times = "" if scale is ONE else f" times {_bracketed(scale)}"
         text = f"{subject}{times} is {' + '.join(pieces) or 0}"
         if width is None or len(text) <= width:
-            return f"by {rule.name}, {text}" if rule.name else text
+            return f"{rule.name}: {text}" if rule.name else text
     if rule.name:
-        return f"bound the sum by {rule.name}"
+        return rule.name
     squares = any(root.op == "sum" for _, _, root in rule.parts)
     count = len(rule.parts) + (rule.rest is not ZERO)
     kind = "weighted square" if squares else "nonnegative product"
     subject = subject if scale is ONE else f"{given}a positive multiple of the difference"
     return f"{subject} is a sum of {count} {kind}{'s' * (count != 1)}"
+
+
+def outlined(rule: Squares, width: int) -> list[str]:
+    """A mere rewriting has no place in an outline."""
+    return [identity(rule, width)] if rule.parts or rule.name else []
 
 
 def _part(part: Part, facts: tuple[Term, ...]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from verify.formula.tree import Node, relation
 from verify.formula.writing import written
-from verify.prover.certificates import assumed, identity
+from verify.prover.certificates import assumed, identity, outlined
 from verify.prover.kernel import rules, squares
 from verify.prover.kernel.algebra import EMPTY
 from verify.prover.kernel.checker import Proof, Steps
@@ -158,7 +158,7 @@ def outline(replays: list[Steps], auxiliaries: Auxiliaries) -> list[str]:
         if isinstance(rule, rules.Expand | rules.Subdivide | rules.Sweep):
             lines.append(f"{_range(goal.domain).strip() or 'everywhere'}: {_reason(rule, premises)}")
         elif isinstance(rule, squares.Squares):
-            lines.append(identity(rule, OUTLINE_WIDTH))
+            lines += outlined(rule, OUTLINE_WIDTH)
         elif isinstance(rule, rules.Cases) and len(goal.term.variables) == 1:
             continue  # its ranges are shown where they are settled
         elif not isinstance(rule, _SILENT):

@@ -123,11 +123,11 @@ def _with_multiplier(system: System, extra: int) -> Move | None:
     size = Constraint(
         sum(u**power for u in system.coordinates), total(m**power for m in system.meanings), True
     )
-    if extra % power or not (
-        move := by_squares(replace(system, constraints=(*system.constraints, size)), extra)
-    ):
+    origin = Constraint(-size.polynomial, -size.term, False)
+    away, at = (replace(system, constraints=(*system.constraints, c)) for c in (size, origin))
+    if extra % power or not (move := by_squares(away, extra)):
         return None
-    return Move(Cases(Fact(size.term, True)), 0, (move,))
+    return Move(Cases(Fact(size.term, True)), 0, (move, by_squares(at, 0) if power == 2 else None))
 
 
 def _by_cutting(

@@ -10,6 +10,7 @@ from verify.prover.kernel.functions import derivative, log, put, replace
 from verify.prover.kernel.goals import Goal
 from verify.prover.kernel.squares import Squares
 from verify.prover.kernel.terms import ONE, ZERO, Term, factors, summands, total, variable
+from verify.prover.printing import shown
 from verify.prover.search.constraints import loosenings
 from verify.prover.search.plans import Move
 from verify.prover.search.sampling import plausible
@@ -34,7 +35,8 @@ def tangent_lines(goal: Goal) -> Iterator[Move]:
             follow = [_alone(Goal(gap, False, goal.domain)) for gap in gaps]
             if all(follow) and plausible(rest, goal.strict, goal.domain):
                 parts = [(fmpq(1), tuple(int(x == y) for y in names), ONE) for x in names]
-                rule = Squares((), tuple(gaps), tuple(parts), (), goal.term - total(gaps), "tangent lines")
+                name = f"bound each summand by its tangent at {shown(point)}"
+                rule = Squares((), tuple(gaps), tuple(parts), (), goal.term - total(gaps), name)
                 yield Move(rule, 0, (None, *follow))
                 return
 

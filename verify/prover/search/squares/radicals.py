@@ -26,6 +26,7 @@ from verify.prover.kernel.terms import (
     total,
     variable,
 )
+from verify.prover.printing import shown
 from verify.prover.search.plans import Move
 from verify.prover.search.squares.interior import Array
 from verify.prover.search.squares.points import cloud_of, evaluated
@@ -83,7 +84,9 @@ def homogenised(goal: Goal) -> Move | None:
         if len(layers) == 2 and (order := max(layers) - min(layers)) in range(2, MAX_ORDER + 1):
             unit = (-layers[max(layers)] / layers[min(layers)]) ** fmpq(1, int(order))
             scaled = replace(goal.term, {variable(x): variable(x) / unit for x in goal.term.variables})
-            rule = Squares(equations=(unit - 1, equation), rest=scaled, name="making it homogeneous")
+            rule = Squares(
+                equations=(unit - 1, equation), rest=scaled, name="use the equation to make it homogeneous"
+            )
             exact = Move(Squares((total(unit**k for k in range(int(order))),), equations=(equation,)))
             return Move(rule, 0, (None, exact, exact))
     return None
@@ -94,7 +97,7 @@ def tidyings(goal: Goal) -> list[Rule]:
     """Multiply out, if some roots cancel."""
     pieces = _pieces(goal.term)
     fewer = len(radicals(*pieces)) < len(radicals(goal.term))
-    return [Squares(rest=total(pieces), name="multiplying out")] if fewer else []
+    return [Squares(rest=total(pieces))] if fewer else []
 
 
 @cached
@@ -176,14 +179,13 @@ def holders(goal: Goal) -> list[Rule]:
         good = _weights(roots[0], matches[0], clouds, heights / whole, _order(roots), side)
         for weight in itertools.islice(good, MAX_WEIGHTS):
             weights = [moved(weight, names, match[0]) for match in matches]
-            shares = [weight / total(weights) for weight in weights]
-            found.append(_tangents(roots, shares, other, side, len(pieces) <= len(roots) + 1))
+            found.append(_tangents(roots, weights, other, side, len(pieces) <= len(roots) + 1))
     return found
 
 
-def _tangents(roots: list[Term], shares: list[Term], other: Term, side: int, single: bool) -> Squares:
+def _tangents(roots: list[Term], weights: list[Term], other: Term, side: int, single: bool) -> Squares:
     """The points share out the other side if it is a `single` product, and otherwise the bound on the sum."""
-    q = _order(roots)
+    q, shares = _order(roots), [weight / total(weights) for weight in weights]
     n = q + 1 if side > 0 else q
     # The bound on the sum of the roots is mean^(-side/q).
     mean = total(s ** (1 + side * q) * r ** (-side * q) for r, s in zip(roots, shares, strict=True))
@@ -194,7 +196,8 @@ def _tangents(roots: list[Term], shares: list[Term], other: Term, side: int, sin
         u, v = (aim * share, root)[::side]
         facts.append(total((k + 1) * u ** (n - 2 - k) * v**k for k in range(n - 1)) / (q * v ** (n - 1)))
         parts.append((fmpq(1), tuple(int(k == index) for k in range(len(roots))), u - v))
-    name = "the Cauchy-Schwarz inequality" if (side, q) == (-1, 2) else "Hölder's inequality"
+    law = "Cauchy-Schwarz" if (side, q) == (-1, 2) else "Hölder's inequality"
+    name = f"bound the sum of roots by {law}, with weights like {shown(weights[0])}"
     if not single:
         return Squares((), tuple(facts), tuple(parts), (), (aim - other) * side, name)
     rest = 1 - other ** (side * q) * mean

@@ -10,7 +10,8 @@ import numpy as np
 from verify.prover.kernel.algebra import EMPTY, rewritten
 from verify.prover.kernel.domains import evident, sign
 from verify.prover.kernel.goals import Goal
-from verify.prover.kernel.rules import Between, Branch, Rule, Simplify, Split
+from verify.prover.kernel.rules import Branch, Rule, Simplify, Split
+from verify.prover.kernel.squares import Squares
 from verify.prover.kernel.terms import ZERO, Rejected, subterms, variable
 from verify.prover.search.constraints import equations
 from verify.prover.search.plans import Move
@@ -58,7 +59,7 @@ def _routes(goal: Goal, most: float, depth: int) -> Iterator[Move | None]:
         for node in [node for node in subterms(goal.term) if node.op == "max"][:1]:
             yield through(Branch(node, True), 2)
     elif simple is not goal.term:
-        yield through(Between(simple), 1, Move(Simplify()))
+        yield through(Squares(equations=(goal.term - simple,), rest=simple), 1, *[Move(Simplify())] * 2)
     elif not (roots := radicals(goal.term, *[fact.term for fact in goal.domain.facts])):
         yield _quietly(by_cells, goal, most)
         if system_of(goal).equations:
