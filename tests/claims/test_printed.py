@@ -103,3 +103,9 @@ def test_deduce(steps, expected):
         step = theorem.step("Step", latex, assuming=[condition] * bool(condition))
         step.check(x=[1.0])(lambda x: x > 0)
     assert verdicts(theorem)["Theorem"] == expected
+
+
+def test_a_check_whose_at_sign_is_forgotten_fails_the_run():
+    lemma = Statement("Lemma", r"x \le x + 1").decide()
+    lemma.check(x=[1.0])
+    assert [check.name for _, check in lemma.run().failures] == ["no_function"]

@@ -144,7 +144,7 @@ class Claim:
             )
             return function
 
-        return _with_brackets(cases, register)
+        return self._decorator(cases, register)
 
     def control(self, cases: Any = None, /, **options: Any) -> Callable[[Function], Function]:
         """`check` on a new false variant, named after the function."""
@@ -153,7 +153,7 @@ class Claim:
             title = inspect.getdoc(function) or _function_name(function).replace("_", " ")
             return self.false_variant(title).check(cases, **options)(function)
 
-        return _with_brackets(cases, register)
+        return self._decorator(cases, register)
 
     def sample(self, cases: Any = None, /, **inputs: Any) -> Callable[[Function], Function]:
         """Decorate a function that compares an `expectation` or `probability`. Its inputs stay plain."""
@@ -166,7 +166,7 @@ class Claim:
             self._add(check, lambda: sample(domain), function, inputs)
             return function
 
-        return _with_brackets(cases, register)
+        return self._decorator(cases, register)
 
     def decide(self, *, inherit: bool = True) -> Self:
         """Take the evidence from this claim's own LaTeX: a proof, a witness, or a search that found none.
@@ -306,6 +306,19 @@ class Claim:
         self._add(Exhibit(_function_name(function)), lambda: exhibits.display(function()), function)
         return function
 
+    def _decorator(
+        self, cases: Any, register: Callable[[Function], Function]
+    ) -> Callable[[Function], Function]:
+        if inspect.isfunction(cases):
+            raise VerifyError(f"the decorator of {cases.__name__}() needs brackets, as in @lemma.check()")
+        self._statement._unapplied[register] = self
+
+        def apply(function: Function) -> Function:
+            self._statement._unapplied.pop(register, None)
+            return register(function)
+
+        return apply
+
     def _part(self, role: Role, title: str, latex: str, assuming: Texts) -> "Claim":
         taken = {claim.id for claim in self._statement._result.walk()}
         id = _unused(f"{self._statement.id}#{slug(title) or role}", "-", taken)
@@ -364,12 +377,6 @@ def _name(claim: Standing) -> str:
     return "_".join(re.findall(r"[^\W_]+", claim.title.lower())[:8]) or "claim"
 
 
-def _with_brackets(cases: Any, register: Callable[[Function], Function]) -> Callable[[Function], Function]:
-    if inspect.isfunction(cases):
-        raise VerifyError(f"the decorator of {cases.__name__}() needs brackets, as in @lemma.check()")
-    return register
-
-
 class Statement(Claim):
     """A theorem or lemma. Its id is `id`, or else its title in lower case with hyphens."""
 
@@ -381,6 +388,7 @@ class Statement(Claim):
         self.home = _home()
         self._result.definitions = _importing().setdefault(DEFINITIONS, [])
         self._tasks: list[Task] = []
+        self._unapplied: dict[Callable[..., Any], Claim] = {}  # decorators that have met no function yet
         self._neighbours: list[Statement] = _importing().setdefault(REGISTRY, [])
         self._neighbours.append(self)
         current().declare(self)
@@ -396,6 +404,11 @@ class Statement(Claim):
 
     def plan(self) -> tuple[Standing, list[Task]]:
         """The empty result, and the tasks that fill it in. A claim with no check gets one that says so."""
+        while self._unapplied:
+            fault = "A check was declared without a function. Is the @ before it missing?"
+            broken = partial(Evidence, Verdict.UNDECIDED, fault, broken=True)
+            self._unapplied.popitem()[1]._add(Check("no_function", "none"), broken)
+            self._tasks[-1].home = self.home
         for claim in self._result.walk():
             if not claim.checks:
                 check = Check(_name(claim), "citation" if claim.cited else "none", stand_in=True)
