@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from verify.claims.statement import Claim, Function
+from verify.claims.claim import Claim, Function
 
 
 def on_each(claim: Claim, *domains: Mapping[str, Any], **shared: Any) -> Callable[[Function], Function]:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from verify import folders
 from verify.claims.paper import for_paper
+from verify.claims.registry import slug
 from verify.claims.settings import Settings
-from verify.claims.statement import slug
 from verify.plugin.plans import Outline
 from verify.report import write
 from verify.report.consequences import faults_in_uses, index

@@ -14,8 +14,9 @@ import pytest
 
 from verify import folders
 from verify.claims.paper import claims_by_id, for_paper
+from verify.claims.registry import REGISTRY
 from verify.claims.settings import Settings, using
-from verify.claims.statement import REGISTRY, Statement
+from verify.claims.statement import Statement
 from verify.claims.task import Task
 from verify.errors import VerifyError
 from verify.plugin.importing import load
