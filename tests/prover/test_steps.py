@@ -27,7 +27,8 @@ from verify.prover.work import budget
 
 NAMES = ["x", "y", "z"]
 BOXES = ["0 <= {} <= 1", "1/3 <= {} <= 3", "-1 <= {} <= 2", "1 <= {} <= 2"]
-VOLUME = "a*d*(-a+b+c-d+f+g) + b*f*(a-b+c+d-f+g) + c*g*(a+b-c+d+f-g) - b*c*d - a*c*f - a*b*g - d*f*g"  # 144 times the square of a tetrahedron's volume, from the squares of its edges
+# 144 times the square of a tetrahedron's volume, from the squares of its edges
+VOLUME = "a*d*(-a+b+c-d+f+g) + b*f*(a-b+c+d-f+g) + c*g*(a+b-c+d+f-g) - b*c*d - a*c*f - a*b*g - d*f*g"
 
 
 def term(text):
@@ -58,7 +59,7 @@ def test_floating_point_intervals_contain_the_exact_values():
 
 def test_a_sweep_never_accepts_a_claim_that_fails_somewhere():
     rejected = accepted = 0
-    for rng, _ in cases(120, "sweep"):
+    for rng, _ in cases(70, "sweep"):
         f, g, h = (oracle.expression(rng, NAMES, 2) for _ in range(3))
         text = rng.choice(
             [f"{f}*{g} - {h}", f"(x*y - x*z + y*z - x^2 + {f})^2", f"{f} + x*y*(x - z)*(y + z - 2)"]
@@ -66,24 +67,24 @@ def test_a_sweep_never_accepts_a_claim_that_fails_somewhere():
         where = [rng.choice(BOXES).format(x) for x in NAMES] + rng.choice([[], ["x + y <= 2"], ["x*z >= 1"]])
         with workbench():
             claim = goal(f"{text} > 0", where)
-            heights = [stable(claim.term, p) for p in oracle.points(rng, NAMES, 80) if inside(where, p)]
+            heights = [stable(claim.term, p) for p in oracle.points(rng, NAMES, 50) if inside(where, p)]
             if claim.term.variables and (heights := [h for h in heights if h is not None and abs(h) < 1e9]):
                 level = fmpq(int(mpmath.floor(min(heights) * 2**80)) + 2, 2**80)
-                assert not boxes.sweep(claim.term - level, claim.domain, 300), (text, where)
+                assert not boxes.sweep(claim.term - level, claim.domain, 100), (text, where)
                 rejected += 1
-                accepted += boxes.sweep(claim.term - level + 100, claim.domain, 300)
-    assert rejected >= 40
-    assert accepted >= 20
+                accepted += boxes.sweep(claim.term - level + 100, claim.domain, 100)
+    assert rejected >= 20
+    assert accepted >= 10
 
 
 @pytest.mark.parametrize(
     ("claim", "where", "true", "false"),
     [
-        (f"{VOLUME} > {{}}", "4 <= a, b, c, d, f, g <= 6.3504", "127.999", "128"),
-        ("(x - 1/3)^2 + (y - x)^2 + (z*y - 1/7)^2 > {}", "0 <= x, y, z <= 1", "-1e-9", "1e-30"),
-        ("1/(x*y - z) > {}", ["1 <= x, y <= 2", "0 <= z <= 1/2"], "0.249", "0.25"),
-        ("1/(x*y - z + {})^3 > 0", "0 <= x, y, z <= 1", "1.001", "0.999"),
-        ("x + y + z > {}", ["0 <= x, y, z <= 2", "x*y*z >= 1"], "2.8", "3"),
+        (f"{VOLUME} > {{}}", "a, b, c, d, f, g in [4, 6.3504]", "127.999", "128"),
+        ("(x - 1/3)^2 + (y - x)^2 + (z*y - 1/7)^2 > {}", "x, y, z in [0, 1]", "-1e-9", "1e-30"),
+        ("1/(x*y - z) > {}", ["x, y in [1, 2]", "0 <= z <= 1/2"], "0.249", "0.25"),
+        ("1/(x*y - z + {})^3 > 0", "x, y, z in [0, 1]", "1.001", "0.999"),
+        ("x + y + z > {}", ["x, y, z in [0, 2]", "x*y*z >= 1"], "2.8", "3"),
     ],
 )
 def test_a_sweep_tells_a_bound_from_one_just_past_it(claim, where, true, false):

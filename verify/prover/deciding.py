@@ -19,7 +19,7 @@ from verify.prover.kernel.terms import ONE, Rejected, Undefined, subterms
 from verify.prover.results import Result, decimals, exported, located
 from verify.prover.search.planner import Planner
 from verify.prover.search.quoting import is_short, length, resettled, simplified
-from verify.prover.search.sampling import Coordinates, chart, plausible, samples
+from verify.prover.search.sampling import Coordinates, chart, has_samples, plausible
 from verify.prover.search.squares import PRICES, algebraic_moves
 from verify.prover.search.witnesses import (
     along_trail,
@@ -250,7 +250,7 @@ class Inquiry:
         with contextlib.suppress(Rejected), allowance(FIRST_SHARE):
             if not plausible(*goal):
                 return "It looks false at a sample point, but that could not be confirmed exactly"
-            if self.searched and samples(goal.domain, goal.term.variables.union(goal.domain.variables)):
+            if self.searched and has_samples(goal):
                 return "It looks true: the search found no counterexample"
         if self.searched:
             return "The search found no point at which to test it"

@@ -50,6 +50,33 @@ def calculus(goal: Goal) -> Iterator[Move]:
         rank += any(move.cost == 0 for move in found)
 
 
+def plain_slopes(goal: Goal, x: str) -> Iterator[Move]:
+    """For a goal in x alone: the slope has an evident sign, throughout or on each side of one root."""
+    if all(node.op not in FUNCTIONS for node in subterms(goal.term)) or goal.term.size > 30:
+        return
+    slope = normal(derivative(goal.term, x), goal.domain)
+
+    def downhill(part: Goal) -> Move | None:
+        if side := sign(slope, part.domain, False):
+            steep = part.strict and bool(sign(slope, part.domain))
+            return Move(Monotone(x, part.domain.end(x, side), side, steep))
+        return None
+
+    if move := downhill(goal):
+        yield move
+    elif (
+        len(
+            points := [
+                r for r in roots(slope, x, goal.domain) if guess_sign(variable(x) - r, goal.domain) is None
+            ]
+        )
+        == 1
+    ):
+        rule = Split(x, points[0])
+        if all(follows := tuple(map(downhill, rule.premises(goal)[:2]))):
+            yield Move(rule, 0, follows)
+
+
 def eliminations(goal: Goal) -> Iterator[Move]:
     """One move that removes a variable and loses nothing, as the least value in it is plain to see."""
     domain, options = goal.domain, []

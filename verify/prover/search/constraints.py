@@ -19,7 +19,7 @@ from verify.prover.kernel.terms import (
 )
 from verify.prover.search.calculus import at_roots
 from verify.prover.search.plans import Move
-from verify.prover.search.sampling import guess_sign, plausible, samples
+from verify.prover.search.sampling import guess_sign, has_samples, plausible
 from verify.prover.search.solving import simplest, solved
 
 
@@ -48,7 +48,7 @@ def unrelated(goal: Goal) -> Iterator[Move]:
     idle = tuple(f for f in goal.domain.facts if not f.term.variables & linked)
     if idle or goal.domain.integers - linked:
         move = Forget(idle, goal.domain.integers - linked)
-        if samples(goal.domain, goal.term.variables.union(goal.domain.variables)):
+        if has_samples(goal):
             yield Move(move)
 
 

@@ -1,5 +1,6 @@
 """The steps worth trying on a goal, cheapest first."""
 
+import contextlib
 import itertools
 from collections.abc import Callable, Iterable, Iterator
 
@@ -32,7 +33,7 @@ from verify.prover.kernel.terms import (
     total,
     variable,
 )
-from verify.prover.search.calculus import FUNCTIONS, at_roots, calculus, eliminations, tangents
+from verify.prover.search.calculus import FUNCTIONS, at_roots, calculus, eliminations, plain_slopes, tangents
 from verify.prover.search.constraints import (
     contrapositions,
     emptiness,
@@ -50,7 +51,7 @@ from verify.prover.search.likenesses import logarithms, pairings, peelings
 from verify.prover.search.parts import comparisons_of_parts, has_high_power, separations
 from verify.prover.search.plans import Move
 from verify.prover.search.products import cancellations
-from verify.prover.search.sampling import guess_sign, plausible, samples, values
+from verify.prover.search.sampling import guess_sign, has_samples, plausible, values
 from verify.prover.search.solving import collected, roots
 from verify.prover.search.squares import algebraic_moves
 from verify.prover.search.variables import abstractions, powers, renamings, straightenings, symmetries
@@ -63,7 +64,7 @@ def moves(goal: Goal) -> Iterator[Move]:
     if forced := next(itertools.chain(_safely(equations, goal), _safely(unrelated, goal)), None):
         yield forced
         return
-    if not samples(goal.domain, goal.term.variables.union(goal.domain.variables)):
+    if not has_samples(goal):
         yield from _safely(emptiness, goal)
     # After a step that loses nothing and nearly always helps, the others mostly reach the same goals later.
     best = list(_safely(logarithms, goal)) if len(goal.term.variables) > 1 else []
@@ -236,6 +237,8 @@ def _numerically(goal: Goal) -> Iterator[Move]:
     if len(names) == 1 and goal.term.variables and guess_sign(goal.term, goal.domain) != 0:
         relaxed = Forget((), names).premises(goal)[0]
         if relaxed == goal:
+            with contextlib.suppress(Rejected):
+                yield from plain_slopes(goal, *names)
             yield from curve_moves(goal, *names)
         elif plausible(*relaxed):
             yield Move(Forget((), names))

@@ -2,7 +2,7 @@
 
 import itertools
 import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from flint import arb, fmpq
@@ -11,6 +11,7 @@ from verify.prover.kernel.algebra import EMPTY
 from verify.prover.kernel.balls import Singular, Values, exact, value
 from verify.prover.kernel.domains import Domain, Fact
 from verify.prover.kernel.functions import maximum, replace
+from verify.prover.kernel.goals import Goal
 from verify.prover.kernel.terms import ZERO, Rejected, Term, lift, summands, variable
 from verify.prover.search.solving import roots, simplest, solved
 from verify.prover.work import PRECISION, cached, precision, spend
@@ -184,8 +185,11 @@ class Chart:
     def scatter(self, seed: int, scales: int) -> Iterator[Coordinates]:
         rng = random.Random(seed)  # only random() is promised to be the same in every version of Python
         while True:
-            spend(12 * len(self.axes) + 1)
-            yield tuple(axis.draw(rng, scales) if scales else axis.typical(rng) for axis in self.axes)
+            yield self.draw(rng, scales)
+
+    def draw(self, rng: random.Random, scales: int) -> Coordinates:
+        spend(12 * len(self.axes) + 1)
+        return tuple(axis.draw(rng, scales) if scales else axis.typical(rng) for axis in self.axes)
 
     def margin(
         self, term: Term, coordinates: Coordinates, most_bits: int = 4000, relative: bool = True
@@ -220,23 +224,44 @@ def chart(domain: Domain, names: frozenset[str]) -> Chart:
     return Chart(domain, tuple(sorted(names.union(domain.variables))))
 
 
+class _Samples:
+    """Ordinary points, then some near the edges, then corners. Each is drawn when it is first needed."""
+
+    def __init__(self, atlas: Chart) -> None:
+        self.atlas, self.found, self.rng = atlas, list[Values](), random.Random(0)
+        size = len(atlas.axes)
+        self.wanted = {0: 8 + 2 * size, 4: 12 + 8 * size}  # in all, by the end of the stage with these scales
+        self.draws = {scales: 5 * count for scales, count in self.wanted.items()}
+        self.corners = [tuple(a.anchors[min(k, len(a.anchors) - 1)] for a in atlas.axes) for k in (1, 0)]
+
+    def __iter__(self) -> Iterator[Values]:
+        for index in itertools.count():
+            while index == len(self.found):
+                if (coordinates := self._next()) is None:
+                    return
+                if (known := self.atlas.place(coordinates)) is not None:
+                    self.found.append(known)
+            yield self.found[index]
+
+    def _next(self) -> Coordinates | None:
+        for scales, count in self.wanted.items():
+            if self.draws[scales] and len(self.found) < count:
+                self.draws[scales] -= 1
+                return self.atlas.draw(self.rng, scales)
+        return self.corners.pop() if self.corners else None
+
+
 @cached
-def samples(domain: Domain, names: frozenset[str]) -> list[Values]:
-    """A few points for guessing signs: ordinary ones first, then some near the edges."""
-    if domain == EMPTY:
-        return []
+def samples(domain: Domain, names: frozenset[str]) -> Iterable[Values]:
+    """A few points for guessing signs."""
     try:
-        atlas = chart(domain, names)
+        return () if domain == EMPTY else _Samples(chart(domain, names))
     except Rejected:
-        return []
-    found: list[Values] = []
-    for scales, count in ((0, 8 + 2 * len(atlas.axes)), (4, 12 + 8 * len(atlas.axes))):
-        for coordinates in itertools.islice(atlas.scatter(scales, scales), 5 * count):
-            if (known := atlas.place(coordinates)) is not None:
-                found.append(known)
-            if len(found) == count:
-                break
-    return found
+        return ()
+
+
+def has_samples(goal: Goal) -> bool:
+    return any(True for _ in samples(goal.domain, goal.term.variables.union(goal.domain.variables)))
 
 
 def values(term: Term, domain: Domain, names: frozenset[str] = frozenset()) -> Iterator[arb]:

@@ -1,5 +1,6 @@
 """Changes of variable: scaling one away, straightening a constraint, or naming a subterm."""
 
+import itertools
 from collections.abc import Iterator
 
 from flint import fmpq
@@ -51,7 +52,8 @@ def _invariances(goal: Goal, names: list[str], scaling: bool) -> list[dict[str, 
     """Weights w for which the sum of w[x] * (x or 1) * d/dx maps the term to a multiple of itself."""
     columns = [goal.term, *[derivative(goal.term, x) * (variable(x) if scaling else ONE) for x in names]]
     rows = []
-    for known in samples(goal.domain, goal.term.variables.union(goal.domain.variables))[: 2 * len(names) + 6]:
+    points = samples(goal.domain, goal.term.variables.union(goal.domain.variables))
+    for known in itertools.islice(points, 2 * len(names) + 6):
         try:
             rows.append([value(column, known) for column in columns])
         except Singular:
