@@ -1,5 +1,6 @@
 """A second opinion in mpmath, and random formulas to put to it."""
 
+import functools
 import json
 import operator
 import random
@@ -11,6 +12,7 @@ from mpmath import mp, mpf
 
 from verify.formula.text import parse
 
+parsed = functools.cache(parse)
 RELATIONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 RELATIONS |= {"==": operator.eq, "!=": operator.ne}
 RENAMED = {"Phi": mpmath.ncdf, "abs": abs, "min": min, "max": max, "log2": lambda x: mpmath.log(x, 2)}
@@ -84,7 +86,7 @@ def _apply(node, args, point):
 
 def truth(text, point, digits=120):
     """True or False; "undefined"; or None if the sides are too close to tell."""
-    node = parse(text)
+    node = parsed(text)
     with mp.workdps(digits):
         try:
             values = {x: real(v) for x, v in point.items()}

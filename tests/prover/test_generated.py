@@ -98,7 +98,7 @@ def on_edge(condition, point):
     """Whether the point is exactly on a closed end of a plain range."""
     if set(condition) & set("pl^"):
         return False
-    node = parse(condition)
+    node = oracle.parsed(condition)
     with mp.workdps(50):
         sides = [oracle.evaluate(arg, {x: oracle.real(v) for x, v in point.items()}) for arg in node.args]
         return all(oracle.RELATIONS[s](a, b) for a, s, b in zip(sides, node.signs, sides[1:], strict=False))

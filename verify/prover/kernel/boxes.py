@@ -26,8 +26,8 @@ _EVERYWHERE, _ON_POSITIVES = ("exp", "sin", "cos", "atan", "erfc"), ("log", "psi
 
 def sweep(term: Term, domain: Domain, most: int) -> bool:
     """Whether cutting the domain's box into at most so many pieces shows that the term is positive."""
-    ties = [f.term for f in domain.facts if len(f.term.variables) > 1 and f.term.variables <= term.variables]
-    xs = [variable(x) for x in sorted(term.variables)]
+    ties = [fact.term for fact in domain.facts if len(fact.term.variables) > 1 and _usable(fact.term, domain)]
+    xs = [variable(x) for x in sorted(term.variables.union(*[tie.variables for tie in ties]))]
     start = np.array([_floats(domain.range(x)) for x in xs]).T
     require(np.isfinite(start).all())
     pending, pieces = [start[:, :, None]], 0  # each is indexed by end, variable and box
@@ -44,6 +44,14 @@ def sweep(term: Term, domain: Domain, most: int) -> bool:
     return True
 
 
+def _usable(tie: Term, domain: Domain) -> bool:
+    """Whether a condition can be enclosed here. Leaving one out only widens the domain."""
+    known = all(node.op in ("sum", *_EVERYWHERE, *_ON_POSITIVES) for node in subterms(tie) if node.args)
+    return known and bool(
+        np.isfinite([_floats(domain.range(variable(x))) for x in sorted(tie.variables)]).all()
+    )
+
+
 def _refined(term: Term, ties: list[Term], xs: list[Term], boxes: Any) -> Any:
     """Smaller boxes that hold the least value of each unsettled one; None if cutting cannot help."""
     low, high = boxes
@@ -51,7 +59,8 @@ def _refined(term: Term, ties: list[Term], xs: list[Term], boxes: Any) -> Any:
     whole = {x: (low[i], high[i]) for i, x in enumerate(xs)}
     centre = {x: (middle[i], middle[i]) for i, x in enumerate(xs)}
     offsets = [_outwards(low[i] - middle[i], high[i] - middle[i]) for i in range(len(xs))]
-    for part in _tightened(term):  # by the mean value theorem, inner parts first and the term itself last
+    # The mean value theorem, for inner parts first and for the term itself last.
+    for part in [part for whole_term in (*ties, term) for part in _tightened(whole_term)]:
         (bottom, top), height = _ranges(part, whole), _ranges(part, centre)
         gradient, estimate = [_ranges(derivative(part, x.name), whole) for x in xs], height
         for x, slope, offset in zip(xs, gradient, offsets, strict=True):

@@ -86,7 +86,7 @@ class Problem:
         return dict(self._unfolding.auxiliaries)
 
     def link(self, goal: Goal) -> Node:
-        """The comparison in the claim that an obligation stands for. Only messages use it."""
+        """The part of the claim that an obligation stands for. Only messages use it."""
         return self._unfolding.links.get(goal, self.claim)
 
     @property
@@ -152,20 +152,20 @@ class _Unfolding:
         floors = [name for (function, _), name in self.auxiliaries.items() if function == "floor"]
         return domain_of(facts, self.problem.integers.union(floors))
 
-    def _demand(self, formula: Node, facts: Facts) -> None:
+    def _demand(self, formula: Node, facts: Facts, choice: Node | None = None) -> None:
         if formula.kind == "all":
             for part in formula.args:
-                self._demand(part, facts)
+                self._demand(part, facts, choice)
         elif formula == _FALSE:
             self.obligations[Obligation(Goal(-ONE, False, self._domain(facts)), None)] = None
         elif formula.kind == "any":  # one alternative must hold where the others are defined and false
             *others, last = sorted(formula.args, key=self._fragility)
             for case in self._assume(spread(Node("any", args=tuple(others)), False), facts, owed=True):
-                self._demand(last, case)
+                self._demand(last, case, choice or formula)
         else:
             for case, found in self._link(formula, facts, owed=True):
                 for goal in (Goal(*fact, self._domain(case)) for fact in found):
-                    self.obligations[Obligation(goal, None)], self.links[goal] = None, formula
+                    self.obligations[Obligation(goal, None)], self.links[goal] = None, choice or formula
 
     def _assume(self, formula: Node, facts: Facts, owed: bool) -> Iterator[Facts]:
         """The cases in which the formula holds. If `owed`, it must also be shown to be defined."""

@@ -10,7 +10,7 @@ from verify.prover.kernel.balls import Singular, exact, value
 from verify.prover.kernel.domains import Bound, Fact
 from verify.prover.kernel.functions import derivative
 from verify.prover.kernel.goals import Goal
-from verify.prover.kernel.rules import Cases, Expand, Monotone, Split, Subdivide
+from verify.prover.kernel.rules import Cases, Expand, Forget, Monotone, Split, Subdivide
 from verify.prover.kernel.series import Expander
 from verify.prover.kernel.subdivision import subdivide
 from verify.prover.kernel.terms import ZERO, Rejected, Term, lift, variable
@@ -35,6 +35,10 @@ def curve_moves(goal: Goal, x: str) -> Iterator[Move]:
             if move:
                 yield move
                 return
+    for side in (1, -1):  # an end that only just avoids a delicate point at 0
+        end = goal.domain.end(x, side)
+        if end and 0 < (end.end.rational or 0) * side < fmpq(1, 10**5) and _delicate(goal.term, x, ZERO):
+            yield Move(Forget((end.fact,), kept=(Fact(variable(x) * side, True),)))
     outcome = subdivide(Fact(goal.term, goal.strict), goal.domain, PIECES)
     if outcome.stuck is None:
         yield Move(Subdivide(PIECES))

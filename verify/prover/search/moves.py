@@ -79,7 +79,7 @@ def _ordinary(goal: Goal) -> Iterator[Move]:
         yield from _safely(pairings, goal)
     if has_high_power(goal.term):
         yield from _safely(comparisons_of_parts, goal)
-    if len(goal.term.variables) > 2:
+    if goal.term.variables and len(goal.term.variables.union(goal.domain.variables)) > 2:
         yield from _safely(_sweeps, goal)
     simple = normal(goal.term, goal.domain)
     if simple is not goal.term:
@@ -264,7 +264,8 @@ def _compact(goal: Goal) -> bool:
 
 def _sweeps(goal: Goal) -> Iterator[Move]:
     """Before any algebra, since a formula as it was written tends to enclose best."""
-    if goal.term.size > 25 and _compact(goal):
+    ties = [fact.term for fact in goal.domain.facts if len(fact.term.variables) > 1]
+    if goal.term.size + sum(tie.size for tie in ties if tie.size > 10) > 25 and _compact(goal):
         yield Move(Sweep(4000))
         yield Move(Sweep(1_000_000), 1)
 
