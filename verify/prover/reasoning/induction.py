@@ -19,12 +19,12 @@ from verify.formula.tree import (
     variable,
 )
 from verify.prover.kernel.statements import logic, sums
-from verify.prover.kernel.statements.normal import normal, parted, tree
+from verify.prover.kernel.statements.normal import normal, order, parted, tree
 from verify.prover.kernel.statements.proofs import Proof
-from verify.prover.kernel.statements.trees import ONE, body_at, equal, is_call, is_number, raised
+from verify.prover.kernel.statements.trees import ONE, ZERO, body_at, equal, is_call, is_number, raised
 from verify.prover.reasoning.quotients import Field, solved
 from verify.prover.reasoning.scope import DIRECT, Scope
-from verify.prover.reasoning.terms import atoms_of, bases, is_ranged, key
+from verify.prover.reasoning.terms import EULER, Pool, atoms_of, bases, is_ranged, key
 
 INDUCTION = "induction"
 HIGHEST_DEGREE = 5
@@ -51,16 +51,17 @@ def closed_form(scope: Scope, term: Node, upper: bool) -> Proof | None:
         return None
     (low, high), k = sums.ends(term), scope.variable(variable("k", INTEGER), term)
     partial, body = sums.over(term, low, k), key(body_at(term, k))
-    if any(k.text in b.free and b != k for a in atoms_of(normal(body)) for b in bases(a)):
-        return None
-    if primitive := _primitive(body, k):
+    explicit = all(b == k or k.text not in b.free for a in atoms_of(normal(body)) for b in bases(a))
+    if explicit and (primitive := _primitive(body, k)):
         start = minus(body_at(term, low), substituted(primitive, {k.text: low}))
-        claim = equal(partial, plus(primitive, start)) if upper else None
+        claims = [equal(partial, plus(primitive, start))] * upper
     else:
-        claim = _by_integral(partial, body, k, upper)
-    found: Proof | None = claim and scope.remembered(
-        ("closed", claim), lambda: up_to(scope, k, low, high, claim, DIRECT)
-    )
+        claims = _by_integral(partial, body, k, upper)
+
+    def attempt() -> Proof | None:
+        return next(filter(None, (up_to(scope, k, low, high, claim, DIRECT) for claim in claims)), None)
+
+    found: Proof | None = scope.remembered(("closed", term, upper), attempt)
     return found
 
 
@@ -75,11 +76,7 @@ def _primitive(body: Node, k: Node) -> Node | None:
     back: list[Node] = [ONE]  # the rest at k - 1, divided by the rest at k
     for a, e in growing:
         step = key(minus(substituted(a.args[-1], {k.text: minus(k, ONE)}), a.args[-1]))
-        back.append(
-            raised(
-                a.args[0] if a.kind == "power" else Node("constant", "e"), times(number(Fraction(e)), step)
-            )
-        )
+        back.append(raised(a.args[0] if a.kind == "power" else EULER, times(number(Fraction(e)), step)))
     rational = tree({plain: fmpq(1)})
     if (
         degree > HIGHEST_DEGREE
@@ -114,20 +111,25 @@ def _primitive(body: Node, k: Node) -> Node | None:
     return times(polynomial, tree({factors: fmpq(1)}))
 
 
-def _by_integral(partial: Node, body: Node, k: Node, upper: bool) -> Node | None:
-    """For a power of k + c, which is monotone."""
-    if len(p := normal(body)) != 1 or len(m := next(iter(p))) != 1:
-        return None
-    ((base, e),), low, sign = m, sums.ends(partial)[0], "<=" if upper else ">="
-    base = base.args[0] if base.kind == "sum" else base
-    slope = key(minus(substituted(base, {k.text: plus(k, ONE)}), base))
-    if k.text in slope.free:
-        return None
-
-    def area(end: Node) -> Node:
-        x, power = substituted(base, {k.text: end}), number(Fraction(e + 1))
-        return divided(call("log", x) if e == -1 else divided(raised(x, power), power), slope)
-
-    if upper == (e < 0):
-        return relation(partial, sign, plus(body_at(partial, low), minus(area(k), area(low))))
-    return relation(partial, sign, minus(area(plus(k, ONE)), area(low)))
+def _by_integral(partial: Node, body: Node, k: Node, upper: bool) -> list[Node]:
+    """For a power of something that grows, times the amount by which it grows."""
+    low, sign = sums.ends(partial)[0], "<=" if upper else ">="
+    for base, e in sorted(next(iter(p)), key=lambda f: order(f[0])) if len(p := normal(body)) == 1 else ():
+        grown = base.args[0] if base.kind == "sum" else base
+        totals = [t for t in Pool(grown).binders("sum") if is_ranged(t) and sums.ends(t)[1] == k]
+        step = minus(grown, substituted(grown, {k.text: minus(k, ONE)}))
+        for total in totals:
+            step = minus(grown, logic.replaced(grown, total, minus(total, body_at(total, k))))
+        slope = key(divided(step, tree({next(iter(p)) - {(base, e)}: fmpq(1)})))
+        if k.text in slope.free or slope == ZERO or (totals and not (upper and e < 0)):
+            continue
+        power = number(Fraction(e + 1))
+        primitive = divided(call("log", grown) if e == -1 else divided(raised(grown, power), power), slope)
+        now, start, before, after = (
+            substituted(primitive, {k.text: t}) for t in (k, low, minus(low, ONE), plus(k, ONE))
+        )
+        if upper != (e < 0):
+            return [relation(partial, sign, minus(after, start))]
+        bounds = [minus(now, before)] * bool(totals) + [plus(body_at(partial, low), minus(now, start))]
+        return [relation(partial, sign, bound) for bound in bounds]
+    return []

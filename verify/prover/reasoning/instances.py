@@ -8,7 +8,7 @@ from verify.formula.tree import Node
 from verify.prover.kernel.statements import logic
 from verify.prover.kernel.statements.normal import order
 from verify.prover.kernel.statements.proofs import Proof
-from verify.prover.kernel.statements.trees import equal, inside, is_call
+from verify.prover.kernel.statements.trees import equal, inside, is_call, zero_like
 from verify.prover.kernel.statements.types import fits
 from verify.prover.reasoning.scope import SIDE, Known, Scope
 from verify.prover.reasoning.terms import Binding, Pool, distinct, is_computed, is_value, matched, subterms
@@ -59,12 +59,23 @@ def _candidates(scope: Scope, x: Node, over: Node, known: Known, pool: Pool) -> 
     return [t for t in named if scope.prove(inside(t, over))][:6]
 
 
+def _completed(known: Known, found: Binding | None) -> Binding | None:
+    """With some value for each variable that the formula does not depend on."""
+    idle = [
+        (x, over)
+        for x, over in zip(known.variables, known.sets, strict=True)
+        if x.text not in known.leaf.free
+    ]
+    values = {x.text: over.args[0] if is_call(over, "range") else zero_like(x) for x, over in idle}
+    return None if found is None else values | found
+
+
 def lookup(scope: Scope, claim: Node) -> Proof | None:
     """The claim as an instance of something known."""
     for known in scope.known:
         leaf = known.leaf
         if (leaf.kind, leaf.text, leaf.signs) == (claim.kind, claim.text, claim.signs):
-            found = matched(leaf, claim, known.names, {})
+            found = _completed(known, matched(leaf, claim, known.names, {}))
             if (
                 found is not None
                 and len(found) == len(known.variables)
@@ -78,7 +89,7 @@ def properties(scope: Scope, subject: Node, *names: str) -> Iterator[Proof]:
     """What is known of a function or a variable: proofs of calls such as smooth(subject, L)."""
     for known in scope.known:
         if is_call(known.leaf, *names):
-            found = matched(known.leaf.args[0], subject, known.names, {})
+            found = _completed(known, matched(known.leaf.args[0], subject, known.names, {}))
             if (
                 found is not None
                 and len(found) == len(known.variables)

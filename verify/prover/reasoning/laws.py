@@ -10,6 +10,7 @@ from verify.prover.kernel.statements.normal import normal, rational
 from verify.prover.kernel.statements.proofs import Proof
 from verify.prover.kernel.statements.trees import ONE, ZERO, is_call, is_number, raised
 from verify.prover.reasoning.scope import SIDE, Scope
+from verify.prover.reasoning.terms import EULER
 
 LAW_STEPS = 400_000
 
@@ -52,7 +53,7 @@ def signed(scope: Scope, term: Node, strict: bool) -> Proof | None:
         return scope.combine(claim, *[(ONE, positive(scope, arg, i == lead)) for i, arg in enumerate(args)])
     if is_call(term, "sqrt"):
         return law(scope, f"sqrt(a) {sign} 0 if a {sign} 0", *args)
-    if is_call(term, "exp") or (term.kind == "power" and args[0] == Node("constant", "e")):
+    if is_call(term, "exp") or (term.kind == "power" and args[0] == EULER):
         return scope.restate(law(scope, "exp(a) > 0", args[-1]), claim)
     if term.kind == "power":
         return scope.restate(_power(scope, *args, strict), claim)

@@ -4,19 +4,39 @@ from collections.abc import Iterator
 
 from flint import fmpq
 
-from verify.formula.tree import Node, binder, minus, plus, relation, substituted, times
+from verify.formula.tree import Node, binder, minus, plus, substituted, times
 from verify.prover.kernel.statements import logic, sums
-from verify.prover.kernel.statements.normal import Monomial, is_linear_sum, normal, parted, tree
+from verify.prover.kernel.statements.normal import (
+    UNIT,
+    Monomial,
+    Polynomial,
+    is_linear_sum,
+    normal,
+    parted,
+    rank,
+    tree,
+)
 from verify.prover.kernel.statements.proofs import Proof
-from verify.prover.kernel.statements.trees import ONE, ZERO, body_at, is_call, is_number, squared
+from verify.prover.kernel.statements.trees import (
+    ONE,
+    applied,
+    body_at,
+    is_binder,
+    is_call,
+    is_number,
+    squared,
+)
+from verify.prover.reasoning.family import Family, Proofs
 from verify.prover.reasoning.gathering import Gathering
-from verify.prover.reasoning.laws import law, positive
+from verify.prover.reasoning.laws import law
+from verify.prover.reasoning.multiplying import times_fact
 from verify.prover.reasoning.proving import directly
 from verify.prover.reasoning.scope import DIRECT, Fact, Scope
+from verify.prover.reasoning.spans import coordinates
 from verify.prover.reasoning.terms import Pool, atoms_of, distinct, key, subterms
 from verify.prover.reasoning.unfolding import unfolded
 
-MOST_RANGES, MOST_LIFTED = 2, 60
+MOST_RANGES, MOST_LIFTED = 3, 60
 _TANGENTS = {
     "log": (
         "log(a) <= log(b) + a/b - 1 if a > 0 and b > 0",
@@ -47,12 +67,27 @@ def spread(m: Monomial, over: Node, t: Node) -> Node | None:
     return times(tree({m - {(a, e)}: fmpq(1)}), logic.replaced(a, part, body_at(part, t)))
 
 
-def by_lifting(scope: Scope, claim: Node, after: Node) -> Iterator[Proof | None]:
+def parted_by(p: Polynomial, over: Node, t: Node) -> tuple[list[Node], Polynomial]:
+    """The terms at t of the sums over the set, and what is not such a sum."""
+    bodies = {m: spread(m, over, t) for m in sorted(p, key=rank)}
+    terms = [times(tree({UNIT: p[m]}), body) for m, body in bodies.items() if body]
+    return terms, {m: p[m] for m, body in bodies.items() if not body}
+
+
+class Lifts(Family):
+    def tactics(self, scope: Scope, claim: Node, effort: int) -> Proofs:
+        after, _ = unfolded(scope, claim)
+        sets = [t.args[1] for t in Pool(after).binders("sum", "min", "max")]
+        if effort == DIRECT and any(over.free.isdisjoint(scope.inquiry.busy) for over in sets):
+            yield from _by_lifting(scope, claim, after)
+
+
+def _by_lifting(scope: Scope, claim: Node, after: Node) -> Iterator[Proof | None]:
     outer = Gathering(scope, [claim, after], DIRECT)
     groups: dict[Node, list[Node]] = {}
-    for term in outer.pool.binders("sum"):
+    for term in outer.pool.binders("sum", "min", "max"):
         for part in subterms(key(term)):
-            if is_linear_sum(part):
+            if is_linear_sum(part) or (is_binder(part, "min", "max") and is_call(part.args[1], "range")):
                 groups.setdefault(part.args[1], []).append(part)
     liftings = [
         _Lifting(scope, distinct(terms), outer.pool, after) for terms in list(groups.values())[:MOST_RANGES]
@@ -92,7 +127,17 @@ class _Lifting:
         if is_call(self.over, "range"):
             moved = (at_start(term, key(self.over.args[0]), self.t) for term in pool if is_measure(term))
             self.potentials = distinct(measured(term) for term in moved if self.t.text in term.free)
-        near = [term for term in subterms(goal) if term.kind == "apply" or is_call(term, "norm")]
+        near = [term for term in subterms(goal) if term.kind in ("apply", "binder") or is_call(term, "norm")]
+        near = [term for term in near if not is_binder(term, "sum")]
+        for f, *points in [term.args for term in near if term.kind == "apply" and len(term.args) == 2]:
+            # Where a function is taken at an average, its values at the points matter too.
+            inside, _ = parted_by(normal(points[0]), self.over, self.t)
+            moving = [
+                v
+                for body in inside
+                for v in (coordinates(body) if not is_number(body) else atoms_of(normal(body)))
+            ]
+            near += [applied(f, v) for v in moving if self.t.text in v.free]
         steps = [minus(self._next(potential), potential) for potential in self.potentials]
         self.gathering = Gathering(self.inner, [*self.bodies, *near, *steps], DIRECT)
 
@@ -126,13 +171,8 @@ class _Lifting:
                     _, weight = parted(m - varying, lambda a: self.t.text in a.free)
                     if varying and varying < m and weight and all(is_number(a) for a, _ in weight):
                         weights[weight] = None
-        for m in weights:
-            weight = tree({m: fmpq(1)})
-            claim = relation(times(weight, tree(fact.gap)), "==" if fact.sign == "==" else ">=", ZERO)
-            if fact.sign == "==":
-                yield self.inner.combine(claim, (weight, fact.proof))
-            else:
-                yield self.inner.combine(claim, (ONE, positive(self.inner, weight, False), fact.proof))
+        products = (times_fact(self.inner, tree({m: fmpq(1)}), fact) for m in weights)
+        return (product.proof for product in products if product)
 
     def _tangents(self) -> Iterator[Proof | None]:
         """Of the functions in the terms, at the points where the claim has the same function."""

@@ -5,10 +5,10 @@ from collections.abc import Container, Iterator
 from flint import fmpq
 
 from verify.formula.tree import Node, call, divided, minus, negated, plus, relation, substituted, times
-from verify.prover.kernel.statements.normal import UNIT, normal, order, parted, tree
+from verify.prover.kernel.statements.normal import normal, order, parted, tree
 from verify.prover.kernel.statements.trees import ONE, ZERO, body_at, inside, is_call, squared
 from verify.prover.reasoning.gathering import Gathering
-from verify.prover.reasoning.lifting import at_start, is_measure, measured, spread
+from verify.prover.reasoning.lifting import at_start, is_measure, measured, parted_by
 from verify.prover.reasoning.linear import solutions
 from verify.prover.reasoning.quotients import reduced
 from verify.prover.reasoning.scope import DIRECT, Fact, Scope
@@ -90,7 +90,7 @@ def _paid(scope: Scope, gap: Node, k: Node, high: Node, driven: Container[str]) 
     ranges = [t.args[1] for t in Pool(key(gap)).binders("sum") if is_ranged(t) and t.args[1].args[1] == k]
     for over in distinct(ranges):
         inner = scope.assuming(inside(k, call("range", over.args[0], high)), k)
-        terms = [times(tree({UNIT: c}), body) for m, c in normal(gap).items() if (body := spread(m, over, k))]
+        terms, _ = parted_by(normal(gap), over, k)
         written = [body_at(t, k) for t in Pool(gap).binders("sum") if key(t.args[1]) == over]
         near = Gathering(inner, [*written, plus(*terms)], DIRECT).pool if terms else Pool()
 

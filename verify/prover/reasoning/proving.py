@@ -16,7 +16,8 @@ from verify.prover.reasoning.gathering import Gathering
 from verify.prover.reasoning.instances import lookup
 from verify.prover.reasoning.laws import signed
 from verify.prover.reasoning.linear import chained, combination
-from verify.prover.reasoning.parameters import by_numbers
+from verify.prover.reasoning.multiplying import products
+from verify.prover.reasoning.parameters import by_numbers, is_light
 from verify.prover.reasoning.quadratic import with_squares
 from verify.prover.reasoning.scope import DIRECT, EVIDENT, SIDE, Fact, Scope, is_comparison, sign_of
 from verify.prover.reasoning.tableau import Tableau, choices
@@ -177,9 +178,28 @@ def from_facts(scope: Scope, claim: Node, goal: Polynomial, facts: list[Fact], e
             with suppress(Rejected):
                 if proof := with_squares(Tableau(scope, goal, facts, parameters), claim, sign, effort):
                     return proof
+    if effort >= DIRECT and (more := products(scope, goal, facts)):
+        for parameters in sets[:2]:
+            with suppress(Rejected):
+                if proof := combination(
+                    Tableau(scope, goal, [*facts, *more], parameters), claim, sign, effort
+                ):
+                    return proof
     if len(bases_of(goal)) <= FEW_ATOMS:
         return scope.restate(by_numbers(scope, relation(tree(goal), sign, ZERO), facts, SIDE), claim)
     return None
+
+
+def by_scalars(scope: Scope, claim: Node) -> Proof | None:
+    """A comparison by the scalar prover at its full strength."""
+    after, equations = unfolded(scope, claim)
+    goal = normal(combining.gap(after))
+    if not all(is_light(a) or is_computed(a) for a in atoms_of(goal)):
+        return None
+    proof = by_numbers(
+        scope, relation(tree(goal), sign_of(after), ZERO), Gathering(scope, [claim], DIRECT).facts, DIRECT
+    )
+    return carried(scope, claim, scope.restate(proof, after), equations)
 
 
 def _is_linear(p: Polynomial) -> bool:

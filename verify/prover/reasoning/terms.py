@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from verify.formula.functions import FUNCTIONS
 from verify.formula.operations import type_of
-from verify.formula.tree import Node, minus, number, substituted
+from verify.formula.tree import Node, call, minus, number, substituted
 from verify.prover.kernel.statements.normal import (
     UNIT,
     Polynomial,
@@ -21,6 +21,7 @@ from verify.prover.kernel.statements.types import fits
 from verify.prover.kernel.terms import Rejected
 from verify.prover.work import cached, spend
 
+EULER = Node("constant", "e")
 Binding = dict[str, Node]
 
 
@@ -132,6 +133,10 @@ def product_of(pieces: list[tuple[bool, Node]]) -> Node:
     return Node(
         "product", args=tuple(p for _, p in pieces), signs=tuple("*" if up else "/" for up, _ in pieces)
     )
+
+
+def as_call(term: Node) -> Node:
+    return call("exp", term.args[1]) if term.kind == "power" and term.args[0] == EULER else term
 
 
 def offset(index: Node) -> int:

@@ -14,12 +14,14 @@ from verify.prover.kernel.statements.trees import (
     averages,
     body_at,
     either,
+    equal,
     every,
     inside,
     is_binder,
     is_call,
     is_number,
     negation,
+    rebound,
     sides,
 )
 from verify.prover.kernel.statements.types import fits
@@ -162,6 +164,14 @@ def rewritten(claim: Node, source: Node, equations: tuple[Node, ...]) -> Inferen
         one, other = replaced(one, old, new), replaced(other, old, new)
     require(one == other)
     return Inference(claim, premises)
+
+
+@rule("equal terms")
+def alike(one: Node, other: Node) -> Inference:
+    require(is_binder(one, other.text) and other.kind == "binder" and one.args[1] == other.args[1])
+    require(is_number(one) and one.args[0].text not in other.free)
+    terms = rebound(one, "forall", equal(one.args[2], body_at(other, one.args[0])))
+    return Inference(equal(one, other), [terms])
 
 
 @rule("two inequalities")

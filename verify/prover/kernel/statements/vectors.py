@@ -4,7 +4,7 @@ from verify.formula.operations import type_of
 from verify.formula.tree import Node, binder, call, divided, minus, plus, times
 from verify.prover.kernel.goals import require
 from verify.prover.kernel.statements.proofs import Inference, rule
-from verify.prover.kernel.statements.sums import exists
+from verify.prover.kernel.statements.sums import exists, finitely
 from verify.prover.kernel.statements.trees import (
     ONE,
     ZERO,
@@ -12,8 +12,11 @@ from verify.prover.kernel.statements.trees import (
     dot,
     entrywise,
     equal,
+    every,
+    is_binder,
     is_call,
     length,
+    rebound,
     zero_like,
 )
 
@@ -89,11 +92,9 @@ def same_entries(u: Node, v: Node) -> Inference:
 
 
 @rule("a closed convex set has a nearest point")
-def projection_exists(within: Node, y: Node, example: Node | None = None) -> Inference:
-    """A set that is a symbol is nonempty, and any other needs an example."""
-    symbol = within.kind in ("variable", "indexed")
-    nonempty = [] if symbol else [call("member", example or ONE, within)]
-    return exists(call("project", within, y), call("closed", within), call("convex", within), *nonempty)
+def projection_exists(within: Node, y: Node) -> Inference:
+    require(within.kind in ("variable", "indexed"))  # such a set is not empty
+    return exists(call("project", within, y), call("closed", within), call("convex", within))
 
 
 @rule("a projection lies in its set")
@@ -106,6 +107,17 @@ def obtuse(within: Node, y: Node, u: Node) -> Inference:
     p = call("project", within, y)
     angle = at_most(dot(minus(y, p), minus(u, p)), ZERO)
     return Inference(angle, [call("convex", within), call("member", u, within)])
+
+
+@rule("a convex set holds its averages")
+def average(within: Node, weights: Node, x: Node) -> Inference:
+    """`weights` is the sum of the weights, and the point x is in its index."""
+    require(is_binder(weights, "sum") and weights.args[0].text not in within.free)
+    each = rebound(weights, "forall", every(at_most(ZERO, weights.args[2]), call("member", x, within)))
+    point = rebound(weights, "sum", times(weights.args[2], x))
+    return Inference(
+        call("member", point, within), [call("convex", within), each, equal(weights, ONE), *finitely(weights)]
+    )
 
 
 @rule("a convex set holds its segments")

@@ -1,10 +1,12 @@
 """The branches of mathematics that the search knows, in the order in which they are asked."""
 
+from verify.prover.reasoning.families.contexts import Contexts
 from verify.prover.reasoning.families.functions import Functions
 from verify.prover.reasoning.families.norms import Norms
 from verify.prover.reasoning.families.numbers import Numbers
 from verify.prover.reasoning.families.recursions import Recursions
 from verify.prover.reasoning.families.sums import Sums
 from verify.prover.reasoning.families.vectors import Vectors
+from verify.prover.reasoning.lifting import Lifts
 
-FAMILIES = (Sums(), Vectors(), Norms(), Functions(), Numbers(), Recursions())
+FAMILIES = (Sums(), Vectors(), Norms(), Functions(), Contexts(), Recursions(), Lifts(), Numbers())

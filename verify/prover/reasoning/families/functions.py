@@ -100,14 +100,17 @@ class Functions(Family):
                 )
                 yield from (scope.once(functions.bounded_slope, *bound.args, x, smooth) for x in points)
         for best in _minimisers(scope, pool):
-            x, (_z, within, objective) = best.claim.args[0], best.claim.args[1].args
+            x, (_, within, objective) = best.claim.args[0], best.claim.args[1].args
             if within.kind in ("variable", "indexed"):
                 others = members(scope, pool, within)
             else:
                 others = [t for t in pool if t.kind in ("variable", "indexed") and type_of(t) == type_of(x)]
-                others = [
-                    t for t in others if objective.kind != "apply" and scope.prove(call("member", t, within))
-                ]
+                flat = (
+                    objective.kind == "apply"
+                    and is_call(within, "cube", "reals")
+                    and _is_smooth(scope, objective.args[0])
+                )
+                others = [t for t in others if not flat and scope.prove(call("member", t, within))]
             for y in others[:MOST_POINTS]:
                 yield from (_optimal(scope, best, y, smooth) for smooth in (True, False) if key(y) != key(x))
 

@@ -21,6 +21,7 @@ from verify.prover.kernel.statements.trees import (
     is_number,
     length,
     raised,
+    squared,
 )
 from verify.prover.kernel.statements.vectors import NORMS
 from verify.prover.reasoning.family import Family, Proofs
@@ -93,7 +94,7 @@ class Norms(Family):
         yield from _products(scope, pool, sized, measured)
         for v in distinct([*sized["norm1"], *sized["norminf"]]):
             yield from (scope.once(vectors.norms_compared, v, which) for which in range(5))
-        yield from _by_entries(scope, pool)
+        yield from by_entries(scope, pool)
 
     def tactics(self, scope: Scope, claim: Node, effort: int) -> Proofs:
         """Squaring both sides."""
@@ -174,6 +175,13 @@ def _products(scope: Scope, pool: Pool, sized: dict[str, list[Node]], measured: 
     for u, v in (*written, *[pair[::-1] for pair in written]):
         if key(u) in map(key, sized["norminf"]):
             pairs.append((vectors.hoelder, u, v))
+        if key(u) in map(key, sized["norm"]) and key(v) not in map(key, sized["norm"]):
+            pairs.append((vectors.cauchy_schwarz, u, v))
+    for term in pool:
+        if term.kind == "power" and term.args[1] == TWO and is_call(term.args[0], "inner"):
+            u, v = term.args[0].args
+            both = [scope.once(vectors.cauchy_schwarz, u, w) for w in (v, negated(v))]
+            yield scope.combine(at_most(term, times(squared(u), squared(v))), (ONE, *both))
     for rule, u, v in pairs:
         if type_of(u) == type_of(v) and (
             key(u) == key(v) or not inners.isdisjoint(atoms_of(normal(dot(u, v))))
@@ -181,7 +189,7 @@ def _products(scope: Scope, pool: Pool, sized: dict[str, list[Node]], measured: 
             yield from (scope.once(rule, u, w) for w in (v, negated(v)))
 
 
-def _by_entries(scope: Scope, pool: Pool) -> Iterator[Proof | None]:
+def by_entries(scope: Scope, pool: Pool) -> Iterator[Proof | None]:
     """Inner products and norms of the vectors whose entries are spoken of."""
     formulas = [*pool, *[known.leaf for known in scope.known if known.variables]]
     named = {

@@ -1,5 +1,6 @@
 """Induction: on what, from where, and how to strengthen the claim."""
 
+import itertools
 from collections.abc import Iterator
 from functools import partial
 
@@ -22,6 +23,7 @@ from verify.prover.kernel.statements.normal import (
 )
 from verify.prover.kernel.statements.trees import (
     ONE,
+    TWO,
     ZERO,
     at_most,
     is_call,
@@ -94,25 +96,27 @@ class Recursions(Family):
         ]
         if any(closed):
             yield directly(scope, claim, DIRECT, closed)
-        for n in _horizons(scope, after):
-            low = next((number(c) for c in (2, 1, 0) if scope.prove(at_most(number(c), n), EVIDENT)), None)
-            if low is None:
-                continue
+        for n, start in _starts(scope, after):
             k = scope.variable(variable("k", INTEGER), after)
             back = number(min([0, *[offset(end) for end in _ends(after) if n.text in end.free]]))
             general = substituted(after, {n.text: key(minus(k, back))})
-            low, high = key(plus(low, back)), key(plus(n, back))
-            yield carried(
-                scope, claim, scope.restate(up_to(scope, k, low, high, general, effort), after), equations
-            )
-            for guess in (
-                scope.remembered(
-                    ("stronger", general), partial(list, stronger(scope, general, k, high, _driven(scope)))
-                )
-                or ()
-            ):
+            low, high = key(plus(start, back)), key(plus(n, back))
+            proof = up_to(scope, k, low, high, general, effort)
+            yield carried(scope, claim, scope.restate(proof, after), equations)
+            guesses = partial(list, stronger(scope, general, k, high, _driven(scope)))
+            for guess in scope.remembered(("stronger", general), guesses) or ():
                 if lemma := up_to(scope, k, low, high, guess, effort):
                     yield directly(scope, claim, DIRECT, [lemma])
+
+
+def _starts(scope: Scope, claim: Node) -> Iterator[tuple[Node, Node]]:
+    """What to do induction on, and from where: an earlier time that the claim names, or a number."""
+    horizons = _horizons(scope, claim)
+    earlier = [*horizons, *[key(t.args[1].args[0]) for t in claim.walk() if is_ranged(t)]]
+    for n in horizons:
+        named = [t for t in earlier if t.free and n.text not in t.free and t.free <= claim.free]
+        starts = (t for t in (*named, TWO, ONE, ZERO) if scope.prove(at_most(t, n), EVIDENT))
+        yield from ((n, start) for start in itertools.islice(starts, 1))
 
 
 def _signs(scope: Scope, member: Node, starts: list[Node]) -> Iterator[Node]:

@@ -1,14 +1,17 @@
 """Finite sums: their ends, their terms, and what can be summed."""
 
 import itertools
+from collections.abc import Iterator
 from functools import partial
 
 from flint import fmpq
 
-from verify.formula.tree import Node, binder, call, divided, minus, number, plus, relation, times
+from verify.formula.tree import Node, binder, call, divided, minus, negated, number, plus, relation, times
 from verify.prover.kernel.statements import combining, sums
 from verify.prover.kernel.statements.definedness import has_value
 from verify.prover.kernel.statements.normal import (
+    UNIT,
+    Polynomial,
     is_linear_sum,
     normal,
     order,
@@ -26,10 +29,13 @@ from verify.prover.kernel.statements.trees import (
     is_number,
     squared,
 )
+from verify.prover.reasoning.families.norms import by_entries
 from verify.prover.reasoning.family import Family, Proofs
+from verify.prover.reasoning.gathering import Gathering
 from verify.prover.reasoning.laws import positive
-from verify.prover.reasoning.lifting import by_lifting, spread, summed
+from verify.prover.reasoning.lifting import parted_by, summed
 from verify.prover.reasoning.proving import directly
+from verify.prover.reasoning.quotients import reduced
 from verify.prover.reasoning.scope import DIRECT, Fact, Scope, sign_of
 from verify.prover.reasoning.terms import Pool, atoms_of, is_ranged, key, matched, offset
 from verify.prover.reasoning.unfolding import carried, unfolded
@@ -89,18 +95,22 @@ class Sums(Family):
         for term in present:
             if is_linear_sum(term) and is_linear_sum(term.args[2]) and len(present) > 2:
                 yield scope.once(sums.swapped, term)
+        for norm in pool.calls("abs", "norm", "norm1", "norminf") if present else ():
+            for term in atoms(Pool(norm.args[0]))[-1:]:
+                _, t, _ = scope.within(term)
+                terms, rest = parted_by(normal(norm.args[0]), term.args[1], t)
+                if terms and not rest:
+                    yield scope.once(
+                        sums.summed_triangle, norm.text, binder("sum", t, term.args[1], plus(*terms))
+                    )
 
     def further(self, scope: Scope, pool: Pool, facts: list[Fact]) -> Proofs:
         present = [term for term in atoms(pool) if term.text == "sum"]
         for term in present:
             yield from _cauchy_schwarz(scope, term, present)
             if is_number(term):
-                _t, _, _body = term.args
                 for index in _indices(term, pool):
                     yield scope.once(sums.one_term, term, index)
-        for norm in pool.calls("abs", "norm", "norm1", "norminf"):
-            if is_linear_sum(norm.args[0]):
-                yield scope.once(sums.summed_triangle, norm.text, norm.args[0])
 
     def tactics(self, scope: Scope, claim: Node, effort: int) -> Proofs:
         after, _ = unfolded(scope, claim)
@@ -108,8 +118,6 @@ class Sums(Family):
         ranges = {over: term for over, term in ranges.items() if over.free.isdisjoint(scope.inquiry.busy)}
         for term in ranges.values():
             yield from _termwise(scope, claim, after, term, effort)
-        if ranges and effort == DIRECT:
-            yield from by_lifting(scope, claim, after)
 
 
 def _inside(scope: Scope, term: Node) -> Proof | None:
@@ -170,21 +178,34 @@ def _cauchy_schwarz(scope: Scope, term: Node, present: list[Node]) -> Proofs:
 
 
 def _termwise(scope: Scope, claim: Node, after: Node, term: Node, effort: int) -> Proofs:
-    """The claim from a bound on each term: 0, or an equal share of what is not summed."""
-    inner, t, _ = scope.within(term)
-    over, terms, rest = term.args[1], [], {}
-    for m, c in normal(combining.gap(after)).items():
-        if body := spread(m, over, t):
-            terms.append(times(tree({frozenset(): c}), body))
-        else:
-            rest[m] = c
-    sign = sign_of(after) if not rest else sign_of(after).replace(">=", ">").replace(">", ">=")
-    shares = [ZERO]
-    if rest and not any(is_linear_sum(part) for part in tree(rest).walk()):
-        count = plus(minus(*over.args[::-1]), ONE) if is_call(over, "range") else call("size", over)
-        shares.insert(0, divided(tree(rest), count))
-    for share in shares if terms else ():
+    """The claim from a bound on each term."""
+    (inner, t, _), over = scope.within(term), term.args[1]
+    terms, rest = parted_by(normal(combining.gap(after)), over, t)
+    sign = ">=" if rest and after.signs != ("==",) else sign_of(after)
+    for share in _shares(scope, claim, over, t, rest) if terms else ():
         total = normal(plus(*terms, share))
         sides = [tree({m: c * side for m, c in total.items() if c * side > 0}) for side in (1, -1)]
         if helper := summed(scope, t, over, inner.prove(relation(sides[0], sign, sides[1]), effort)):
             yield directly(scope, claim, DIRECT, [helper])
+
+
+def _shares(scope: Scope, claim: Node, over: Node, t: Node, rest: Polynomial) -> Iterator[Node]:
+    """Ways to deal out among the terms what is not summed: by a known sum, equally, or not at all."""
+    if rest:
+        gathering = Gathering(scope, [claim], DIRECT)
+        gathering.extend(by_entries(scope, gathering.pool))
+        for fact in gathering.facts:
+            terms, fixed = parted_by(fact.gap, over, t)
+            if (
+                terms
+                and len(fixed) == 1
+                and (len(rest) == 1 or UNIT in fixed)
+                and fact.proof.rule is not sums.one_term
+            ):
+                ratio = reduced(divided(tree(rest), tree(fixed)))
+                if UNIT in fixed or ratio.free.isdisjoint(tree(fixed).free):
+                    yield negated(times(ratio, plus(*terms)))
+        if not any(map(is_linear_sum, tree(rest).walk())):
+            count = plus(minus(*over.args[::-1]), ONE) if is_call(over, "range") else call("size", over)
+            yield divided(tree(rest), count)
+    yield ZERO

@@ -3,15 +3,16 @@
 import itertools
 
 from verify.formula.operations import type_of
-from verify.formula.tree import Node, call, minus
+from verify.formula.tree import Node, binder, call, minus, times
 from verify.prover.kernel.statements import combining, logic, vectors
 from verify.prover.kernel.statements.definedness import has_value
-from verify.prover.kernel.statements.normal import is_zero, normal, order
+from verify.prover.kernel.statements.normal import UNIT, is_zero, leading, normal, order, tree
 from verify.prover.kernel.statements.proofs import Proof
 from verify.prover.kernel.statements.trees import ONE, TWO, ZERO, at_most, dot, equal, is_call, squared
 from verify.prover.reasoning.families.norms import vanishing
 from verify.prover.reasoning.family import Family, Proofs
 from verify.prover.reasoning.instances import bridged, said
+from verify.prover.reasoning.lifting import spread
 from verify.prover.reasoning.proving import first
 from verify.prover.reasoning.scope import DIRECT, Scope
 from verify.prover.reasoning.spans import coordinates, expressed
@@ -96,6 +97,14 @@ def _member(scope: Scope, claim: Node, effort: int) -> Proof | None:
     for best in said(scope, x, "member"):
         if best.claim.args[1].kind == "binder" and claim in (logic.pieces(best.claim) or ()):
             return scope.derive(logic.extracted, best.claim, claim, using=[best])
+    for total in Pool(key(x)).binders("sum")[-1:] if len(normal(x)) == 1 else ():
+        _, t, _ = scope.within(total)
+        body = spread(next(iter(normal(x))), total.args[1], t)
+        for point, weight in (
+            coordinates(times(tree({UNIT: leading(normal(x))}), body)).items() if body else ()
+        ):
+            weights = binder("sum", t, total.args[1], tree(weight))
+            return bridged(scope, scope.derive(vectors.average, within, weights, point), claim)
     if x.kind in ("sum", "product"):
         stated = [
             k.leaf.args[0]
