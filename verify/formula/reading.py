@@ -152,6 +152,8 @@ class _Assembly:
                 or not (stated or definition.body.free & {p.text for p in points})
             ):
                 continue
+            if any(p.text in name for p in points for name in definition.body.free if name[0] == "{"):
+                continue  # a part that is not understood may depend on the point
             others = [*self.parts[: at - 1], *self.parts[at:]]
             formulas = [unfolded(part, definition) for part in (self.claim, *[part for _, part in others])]
             qualified = any(

@@ -1,20 +1,25 @@
 """Sums, products, powers and norms, whose meaning depends on the types of their operands."""
 
+import re
 from dataclasses import replace
 from functools import reduce
 
 from verify.formula.latex.atoms import ITERATE
+from verify.formula.latex.binding import renamed
 from verify.formula.latex.forms import Form
-from verify.formula.latex.names import Names
+from verify.formula.latex.opaque import Opaque
 from verify.formula.latex.spellings import LETTERS
+from verify.formula.latex.survey import leading_name
 from verify.formula.latex.symbols import Typed, is_capital, letter_of
 from verify.formula.operations import array, type_of
 from verify.formula.tree import NUMBER, Node, call, divided, minus, number, times
 
 _NORMS = {"1": "norm1", "2": "norm"}
 _MATRIX_NORMS = {"F": "frobenius", r"\mathrm{F}": "frobenius", "2": "spectral", r"\mathrm{op}": "spectral"}
+_OPERATOR = re.compile(r"\\mathrm\{\w+\}_\{.*\\(in|sim|to) ")  # a word with a range below it
 _INFIXES = {r"\land": "min", r"\lor": "max", r"\bmod": "mod"}
 _CONSTANTS = "CDGKLNRT"  # capitals that a paper is taken to use for numbers
+_ITERATES = frozenset([*"uvwxyzgW", r"\theta", r"\beta"])
 Factor = tuple[Typed, Form]
 
 
@@ -22,7 +27,17 @@ def rank(typed: Typed) -> int:
     return len(type_of(typed.node).shape)
 
 
-class Algebra(Names):
+def _increments(row: Form) -> Form:
+    """A Delta before a name, as one name."""
+    args, signs = list(row.args), list(row.signs)
+    for at in reversed(range(len(args) - 1)):
+        if args[at] == Form("name", r"\Delta") and not signs[at + 1] and (name := leading_name(args[at + 1])):
+            joined = replace(name, text=rf"\Delta {name.text}", span=(args[at].span[0], name.span[1]))
+            args[at : at + 2], signs[at : at + 2] = [renamed(args[at + 1], name, joined)], [signs[at]]
+    return replace(row, args=tuple(args), signs=tuple(signs)) if len(args) > 1 else args[0]
+
+
+class Algebra(Opaque):
     def alike(self, forms: tuple[Form, ...]) -> tuple[list[Node], Typed]:
         """Operands of one type, and a `Typed` that stands for all."""
         values = [self.value(form) for form in forms]
@@ -63,6 +78,11 @@ class Algebra(Names):
                 self.fail(f"{sign or self.quoted(arg)} is not read in a product", form)
             if arg.kind == "unknown" and (arg.signs or not arg.args):
                 self.fail(arg.text, arg)
+        for arg in form.args[:-1]:
+            if arg.kind == "name" and _OPERATOR.match(arg.text):
+                self.fail(f"the operator {self.quoted(arg)} is not known", arg)
+        if self.lenient and (joined := _increments(form)) != form and r"\Delta" not in self.survey.alone:
+            return self.value(joined)
         factors: list[Factor] = []
         for sign, arg in zip(form.signs, form.args, strict=True):
             if sign == "/":
@@ -123,6 +143,10 @@ class Algebra(Names):
                     raise self.symbols.learn(slot, array(type_of(typed.node).shape * 2))
             if not typed.open:
                 continue
+            small = letter_of(typed.open[-1].name)
+            is_outer = at + 2 == len(factors) and factors[-1][0].row and not before
+            if is_outer and typed.node.kind != "product" and small in "uvwxyz" and len(typed.open) == 1:
+                self.shaped(typed, 1, form)
             capital = all(is_capital(slot.name) for slot in typed.open[-1:]) and typed.open[-1].role == ""
             waiting = bool(before) and (before[-1].row or rank(before[-1]) == 2)
             is_last = not after and not any(t.open for t, _ in factors[at + 1 :])
@@ -164,8 +188,10 @@ class Algebra(Names):
 
     def power(self, form: Form) -> Typed:
         below, above = form.args
-        if below.kind == "name" and below.text in self.symbols.iterates and self.is_step(above):
+        if below.kind == "name" and self.is_iterate(below.text, above):
             return self.name(replace(below, text=below.text + ITERATE, args=(above, *below.args)))
+        if self.lenient and below.kind == above.kind == "name" and self.is_label(below.text, above):
+            self.fail(f"the superscript of {self.quoted(form)} is taken for a label", form)
         base = self.arithmetic(self.value(below), below)
         if above.kind == "transpose":
             return self.transposed(base, below)
@@ -210,6 +236,18 @@ class Algebra(Names):
                 else Typed(self.demand(base, NUMBER, below))
             )
         return Typed(Node("power", args=(self.demand(base, NUMBER, below), exponent)))
+
+    def is_iterate(self, name: str, above: Form) -> bool:
+        """Nobody writes the powers 0 and 1, and a paper that means powers of x has a plain x somewhere."""
+        if self.lenient and name in self.survey.numbered:
+            return self.is_step(above) or (above.kind == "number" and above.text.isdigit())
+        never_plain = self.lenient and name not in self.survey.unraised and letter_of(name) in _ITERATES
+        return (never_plain or name in self.symbols.iterates) and self.is_step(above)
+
+    def is_label(self, name: str, above: Form) -> bool:
+        """The policy in V^\\pi."""
+        capital = is_capital(name) and letter_of(name) not in _CONSTANTS + "ABMH"
+        return capital and name not in self.survey.unraised and above.text != "T" and not self.is_step(above)
 
     def is_step(self, above: Form) -> bool:
         """Whether a superscript could count the iterates of an algorithm."""

@@ -15,6 +15,7 @@ from verify.formula.operations import array, type_of
 from verify.formula.tree import NUMBER, Node, call, minus, number, relation
 
 _EIGENVALUES = {r"\lambda_{\max}": "eigmax", r"\lambda_{\min}": "eigmin", r"\sigma_{\max}": "spectral"}
+_FUNCTION_LETTERS = frozenset("fgF") | commands("phi varphi psi Phi Psi ell")  # in a paper
 _OF_MATRICES = commands("sigma lambda rho kappa")
 _SIGNS = (r"\mathrm{sign}", r"\mathrm{sgn}")
 _DIVERGENCES = (r"\mathrm{KL}", r"D_{\mathrm{KL}}")
@@ -75,7 +76,11 @@ class Applications(Algebra):
             name, order = replace(name, text=stem), order + primes
         if not args or (order and len(args) > 1):
             self.fail("a derivative is read of a function of one argument only", form)
-        if name.text in self.survey.unsure and name.text not in self.survey.functions | self.survey.declared:
+        usual = self.lenient and (
+            letter_of(name.text) in _FUNCTION_LETTERS or name.text.startswith(r"\mathrm")
+        )
+        known = usual or name.text in self.survey.functions or name.text in self.survey.declared
+        if name.text in self.survey.unsure and not known:
             self.doubt(rf"{name.text} may be a function or a factor: declare it, or write \cdot", form)
         function, (*places, result) = self.function(name, len(args))
         nodes = [
@@ -116,7 +121,7 @@ class Applications(Algebra):
             if not self.lenient:
                 self.fail("an order of growth cannot be checked: write it with an explicit constant", form)
             place = crc32(f"{form.span}{self.source}".encode(errors="replace"))  # no two are the same
-            return self.stand_in(form, f"{self.spelled(form)}^{{[{place}]}}")
+            return self.stand_in(form, suffix=f"^{{[{place}]}}")
         if head.kind != "name":
             return None
         own = self.survey.declared | self.survey.defined

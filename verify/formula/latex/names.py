@@ -303,29 +303,6 @@ class Names(ABC):
         declared = Type("function", parts=tuple(map(self.symbols.type, slots)))
         return self.symbol(slots[-1], indices, declared, form), slots
 
-    def stand_in(self, form: Form, text: str = "") -> Typed:
-        """A symbol for notation that is not understood. It depends on every index that is written in it."""
-        letters = (
-            {
-                token.text
-                for token in tokens(f"{{{self.quoted(form)}}}".replace(r"\begin", ""))
-                if token.kind == "letter"
-            }
-            if self.quoted(form).count("{") == self.quoted(form).count("}")
-            else set(map(letter_of, self.scope))
-        )
-        free = sorted(name for name in form.free - self.scope.keys() if self.symbols.type(Slot(name)).whole)
-        bound = [name for name in self.scope if letter_of(name) in letters or name in form.free]
-        args = [self.name(Form("name", name, span=form.span)).node for name in (*free, *bound)]
-        indices, others = ([arg for arg in args if type_of(arg).whole == whole] for whole in (True, False))
-        slot = Slot(f"{{{text or self.spelled(form)}}}" + FUNCTION_MARK * len(others), len(indices))
-        self.opaque.add(slot.name.rstrip(FUNCTION_MARK))
-        declared = self.symbols.type(slot)
-        if not others:
-            return Typed(self.symbol(slot, indices, declared, form), self.symbols.opened(slot))
-        function = self.symbol(slot, indices, Type("function", parts=(*map(type_of, others), declared)), form)
-        return Typed(Node("apply", args=(function, *others), span=form.span), self.symbols.opened(slot))
-
 
 def _outside_means(form: Form) -> set[str]:
     if form.kind == "mean":

@@ -25,6 +25,7 @@ _PLAIN_MEANS = {
     f"{font}{{{c}}}": _MEANS[rf"\mathbb{{{c}}}"] for font in (r"\mathbf", r"\mathrm") for c in "EP"
 }
 _INDICATORS = {r"\mathbf{1}", r"\mathbb{1}", r"\mathbb{I}", r"\mathbf{I}", r"\mathrm{1}", "1", "I"}
+_OPERANDS = {"|", r"\|", *BIG, *_CALLS, *sp.ACCENTS} | sp.commands("langle frac nabla sqrt")
 _OPENERS = ("(", "[", r"\{")
 _UNKNOWN_BINDERS = sp.commands(
     "lim limsup liminf bigcup bigcap bigotimes bigoplus bigwedge bigvee bigsqcup oint iint cup cap otimes"
@@ -77,7 +78,8 @@ class Operators(Atoms):
     def plain_mean(self) -> str:
         """E[X], and P of a comparison, in ordinary letters."""
         text, following = self.token.text, self.peek().text
-        if text in _PLAIN_MEANS and following in (*_OPENERS, "_"):
+        operand = "E" in text and (self.peek().kind == "letter" or following in _OPERANDS)
+        if text in _PLAIN_MEANS and (following in (*_OPENERS, "_") or operand):
             return _PLAIN_MEANS[text]
         if text == "E" and following == "[":
             return "expectation"
@@ -95,13 +97,16 @@ class Operators(Atoms):
         """A name before a bracket is applied to it, unless it is known as a factor. f^2(x) is f(x)^2."""
         name = form.args[0] if form.kind == "power" else form
         squared = self.token.text == "[" and (is_projection(name) or name.text.startswith(r"\mathrm{KL"))
+        if name.text in sp.CUSTOMARY and (self.token.kind == "letter" or self.token.text in sp.ACCENTS):
+            with self.inside("^"):
+                return Form("applied", "", (form, self.factor()), span=self.since(form.span[0]))
         if name.kind not in ("name", "nabla") or not (self.token.text == "(" or squared):
             return form
         start, doubts = self.index, len(self.doubts)
         if name.text in self.factors or (form.kind == "power" and form.args[1].kind == "transpose"):
             return form
         group = self.bracketed()
-        if group.text not in ("()", "[]"):
+        if group.text not in ("()", "[]") or group.args == (form,):  # as in x (x)^T
             self.index, self.doubts = start, self.doubts[:doubts]
             return form
         return Form("applied", "", (form, *group.args), span=self.since(form.span[0]))

@@ -1,6 +1,7 @@
 """What the places of a name in all the formulas say of it, before any type is inferred."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from verify.formula.latex.forms import UNPARSED, Form
 
@@ -31,6 +32,12 @@ def defined_by(form: Form) -> Iterator[str]:
             yield head(left).text
 
 
+def leading_name(form: Form) -> Form | None:
+    while form.kind in ("power", "applied"):
+        form = form.args[0]
+    return form if form.kind == "name" else None
+
+
 def is_projection(form: Form) -> bool:
     name = form.text.partition("_")[0]
     return (
@@ -54,7 +61,8 @@ class Survey:
         self.counters: set[str] = set()  # are bound by a sum, end one, or are declared integers
         self.names: list[Form] = []
         self.exponents = 0  # how often a lone T stands above something
-        for form in (*claims, *conditions):
+        self.forms = (*claims, *conditions)
+        for form in self.forms:
             self._visit(form)
         self.functions |= self.likely - self.bare
         self.sets -= self.events
@@ -62,6 +70,38 @@ class Survey:
         self.families = {
             name.text for name in self.names if any(self.is_index(arg) and arg.free for arg in name.args)
         }
+
+    @cached_property
+    def _pairs(self) -> list[tuple[Form, Form]]:
+        return [(part, arg) for form in self.forms for part in form.walk() for arg in part.args]
+
+    @cached_property
+    def unraised(self) -> set[str]:
+        """The names that stand somewhere without a superscript."""
+        pairs = self._pairs
+        return {a.text for p, a in pairs if a.kind == "name" and not (p.kind == "power" and a is p.args[0])}
+
+    @cached_property
+    def numbered(self) -> set[str]:
+        """The names that have the superscript 0 or 1 somewhere."""
+        pairs = self._pairs
+        return {
+            a.text
+            for p, a in pairs
+            if p.kind == "power" and a.kind == "name" and p.args[1].text in ("0", "1")
+        }
+
+    @cached_property
+    def alone(self) -> set[str]:
+        """The letters that stand somewhere without a name right after them."""
+        prefixes = {
+            id(arg)
+            for part, _ in self._pairs
+            if part.kind == "row"
+            for arg, sign, after in zip(part.args, part.signs[1:], part.args[1:], strict=False)
+            if not sign and leading_name(after)
+        }
+        return {arg.text for _, arg in self._pairs if arg.is_letter and id(arg) not in prefixes}
 
     @property
     def factors(self) -> frozenset[str]:

@@ -136,6 +136,10 @@ class Truths(Declarations):
         if sign == r"\notin":
             self.declaring = False
             return Node("not", args=(self.member(left, right),))
+        if sign == "==" and _is_optimiser(left):
+            if _is_optimiser(right):
+                return self.subset(left, sign, right)
+            left, right = right, left
         if sign == r"\in" or (sign == "==" and _is_optimiser(right)):
             return self.member(left, right)
         if sign == r"\subseteq" or (sign == "==" and left.kind == "name" and left.text in self.survey.sets):

@@ -11,6 +11,7 @@ from verify.formula.latex.symbols import Slot, Typed, is_capital, letter_of
 from verify.formula.operations import is_random, type_of
 from verify.formula.tree import INFINITY, NUMBER, Node, call, minus, times
 
+_WHOLES = ("binder", "entry", "call", "applied", "norm", "mean")  # a clash of types inside one stays there
 _ROUNDED = {r"\lfloor\rfloor": "floor", r"\lceil\rceil": "ceil"}
 
 
@@ -23,7 +24,9 @@ class Values(Applications):
         try:
             typed = self.understood(form)
         except Misreading as error:
-            if not self.lenient or error.kind != "other":
+            if not (
+                self.lenient and (error.kind == "other" or (error.kind == "type" and form.kind in _WHOLES))
+            ):
                 raise
             self.scope, self.by_chance = scope, by_chance
             self.doubts.append(error)
@@ -105,7 +108,7 @@ class Values(Applications):
             self.fail("give either events or random variables after the bar", form)
         known = [Node("all", args=tuple(events))] if len(events) > 1 else known
         if below:  # the mean over a part of the chance is the mean given the rest
-            known.append(self.stand_in(below[0], f"all but {self.spelled(below[0])}").node)
+            known.append(self.stand_in(below[0], r"\text{all but }").node)
         self.by_chance -= 1
         node = replace(typed.node, args=typed.node.args + tuple(known))
         if form.text == "covariance" and known:

@@ -1,0 +1,67 @@
+"""Symbols that stand for notation in a paper that is not understood.
+
+Such a symbol is named by what is written, so that two different things never become one. It has an argument
+for each variable that is bound around it and for each integer, and it is random if a symbol in it is.
+"""
+
+from verify.formula.latex.atoms import spelled
+from verify.formula.latex.forms import UNPARSED, Form, Misreading, Token
+from verify.formula.latex.names import FUNCTION_MARK, Names
+from verify.formula.latex.symbols import Slot, Typed, letter_of
+from verify.formula.latex.tokens import tokens
+from verify.formula.operations import type_of
+from verify.formula.tree import Node, Type
+
+
+class Opaque(Names):
+    def stand_in(self, form: Form, prefix: str = "", suffix: str = "") -> Typed:
+        names = [part for part in form.walk() if part.kind == "name"]
+        variables = self.variables_in(form, names)
+        args = [self.name(Form("name", name, span=form.span)).node for name in variables]
+        indices, others = ([arg for arg in args if type_of(arg).whole == whole] for whole in (True, False))
+        pattern = self.pattern(form, names, [arg.text for arg in (*indices, *others)], len(indices))
+        slot = Slot(f"{{{prefix}{pattern}{suffix}}}" + FUNCTION_MARK * len(others), len(indices))
+        self.opaque.add(slot.name.rstrip(FUNCTION_MARK))
+        by_chance = {letter_of(other.name) for other in self.symbols.random if other.name[0] != "{"}
+        if slot not in self.symbols.random and any(letter_of(name.text) in by_chance for name in names):
+            self.symbols.random.add(slot)
+            raise self.symbols.again()
+        declared = self.symbols.type(slot)
+        if not others:
+            return Typed(self.symbol(slot, indices, declared, form), self.symbols.opened(slot))
+        function = self.symbol(slot, indices, Type("function", parts=(*map(type_of, others), declared)), form)
+        return Typed(Node("apply", args=(function, *others), span=form.span), self.symbols.opened(slot))
+
+    def variables_in(self, form: Form, names: list[Form]) -> list[str]:
+        """In the order in which they are written. Words, or a reference, may hide any bound variable."""
+        hides = any(part.kind == "unknown" and not part.args for part in form.walk())
+        letters = [letter_of(name.text) for name in names]
+        letters += [letter_of(token.text) for token in self.tokens_of(form) if token.kind == "letter"]
+        bound = sorted(name for name in self.scope if hides or letter_of(name) in letters)
+        free = sorted(name for name in form.free - self.scope.keys() if self.symbols.type(Slot(name)).whole)
+        return sorted([*bound, *free], key=lambda name: [*letters, letter_of(name)].index(letter_of(name)))
+
+    def tokens_of(self, form: Form) -> list[Token]:
+        try:
+            return tokens(self.source[form.span[0] : form.span[1]])
+        except Misreading:
+            return []
+
+    def pattern(self, form: Form, names: list[Form], variables: list[str], integers: int) -> str:
+        """What is written, with a blank for each variable that only occurs as a plain letter.
+
+        So f(z_i) and f(z_j) are two members of one family. The name lists the other variables.
+        """
+        found = self.tokens_of(form)
+        plain = {name.span[0] - form.span[0] for name in names if name.is_letter and name.signs != UNPARSED}
+        if not found or any(token.kind in ("unknown", "gap", "prose") for token in found):
+            found, text = [], self.quoted(form)
+        blanks = {
+            name: (r"\square" if at < integers else r"\diamond") + "'" * at
+            for at, name in enumerate(variables)
+            if (places := {token.span[0] for token in found if token.text == name}) and places <= plain
+            if all(other.text == name for other in names if letter_of(other.text) == name)
+        }
+        if found:
+            text = spelled([Token(t.kind, blanks.get(t.text, t.text), t.span) for t in found])
+        return text + "".join(rf"\mid {name}" for name in variables if name not in blanks)
