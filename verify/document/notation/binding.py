@@ -107,7 +107,7 @@ def own_limits(chain: Chain, around: Surroundings) -> Iterator[Slip]:
 def idle_differentials(chain: Chain, around: Surroundings) -> Iterator[Slip]:
     """A derivative or an integral with respect to one letter, of a function of another."""
     for side, form in chain.parts():
-        if form.kind == "unknown" and form.signs == OPERATOR and len(form.args) == 2:
+        if form.kind == "unknown" and form.signs == OPERATOR and "derivative" in form.text:
             top, bottom = (_differentiated(part) for part in form.args)
             name, what, term = "" if top else "".join(bottom), "derivative", side.form
             occurs = sum(use.letter == name for _, use in chain.uses()) > 1

@@ -46,7 +46,9 @@ class Algebra(Opaque):
             opened = tuple(slot for value in values for slot in value.open)
             return [value.node for value in values], Typed(values[0].node, opened)
         model = max(known, key=rank)
-        turned = [replace(value, row=value.row != model.row) if rank(value) else value for value in values]
+        turned = [
+            replace(value, row=not value.row) if model.row and rank(value) else value for value in values
+        ]
         return [self.demand(v, type_of(model.node), f) for v, f in zip(turned, forms, strict=True)], model
 
     def total(self, form: Form) -> Typed:
@@ -76,10 +78,10 @@ class Algebra(Opaque):
         for sign, arg in zip(form.signs, form.args, strict=True):
             if sign not in ("", "*", "/") or arg.kind == "dots":
                 self.fail(f"{sign or self.quoted(arg)} is not read in a product", form)
-            if arg.kind == "unknown" and (arg.signs or not arg.args):
+            if arg.kind == "unknown" and ((arg.signs and arg is not form.args[-1]) or not arg.args):
                 self.fail(arg.text, arg)
         for arg in form.args[:-1]:
-            if arg.kind == "name" and _OPERATOR.match(arg.text):
+            if (name := leading_name(arg)) and _OPERATOR.match(name.text):
                 self.fail(f"the operator {self.quoted(arg)} is not known", arg)
         if self.lenient and (joined := _increments(form)) != form and r"\Delta" not in self.survey.alone:
             return self.value(joined)

@@ -104,10 +104,10 @@ class Applications(Algebra):
         survey = self.survey
         if self.lenient or name.text in survey.stated:
             return
-        stem = name.text.partition("^")[0]
+        stem, described = name.text.partition("^")[0], survey.declared - survey.counters - survey.reals
         derived = {arg.text for arg in name.args} | ({stem} if name.text == stem + "^*" else set())
         spectral = letter_of(stem) in _OF_MATRICES and any(len(type_of(n).shape) == 2 for n in arguments)
-        if stem in CUSTOMARY or derived & (survey.functions | survey.sets) or spectral:
+        if stem in CUSTOMARY or derived & (survey.functions | survey.sets | described) or spectral:
             advice = "give its formula as a condition, or say what it maps to what"
             self.doubt(f"the function {self.quoted(name)} is not known: {advice}", form)
 

@@ -87,8 +87,10 @@ class Atoms(Cursor):
         heads = [
             next(part for part in side.walk() if part.kind not in ("row", "power")) for side in form.args
         ]
-        if bottom.kind == "row" and all(h.is_letter and h.text == "d" for h in heads):
-            return Form("unknown", "write a derivative as f'(x)", form.args, OPERATOR, form.span)
+        is_total = bottom.kind == "row" and all(head.is_letter and head.text == "d" for head in heads)
+        if is_total or all(head.kind == "unknown" and r"\partial" in head.text for head in heads):
+            acts = top.kind != "row" if is_total else top.signs == OPERATOR
+            return Form("unknown", "write a derivative as f'(x)", form.args, OPERATOR * acts, form.span)
         return form
 
     def barred(self) -> Form:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from verify.errors import VerifyError
@@ -61,6 +62,19 @@ def _limits(formula: Node) -> set[str]:
         (node, scope) for node, scope in in_scope(formula, {}) if node.kind == "call" and node.text == "range"
     ]
     return set().union(*[_letters(end, scope) for node, scope in ranges for end in node.args])
+
+
+@lru_cache(maxsize=1024)
+def _lower_bounds(condition: Node) -> list[tuple[str, int]]:
+    """Each variable that it compares with a numeral, and the least integer that this allows."""
+    found = []
+    for link in (link for part in conjuncts(condition) if part.kind == "relation" for link in links(part)):
+        small, large = link.args[::-1] if link.signs[0][0] == ">" else link.args
+        value = linear(small) if large.kind == "variable" and link.signs[0] != "!=" else None
+        if value is not None and value.keys() <= {""}:
+            bound = value.get("", Fraction(0))
+            found.append((large.text, bound // 1 + 1 if link.signs[0] in ("<", ">") else -(-bound // 1)))
+    return found
 
 
 def _is_recursion(formula: Node, letter: str) -> bool:
@@ -194,25 +208,7 @@ class Closing:
 
     def least(self, letter: str) -> int | None:
         """The lower bound that a condition of its own gives an integer."""
-        found = []
-        for link in (
-            link
-            for body in self.bodies
-            for part in conjuncts(body)
-            if part.kind == "relation"
-            for link in links(part)
-        ):
-            small, large = link.args[::-1] if link.signs[0][0] == ">" else link.args
-            value = linear(small)
-            if (
-                large.text == letter
-                and large.kind == "variable"
-                and value is not None
-                and value.keys() <= {""}
-                and link.signs[0] != "!="
-            ):
-                bound = value.get("", Fraction(0))
-                found.append(bound // 1 + 1 if link.signs[0] in ("<", ">") else -(-bound // 1))
+        found = (least for body in self.bodies for name, least in _lower_bounds(body) if name == letter)
         return max(found, default=None)
 
     def sizes(self, symbols: dict[str, Node]) -> Iterator[Node]:

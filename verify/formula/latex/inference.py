@@ -32,6 +32,7 @@ class Piece:
     parser_doubts: tuple[Misreading, ...] = ()
     doubts: tuple[Misreading, ...] = ()
     opaque: frozenset[str] = frozenset()
+    lessons: int = -1  # how much had been learned when its last reading began
 
     def parse(self, factors: frozenset[str]) -> None:
         try:
@@ -68,6 +69,7 @@ class Inference:
         self.settle()
         self.unnamed = self.name_sizes()
         if self.unnamed:
+            self.symbols.again()
             self.settle()
         self.unmark()
 
@@ -80,7 +82,8 @@ class Inference:
         for _ in range(_PASSES):
             before = self.symbols.lessons
             for piece in live:
-                self.read(piece)
+                if piece.lessons != self.symbols.lessons:
+                    self.read(piece)
             if self.symbols.lessons == before:
                 return
         for piece in live:
@@ -91,6 +94,7 @@ class Inference:
     def read(self, piece: Piece) -> None:
         while self.symbols.lessons < _LESSONS:
             self.typist.begin(piece.source, piece.form)
+            piece.lessons = self.symbols.lessons
             try:
                 node = (
                     self.typist.truth(piece.form)

@@ -4,6 +4,8 @@ Such a symbol is named by what is written, so that two different things never be
 for each variable that is bound around it and for each integer, and it is random if a symbol in it is.
 """
 
+from functools import lru_cache
+
 from verify.formula.latex.atoms import spelled
 from verify.formula.latex.forms import UNPARSED, Form, Misreading, Token
 from verify.formula.latex.names import FUNCTION_MARK, Names
@@ -11,6 +13,14 @@ from verify.formula.latex.symbols import Slot, Typed, letter_of
 from verify.formula.latex.tokens import tokens
 from verify.formula.operations import type_of
 from verify.formula.tree import Node, Type
+
+
+@lru_cache(maxsize=1024)
+def _tokens(source: str) -> list[Token]:
+    try:
+        return tokens(source)
+    except Misreading:
+        return []
 
 
 class Opaque(Names):
@@ -42,10 +52,7 @@ class Opaque(Names):
         return sorted([*bound, *free], key=lambda name: [*letters, letter_of(name)].index(letter_of(name)))
 
     def tokens_of(self, form: Form) -> list[Token]:
-        try:
-            return tokens(self.source[form.span[0] : form.span[1]])
-        except Misreading:
-            return []
+        return _tokens(self.source[form.span[0] : form.span[1]])
 
     def pattern(self, form: Form, names: list[Form], variables: list[str], integers: int) -> str:
         """What is written, with a blank for each variable that only occurs as a plain letter.

@@ -8,7 +8,7 @@ from verify.formula.functions import COMMANDS
 from verify.formula.latex import spellings as sp
 from verify.formula.latex.atoms import Atoms
 from verify.formula.latex.binding import bound_names, run_of
-from verify.formula.latex.forms import Form, spanning
+from verify.formula.latex.forms import OPERATOR, Form, spanning
 from verify.formula.latex.survey import is_projection
 
 BIG = {f"\\{name}": name for name in ("sum", "prod", "max", "min", "sup", "inf", "argmin", "argmax")}
@@ -119,8 +119,9 @@ class Operators(Atoms):
         order = scripts["^"].text if "^" in scripts else "1"
         if token.text != r"\nabla" or head.kind != "name" or "_" in scripts or order not in ("1", "2"):
             parts = (inner, *scripts.values())
+            signs = OPERATOR * (inner.kind in ("dots", "name", "group", "power"))  # its operand may go on
             return Form(
-                "unknown", f"write {token.text} as \\nabla f(x)", parts, span=self.since(token.span[0])
+                "unknown", f"write {token.text} as \\nabla f(x)", parts, signs, self.since(token.span[0])
             )
         head = Form("nabla", order, (head,), span=(token.span[0], head.span[1]))
         if inner.kind != "applied":

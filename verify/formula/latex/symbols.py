@@ -74,7 +74,9 @@ class Symbols:
 
     def type(self, slot: Slot) -> Type:
         known = self.types.get(slot, NUMBER)
-        return replace(known, shape=tuple(map(self.size, known.shape))) if known.shape else known
+        if any(size.text in self.sizes for size in known.shape):
+            known = self.types[slot] = replace(known, shape=tuple(map(self.size, known.shape)))
+        return known
 
     def kind(self, slot: Slot) -> str:
         return self.types[slot].kind if slot in self.types else ""

@@ -31,7 +31,12 @@ class Values(Applications):
             self.scope, self.by_chance = scope, by_chance
             self.doubts.append(error)
             typed = self.stand_in(form)
-        return typed if typed.node.span else replace(typed, node=replace(typed.node, span=form.span))
+        node = typed.node
+        if node.span:
+            return typed
+        return Typed(
+            Node(node.kind, node.text, node.args, node.signs, node.declared, form.span), typed.open, typed.row
+        )
 
     def understood(self, form: Form) -> Typed:
         match form.kind:
@@ -73,8 +78,8 @@ class Values(Applications):
             case "group" if len(form.args) == 1 and form.text in _ROUNDED:
                 return Typed(call(_ROUNDED[form.text], self.number(form.args[0])))
             case "group" if len(form.args) == 1 and form.text:
-                if form.text != "()" and form.text != "{}" and form.args[0].is_letter:
-                    self.doubt(r"write \lfloor \rfloor for the floor, or leave these brackets out", form)
+                if form.text not in ("()", "{}") and form.args[0].is_letter:
+                    self.fail(r"write \lfloor \rfloor for the floor, or leave these brackets out", form)
                 return self.value(form.args[0])
         self.fail(
             form.text if form.kind == "unknown" else f"{self.quoted(form)} is not read as a value", form

@@ -1,0 +1,141 @@
+# ruff: noqa: E501
+"""The spellings of real statements, each beside a plain one, and the parts of a paper that stay opaque."""
+
+import pytest
+
+from tests.formula.test_latex import read_back, statement
+from verify import VerifyError
+from verify.formula.operations import is_random
+from verify.formula.reading import read_leniently
+
+RANDOM, EVENTS = r"X, Y \text{ are random variables}", r"A, B \text{ are events}"
+
+
+@pytest.mark.parametrize(
+    ("spelled", "plain"),
+    [
+        (r"\sum_{t=1}^T (a_t - b_t) + c \ge 0", r"\left(\sum_{t=1}^T (a_t - b_t)\right) + c \ge 0"),
+        (r"m \left(\sum_{i=1}^m r_i\right) \ge 0", r"m \cdot \sum_{i=1}^m r_i \ge 0"),
+        (r"\sum_{i < j} a_i a_j \ge 0 ;; a \in \mathbb{R}^n", r"\sum_{i=1}^n \sum_{j=i+1}^n a_i a_j \ge 0 ;; a \in \mathbb{R}^n"),
+        (r"\sum_{i \ne j} a_i a_j \ge 0 ;; a \in \mathbb{R}^n", r"\sum_{i=1}^n \sum_{j \in [n], i \ne j} a_i a_j \ge 0 ;; a \in \mathbb{R}^n"),
+        (r"\int_1^2 \frac{dx}{x} \ge 0", r"\int_1^2 \frac{1}{x} \, dx \ge 0"),
+        (r"\int_0^1 t(1 - t) \, dt \ge 0", r"\int_0^1 t \cdot (1 - t) \, dt \ge 0"),
+        (r"0 \le (1 \wedge x) \le a \vee b", r"0 \le \min(1, x) \le \max(a, b)"),
+        (r"(n \bmod 2) \ge 0", r"(n - 2 \lfloor n/2 \rfloor) \ge 0"),
+        (r"\operatorname{sgn}(x) \le 1", r"\mathbf{1}\{x > 0\} - \mathbf{1}\{x < 0\} \le 1"),
+        (r"e^{(x + y)} \ge z^{(1 - \alpha)}", r"e^{x + y} \ge z^{1 - \alpha}"),
+        (r"\sqrt[n]{a_1 a_2 \cdots a_n} \ge 0", r"\left(\prod_{i=1}^n a_i\right)^{1/n} \ge 0"),
+        (r"\max\{a_1, \dots, a_n\} \ge 0", r"\max_{1 \le i \le n} a_i \ge 0"),
+        (r"a_n \ge 0 ;; 0 \le a_1 \le a_2 \le \dots \le a_n", r"a_n \ge 0 ;; \forall i \in [n - 1]: a_i \le a_{i+1} ;; 0 \le a_1"),
+        (r"\|x^{k+1} - x^*\| \le \|x^k\|", r"\|x^{(k+1)} - x^*\| \le \|x^{(k)}\|"),
+        (r"x^{*\top} A^{-\top} y \ge 0 ;; A \succ 0", r"(x^*)^\top (A^{-1})^\top y \ge 0 ;; A \succ 0"),
+        (r"v^\top \nabla^2 f(x) v \ge 0", r"v^\top \nabla^2 f(x) v \ge 0 ;; x, v \in \mathbb{R}^d"),
+        (r"\nabla \Phi(y)^\top x \ge 0", r"\langle \nabla \Phi(y), x \rangle \ge 0"),
+        (r"\|\Pi_K[y]\| \le 1", r"\|\Pi_K(y)\| \le 1"),
+        (r"\sum_{i=1}^d p(i) = 1 ;; p \in \Delta_d", r"\sum_{i=1}^d p_i = 1 ;; p \in \Delta_d"),
+        (r"\|u\| \le 1 ;; u \in K ;; K \subseteq \mathbb{R}^n \text{ is convex}", r"\|u\| \le 1 ;; u \in K ;; K \subseteq \mathbb{R}^n ;; K \text{ is convex}"),
+        (r"f(x) \le g(x) ;; f, g : \mathbb{R}^n \to \mathbb{R} \text{ convex}", r"f(x) \le g(x) ;; x \in \mathbb{R}^n ;; f, g \text{ are convex}"),
+        (r"\sqrt{x² + y₁} ≤ ½ np.exp(x)", r"\sqrt{x^2 + y_1} \le \frac{1}{2} \exp(x)"),
+        (rf"\mathbb{{P}}(X \ge s, Y \ge t) \le \mathbb{{V}}[X] ;; {RANDOM}", rf"\Pr[X \ge s \text{{ and }} Y \ge t] \le \operatorname{{Var}}(X) ;; {RANDOM}"),
+        (rf"\mathbb{{P}}(A \setminus B) = 0 ;; {EVENTS} ;; A \subseteq B", rf"\mathbb{{P}}(A \cap B^c) = 0 ;; {EVENTS} ;; A \implies B"),
+        (r"\mathbb{P}(\bigcup_{i=1}^n A_i) \le 1 ;; A_i \text{ are events}", r"\mathbb{P}(\exists i \in [n]: A_i) \le 1 ;; A_i \text{ are events}"),
+        (r"\mathbb{E}[XY] = 0 ;; X, Y \overset{\text{i.i.d.}}{\sim} N(0, 1)", r"\mathbb{E}[XY] = 0 ;; X, Y \sim N(0, 1) ;; X, Y \text{ are independent}"),
+        (r"\mathbb{E}[XY] = 0 ;; X, Y \text{ are independent standard normal}", r"\mathbb{E}[XY] = 0 ;; X, Y \text{ are independent} ;; X, Y \sim N(0, 1)"),
+        (r"\mathbb{E}[XYZ] = 0 ;; X, Y, Z \text{ are pairwise independent}", r"\mathbb{E}[XYZ] = 0 ;; X, Y \text{ are independent} ;; X, Z \text{ are independent} ;; Y, Z \text{ are independent}"),
+    ],
+)  # fmt: skip
+def test_a_spelling_means_what_the_plain_one_does(spelled, plain):
+    found = statement(spelled)
+    assert found == statement(plain)
+    assert read_back(found) == found
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (r"\sum_{t=1}^T f(x_t) - f(u) \le 1", "this may be"),
+        (r"x + a \wedge b \le 1", "in brackets"),
+        (r"\sum_{i < j} a_i \le a_j", "runs over j too"),
+        (r"\mathrm{clip}(x) \le 1", "is not known"),
+        (r"\rho(A) \le \|A\| ;; A \in \mathbb{R}^{d \times d}", "is not known"),
+        (r"f(x) + f^*(y) \ge x y", "is not known"),
+        (r"D_f(x, y) \ge 0 ;; f \text{ is convex}", "is not known"),
+        (r"\langle x, e_i \rangle = x_i", "unit vector"),
+        (r"\sum_{j=1}^n \delta_{ij} = 1", "Kronecker"),
+        (r"\|x\|_0 \ge 0", "at least 1"),
+        (r"\gamma^{(t-1)} \le 1 ;; 0 < \gamma < 1", "may be a power"),
+        (r"x^{k+1} \le 1 ;; x^{k+1} = x^k / 2", "counts steps"),
+        (rf"X \overset{{d}}{{=}} Y ;; {RANDOM}", "not a relation that can be checked"),
+        (r"x \in S ;; S > \frac12 ;; S \text{ is an event}", "two senses|needed"),
+        (r"\mathbb{E}[X] \le 1 ;; X \text{ is a tame random variable}", "'tame'"),
+    ],
+)
+def test_a_customary_meaning_is_never_dropped_in_silence(text, message):
+    with pytest.raises(VerifyError, match=message):
+        statement(text)
+
+
+def sides(claim, *premises):
+    return read_leniently(claim, premises).assertion.claim.args
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        r"\begin{bmatrix} a & b \end{bmatrix} = \begin{bmatrix} a \\ b \end{bmatrix}",
+        r"\begin{cases} 1 & x > 0 \end{cases} = \begin{cases} 2 & x > 0 \end{cases}",
+        r"P(\{u\}) = P(u)",
+        r"O(n) = O(n)",
+        r"\sum_{i=1}^n \sum_{j=1}^n (a_i \otimes b_j) = \sum_{i=1}^n \sum_{j=1}^n (a_j \otimes b_i)",
+        r"\sum_{n=1}^N (n_0 \otimes b) = \sum_{n=1}^N (m_0 \otimes b)",
+    ],
+)
+def test_two_different_things_never_become_one_symbol(claim):
+    left, right = sides(claim)
+    assert left != right
+
+
+def test_an_opaque_term_is_the_same_under_another_index_or_order_of_sums():
+    left, right = sides(
+        r"\sum_{i=1}^n \sum_{j=1}^m (a_i \otimes b_j) = \sum_{l=1}^m \sum_{k=1}^n (a_k \otimes b_l)"
+    )
+    first, second = left.args[2].args[2], right.args[2].args[2]
+    assert first.text == second.text
+    assert [[index.text for index in term.args] for term in (first, second)] == [["i", "j"], ["k", "l"]]
+
+
+@pytest.mark.parametrize("term", [r"\mathbf{1}\{\eqref{eq:bad}\}", r"\begin{cases} a_t & t > 1 \end{cases}"])
+def test_an_opaque_term_keeps_the_index_that_it_may_hide(term):
+    total, _ = sides(rf"\sum_{{t=1}}^T {term} \le 1")
+    assert "t" in total.args[2].free
+
+
+def test_an_opaque_term_of_something_random_is_random():
+    assert is_random(sides(r"\mathbb{E}[X] \le X \otimes 2", r"X \text{ is a random variable}")[1])
+
+
+def test_a_function_is_not_defined_for_all_points_by_an_opaque_term():
+    conditions = read_leniently("f(1) = f(0) + 1", [r"f(x) = x + (x \otimes 2)"]).assertion.conditions
+    assert all(condition.text != "forall" for condition in conditions)
+
+
+@pytest.mark.parametrize(
+    "operator",
+    [r"\frac{\partial}{\partial x}", r"\frac{d}{dx}", r"\nabla \cdot", r"\operatorname{esssup}_{x \in K}"],
+)
+def test_an_unknown_operator_is_no_factor(operator):
+    assert sides(rf"{operator} (u + v) w = 0")[0].kind == "variable"
+
+
+@pytest.mark.parametrize(
+    ("written", "plain"),
+    [
+        (r"\mathbf{E} F(x) \le \mathbf{E} \|x\|^2", r"\mathbb{E}[F(x)] \le \mathbb{E}[\|x\|^2]"),
+        (r"\theta_i^{t+1} \le \theta_i^t", r"\theta_i^{(t+1)} \le \theta_i^{(t)}"),
+        (r"Q^1 \le Q^2", r"Q^{(1)} \le Q^{(2)}"),
+        (r"\mathrm{vol} K \le 1_{x > 0}", r"\mathrm{vol}(K) \le \mathbf{1}\{x > 0\}"),
+        (r"\gamma^{t+1} \le \gamma^t", r"(\gamma)^{t+1} \le (\gamma)^t"),
+    ],
+)
+def test_a_paper_is_read_as_its_authors_mean_it(written, plain):
+    assert sides(written) == sides(plain)
