@@ -1,6 +1,7 @@
 """The checker accepts real proofs, and rejects corrupted proofs and misapplied rules."""
 
 import ast
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from verify.prover import deciding, kernel, prove
 from verify.prover.kernel import rules
 from verify.prover.kernel.algebra import normal
 from verify.prover.kernel.balls import value
-from verify.prover.kernel.checker import Proof, check
+from verify.prover.kernel.checker import RULES, Proof, check
 from verify.prover.kernel.domains import Bound, Domain, Fact, evident
 from verify.prover.kernel.functions import derivative
 from verify.prover.kernel.intervals import POSITIVE
@@ -211,3 +212,26 @@ def test_the_kernel_imports_nothing_of_the_search():
     for path in Path(kernel.__file__).parent.glob("*.py"):
         imports = [n.module for n in ast.walk(ast.parse(path.read_text())) if isinstance(n, ast.ImportFrom)]
         assert all(module.startswith(allowed) for module in imports if module.startswith("verify")), path.name
+
+
+def test_the_manual_lists_every_rule_and_every_file_that_a_verdict_rests_on():
+    package = Path(kernel.__file__).parents[2]
+    page = (Path(__file__).parents[2] / "docs" / "prover.md").read_text(encoding="utf-8")
+    listed = set(re.findall(r"`([\w/]+\.py)`", page.split("## What a verdict rests on")[1].split("\n## ")[0]))
+    assert all((package / name).is_file() for name in listed)
+    pending = [*Path(kernel.__file__).parent.glob("[a-z]*.py")]
+    pending += [package / "formula" / name for name in ("text.py", "symbolic.py")]
+    needed = set()
+    while pending:
+        if (name := (path := pending.pop()).relative_to(package).as_posix()) not in needed:
+            needed.add(name)
+            for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+                if isinstance(node, ast.ImportFrom) and node.module.startswith("verify"):
+                    module = package.parent.joinpath(*node.module.split("."))
+                    files = [
+                        module.with_suffix(".py"),
+                        *[module / f"{alias.name}.py" for alias in node.names],
+                    ]
+                    pending += filter(Path.is_file, files)
+    assert not {name for name in needed - listed if not name.startswith("formula/latex/")}
+    assert all(f"`{rule.__name__}`" in page for rule in RULES)

@@ -215,3 +215,21 @@ def test_a_witness_of_tied_variables_is_short(claim, where):
 def test_a_threshold_near_the_end_of_its_range_is_found():
     best = sharpen("log(x, a) < x", "a", ["x > 0", "a > 1"])
     assert best.lower < float(mpmath.e ** (1 / mpmath.e)) < best.upper < best.lower + Fraction(1, 10**8)
+
+
+@pytest.mark.parametrize(
+    ("claim", "where", "steps"),
+    [
+        ("log(a) <= a - 1", "a > 0", 20_000),
+        ("(u^2 + v)^50*(w + 2)^30 <= (u^2 + v + 1)^60*(w + z + 2)^31", "u, v, w, z > 0", 150_000),
+        ("sqrt(1 + exp(x*y)) <= sqrt(2 + exp(z*w))", ["0 <= x <= z", "0 <= y <= w"], 60_000),
+        ("abs(log(1 + x) - x*(1 - x*(1/2 - x/3)))/x <= 1e-6", "1e-300 <= x <= 1/100", 150_000),
+        (
+            "x*y*z < 2*(2*x*y + 2*y*z + 2*x*z - x^2 - y^2 - z^2) or x + y + z > 15.5",
+            "x, y, z in [4, 8]",
+            500_000,
+        ),
+    ],
+)
+def test_an_easy_step_is_cheap(claim, where, steps):
+    assert prove(claim, where, timeout=None, steps=steps).verdict == "proved"

@@ -25,7 +25,10 @@ _SILENT = (rules.Evident, rules.Simplify, rules.Forget, rules.Factor)
 def inequality(fact: Fact, notation: Notation = written) -> str:
     left, right = (add((p, w * side) for p, w in summands(fact.term) if w * side > 0) for side in (1, -1))
     sign, equal = ">", "=" * (not fact.strict)
-    if right.variables and not left.variables:
+    if len(parts := [pair for pair in summands(fact.term) if pair[0].variables]) == 1:  # as in x > -4
+        ((part, weight),) = parts
+        left, sign, right = part, ">" if weight > 0 else "<", part - fact.term / weight
+    elif right.variables and not left.variables:
         left, sign, right = right, "<", left
     if fact.term.size > 2000:
         return "(a very long inequality)"
@@ -71,9 +74,9 @@ def _end(end: Bound | None, side: int) -> str:
 def _reason(rule: Rule, premises: list[Goal]) -> str:
     match rule:
         case rules.Subdivide():
-            return "enclose it, piece by piece, in intervals with guaranteed error bounds"
+            return "bound it piece by piece, with guaranteed error bounds"
         case rules.Sweep():
-            return "enclose it, box by box, in intervals with guaranteed error bounds"
+            return "bound it box by box, with guaranteed error bounds"
         case rules.Expand(x, end, side, _):
             return f"the leading term as {x} -> {_end(end, side)} outweighs the rest"
         case rules.Simplify():
@@ -155,7 +158,8 @@ def outline(replays: list[Steps], auxiliaries: Auxiliaries) -> list[str]:
     for _, goal, proof, premises in _walk(replays):
         rule = proof.rule if proof else rules.Evident()
         algebra |= not isinstance(rule, rules.Evident)
-        if isinstance(rule, rules.Expand | rules.Subdivide | rules.Sweep):
+        along = isinstance(rule, rules.Monotone) and len(goal.domain.variables) == 1
+        if along or isinstance(rule, rules.Expand | rules.Subdivide | rules.Sweep):
             lines.append(f"{_range(goal.domain).strip() or 'everywhere'}: {_reason(rule, premises)}")
         elif isinstance(rule, squares.Squares):
             lines += outlined(rule, OUTLINE_WIDTH)

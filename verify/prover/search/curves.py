@@ -22,6 +22,10 @@ PIECES = 1500
 
 def curve_moves(goal: Goal, x: str) -> Iterator[Move]:
     """The next thing to do: an end that is still delicate, or else the middle."""
+    for side in (1, -1):  # an end that only just avoids a delicate point at 0
+        end = goal.domain.end(x, side)
+        if end and 0 < (end.end.rational or 0) * side < fmpq(1, 10**5) and _delicate(goal.term, x, ZERO):
+            yield Move(Forget((end.fact,), kept=(Fact(variable(x) * side, True),)))
     for side in (1, -1):
         end = goal.domain.end(x, side)
         if end is None or _delicate(goal.term, x, end.end):
@@ -35,10 +39,6 @@ def curve_moves(goal: Goal, x: str) -> Iterator[Move]:
             if move:
                 yield move
                 return
-    for side in (1, -1):  # an end that only just avoids a delicate point at 0
-        end = goal.domain.end(x, side)
-        if end and 0 < (end.end.rational or 0) * side < fmpq(1, 10**5) and _delicate(goal.term, x, ZERO):
-            yield Move(Forget((end.fact,), kept=(Fact(variable(x) * side, True),)))
     outcome = subdivide(Fact(goal.term, goal.strict), goal.domain, PIECES)
     if outcome.stuck is None:
         yield Move(Subdivide(PIECES))
