@@ -17,7 +17,7 @@ from verify.formula.latex.spellings import GREEK
 from verify.formula.tree import Assertion, Node
 from verify.models.meaning import polynomials, reals
 from verify.models.meaning.arithmetic import EXACT, Array, outcomes
-from verify.models.meaning.confirmation import Failure
+from verify.models.meaning.confirmation import Failure, arrays_in
 from verify.models.meaning.evaluation import Model
 from verify.models.meaning.forms import is_call
 from verify.models.meaning.functions import Function, Polynomial, Spline
@@ -179,6 +179,8 @@ class _Writer:
             yield "; ".join(parts) + ("; they are independent" if len(self.used) > 1 else "")
 
     def function(self, f: Function, symbol: Node) -> str:
+        if any(map(self.model.chance.sources, arrays_in(f))):
+            return "as the conditions say"
         if isinstance(f, Polynomial):
             names = [f"x_{k + 1}" for k in range(f.linear.shape[-2])] if f.linear.shape[-2] > 1 else ["x"]
             rows = []
@@ -212,6 +214,8 @@ class _Writer:
         return _sum([*terms, (self.number(f.offset.item()), "")])
 
     def set(self, over: Set, rank: int) -> str:
+        if any(map(self.model.chance.sources, arrays_in(over))):
+            return "as the conditions say"
         if isinstance(over, Finite):
             present = [x for x, there in over.items() if there is None or EXACT.certain(there)]
             return "{" + ", ".join(dict.fromkeys(_text(self.entries(x, rank)) for x in present)) + "}"

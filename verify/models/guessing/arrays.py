@@ -13,6 +13,7 @@ import numpy as np
 from verify.formula.tree import LOEWNER, Node
 from verify.models.guessing.genes import FAR
 from verify.models.guessing.rules import HOLE, RAW, Rule
+from verify.models.meaning import matrices
 from verify.models.meaning.arithmetic import Arithmetic, Array, transposed
 from verify.models.meaning.calls import averaged
 from verify.models.meaning.forms import is_call
@@ -239,6 +240,7 @@ def _symmetric(member: Member, shape: tuple[int, ...]) -> Array | None:
     root, unit = member.choose("root", shape), n.identity(shape[-1])
     if not orders:
         return root + transposed(root)
+    member.model.meter.spend(matrices.cost(n, "matmul", root))
     square = n.matmul(root, transposed(root))
     if any(sign in "≺≻" for sign, _ in orders):
         square = square + unit * member.choose("floor", (1, 1), n.constant(0), open_=(True, False))

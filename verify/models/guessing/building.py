@@ -75,6 +75,8 @@ class Builder:
             )
         except Undefined:
             raise Unsettled("a symbol could not be given a value") from None
+        except RecursionError:
+            raise Unsettled("the conditions define a symbol by too long a chain of others") from None
         finally:
             self._open.discard(key)
 

@@ -188,6 +188,8 @@ class Floats:
         return self.absolute(x) if x.shape[-3:-1] == (1, 1) else self.root(self.total(x * x))
 
     def matmul(self, a: Array, b: Array) -> Array:
+        if max(a.size, b.size) * min(a.shape[-2], b.shape[-2]) > 2e6:
+            raise Unsettled("the model is too large")
         return self.total(a[..., :, :, None, :] * b[..., None, :, :, :], -3)[..., 0, :, :]
 
 

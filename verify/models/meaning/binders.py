@@ -119,6 +119,8 @@ def _over_range(model: Model, node: Node, indices: range, scope: Scope) -> Array
 
 def _over_points(model: Model, node: Node, over: Finite, scope: Scope) -> Any:
     n, (bound, _, body), name = model.numbers, node.args, node.text
+    count = len(over.points)
+    model.meter.spend(20 * count * (1 if over.distinct or name not in ("sum", "prod") else 1 + count / 2))
     over = over.once if name in ("sum", "prod") else over
     if not over.points:
         return over if name in ("such", "argmin", "argmax") else _of_nothing(model, node, scope)

@@ -202,11 +202,18 @@ def _integral(x: Any, spend: Callable[[float], None]) -> Any:
     if not unknowns(x):
         return x
     steps, (z,) = list(parts(x)), x.unknowns
-    normal = z.law == "normal"
+    normal, obstacles = z.law == "normal", list[Unsettled]()
     reach, rest = _tail(steps) if normal else (1, arb(0))
 
     def integrand(point: acb, analytic: bool) -> acb:
-        spend(8 * len(steps))
+        try:
+            return acb(0) if obstacles else value_at(point, analytic)
+        except Unsettled as error:  # it must not be raised through Arb
+            obstacles.append(error)
+            return acb(0)
+
+    def value_at(point: acb, analytic: bool) -> acb:
+        spend(8 + 4 * len(steps))
         values: dict[Real, acb] = {z: point}
         for part in steps[1:]:
             args = [values[arg] if unknowns(arg) else acb(ball(arg)) for arg in part.args]
@@ -219,6 +226,8 @@ def _integral(x: Any, spend: Callable[[float], None]) -> Any:
     with ctx.workprec(64):
         options = {"rel_tol": 2**-30, "abs_tol": 2**-110, "eval_limit": 6000}
         result = sum(acb.integral(integrand, a, b, **options) for a, b in itertools.pairwise(cuts))
+    if obstacles:
+        raise obstacles[0]
     wide = result.real + arb(0, rest.upper())
     if not wide.is_finite():
         raise Unsettled("an integral could not be enclosed")

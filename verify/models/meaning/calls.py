@@ -95,7 +95,12 @@ _ON_VALUES: dict[str, Callable[..., Any]] = {
 def evaluated(model: Model, node: Node, scope: Scope) -> Any:
     n, name, args = model.numbers, node.text, node.args
     if name in _ON_VALUES:
-        return _ON_VALUES[name](n, *[model.value(arg, scope) for arg in args])
+        values = [model.value(arg, scope) for arg in args]
+        if name in matrices.EFFORT:
+            model.meter.spend(matrices.cost(n, name, *values))
+        for count in (len(x.points) for x in values if isinstance(x, Finite)):
+            model.meter.spend(25 * count * (count / 2 if name in ("size", "subset", "project") else 1))
+        return _ON_VALUES[name](n, *values)
     if name in FUNCTIONS:
         return n.function(name, *[model.value(arg, scope) for arg in args])
     if name in QUALITIES:

@@ -105,17 +105,17 @@ def certify(
     return frozen
 
 
-def _arrays(value: Any) -> Iterable[Array]:
+def arrays_in(value: Any) -> Iterable[Array]:
     if isinstance(value, np.ndarray):
         yield value
     elif isinstance(value, Set | Function | tuple | list):
         for part in value if isinstance(value, tuple | list) else vars(value).values():
-            yield from _arrays(part)
+            yield from arrays_in(part)
 
 
 def _has_type(model: Model, symbol: Node, value: Any) -> bool:
     type_ = symbol.declared
-    for x in _arrays(value):
+    for x in arrays_in(value):
         if x.shape[-1] != 1 or any(
             x.shape[axis] > 1 for axis in range(-x.ndim, -3) if axis not in outcomes(x)
         ):
@@ -127,7 +127,7 @@ def _has_type(model: Model, symbol: Node, value: Any) -> bool:
         if model.chance.sources(x) and not type_.random:
             return False
     if isinstance(value, Spline):
-        arrays = [value.slope, value.curvature, *_arrays(value.knots)]
+        arrays = [value.slope, value.curvature, *arrays_in(value.knots)]
         return all(x.shape[-3:-1] == model.shape(type_.parts[0], {}) for x in arrays)
     if isinstance(value, Polynomial):
         return value.shape == model.shape(type_.parts[-1], {})

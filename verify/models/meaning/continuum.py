@@ -77,6 +77,27 @@ def _at(model: Model, body: Node, name: str, x: Array, scope: Scope) -> Array:
 
 def _such(model: Model, name: str, over: Set, test: Node, scope: Scope) -> Set:
     n = model.numbers
+    if isinstance(over, Integers):
+        ends = [over.low, over.high]
+        for link in (x for part in conjuncts(test) if part.kind == "relation" for x in links(part)):
+            for side, (own, other) in enumerate((link.args, link.args[::-1])):
+                if (
+                    own.kind == "variable"
+                    and own.text == name
+                    and name not in other.free
+                    and link.signs[0][0] in "<>"
+                ):
+                    end = np.nan_to_num(n.approximate(model.value(other, scope)))
+                    if ("<" in link.signs[0]) != bool(side):
+                        ends[1] = min(ends[1], math.ceil(min(end.max(), 1e6)))
+                    else:
+                        ends[0] = max(ends[0], math.floor(max(end.min(), -1e6)))
+        if math.isfinite(ends[1] - ends[0]):
+            listed = Integers(
+                n, over.shape, ends[0], ends[1] if n.exact else min(ends[1], ends[0] + 64)
+            ).listed()
+            return listed.filtered([_at(model, test, name, x, scope) for x in listed.points])
+        over = Integers(n, over.shape, *ends)
     if isinstance(over, Box) and over.low is None and over.high is None and test.signs == ("<=",):
         size, radius = test.args
         if is_call(size, "norm", "norminf", "abs") and size.args[0].text == name and name not in radius.free:
@@ -224,6 +245,7 @@ def _probed(model: Model, over: Set, scope: Scope, measure: Callable[[Array], Ar
         except Undefined:
             raise Unsettled("a term may be undefined") from None
         floats = np.where(n.approximate(n.indicator(inside)) > 0, n.approximate(heights), np.inf)
+        floats = floats + 0 * shares[..., :1, :1, :]
         floats, heights, shares = (along(x[None], -floats.ndim - 1)[0] for x in (floats, heights, shares))
         best = floats.argmin(axis, keepdims=True)
         found = np.take_along_axis(floats, best, axis)

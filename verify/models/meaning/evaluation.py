@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -17,6 +18,7 @@ from verify.models.meaning import binders, calls, matrices
 from verify.models.meaning.arithmetic import Arithmetic, Array
 from verify.models.meaning.chance import Chance
 from verify.models.meaning.forms import is_call, is_infinite, rewritten
+from verify.models.meaning.functions import Formula, Function
 from verify.models.meaning.reals import Undefined, Unsettled, unknowns
 from verify.models.meaning.scopes import Beyond, Bound, Index, Key, Scope
 from verify.models.meaning.sets import Box
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
     from verify.models.meaning.continuation import Continuation
 
 LARGEST_ARRAY = 3_000_000
+MISTYPED = "a part does not have the type that its place needs"
 
 
 @dataclass(eq=False)
@@ -65,6 +68,8 @@ class Model:
         except Undefined as error:
             error.part = error.part or node
             raise
+        except (TypeError, AttributeError, ValueError) as error:  # a lenient reading may be ill typed
+            raise Unsettled(MISTYPED) from error
         size = result.size if isinstance(result, np.ndarray) else 1
         if size > self.widest:
             self.widest = size
@@ -187,13 +192,22 @@ class Model:
         k = indices.index(None)
         positions = self.numbers.positions(self.value(node.args[k], scope))
         wanted, places = np.unique(positions, return_inverse=True)
-        self.meter.spend(4 * len(wanted))
+        self.meter.spend(10 * len(wanted) + positions.size / 10)
         options = [self._indexed(node, [*indices[:k], int(i), *indices[k + 1 :]], scope) for i in wanted]
+
+        def picked(values: list[Array]) -> Array:
+            size = len(values) * math.prod(np.broadcast_shapes(*{x.shape for x in values}))
+            if size > LARGEST_ARRAY:
+                raise Unsettled("the model is too large")
+            self.meter.spend(size / 100)
+            x = self.numbers.picked(values, places.reshape(positions.shape))
+            return x if self.numbers.exact else x + 0 * self.value(node.args[k], scope)
+
+        if isinstance(options[0], Function):
+            return Formula(self.numbers, lambda *args: picked([f(*args) for f in options]))
         if not isinstance(options[0], np.ndarray):
-            raise Unsettled("the index of a function or a set varies")
-        return self.numbers.picked(options, places.reshape(positions.shape)) + 0 * self.value(
-            node.args[k], scope
-        )
+            raise Unsettled("the index of a set varies")
+        return picked(options)
 
     def _product(self, node: Node, scope: Scope) -> Array:
         n = self.numbers
@@ -234,6 +248,7 @@ class Model:
             return n.truth(sign == "!=" or sign[0] == ("<" if rises else ">"))
         a, b = self.value(left, scope), self.value(right, scope)
         if sign in LOEWNER:
+            self.meter.spend(matrices.cost(n, "order", a, b))
             return matrices.dominates(n, *((a, b) if sign in "≻⪰" else (b, a)), strictly=sign in "≺≻")
         if sign not in ("==", "!="):
             return n.compare(a, sign, b, self._scale(left, right, scope))

@@ -9,6 +9,28 @@ from verify.models.meaning import reals
 from verify.models.meaning.arithmetic import EXACT, ROUNDING, TIE, Arithmetic, Array, transposed
 from verify.models.meaning.reals import ONE, ZERO, Undefined, Unsettled
 
+EFFORT = {
+    "inverse": 3,
+    "det": 2,
+    "eigmax": 5,
+    "eigmin": 5,
+    "spectral": 6,
+    "matmul": 1,
+    "weighted": 1,
+    "order": 5,
+}
+
+
+def cost(numbers: Arithmetic, operation: str, *arrays: Array) -> float:
+    """In steps."""
+    size, side = (
+        max(x.size for x in arrays),
+        min(x.shape[-2] for x in arrays) if operation in ("matmul", "weighted") else arrays[0].shape[-2],
+    )
+    return EFFORT[operation] * (
+        size * side * (2 + side / 4) if numbers.exact else 12 + size * (0.02 + side / 400)
+    )
+
 
 def _each_matrix(function: Callable[[Any], Any], a: Array) -> Array:
     """The function gives a matrix. In floats it takes a whole stack, and never sees a NaN."""

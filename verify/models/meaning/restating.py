@@ -7,6 +7,7 @@ from itertools import permutations
 from verify.formula.linear import linear
 from verify.formula.operations import MEANS, is_random, type_of, whole_space
 from verify.formula.tree import (
+    INFINITY,
     Assertion,
     Node,
     call,
@@ -215,7 +216,7 @@ def _pooled(assertion: Assertion) -> Assertion | None:
                 body = alone(body) if is_single(body) and not spread else body
                 yield (
                     under(binders, body)
-                    if any(x.args[0].text in body.free or not is_call(x.args[1], "range") for x in binders)
+                    if any(x.args[0].text in body.free or not _is_plain_range(x.args[1]) for x in binders)
                     else body
                 )
 
@@ -243,6 +244,11 @@ def steadied(assertion: Assertion) -> Assertion:
         )
 
     for _, body in pieces:
+        names -= {
+            x.text
+            for x in body.walk()
+            if x.kind == "indexed" and not all(is_symbol(i) or linear(i) is not None for i in x.args)
+        }
         if any(is_call(part, "independent") for part in body.walk()):
             names -= {part.text for part in body.walk() if part.declared.random}
     for binders, body in pieces * 3:
@@ -258,7 +264,11 @@ def steadied(assertion: Assertion) -> Assertion:
     for binders, body in pieces:
         body = steady(body)
         for outer in reversed(binders):
-            if outer.args[0].text in body.free or not is_call(outer.args[1], "range"):
+            if outer.args[0].text in body.free or not _is_plain_range(outer.args[1]):
                 body = under((steady(outer),), body)
         conditions.append(body)
     return Assertion(steady(assertion.claim), tuple(dict.fromkeys(conditions)))
+
+
+def _is_plain_range(over: Node) -> bool:
+    return is_call(over, "range") and all(end == INFINITY or linear(end) is not None for end in over.args)
