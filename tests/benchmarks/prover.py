@@ -1,6 +1,5 @@
 """The prover beside z3, cvc5, triples, Codac and Hypothesis. An argument shortens each collection."""
 
-import contextlib
 import importlib.util
 import json
 import math
@@ -17,7 +16,6 @@ from typing import NamedTuple
 from tests.benchmarks.harness import peak_megabytes, print_table, seconds
 from tests.benchmarks.prover_peers import PEERS, Unsupported
 from tests.prover.oracle import problems
-from verify import VerifyError
 from verify.prover import prove
 from verify.prover.posing import pose
 from verify.prover.work import budget
@@ -55,8 +53,12 @@ def verdict_of(tool, problem):
 
 def attempt(tool, problem):
     start, verdict = time.perf_counter(), "undecided"
-    with contextlib.suppress(Unsupported, VerifyError):
+    try:
         verdict = verdict_of(tool, problem)
+    except Unsupported:
+        pass
+    except Exception as error:
+        print(f"{tool} failed on {problem['id']}: {error!r:.200}", file=sys.stderr)
     return verdict, time.perf_counter() - start
 
 

@@ -132,12 +132,12 @@ def codac(goal, limit):
         "number": lambda q: c.ScalarExpr(number(q)),
         "pi": lambda: c.ScalarExpr(c.Interval.pi()),
     }
-    xs, deadline = c.VectorVar(len(names(goal))), time.perf_counter() + limit
+    xs, deadline = c.VectorVar(max(len(names(goal)), 1)), time.perf_counter() + limit
     leaves = {x: c.ScalarExpr(xs[k]) for k, x in enumerate(names(goal))}
     terms = [-goal.term, *[fact.term for fact in goal.domain.facts]]
     functions = [c.AnalyticFunction([xs], compute(term, leaves, library)) for term in terms]
     contractors = [c.CtcInverse(f, c.Interval(0, c.oo)) for f in functions]
-    boxes = collections.deque([c.IntervalVector(len(leaves))])
+    boxes = collections.deque([c.IntervalVector(len(leaves)) if leaves else c.IntervalVector([0])])
     while boxes:
         box = boxes.popleft() if deadline - time.perf_counter() > 0.9 * limit else boxes.pop()
         for contractor in contractors:

@@ -293,6 +293,7 @@ def _recognised(rows: Array, scale: Array) -> dict[int, list[fmpq]]:
         rows -= np.outer(rows[:, pivot], unit)
         rows[k] = unit
     spend(10 * rows.size)
+    rows[np.abs(rows) < 0.01] = 0
     return {
         pivot: [
             simplest(_fraction((x - 3e-4) * f), _fraction((x + 3e-4) * f))

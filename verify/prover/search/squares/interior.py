@@ -53,7 +53,7 @@ def solve(tensors: list[Array], wanted: Array) -> Solution | None:
 
 def _iterate(blocks: list[Array], b: Array, price: int) -> Solution | None:
     xs = [np.tensordot(b, a, 1) + 2 * np.eye(a.shape[1]) for a in blocks] + [np.full((1, 1), 2.0)]
-    blocks = [*blocks, -sum(np.trace(a, axis1=1, axis2=2) for a in blocks).reshape(-1, 1, 1)]
+    blocks = [*blocks, -_applied(blocks, [np.eye(a.shape[1]) for a in blocks]).reshape(-1, 1, 1)]
     order, y = sum(map(len, xs)), np.zeros(len(b))
     zs = [np.eye(len(x)) / order for x in xs]
     objective = [np.zeros_like(x) for x in xs[:-1]] + [np.ones((1, 1))]
@@ -80,7 +80,7 @@ def _iterate(blocks: list[Array], b: Array, price: int) -> Solution | None:
 
 
 def _applied(blocks: list[Array], xs: list[Array]) -> Array:
-    return np.sum([a.reshape(len(a), -1) @ x.ravel() for a, x in zip(blocks, xs, strict=True)], axis=0)
+    return sum((a.reshape(len(a), -1) @ x.ravel() for a, x in zip(blocks, xs, strict=True)), np.zeros(1))
 
 
 def _advanced(
@@ -98,7 +98,7 @@ def _advanced(
     def direction(aims: list[Array]) -> tuple[list[Array], Array, list[Array]]:
         """Newton's step towards X Z = aim."""
         pulls = [(aim - x @ gap) @ w for aim, x, gap, w in zip(aims, xs, gaps, inverses, strict=True)]
-        dy = np.linalg.solve(schur, b - _applied(blocks, pulls))
+        dy = np.linalg.solve(schur, b - _applied(blocks, pulls)).astype(float)
         shifts = [(dy @ a.reshape(len(b), -1)).reshape(a.shape[1:]) for a in blocks]
         dxs = [p - x + x @ shift @ w for p, x, shift, w in zip(pulls, xs, shifts, inverses, strict=True)]
         return (

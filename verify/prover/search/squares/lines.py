@@ -9,7 +9,7 @@ from verify.prover.kernel.domains import Domain
 from verify.prover.kernel.functions import derivative, log, put, replace
 from verify.prover.kernel.goals import Goal
 from verify.prover.kernel.squares import Squares
-from verify.prover.kernel.terms import ONE, ZERO, Term, factors, summands, total, variable
+from verify.prover.kernel.terms import ONE, ZERO, Term, add, factors, summands, total, variable
 from verify.prover.printing import shown
 from verify.prover.search.constraints import loosenings
 from verify.prover.search.plans import Move
@@ -48,9 +48,9 @@ def _alone(goal: Goal) -> Move | None:
 
 def _as_sum(tie: Term) -> Term:
     """A constraint on a product, in logarithms."""
-    parts = [(part, weight) for part, weight in summands(tie) if part is not ONE]
-    if len(parts) == 1 and parts[0][0].op == "product":
-        return total(log(base) * power for base, power in factors(parts[0][0])[1]) * parts[0][1]
+    parts = [part for part, _ in summands(tie) if part is not ONE]
+    if len(parts) == 1 and parts[0].op == "product":
+        return add((log(base), power) for base, power in factors(parts[0])[1])
     return tie
 
 

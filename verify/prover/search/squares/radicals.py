@@ -214,7 +214,7 @@ def _weights(
     def spread(term: Term) -> Array:
         return np.array([evaluated(term, cloud) for cloud in clouds])
 
-    def slack(weights: Array, at: Array | slice | list[int]) -> Array:
+    def slack(weights: Array, at: slice | list[int]) -> Array:
         spend(30 + weights.size // 40)
         with np.errstate(all="ignore"):
             points = weights / weights.sum(axis=-2, keepdims=True)

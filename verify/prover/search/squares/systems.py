@@ -179,8 +179,10 @@ def equations_of(domain: Domain) -> list[Term]:
 
 def generators_of(algebra: Quotients) -> list[Term]:
     """What the generators stand for."""
-    require(all(algebra.quotient(base)[1].is_one() for base in algebra.roots))
-    return [*[base ** fmpq(1, order) for base, order in algebra.roots.items()], *algebra.atoms]
+    meanings = [*algebra.roots, *algebra.atoms]
+    for index, (base, order) in reversed(list(enumerate(algebra.roots.items()))):
+        meanings[index] = base ** fmpq(1, order) * as_term(algebra.quotient(base)[1], meanings)
+    return meanings
 
 
 @cached
@@ -222,7 +224,7 @@ def _cleared(algebra: Quotients, goal: Goal, meanings: list[Term]) -> tuple[Poly
     top, bottom = top / common, bottom / common
     spend(100 + 20 * (len(top) + len(bottom)))
     content, pieces = bottom.factor()
-    top, multipliers = top / content, []
+    top, multipliers = top / content, list[Term]()
     for piece, count in pieces:
         term = as_term(piece, meanings)
         side = sign(term, goal.domain, False) or guess_sign(term, goal.domain)

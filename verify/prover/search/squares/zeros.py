@@ -90,7 +90,7 @@ def zeros_of(system: System) -> list[Zero] | None:
 
 def _lines(system: System) -> Iterator[tuple[tuple[int, ...], int]]:
     size = len(system.meanings)
-    marks = [(0, 1, 2) if i in system.signs else (0, 1, -1) for i in range(size)]
+    marks: list[tuple[int, ...]] = [(0, 1, 2) if i in system.signs else (0, 1, -1) for i in range(size)]
     if size > 4:
         marks = [row[:2] for row in marks]
     lines = [
