@@ -30,7 +30,7 @@ def identity(rule: Squares, width: int | None = None) -> str:
         pieces = [_part(part, rule.facts) for part in rule.parts] + [shown(rule.rest)] * (
             rule.rest is not ZERO
         )
-        times = "" if scale is ONE else f" times {_bracketed(scale)}"
+        times = "" if scale is ONE else f" times {_bracketed(scale) if scale.op == 'sum' else shown(scale)}"
         text = f"{subject}{times} is {' + '.join(pieces) or 0}"
         if width is None or len(text) <= width:
             return f"{rule.name}: {text}" if rule.name else text
@@ -49,10 +49,17 @@ def outlined(rule: Squares, width: int) -> list[str]:
 
 
 def _part(part: Part, facts: tuple[Term, ...]) -> str:
+    """Each factor stays as it is, so that its sign can be seen."""
     coefficient, powers, root = part
-    pairs = [(fact, fmpq(power)) for fact, power in zip(facts, powers, strict=True)]
-    return _bracketed(multiply([*pairs, (root, fmpq(2))]) * coefficient)
+    pairs = [
+        (fact, power)
+        for fact, power in (*zip(facts, powers, strict=True), (root, 2))
+        if power and fact is not ONE
+    ]
+    row = [_bracketed(base) + f"^{power}" * (power > 1) for base, power in pairs]
+    top = [str(coefficient.p)] * (coefficient.p != 1 or not row)
+    return "*".join(top + row) + f"/{coefficient.q}" * (coefficient.q != 1)
 
 
 def _bracketed(term: Term) -> str:
-    return f"({shown(term)})" if term.op == "sum" and len(term.args) > 1 else shown(term)
+    return shown(term) if term.op == "variable" else f"({shown(term)})"

@@ -90,7 +90,7 @@ class Inquiry:
             if self.witness or (self.gap and effort):
                 return self.conclusion("")
             if not self.gap:
-                self._prove_algebraic(*((12 * share, len(PRICES)) if effort else (2 * share, 2)))
+                self._prove_algebraic(*((12 * share, len(PRICES)) if effort else (share // 2, 1)))
                 self._prove_open(4 * share, DEEPEST)
             with allowance(share):
                 self._find_point(effort)

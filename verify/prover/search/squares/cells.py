@@ -34,7 +34,9 @@ def by_cells(goal: Goal, most: float) -> Move | None:
     rankings = _rankings(order) if order else []
     if not order or not rankings:
         return _certified(whole, most, True)
-    if move := _certified(whole, most / 8 if len(rankings) < 3 else most, False):
+    if whole.squared and (move := _certified(whole, most, True)):  # an order would bring back odd powers
+        return move
+    if move := _certified(whole, most / 4 if len(rankings) < 3 else most, False):
         return move
     ordered = _ranked(goal, rankings, most / len(rankings) ** 0.5)
     if ordered is None:

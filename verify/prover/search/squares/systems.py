@@ -57,6 +57,7 @@ class System:
     equations: tuple[Polynomial, ...]
     multipliers: tuple[Term, ...]
     given_equations: tuple[Term, ...]
+    squared: bool = False  # whether the coordinates stand for squares
 
     @property
     def degree(self) -> int:
@@ -213,7 +214,7 @@ def system_of(goal: Goal) -> System:
     system = System(
         target, goal.strict, tuple(meanings), tuple(constraints), tuple(equations), multipliers, tuple(zeros)
     )
-    return _straightened(_eliminated(_homogeneous(system)))
+    return _straightened(_eliminated(_homogeneous(_deflated(system))))
 
 
 def _cleared(algebra: Quotients, goal: Goal, meanings: list[Term]) -> tuple[Polynomial, tuple[Term, ...]]:
@@ -236,6 +237,22 @@ def _cleared(algebra: Quotients, goal: Goal, meanings: list[Term]) -> tuple[Poly
         if len(piece) < 30 and (side := sign(term := as_term(piece, meanings), goal.domain)):
             top, multipliers = top / (piece * side) ** count, [*multipliers, (term * side) ** -count]
     return top, tuple(multipliers)
+
+
+def _deflated(system: System) -> System:
+    """If only even powers occur, take the squares as coordinates."""
+    ties = tuple(c for c in system.constraints if c.polynomial not in system.coordinates)
+    polynomials = [system.target, *system.equations, *[c.polynomial for c in ties]]
+    used = {i for p in polynomials for i, degree in enumerate(p.degrees()) if degree > 0}
+    if not used or any(n % 2 for p in polynomials for powers in p.monoms() for n in powers):
+        return system
+    squares = [meaning**2 for meaning in system.meanings]
+    signs = [
+        Constraint(system.coordinates[i], squares[i], i in system.signs and system.signs[i].strict)
+        for i in sorted(used)
+    ]
+    halved = replace(system, constraints=ties).mapped(lambda p: p.deflate([2] * len(squares)), squares)
+    return replace(halved, constraints=(*halved.constraints, *signs), squared=True)
 
 
 def _homogeneous(system: System) -> System:
