@@ -25,6 +25,7 @@ from verify.prover.search.plans import Move
 from verify.prover.search.sampling import guess_sign, plausible, values
 from verify.prover.search.solving import collected, roots
 
+LONG_POINT = 30  # putting in a longer one makes every later step slow
 ELEMENTARY = ("exp", "log", "sin", "cos", "atan", "erfc")
 FUNCTIONS = (*ELEMENTARY, "psi", "integral", *SPECIAL)
 
@@ -56,13 +57,13 @@ def plain_slopes(goal: Goal, x: str) -> Iterator[Move]:
         return
     slope = normal(derivative(goal.term, x), goal.domain)
 
-    def downhill(part: Goal) -> Move | None:
+    def evidently(part: Goal) -> Move | None:
         if side := sign(slope, part.domain, False):
             steep = part.strict and bool(sign(slope, part.domain))
             return Move(Monotone(x, part.domain.end(x, side), side, steep))
         return None
 
-    if move := downhill(goal):
+    if move := evidently(goal):
         yield move
     elif (
         len(
@@ -73,7 +74,7 @@ def plain_slopes(goal: Goal, x: str) -> Iterator[Move]:
         == 1
     ):
         rule = Split(x, points[0])
-        if all(follows := tuple(map(downhill, rule.premises(goal)[:2]))):
+        if all(follows := tuple(map(evidently, rule.premises(goal)[:2]))):
             yield Move(rule, 0, follows)
 
 
@@ -159,8 +160,12 @@ def _along(goal: Goal, x: str) -> Iterator[Move]:
             yield Move(Concave(x, low, high, steep))
     for point in itertools.islice(stationary(goal, x, slope), 2):
         rule = Split(x, point)
-        follows = tuple(next(_to_an_end(half, x, point), None) for half in rule.premises(goal)[:2])
-        yield Move(rule, int(not any(follows)), follows)
+        follows = tuple(downhill(half, x, point) for half in rule.premises(goal)[:2])
+        yield Move(rule, int(not any(follows)) + int(point.size > LONG_POINT), follows)
+
+
+def downhill(goal: Goal, x: str, point: Term) -> Move | None:
+    return next(_to_an_end(goal, x, point), None)
 
 
 def _to_an_end(goal: Goal, x: str, point: Term | None = None) -> Iterator[Move]:

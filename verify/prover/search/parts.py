@@ -8,11 +8,12 @@ from flint import fmpq
 from verify.prover.kernel.domains import Fact
 from verify.prover.kernel.functions import replace
 from verify.prover.kernel.goals import Goal, conditions
-from verify.prover.kernel.rules import Between, Forget, Generalise, Rule
+from verify.prover.kernel.rules import Between, Forget, Generalise, Rule, Split
 from verify.prover.kernel.terms import ONE, ZERO, Term, factors, subterms, summands, total, variable
-from verify.prover.search.calculus import FUNCTIONS, at_roots
+from verify.prover.search.calculus import FUNCTIONS, downhill
 from verify.prover.search.plans import Move, chain
-from verify.prover.search.sampling import plausible
+from verify.prover.search.sampling import guess_sign, plausible
+from verify.prover.search.solving import roots
 
 HIGH_POWER = 5
 
@@ -86,8 +87,21 @@ def separations(goal: Goal) -> Iterator[Move]:
             if plausible(rest := goal.term - group, goal.strict, goal.domain):
                 yield Move(Between(rest), 1)
                 return
-            if len(summands(rest)) == 2:  # then at least on one side of its root
-                for move in at_roots(goal, rest, 1):
-                    assert move.rule
-                    sides = [plausible(rest, goal.strict, g.domain) for g in move.rule.premises(goal)[:2]]
-                    yield move._replace(then=tuple(Move(Between(rest)) if s else None for s in sides))
+            if len(summands(rest)) == 2:
+                yield from _beyond_root(goal, rest)
+
+
+def _beyond_root(goal: Goal, rest: Term) -> Iterator[Move]:
+    """The rest suffices on one side of its root. On the other, the whole term may grow from there."""
+    for x in sorted(rest.variables):
+        for root in roots(rest, x, goal.domain):
+            if guess_sign(variable(x) - root, goal.domain) is None:
+                halves = Split(x, root).premises(goal)[:2]
+                follows = [
+                    Move(Between(rest))
+                    if plausible(rest, goal.strict, half.domain)
+                    else downhill(half, x, root)
+                    for half in halves
+                ]
+                yield Move(Split(x, root), 1, tuple(follows))
+                return
