@@ -5,15 +5,18 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from verify.models.meaning.identities import tally
 from verify.models.meaning.reals import Unsettled
 
 
 class Meter:
     def __init__(self) -> None:
         self.spent, self.limit, self.deadline = 0.0, math.inf, math.inf
+        tally.steps = 0
 
     def spend(self, steps: float) -> None:
-        self.spent += steps
+        self.spent += steps + tally.steps
+        tally.steps = 0
         if self.spent > self.limit or self.late():
             raise Unsettled("the work ran out")
 

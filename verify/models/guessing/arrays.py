@@ -97,7 +97,9 @@ def array(member: Member) -> Array:
             above = n.add(x, -limits.low)
             above = n.where(n.sign_is(n.total(above), ">"), above, n.constant(1))
             x = limits.low + above * n.divide(1 - n.total(limits.low + 0 * above), n.total(above))
-    for kind, fit in (("root", _on_plane), ("mean", _with_mean), ("gauge", _with_gauge)):
+    with suppress(Unsettled):
+        x = _in_subspace(member, x) if member.type.shape else x
+    for kind, fit in (("root", _in_half_space), ("mean", _with_mean), ("gauge", _with_gauge)):
         for rule, scope in member.matching(kind):
             with suppress(Unsettled):
                 x = fit(member, rule, scope, x, limits)
@@ -263,13 +265,38 @@ def _wanted(n: Arithmetic, value: Array, sign: str, bound: Array) -> Array:
     return bound if sign == "==" else n.maximum(value, bound) if sign == ">=" else n.minimum(value, bound)
 
 
-def _on_plane(member: Member, rule: Rule, scope: Scope, x: Array, limits: Limits) -> Array:
-    if not member.type.shape:
-        return x
-    n, shape = member.numbers, x.shape[-3:-1]
+def _normals(member: Member, rule: Rule, scope: Scope, shape: tuple[int, ...]) -> list[tuple[Array, Array]]:
+    """Each entry of an affine tree, as its gradient and its value at 0."""
+    n = member.numbers
     units = n.lift(np.eye(shape[0] * shape[1], dtype=int).reshape(-1, *shape, 1))
-    origin, value = (_at(member, rule.trees[0], scope, point) for point in (n.filled(0, shape), x))
-    normal = n.assembled([n.add(_at(member, rule.trees[0], scope, unit), -origin) for unit in units], shape)
+    origin = _at(member, rule.trees[0], scope, n.filled(0, shape))
+    rises = [n.add(_at(member, rule.trees[0], scope, unit), -origin) for unit in units]
+    spots = [(..., slice(i, i + 1), slice(j, j + 1), slice(None)) for i, j in np.ndindex(origin.shape[-3:-1])]
+    member.model.meter.spend(3 * len(spots) * len(units))
+    return [(n.assembled([rise[spot] for rise in rises], shape), origin[spot]) for spot in spots]
+
+
+def _in_subspace(member: Member, x: Array) -> Array:
+    """The nearest point that meets all the linear equations, by Gram and Schmidt."""
+    n, shape, done = member.numbers, x.shape[-3:-1], list[tuple[Array, Array]]()
+    for rule, scope in member.matching("root"):
+        for normal, offset in _normals(member, rule, scope, shape) if rule.sign == "==" else ():
+            member.model.meter.spend(len(done) * (50 + x.size * (5 if n.exact else 0.02)))
+            for other, level in done:
+                share = n.safely_divided(n.total(normal * other), n.total(other * other))
+                normal, offset = n.add(normal, -share * other), n.add(offset, -share * level)
+            x = n.add(
+                x, -normal * n.safely_divided(n.add(n.total(normal * x), offset), n.total(normal * normal))
+            )
+            done.append((normal, offset))
+    return x
+
+
+def _in_half_space(member: Member, rule: Rule, scope: Scope, x: Array, limits: Limits) -> Array:
+    if not member.type.shape or rule.sign == "==":
+        return x
+    n, ((normal, _),) = member.numbers, _normals(member, rule, scope, x.shape[-3:-1])
+    value = _at(member, rule.trees[0], scope, x)
     move = n.add(_wanted(n, value, rule.sign, n.constant(0)), -value)
     return n.add(x, normal * n.safely_divided(move, n.total(normal * normal)))
 

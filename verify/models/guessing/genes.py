@@ -64,6 +64,9 @@ class Genes:
     _tables: dict[Slot, Array] = field(default_factory=dict)
 
     def draw(self, name: str, purpose: str, indices: tuple[Any, ...], shape: tuple[int, ...]) -> Array:
+        """Which source of chance an axis belongs to does not matter, so variables can share genes."""
+        if (core := (*[k for k in shape[:-2] if k > 1], *shape[-2:])) != shape:
+            return self.draw(name, purpose, indices, core).reshape(*shape, -1)
         slot = Slot(name, purpose, shape)
         if self.rng and indices not in self.layout.get(slot, ()):
             fresh = self.rng.uniform(-1, 1, (*shape, self.count)) * (purpose != SCALE)
@@ -86,8 +89,8 @@ class Genes:
     def chosen(self, name: str, purpose: str, indices: tuple[Any, ...], proposal: Array) -> Array:
         key = name, purpose, indices
         pinned = self.pins.get(key)
-        fits = pinned is not None and pinned.shape[:-1] == proposal.shape[:-1]
-        self.choices[key] = pinned if fits else proposal
+        fits = pinned is not None and math.prod(pinned.shape[:-1]) == math.prod(proposal.shape[:-1])
+        self.choices[key] = self.pins[key].reshape(*proposal.shape[:-1], -1) if fits else proposal
         return self.choices[key]
 
     def seen(self) -> Layout:
@@ -150,6 +153,8 @@ def scattered(layout: Layout, count: int, rng: np.random.Generator) -> Arrays:
             for row in rng.integers(count, size=count // 16):
                 z[row] = patterned(shape[1:], rng)
         arrays[slot] = z
+    for slot, z in arrays.items():
+        z[0] = 0 if slot.purpose in (SCALE, "chances") else 0.5  # the first is as plain as can be
     return arrays
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from verify.formula.tree import Assertion
-from verify.models.guessing.genes import inherit, scattered
+from verify.models.guessing.genes import SCALE, inherit, scattered
 from verify.models.guessing.ladder import Ladder, Sizes, bulk, styled
 from verify.models.guessing.plan import Plan
 from verify.models.guessing.trials import TIED, UNMET, UNUSABLE, Setting
@@ -164,6 +164,9 @@ class Hunt:
         undefined: list[Lead] = []
 
         def score(arrays: Arrays) -> Array:
+            arrays = arrays | {
+                slot: z[None].repeat(len(next(iter(arrays.values()))), 0) for slot, z in held.items()
+            }
             before, batch = self.meter.spent, setting.batch(arrays)
             scores, met = batch.scores(), batch.shortfall == 0
             if self.wants_undefined and (rows := np.flatnonzero(met & np.isnan(batch.claim))).size:
@@ -180,6 +183,8 @@ class Hunt:
         self.meter.spend(150 * len(arrays) + size * 8)
         if model:
             inherit(arrays, model.arrays)
+        held = self._held(arrays) if lane.turns > 2 and self.rng.random() < 0.4 else {}
+        arrays = {slot: z for slot, z in arrays.items() if slot not in held}
         evolution, idle = Evolution(score, arrays, self.rng, setting.most), 0
         for step in range(4 * generations + 1 if 0 < size < _GENES / 100 else 1):
             before = evolution.height
@@ -188,7 +193,7 @@ class Hunt:
                 evolution.step()
             for _ in range(2 if size and 0 < evolution.height < 0.01 else 0):
                 evolution.step()  # a wider margin leaves room to round
-            lead = Lead(lane, setting, evolution.best(), evolution.height)
+            lead = Lead(lane, setting, evolution.best() | held, evolution.height)
             if lead.score > 0:
                 yield lead
                 # The best is often extreme, and another may be easier to confirm.
@@ -196,7 +201,7 @@ class Hunt:
                     row := self.rng.choice(np.flatnonzero(evolution.scores > 0))
                 ) != evolution.scores.argmax():
                     other = {slot: z[row] for slot, z in evolution.population().items()}
-                    yield lead._replace(arrays=other, score=float(evolution.scores[row]))
+                    yield lead._replace(arrays=other | held, score=float(evolution.scores[row]))
                 lane.noise = lane.noise if lead.score < NOISE else min(3 * lane.noise, 1e-6)
                 break
             if not lane.best or lead.score > lane.best.score:
@@ -207,3 +212,17 @@ class Hunt:
             if idle > (2 + generations // 4 if step < generations else 1):
                 break
         yield from undefined
+
+    def _held(self, arrays: Arrays) -> Arrays:
+        """One number at a moderate value. A free search tends to slide to where the sides agree."""
+        names = sorted(
+            {slot.name for slot, z in arrays.items() if z[0].size == 1 and slot.purpose == "value"}
+        )
+        name = self.rng.choice(names) if names else None
+        own = {slot: z for slot, z in arrays.items() if slot.name.partition(" ")[0] == name}
+        if len(own) == len(arrays):
+            return {}
+        return {
+            slot: self.rng.uniform(-0.7, 0.7, z.shape[1:]) * (slot.purpose != SCALE)
+            for slot, z in own.items()
+        }

@@ -75,7 +75,10 @@ class Rule:
 
     @property
     def defines(self) -> bool:
-        return self.kind == "formula" or (self.kind in ("bound", "root") and self.sign == "==")
+        whole = self.kind == "bound" or (
+            self.kind == "root" and (self.entries or not self.target.declared.shape)
+        )
+        return self.kind == "formula" or bool(whole and self.sign == "==")
 
 
 def pieces(node: Node, binders: tuple[Node, ...] = ()) -> Iterator[Clause]:
@@ -235,6 +238,8 @@ def _solved(target: Node, side: Node, sign: str, other: Node, narrows: bool = Fa
     elif alone and (gauge := _gauge(side, hole)) and (other != ZERO or order > 1) and not (fits and scalar):
         if sign != ">" or other != ZERO:
             yield Rule("gauge", target, (gauge[0], other, *gauge[2:]), sign, gauge[1])  # type: ignore[arg-type]
+    elif order == 1 and sign == "==" and not scalar and not averaged and is_array(side):
+        yield Rule("root", target, (gap,), sign)
     elif fits and (order == 1 or (order == 2 and scalar)):
         yield Rule("root", target, (gap,), sign, order, narrows=narrows or order == 2)
 
@@ -259,8 +264,6 @@ def _peeled(side: Node, sign: str, other: Node) -> tuple[Node, str, Node, bool] 
                 return inner, sign, divided(other, rest), sign != "==" and bool(rest.free)
             case "/" if other != ZERO and type_of(side).kind == "number" and rest.args:
                 return inner, mirrored, divided(rest, other), sign != "=="
-    if is_call(side, "matmul") and k and sign == "==" and len(set(type_of(side.args[0]).shape)) == 1:
-        return inner, sign, call("matmul", call("inverse", side.args[0]), other), True
     if is_call(side, "log") and len(side.args) == 1:
         return inner, sign, call("exp", other), False
     if is_call(side, "sqrt"):

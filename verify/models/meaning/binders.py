@@ -93,6 +93,8 @@ def _over_range(model: Model, node: Node, indices: range, scope: Scope) -> Array
         return _of_nothing(model, node, scope)
     if len(indices) > LONGEST_RANGE:
         raise Unsettled("a range is too long")
+    if node.text == "sum" and bound.text not in body.free:
+        return model.value(body, scope) * len(indices)
     # Where the end moves with an outer index and the body does not, earlier results are carried on.
     running = any(name in scope for name in over.args[-1].free - body.free) if over.args else False
     short = len(indices) <= _SHORT or (n.exact and (len(indices) < 200 or node.text != "sum"))

@@ -122,6 +122,15 @@ def _joint_mean(x: Any, over: frozenset[Unknown], spend: Callable[[float], None]
                     (mean(replaced(x, {part: y}) * w, over | y.unknowns, spend) for y, w in ways),
                     ZERO,
                 )
+    # Two affine forms that are only compared count as their difference.
+    for part in parts(x):
+        if part.op in (">", ">=", "==", "!=", "max") and all(
+            unknowns(a) and is_affine(a, over) for a in part.args
+        ):
+            a, b = part.args
+            y = b + reals.maximum(a - b, ZERO) if part.op == "max" else reals.holds(a - b, part.op)
+            spend(200)
+            return mean(replaced(x, {part: y}), over, spend)
     raise Unsettled("a mean over several continuous variables has no closed form")
 
 

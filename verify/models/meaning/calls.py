@@ -102,7 +102,9 @@ def evaluated(model: Model, node: Node, scope: Scope) -> Any:
             model.meter.spend(25 * count * (count / 2 if name in ("size", "subset", "project") else 1))
         return _ON_VALUES[name](n, *values)
     if name in FUNCTIONS:
-        return n.function(name, *[model.value(arg, scope) for arg in args])
+        values = [model.value(arg, scope) for arg in args]
+        model.meter.spend(10 + max(x.size for x in values) * (0.3 if name == "binomial" else 0.015))
+        return n.function(name, *values)
     if name in QUALITIES:
         subject, *constant = (model.value(arg, scope) for arg in args)
         return subject.has(name, *constant)

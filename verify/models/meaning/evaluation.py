@@ -75,7 +75,7 @@ class Model:
             self.widest = size
         if size > LARGEST_ARRAY:
             raise Unsettled("the model is too large")
-        self.meter.spend(8 + size * (12 if self.numbers.exact else 0.008))
+        self.meter.spend(8 + size * (4 if self.numbers.exact else 0.008))
         self.notes[key] = result, node  # with the node, so that its id stays taken
         return result
 

@@ -2,12 +2,15 @@
 
 import heapq
 import itertools
+from types import SimpleNamespace
 from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx
 
 _ALGEBRAIC = ("add", "mul", "inverse", "sqrt")
 _MOST_TERMS = 3000
+tally = SimpleNamespace(steps=0.0)
+"""The work on exact numbers that no model has been charged for yet."""
 
 
 def vanishes(x: Any) -> bool:
@@ -16,6 +19,7 @@ def vanishes(x: Any) -> bool:
         return bool(x == 0)
     for count in (12, 40, 120, 400):
         steps, atoms, complete = _last_steps(x, count)
+        tally.steps += 40 + 12 * len(steps)
         if _numerator_is_zero(x, steps, atoms):
             return True
         if complete:
@@ -60,6 +64,7 @@ def _numerator_is_zero(x: Any, steps: list[Any], atoms: list[Any]) -> bool:
             if (len(a) + len(b)) * (len(c) + len(d)) > 20 * _MOST_TERMS:
                 return False
             top, bottom = a * d + c * b if step.op == "add" else a * c, b * d
+            tally.steps += (len(top) + len(bottom)) * (1 + ring.nvars() / 20)
             common = top.gcd(bottom)
             ratios[step] = top / common, bottom / common
             if len(top) + len(bottom) > _MOST_TERMS or top.total_degree() + bottom.total_degree() > 100:
@@ -77,6 +82,7 @@ def _without_squares(polynomial: Any, position: int, top: Any, bottom: Any) -> A
     letter, pairs = polynomial.context().gens()[position], int(polynomial.degrees()[position]) // 2
     if pairs < 1 or len(top) ** pairs > _MOST_TERMS:
         return polynomial
+    tally.steps += pairs * (20 + len(polynomial) * len(top) / 5)
     result = polynomial * 0
     for power in range(2 * pairs + 2):
         coefficient = polynomial.subs({position: 0})

@@ -3,6 +3,7 @@
 from typing import Any
 
 from verify.models.meaning import reals
+from verify.models.meaning.identities import tally
 from verify.models.meaning.reals import ONE, ZERO, Real, Unknown, Unsettled, function, parts, unknowns
 
 Monomial = tuple[Real, ...]
@@ -52,7 +53,7 @@ def expanded(x: Any, over: frozenset[Unknown]) -> dict[Monomial, Any]:
                 pairs = [*a.items(), *b.items()]
                 if part.op == "mul":
                     pairs = [(tuple(sorted(m + k, key=rank.__getitem__)), a[m] * b[k]) for m in a for k in b]
-                result = {}
+                result, tally.steps = {}, tally.steps + 5 + 2 * len(pairs)
                 for monomial, weight in pairs:
                     result[monomial] = result.get(monomial, ZERO) + weight
             polynomials[part] = result

@@ -17,7 +17,7 @@ from flint import arb, fmpq
 
 from verify.formula.functions import FUNCTIONS
 from verify.formula.tree import Node
-from verify.models.meaning.identities import vanishes
+from verify.models.meaning.identities import tally, vanishes
 from verify.numbers.scalar import on_balls
 
 BITS = 320
@@ -85,6 +85,7 @@ _known: WeakValueDictionary[tuple[Any, ...], Real] = WeakValueDictionary()
 
 def made(op: str, args: tuple[Any, ...], enclose: Callable[..., arb] | None = None) -> Any:
     """The one object for this computation. `enclose` gives its ball from those of the arguments."""
+    tally.steps += 7
     result = _known.get((op, *args))
     if result is None:
         result = Real(op, args, None)
@@ -117,6 +118,7 @@ def parts(x: Any) -> Iterator[Real]:
         if unknowns(part := pending.pop()) and part not in found:
             found[part] = None
             pending += part.args
+    tally.steps += 1.5 * len(found)
     return iter(sorted(found, key=lambda part: part.height))
 
 
@@ -128,6 +130,7 @@ def shortened(x: Any) -> Any:
 def simplest(x: Any) -> Any:
     """As a rational, if it is a short one."""
     if isinstance(x, Real) and x.ball is not None and abs(x.ball) < 1e12:
+        tally.steps += 20
         near = fmpq(*Fraction(float(x.ball)).limit_denominator(10**6).as_integer_ratio())
         if x.ball.overlaps(arb(near)) and order(x, near) == 0:
             return near
@@ -246,6 +249,7 @@ def function(name: str, *args: Any) -> Any:
         case "floor" | "ceil" if isinstance(x, fmpq):
             return fmpq(getattr(x, name)())
         case "factorial" | "binomial" if counts:
+            tally.steps += float(x) / 10 + float(x) ** 2 / 1e4
             return fmpq((math.comb if args[1:] else math.factorial)(*[int(a.p) for a in args]))
         case "log2" | "log10" | "log" if name != "log" or args[1:]:
             return _logarithm(x, args[1] if args[1:] else fmpq(int(name[3:])))
