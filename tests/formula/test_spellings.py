@@ -5,6 +5,7 @@ import pytest
 
 from tests.formula.test_latex import read_back, statement
 from verify import VerifyError
+from verify.formula.latex.printing import latex
 from verify.formula.operations import is_random
 from verify.formula.reading import read_leniently
 
@@ -41,6 +42,8 @@ RANDOM, EVENTS = r"X, Y \text{ are random variables}", r"A, B \text{ are events}
         (r"\mathbb{P}(\bigcup_{i=1}^n A_i) \le 1 ;; A_i \text{ are events}", r"\mathbb{P}(\exists i \in [n]: A_i) \le 1 ;; A_i \text{ are events}"),
         (r"\mathbb{E}[XY] = 0 ;; X, Y \overset{\text{i.i.d.}}{\sim} N(0, 1)", r"\mathbb{E}[XY] = 0 ;; X, Y \sim N(0, 1) ;; X, Y \text{ are independent}"),
         (r"\mathbb{E}[XY] = 0 ;; X, Y \text{ are independent standard normal}", r"\mathbb{E}[XY] = 0 ;; X, Y \text{ are independent} ;; X, Y \sim N(0, 1)"),
+        (r"\mathbb{E}[XY] = 0 ;; X \ge 0 \text{ is independent of } Y", r"\mathbb{E}[XY] = 0 ;; X \ge 0 ;; X, Y \text{ are independent}"),
+        (r"\sum_{i=1}^n a_i \le n ;; a_i \in [0, 1]", r"\sum_{i=1}^n a_i \le n ;; 0 \le a_i ;; a_i \le 1"),
         (r"\mathbb{E}[XYZ] = 0 ;; X, Y, Z \text{ are pairwise independent}", r"\mathbb{E}[XYZ] = 0 ;; X, Y \text{ are independent} ;; X, Z \text{ are independent} ;; Y, Z \text{ are independent}"),
     ],
 )  # fmt: skip
@@ -62,6 +65,7 @@ def test_a_spelling_means_what_the_plain_one_does(spelled, plain):
         (r"D_f(x, y) \ge 0 ;; f \text{ is convex}", "is not known"),
         (r"\langle x, e_i \rangle = x_i", "unit vector"),
         (r"\sum_{j=1}^n \delta_{ij} = 1", "Kronecker"),
+        (r"\|g_{1:T}\| \ge 0", "or define it"),
         (r"\|x\|_0 \ge 0", "at least 1"),
         (r"\gamma^{(t-1)} \le 1 ;; 0 < \gamma < 1", "may be a power"),
         (r"x^{k+1} \le 1 ;; x^{k+1} = x^k / 2", "counts steps"),
@@ -73,6 +77,10 @@ def test_a_spelling_means_what_the_plain_one_does(spelled, plain):
 def test_a_customary_meaning_is_never_dropped_in_silence(text, message):
     with pytest.raises(VerifyError, match=message):
         statement(text)
+
+
+def test_a_vector_has_the_entries_that_are_named():
+    assert r"2 \le d" in map(latex, statement(r"x_2 \le \|x\|").conditions)
 
 
 def sides(claim, *premises):

@@ -13,7 +13,7 @@ from verify.formula.latex.sentences import parse
 from verify.formula.latex.survey import defined_by
 from verify.formula.latex.symbols import is_capital
 from verify.formula.operations import type_of, whole_space
-from verify.formula.tree import TRUE, Assertion, Node, binder, call, conjuncts, links, number, relation
+from verify.formula.tree import TRUE, Assertion, Node, binder, call, links, number, relation
 
 MAX_CONDITIONS = 64
 
@@ -110,7 +110,7 @@ class _Assembly:
         self.parts = [
             (at, part)
             for (at, _), node in zip(self.parts, closing.closed, strict=True)
-            for part in conjuncts(node)
+            for part in _separated(node)
         ]
         implied = [*closing.implied, *self.constants(), *self.beginnings(closing)]
         implied += opened(rounds, [])[1]

@@ -227,6 +227,8 @@ class Closing:
                     and use.at != use.size
                 ):
                     yield relation(use.at, "<=", use.size)
+                if use.size and use.size.free and use.at.kind == "number" and use.at != number(1):
+                    yield relation(use.at, "<=", use.size)
                 over = use.scope.get(use.at.text)
                 if (
                     over

@@ -51,7 +51,7 @@ class Lists(Expressions):
         """Whether another property comes next, and not a condition of its own."""
         first = self.peek(ahead)
         if first.kind == "prose":
-            return first.text not in sp.KEYWORDS - {"and"}
+            return first.text not in sp.KEYWORDS - {"and"} and first.text != "of"
         for token, after in zip(
             self.tokens[self.index + ahead :], self.tokens[self.index + ahead + 1 :], strict=False
         ):

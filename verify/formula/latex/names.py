@@ -207,6 +207,8 @@ class Names(ABC):
         stem = form.text.removesuffix(ITERATE)
         if stem != form.text and stem in _RATES and stem in self.survey.bare and not declared.shape:
             self.doubt(f"{self.quoted(form)} may be a power: then leave out the round brackets", form)
+        elif ":" in form.text and form.text not in self.survey.stated:
+            self.doubt(rf"write {self.quoted(form)} with \sum, or define it", form)
         elif form.text not in self.survey.stated and form.args:
             if letter_of(form.text) == "e" and declared.kind == "vector" and form.args[0].text in "ijk12":
                 self.doubt(

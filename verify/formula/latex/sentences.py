@@ -193,10 +193,15 @@ class _Sentences(Lists):
             self.accept("is", "are") or (self.token.kind == "prose" and self.token.text in sp.PROPERTIES)
         ):
             return form
-        declares = form.kind == "signature" or form.signs in ((r"\in",), (r"\subseteq",), (r"\sim",))
+        declares = form.kind == "signature" or (form.kind == "relation" and form.args[0].kind == "name")
         subject = form.args[0] if declares else form
         group = subject if form.kind == "signature" else spanning("group", [subject])
-        said = Form("property", "", (group, *self.properties()), span=self.since(start))
+        words = self.properties()
+        if words and words[-1].text == "independent" and len(group.args) == 1 and self.accept("of"):
+            other = Form("property", "", (spanning("group", [subject, self.sum()]), words.pop()))
+            rest = [Form("property", "", (group, *words))] * bool(words)
+            return Form("all", args=(*[form] * declares, *rest, other), span=self.since(start))
+        said = Form("property", "", (group, *words), span=self.since(start))
         return Form("all", "", (form, said), ("one subject",), said.span) if declares else said
 
     def chain(self) -> Form:
