@@ -93,6 +93,8 @@ def sides(claim, *premises):
         r"\begin{bmatrix} a & b \end{bmatrix} = \begin{bmatrix} a \\ b \end{bmatrix}",
         r"\begin{cases} 1 & x > 0 \end{cases} = \begin{cases} 2 & x > 0 \end{cases}",
         r"P(\{u\}) = P(u)",
+        r"\foo{a + b} = \foo{a} + b",
+        r"\mathbb{E}{X + Y} = \mathbb{E}X + Y",
         r"O(n) = O(n)",
         r"\sum_{i=1}^n \sum_{j=1}^n (a_i \otimes b_j) = \sum_{i=1}^n \sum_{j=1}^n (a_j \otimes b_i)",
         r"\sum_{n=1}^N (n_0 \otimes b) = \sum_{n=1}^N (m_0 \otimes b)",

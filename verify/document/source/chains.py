@@ -125,7 +125,7 @@ def _with_plain_signs(items: list[list[Token]]) -> list[list[Token]]:
             item = [(SIGNS[inside or text], place)]
         elif inside == "" and (not pending or pending[-1][0][0] not in ("^", "_")) and last[-1:] not in "^_":
             continue
-        elif text == "{" and last in TEXTS and len(result[-1]) == 1:
+        elif text == "{" and (last in TEXTS or last == r"\mathrm") and len(result[-1]) == 1:
             item = result.pop() + item
         elif text == " " and (last in TEXTS or last in ("^", "_")) and len(result[-1]) == 1:
             continue
@@ -138,6 +138,8 @@ def _is_prose(item: list[Token], before: list[Token] | None, after: list[Token] 
     if item[0][0] in ("(", "["):
         inner = [token for token in item[1:-1] if token[0] != " "]
         return before is None and bool(inner) and inner[0][0] in TEXTS and not (after and _joins(after))
+    if item[0][0] == r"\mathrm" and len(item) > 3:
+        return item[2][0] == " " and bool(_CONNECTIVE.match(written(item[2:-1])))
     if item[0][0] not in TEXTS and not (item[0][0] == "{" and len(item) > 2 and item[1][0] in TEXTS):
         return False
     text = written(item[2:-1])
@@ -169,7 +171,7 @@ def _pieces(tokens: list[Token]) -> list[_Piece]:
         after = None if after and after[0][0] in (ROW, CELL, GAP, *_PUNCTUATION) else after
         before = next((other for other in reversed(piece.items) if other[0][0] != " "), None)
         decimal = text == "." and after and after[0][0].isdigit()
-        if text.startswith(LABEL) or (text == " " and not piece.items):
+        if text.startswith(LABEL) or text == "$" or (text == " " and not piece.items):
             continue
         if text in (ROW, CELL, GAP, *_PUNCTUATION) and not decimal:
             if text == CELL and first_cell:

@@ -19,12 +19,13 @@ _STYLES = SIZES | commands("displaystyle textstyle scriptstyle scriptscriptstyle
 _DROPPED = _STYLES | commands(
     "nonumber notag qedhere qed limits nolimits allowbreak displaybreak nobreak strut mathstrut hfill "
     "noindent numberthis centering hline thinspace negthinspace medspace thickspace ! / - IEEEnonumber "
-    "IEEEyesnumber allowdisplaybreaks footnotemark smallskip medskip bigskip"
+    "nonscript omit normalfont hfil vfill IEEEyesnumber allowdisplaybreaks footnotemark smallskip medskip "
+    "bigskip"
 )
 _SPACES = commands(", ; : > enspace") | {"\\ ", "\\", "~", PARAGRAPH, " ", "\\\t"}
 _DROPPED_WITH_ARGUMENT = commands(
     "tag vspace phantom hphantom vphantom color footnote intertext shortintertext noalign mspace "
-    "stepcounter refstepcounter marginpar eqno"
+    "stepcounter refstepcounter marginpar"
 )
 _UNWRAPPED = commands(
     "boxed smash mathclap mathllap mathrlap lefteqn shoveleft shoveright cancel bcancel mathrel mathbin "
@@ -39,6 +40,8 @@ _ANGLES = {"<": r"\langle", ">": r"\rangle"}
 _INFIXES = {r"\over": r"\frac", r"\choose": r"\binom"}
 _LAYOUT = re.compile(r"\\(begin|end)\{(split|aligned|alignedat|gathered|multlined|subequations)\}")
 _LENGTH = re.compile(r"\s*-?[\d.]+\s*(pt|mm|cm|em|ex|in|mu|\\[a-z]+)\s*|\\[a-z]+")
+_SKIPS = commands("kern mkern hskip mskip vskip")
+_DIMENSION = re.compile(r" ?(-?) ?[\d.]+ ?(pt|mm|cm|em|ex|in|mu)")
 _SCRIPTS = ("^", "_")
 
 
@@ -52,6 +55,8 @@ def tidied(tokens: list[Token]) -> list[Token]:
         if text in _SPACES:
             if result and result[-1][0] != " ":
                 result.append((" ", place))
+        elif text in _SCRIPTS and [text for text, _ in stream.stack[-2:]] == ["}", "{"]:
+            del stream.stack[-2:]
         elif text == "{":
             kept = not (stream.upcoming() in _STYLES | {r"\color"} and not _is_argument(result))
             groups.append((len(result), kept))
@@ -69,12 +74,30 @@ def tidied(tokens: list[Token]) -> list[Token]:
             stream.push(inner)
         else:
             result.append(token)
-    return _without_broken_delimiters(result + stream.stack[::-1])
+    return _without_frame(_without_broken_delimiters(result + stream.stack[::-1]))
 
 
 def _is_argument(before: list[Token]) -> bool:
     last = next((text for text, _ in reversed(before) if text != " "), "")
     return last in (*_SCRIPTS, "}") or (last[:1] == "\\" and last != ROW)
+
+
+def _has_words(tokens: list[Token]) -> bool:
+    return any(text.startswith((r"\text", r"\mbox")) for text, _ in tokens)
+
+
+def _without_frame(tokens: list[Token]) -> list[Token]:
+    """Without an array, or a brace on the left, that only lays out the relations of a whole display."""
+    solid = [at for at, (text, _) in enumerate(tokens) if text not in " .," and not text.startswith(LABEL)]
+    words = [tokens[at][0] for at in solid]
+    if words[:2] == [r"\left", r"\{"] and words[-1] == r"\right":
+        return _without_frame(tokens[: solid[0]] + tokens[solid[1] + 1 : solid[-1]])
+    if words[:1] == [r"\begin{array}"] and r"\end{array}" in words[-1:] and words.count(words[0]) == 1:
+        inside = Stream(tokens[solid[0] + 1 : solid[-1]])
+        inside.optional()
+        inside.argument()
+        return tokens[: solid[0]] + inside.stack[::-1] + tokens[solid[-1] + 1 :]
+    return tokens
 
 
 def _braced(tokens: list[Token], place: Place) -> list[Token]:
@@ -94,6 +117,15 @@ def _replacement(text: str, place: Place, stream: Stream, result: list[Token]) -
         stream.optional()
         stream.argument()
         return []
+    if text in (r"\eqno", r"\leqno"):
+        stream.stack.clear()
+        return []
+    if text in _SKIPS:
+        found = _DIMENSION.match("".join(text for text, _ in stream.stack[:-12:-1]))
+        for _ in range(found.end() if found else 0):  # a unit may run into the letters after it
+            first, at = stream.stack.pop()
+            stream.push([(first[1:], at)] if first[1:] else [])
+        return [(GAP, place)] if found and text == r"\hskip" and not found[1] else []
     if text == r"\label":
         stream.optional()
         result.append((LABEL + stream.name(), place))
@@ -126,6 +158,8 @@ def _replacement(text: str, place: Place, stream: Stream, result: list[Token]) -
         if text in _UNWRAPPED_SECOND:
             stream.argument()
         inner = stream.argument()
+        if text in _UNWRAPPED_SECOND and not _has_words(inner):
+            inner = [token for token in inner if token[0] != "$"]
         if text.endswith(("brace", "bracket")) and stream.take("_" if "under" in text else "^"):
             bare = stream.peek().startswith((r"\text", r"\math", r"\substack"))
             for _ in range(1 + bare):

@@ -8,6 +8,8 @@ from verify.formula.latex import spellings as sp
 from verify.formula.latex.forms import Token
 
 _LEANING = {*sp.RELATIONS, *sp.INFORMAL, "+", "-", "/", r"\cdot", r"\times", ",", ":", r"\implies", r"\iff"}
+_OPERATORS = {r"\mathbb{E}", *sp.commands("Var det trace diag")}
+UNKNOWN = 99  # arguments of an unknown command: all the braces that follow it
 _ARGUMENTS = {"^": 1, "_": 1, r"\frac": 2, r"\binom": 2, r"\sqrt": 1}
 
 
@@ -23,7 +25,8 @@ def without_idle_braces(found: list[Token]) -> list[Token]:
         elif token.text == "}" and opened:
             start, wanted = opened.pop()
             inside, after = found[start + 1 : index], found[index + 1 : index + 2]
-            if not wanted and not _needs_braces(inside, after[0].text if after else ""):
+            before = found[start - 1].text if start else ""
+            if not wanted and not _needs_braces(before, inside, after[0].text if after else ""):
                 idle |= {start, index}
             wanted = max(wanted - 1, 0)
         elif token.text in _ARGUMENTS or token.kind == "unknown":
@@ -32,19 +35,27 @@ def without_idle_braces(found: list[Token]) -> list[Token]:
             token.kind == "sign" and (token.text in sp.ACCENTS or _is_function(token.text))
         ):
             wanted = 1
+        elif token.kind == "sign" and token.text[:1] == "\\" and token.text not in sp.ARGUMENTLESS:
+            wanted = UNKNOWN
+        elif wanted > 2:
+            wanted = 0
         else:
             wanted = max(wanted - (len(token.text) if token.kind == "number" else 1), 0)
     return [token for index, token in enumerate(found) if index not in idle]
 
 
-def _needs_braces(inside: list[Token], after: str) -> bool:
-    """Whether the braces hold a fraction, or make a script after them apply to more than one name."""
+def _needs_braces(before: str, inside: list[Token], after: str) -> bool:
+    """Whether they hold a fraction or an operator's sum, or make a script apply to more than one name."""
     depth, outer = 0, set()
     for token in inside:
         outer.add(token.text if depth == 0 else "")
         depth += (token.text == "{") - (token.text == "}")
     scripted = after in ("^", "_", "'", "!") and bool(outer & {after, "+", "-"}) and len(inside) > 1
-    return scripted or bool(outer & {r"\over", r"\choose"})
+    return (
+        scripted
+        or (before in _OPERATORS and bool(outer & {"+", "-"}))
+        or bool(outer & {r"\over", r"\choose"})
+    )
 
 
 def _is_function(text: str) -> bool:

@@ -125,13 +125,18 @@ REMARKS = commands(
 ROWS = ("align", "aligned", "alignat", "split", "gather", "gathered", "multline", "equation", "eqnarray")
 
 BRACKETS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", r"\langle": r"\rangle"}
-BRACKETS |= {r"\lfloor": r"\rfloor", r"\lceil": r"\rceil"}
+BRACKETS |= {r"\lfloor": r"\rfloor", r"\lceil": r"\rceil", r"\llbracket": r"\rrbracket"}
 ORDERS = ("<", "<=", ">", ">=", "==", "!=", "≺", "⪯", "≻", "⪰")
 RELATIONS = {*ORDERS, ":=", "=:"} | commands("in notin subseteq sim simiid")
 INFORMAL = commands(
     "approx lesssim gtrsim asymp ll gg propto simeq cong equiv to leftarrow gets perp supseteq supset"
 )
 OPERATORS = commands("circ otimes odot oplus setminus bullet bmod mod cap cup land lor")
+# Commands that are understood, and take no argument in braces.
+ARGUMENTLESS = {*RELATIONS, *INFORMAL, *OPERATORS, *BRACKETS, *BRACKETS.values()} | commands(
+    """| cdot times pm mp implies iff forall exists neg sum prod int max min sup inf arg argmin argmax lim
+    nabla partial infty dots top over choose Var Cov trace det diag"""
+)
 # What may stand in upright letters, by its meaning.
 WORDS = _all_as(
     {

@@ -13,7 +13,7 @@ from verify.formula.tree import MAX_DEPTH, MAX_LENGTH
 _MATH = re.compile(
     r"\s+|%[^\n]*|\\\\(?:\[[^\]]{1,12}(?:pt|em|ex|mm|cm)\])?|\\not\s*(?:=|\\in\b)|\\[a-zA-Z]+|\\."
     r"|(?:np|numpy|math|torch|jnp)\.(?=[a-z])|[⁰¹²³⁴-⁹⁺⁻ⁿ]+|[₀-₉₊₋ₐ-ₜᵢⱼ]+"
-    r"|[0-9]+(?:\.[0-9]+)?|\.[0-9]+|[a-zA-Z]+|\.\.\.|\*\*|<=|>=|==|:=|=:|(?<=\s)!=|.",
+    r"|[0-9]{1,3}(?:(?:\{,\}|\\,)[0-9]{3})+(?![0-9])|[0-9]+(?:\.[0-9]+)?|\.[0-9]+|[a-zA-Z]+|\.\.\.|\*\*|<=|>=|==|:=|=:|(?<=\s)!=|.",
     re.DOTALL,
 )
 _PROSE = re.compile(
@@ -146,6 +146,7 @@ class _Lexer:
         elif not text.isascii() and (style := unicodedata.decomposition(text[0]).partition(" ")[0]) in _SMALL:
             self.small(text, style, span)
         elif text[-1] in "0123456789":
+            text = re.sub(r"[^0-9.]", "", text) if text[0] != "\\" else text
             self.add(*(("letter", f"{font}{{{text}}}") if font else ("number", text)), span)
         else:
             self.add("sign", text, span)
@@ -204,7 +205,12 @@ class _Lexer:
         font = sp.FONTS.get(command, r"\mathrm")
         is_word = re.fullmatch(r"[a-zA-Z][a-zA-Z0-9]*((-|\\_)[a-zA-Z0-9]+)*", word) is not None
         if command in sp.TEXTS:
-            if is_word and word == content and word.lower() not in sp.ENGLISH and "-" not in word:
+            if (
+                is_word
+                and word == re.sub(r"\\(mathrm|rm)\b\s*|[{}]", "", content)
+                and word.lower() not in sp.ENGLISH
+                and "-" not in word
+            ):
                 self.word(word, span)
             else:
                 self.prose(first, last)

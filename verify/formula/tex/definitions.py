@@ -12,7 +12,9 @@ Texts = tuple[str, ...]
 
 
 class Parameter(NamedTuple):
-    kind: str  # plain, optional, flag, until, or literal: a token that must follow, and is no argument
+    kind: (
+        str  # plain, optional, script, flag, until, or literal: a token that must follow, and is no argument
+    )
     opening: str = ""
     closing: str = ""
     default: Texts = (NO_VALUE,)
@@ -23,6 +25,8 @@ class Parameter(NamedTuple):
                 return stream.argument()
             case "until":
                 return stream.until(self.closing)
+            case "script":
+                return stream.argument() if stream.take(self.opening) else [(NO_VALUE, place)]
             case "optional":
                 found = stream.optional(self.opening, self.closing)
                 return [(text, place) for text in self.default] if found is None else found
@@ -90,8 +94,10 @@ def _xparse_parameters(stream: Stream) -> tuple[Parameter, ...]:
             )
             default = texts(letters.argument()) if letter.isupper() else (NO_VALUE,)
             parameters.append(Parameter("optional", opening, closing, default))
-        elif letter == "e":
-            parameters += [Parameter("flag", mark) for mark in letters.name()]
+        elif letter in "eE":
+            parameters += [Parameter("script", mark) for mark in letters.name().replace(" ", "")]
+            if letter == "E":
+                letters.argument()
     return tuple(parameters)
 
 

@@ -52,6 +52,7 @@ class Expander:
             r"\csname": self._build_name,
             r"\expandafter": self._expand_after,
             r"\foreach": self._for_each,
+            **dict.fromkeys((r"\forcsvlist", r"\@for", r"\@tfor"), self._loop),
             r"\endinput": self._end_input,
             END_OF_FILE: lambda *_: self._files and self._files.pop(),
         }
@@ -217,6 +218,23 @@ class Expander:
             spans = re.sub(r"([a-zA-Z]),(?:[a-zA-Z],)?\.\.\.,([a-zA-Z])", _letters, items)
             for item in reversed(spans.split(",")[:100]):
                 self._push([(item if text == name and item else text, place) for text in body])
+
+    def _loop(self, command: str, place: Place) -> None:
+        stream, name = self._stream, ""
+        if command == r"\forcsvlist":
+            body, listed = stream.argument(), stream.argument()
+        else:
+            name = written(stream.single())
+            listed, body = stream.until(r"\do")[2:], stream.argument()  # after the :=
+        joined = conditionals.value(listed, self.macros).strip("{}=")
+        for item in reversed((list(joined) if command == r"\@tfor" else joined.split(","))[:100]):
+            tokens = [(text, place) for text in texts(tokenize(item))]
+            if name:
+                self._push(
+                    [token for text, _ in body for token in (tokens if text == name else [(text, place)])]
+                )
+            else:
+                self._push([*body, ("{", place), *tokens, ("}", place)])
 
     def _input(self, command: str, place: Place) -> None:
         stream = self._stream

@@ -25,6 +25,12 @@ BASE = r"""
 \def\newmathcommand{\newcommand}\def\ensurestackMath#1{#1}\newcommand\stackon[3][]{\overset{#3}{#2}}
 \NewDocumentCommand\gls{s t+ o m O{}}{\@ifundefined{gls@#4}{\mathrm{#4}}{\csname gls@#4\endcsname}#5}
 \def\ExplSyntaxOn#1\ExplSyntaxOff{}\def\addtocounter#1#2{}\def\setcounter#1#2{}
+\def\docsvlist{\forcsvlist\do}\def\aftergroup#1{}\def\ignorespaces{}\def\ignorespacesafterend{}
+\newif\ifmeasuring@\def\hiderel#1{#1}\def\cancelto#1#2{#2}\def\tikzmark#1{}
+\newcommand\mathmakebox[2][]{#2}\def\resizebox#1#2{\scalebox{}}\def\adjustbox#1{\scalebox{}}
+\def\align{\begin{align}}\def\endalign{\end{align}}\def\gather{\begin{gather}}\def\endgather{\end{gather}}
+\def\equation{\begin{equation}}\def\endequation{\end{equation}}
+\csdef{align*}{\begin{align*}}\csdef{endalign*}{\end{align*}}
 """
 
 _BARS = r"""
