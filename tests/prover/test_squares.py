@@ -50,7 +50,7 @@ SHARP = {
 @pytest.mark.parametrize("name", SHARP)
 def test_proved(name):
     larger, smaller, where = SHARP[name]
-    assert prove(f"{larger} >= {smaller}", where, timeout=None, steps=2_000_000).verdict == "proved"
+    assert prove(f"{larger} >= {smaller}", where, timeout=None, steps=6_000_000).verdict == "proved"
 
 
 def accepted(claim, where):

@@ -36,7 +36,7 @@ def by_cells(goal: Goal, most: float) -> Move | None:
         return _certified(whole, most, True)
     if whole.squared and (move := _certified(whole, most, True)):  # an order would bring back odd powers
         return move
-    if move := _certified(whole, most / 4 if len(rankings) < 3 else most, False):
+    if move := _certified(whole, most / 3 if len(rankings) < 3 else most, False):
         return move
     ordered = _ranked(goal, rankings, most / len(rankings) ** 0.5)
     if ordered is None:
@@ -102,6 +102,7 @@ def _attempts(system: System, most: float, may_cut: bool) -> Iterator[Move | Non
     if zeros_of(system) is None:
         return
     yield squares(min(most, 50_000))(system)
+    yield squares(min(most, 40_000), 1)(system)
     cuts = min(int(most) // _bulk(system), 40)
     unconstrained = not (system.equations or system.others)
     if may_cut and unconstrained:
