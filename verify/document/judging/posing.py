@@ -88,18 +88,26 @@ class Posed:
     def conditions(self, claim: Node) -> list[Node]:
         return [*self.everything, *self.supposed(claim)]
 
-    def likeliest(self, claim: Node) -> list[Node]:
-        """The conditions, and that each number is positive: the hypothesis that is most often missed."""
+    def bounds(self, claim: Node) -> list[Node]:
+        """What is granted or supposed of the claim's own symbols, but for equations."""
+        names = set(Assertion(claim).symbols)
+        return [
+            n for n in (*self.granted, *self.supposed(claim)) if n.free <= names and _body(n).signs != ("==",)
+        ]
+
+    def likeliest(self, claim: Node) -> Iterator[list[Node]]:
+        """All the conditions, and then fewer. Each number is positive: no hypothesis is missed more often."""
         conditions = self.conditions(claim)
-        terms = [part for part in dict.fromkeys(claim.walk()) if part.kind in ("variable", "indexed")]
-        defined = {node.args[0].text for node in conditions if node.signs == ("==",)}
+        terms = {part.text: part for part in claim.walk() if part.kind in ("variable", "indexed")}
+        defined = {_body(node).args[0].text for node in conditions if _body(node).signs == ("==",)}
         signs = [
             suppositions.positive_everywhere(term)
-            for term in {term.text: term for term in terms}.values()
-            if term.declared.kind == "number" and term.text in claim.free - defined
+            for name, term in terms.items()
+            if term.declared.kind == "number" and name in claim.free - defined
             if not self.may_be_negative(term)
         ]
-        return list(dict.fromkeys([*conditions, *signs]))
+        for tier in dict.fromkeys((tuple(conditions), tuple(self.bounds(claim)))):
+            yield list(dict.fromkeys([*tier, *signs]))
 
     def attempt(self, claim: Node, extra: tuple[Node, ...] = (), thorough: bool = False) -> Proved | None:
         """From as little as will do. The first conditions under which the claim seems true get most work."""
@@ -119,7 +127,6 @@ class Posed:
         """Bounds on its symbols, all that is said of them alone, their definitions too, and then all."""
         conventions = [node for node in self.everything if self.origins[node] is None]
         own = [node for node in self.everything if node.free <= set(Assertion(claim).symbols)]
-        bounds = [node for node in own if node in self.granted and _body(node).signs != ("==",)]
         defining = [
             n
             for n in self.everything
@@ -128,7 +135,13 @@ class Posed:
         names = claim.free.union(*[node.free for node in defining])
         near = [node for node in self.everything if node.free <= names]
         supposed, seen = self.supposed(claim), set()
-        for tier in (bounds, own, [node for node in near if node in self.granted], near, self.everything):
+        for tier in (
+            self.bounds(claim),
+            own,
+            [node for node in near if node in self.granted],
+            near,
+            self.everything,
+        ):
             names = frozenset(Assertion(claim, tuple(tier)).symbols)
             given = [*tier, *[node for node in (*conventions, *supposed) if node.free <= names]]
             if frozenset(given) not in seen:

@@ -1,5 +1,6 @@
-"""Whether one small edit mends a link that fails, and how much that says."""
+"""The small edits that mend a link, and what each does to the link beside it."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -8,7 +9,7 @@ from itertools import islice
 import numpy as np
 
 from verify.document.judging.edits import Edit, edits, scaled_terms
-from verify.document.judging.engines import Instances, Proved, fails
+from verify.document.judging.engines import Instances, fails
 from verify.document.judging.posing import Posed
 from verify.document.judging.questions import Question
 from verify.errors import VerifyError
@@ -17,7 +18,8 @@ from verify.formula.operations import type_of
 from verify.formula.tree import Node, minus, relation
 
 MOST_EDITS = 200  # of each side
-MOST_PROOFS = 3
+MOST_REPAIRS = 6
+SHARP = 0.2  # the gap between two sides, as a share of the sizes of their terms
 _OTHER_SIGNS = {"==": ("<=", ">="), "<=": (">=",), ">=": ("<=",), "<": (">",), ">": ("<",)}
 _SPELLED = {"==": "=", "<=": r"\le", ">=": r"\ge", "<": "<", ">": ">"}
 _RANKS = ["sign", "index", "exponent", "constant", "symbol", "missing factor", "extra factor", "relation"]
@@ -29,22 +31,21 @@ class Repair:
     kind: str
     words: str  # such as "$G^2$ for $G$ on the right side"
     side: int | None = None  # 0 or 1, or None if the sign is what changes
+    touches: frozenset[str] = frozenset()  # the symbols that come or go
+    loses_symbol: bool = False  # one of them no longer matters
     is_tight: bool = False  # the repaired sides are equal
+    is_sharp: bool = False  # they come close, so the link is not true by their signs alone
     mends_neighbour: bool = False
     breaks_neighbour: bool = False
-    proof: Proved | None = None
 
 
-def repair(posed: Posed, question: Question, instances: Instances) -> Repair | None:
-    """The likeliest edit after which the link is proved."""
-    found = sorted(_candidates(posed.claim, instances), key=lambda r: (not r.is_tight, _RANKS.index(r.kind)))
-    neighbours = [_Neighbour.of(question, side) for side in (0, 1)] if found else []
-    found = [n.judge(r) if r.side is not None and (n := neighbours[r.side]) else r for r in found[:8]]
-    found.sort(key=lambda r: (not r.mends_neighbour, r.breaks_neighbour))
-    for candidate in islice(found, MOST_PROOFS):
-        if proof := posed.attempt(candidate.claim, thorough=candidate.is_tight):
-            return replace(candidate, proof=proof)
-    return None
+def repairs(posed: Posed, question: Question, instances: Instances) -> list[Repair]:
+    """The edits after which the link holds at every instance, the likeliest first. None is proved yet."""
+    found = list(_candidates(posed.claim, instances))
+    found.sort(key=lambda r: (r.loses_symbol, not r.is_tight, not r.is_sharp, _RANKS.index(r.kind)))
+    found = [r for r in found if r.is_sharp or r.is_tight][:MOST_REPAIRS]
+    neighbours = {side: _Neighbour.of(question, side) for side in {r.side for r in found} if side is not None}
+    return [n.judge(r) if r.side is not None and (n := neighbours[r.side]) else r for r in found]
 
 
 def _candidates(claim: Node, instances: Instances) -> Iterator[Repair]:
@@ -55,12 +56,50 @@ def _candidates(claim: Node, instances: Instances) -> Iterator[Repair]:
             *_rescalings(claim, side, instances),
         ]:
             left, right = (claim.args[0], edit.side) if side else (edit.side, claim.args[1])
-            if left != right and instances.always(mended := relation(left, sign, right)):
-                is_tight = sign == "==" or instances.always(relation(left, "==", right))
-                yield Repair(mended, edit.kind, _words(edit, side), side, is_tight)
+            if (
+                left == right
+                or _cancels(edit.side)
+                or not instances.always(mended := relation(left, sign, right))
+            ):
+                continue
+            before, after = (Counter(filter(_is_symbol, part.walk())) for part in (edit.old, edit.new))
+            changed = (before - after) + (after - before)
+            gone = {part for part in before - after if part not in set(mended.walk())}
+            yield Repair(
+                mended,
+                edit.kind,
+                _words(edit, side),
+                side,
+                frozenset(part.text for part in changed),
+                bool(gone) and (edit.kind != "index" or sign != "=="),
+                sign == "==" or instances.always(relation(left, "==", right)),
+                sign == "==" or _is_sharp(mended, instances),
+            )
     for other in _OTHER_SIGNS.get(sign, ()) if type_of(claim.args[0]).kind == "number" else ():
         if instances.always(mended := replace(claim, signs=(other,))):
-            yield Repair(mended, "relation", f"${_SPELLED[other]}$ for ${_SPELLED[sign]}$")
+            words = f"${_SPELLED[other]}$ for ${_SPELLED[sign]}$"
+            yield Repair(mended, "relation", words, is_sharp=_is_sharp(mended, instances))
+
+
+def _is_symbol(node: Node) -> bool:
+    return node.kind in ("variable", "indexed")
+
+
+def _cancels(side: Node) -> bool:
+    """As in x - x and r/r, which nobody meant to write."""
+    pairs = (
+        set(zip(part.args, part.signs, strict=True))
+        for part in side.walk()
+        if part.kind in ("sum", "product")
+    )
+    return any(len({arg for arg, _ in pair}) < len(pair) for pair in pairs)
+
+
+def _is_sharp(claim: Node, instances: Instances) -> bool:
+    terms = [term for side in claim.args for term in (side.args if side.kind == "sum" else [side])]
+    with np.errstate(all="ignore"):
+        scale = sum(np.abs(instances.values(term)) for term in terms)
+        return bool((np.abs(instances.values(minus(*claim.args))) < SHARP * scale).any())
 
 
 def _rescalings(claim: Node, side: int, instances: Instances) -> Iterator[Edit]:
@@ -96,7 +135,7 @@ class _Neighbour:
             posed = Posed.read(text, question.premises)
         except VerifyError:
             return None
-        is_false = fails(posed.claim, posed.likeliest(posed.claim))
+        is_false = fails(posed.claim, next(posed.likeliest(posed.claim)))
         return _Neighbour(posed, 1 - side, bool(is_false)) if len(posed.claim.signs) == 1 else None
 
     def judge(self, found: Repair) -> Repair:

@@ -1,0 +1,81 @@
+"""When a link that fails is a slip, and not a step that rests on something unread.
+
+Most links that fail only lack a hypothesis, and many of those are mended by some edit too. So the edit must
+be one that no hypothesis could stand in for.
+"""
+
+from dataclasses import replace
+
+from verify.document.judging.engines import Instances, counterexample
+from verify.document.judging.posing import Posed
+from verify.document.judging.questions import Answer, Question
+from verify.document.judging.refuting import witnessed
+from verify.document.judging.repairs import Repair, repairs
+from verify.formula.latex.printing import latex
+
+FEWEST_INSTANCES = 8
+MOST_PROOFS = 3
+_NUMERIC = ("sign", "constant", "exponent", "index")
+
+
+def suspected(question: Question, posed: Posed, read: Answer, is_false: bool) -> Answer:
+    """`read` is the answer otherwise. Unless `is_false`, no instance met all the premises at once."""
+    claim = posed.claim
+    for conditions in posed.likeliest(claim):
+        if len(instances := Instances(claim, conditions)) >= (FEWEST_INSTANCES if claim.free else 1):
+            break
+        is_false = False
+    else:
+        return read
+    share = float(instances.truth(claim).mean())
+    if share == 1 or (share and not is_false):
+        return read
+    found = repairs(posed, question, instances)
+    rated = [(1.0 if read.status == "refuted" else certainty(r, share, posed), r) for r in found]
+    rated = sorted([pair for pair in rated if pair[0]], key=lambda pair: -pair[0])
+    for sureness, repair in rated[:MOST_PROOFS]:
+        if not (proof := posed.attempt(repair.claim, thorough=repair is rated[0][1])):
+            continue
+        if repair.kind == "relation" and not set(proof.used) <= set(posed.bounds(claim)) and claim.free:
+            continue
+        if read.status != "refuted":
+            if not (witness := counterexample(claim, conditions)):
+                return read
+            read = witnessed(replace(read, status="suspect", certainty=sureness), witness)
+        mended = posed.answer(proof)
+        also = (
+            f" and the {('previous', 'next')[repair.side or 0]} link are" if repair.mends_neighbour else " is"
+        )
+        return replace(
+            read,
+            reason=f"{read.reason}\nWith {repair.words}, it{also} proved.",
+            repair=latex(repair.claim),
+            edit=repair.words,
+            mends=repair.mends_neighbour,
+            used=mended.used,
+            supposed=mended.supposed,
+        )
+    return read
+
+
+def certainty(repair: Repair, share: float, posed: Posed) -> float:
+    """From 0, for no finding, to 1. `share` is that of the instances at which the link holds as printed."""
+    claim = posed.claim
+    is_equation = claim.signs == ("==",)
+    if (
+        repair.loses_symbol or repair.touches & posed.reading.opaque
+    ):  # a definition may say that they are equal
+        return 0
+    if repair.mends_neighbour:
+        return 0.95
+    if posed.reading.guesses and claim.free & posed.reading.opaque:
+        return 0
+    penalty = 0.15 * repair.breaks_neighbour + 0.1 * (repair.kind not in _NUMERIC)
+    if repair.kind == "relation":
+        left, right = claim.args
+        return 0.5 * (
+            not share and left.free == right.free if is_equation else share < 0.2 and repair.is_sharp
+        )
+    if repair.is_tight:
+        return (0.85 - penalty) * (share < 0.2 and (is_equation or repair.kind in _NUMERIC))
+    return (0.6 - penalty) * (repair.is_sharp and repair.kind in _NUMERIC and not repair.breaks_neighbour)
