@@ -1,4 +1,4 @@
-"""Plant slips in the LaTeX of true links. It works on the text, and shares nothing with the search for repairs."""
+"""Plant slips in the LaTeX of true links. It edits the text, and shares no code with the repairs."""
 
 import re
 
@@ -44,7 +44,7 @@ def planted(question, rng):
 
 
 def is_false(slipped, question):
-    """Whether it has a confirmed counterexample under the premises, and what was supposed of the true link."""
+    """Whether it has a confirmed counterexample under the premises and the true link's suppositions."""
     try:
         true, posed = (Posed.read(one.claim, question.premises) for one in (question, slipped))
     except VerifyError:

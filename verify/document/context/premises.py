@@ -157,11 +157,17 @@ class Context:
         return [
             fact
             for fact in found
-            if len(fact.latex) <= LONGEST_PREMISE and not fact.pins
+            if len(fact.latex) <= LONGEST_PREMISE and not fact.pins and not _is_initial(fact)
             if is_local
             or (distinctive and (is_alone or in_chapter))
             or (in_chapter and (fact.is_type or (is_alone and (fact.defined != name or len(name) > 1))))
         ]
+
+
+def _is_initial(fact: Fact) -> bool:
+    """Whether it gives one value to a member such as U_n, which may be the start of a loop."""
+    index = re.search(r"_([a-z])$", fact.defined)
+    return bool(index and index[1] not in symbols(fact.latex.partition("=")[2]))
 
 
 def _is_used(definition: Fact, text: str) -> bool:

@@ -22,30 +22,34 @@ _ASYMPTOTIC = re.compile(
 
 def judge(question: Question) -> Answer:
     """Whatever goes wrong costs this link only."""
+    read = Answer("unread")
     try:
-        return _judged(question)
+        if question.sign in (*INEXACT, TENDS) or _ASYMPTOTIC.search(question.claim):
+            Posed.read(question._replace(sign="=").claim, ())
+            return Answer("undecided", "it is approximate or asymptotic, so no single instance can settle it")
+        posed = Posed.read(question.claim, question.premises)
+        read = Answer("undecided", reading=latex(posed.claim), types=declarations(Assertion(posed.claim)))
+        return _judged(question, posed, read)
     except Misreading as error:
-        return Answer("unread", error.problem, offset=error.span[0])
+        return replace(read, reason=error.problem, offset=error.span[0])
     except VerifyError as error:
-        return Answer("unread", str(error).split("\n")[0])
+        return replace(read, reason=str(error).split("\n")[0])
     except Exception as error:
-        return Answer("unread", f"the checker failed on this formula ({type(error).__name__})")
+        return replace(read, reason=f"the checker failed on this formula ({type(error).__name__})")
 
 
-def _judged(question: Question) -> Answer:
-    if question.sign in (*INEXACT, TENDS) or _ASYMPTOTIC.search(question.claim):
-        Posed.read(question._replace(sign="=").claim, ())
-        return Answer("undecided", "it is approximate or asymptotic, so no single instance can settle it")
-    posed = Posed.read(question.claim, question.premises)
+def _judged(question: Question, posed: Posed, read: Answer) -> Answer:
     claim = posed.claim
-    read = Answer("undecided", reading=latex(claim), types=declarations(Assertion(claim)))
     if posed.is_mistyped:
         return replace(read, reason="a symbol was not read with the type that the paper gives it")
     is_false = fails(claim, posed.conditions(claim))
-    if not is_false and (proof := posed.attempt(claim, thorough=not question.inline or not claim.free)):
-        return posed.answer(proof)
     if is_false:
         read = replace(read, reason="it does not follow from what was read")
+    elif proof := posed.attempt(claim, thorough=not question.inline or not claim.free):
+        answer = posed.answer(proof)
+        if posed.repeats(proof):
+            return replace(read, status="assumed", reason="it repeats what was granted", used=answer.used)
+        return answer
     else:
         read = replace(read, reason="neither a proof nor a counterexample was found")
     if not question.denied and (question.complete or not claim.free):

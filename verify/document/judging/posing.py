@@ -78,6 +78,7 @@ class Posed:
         formulas = [claim, *[n for n in self.everything if n.signs == ("==",) or n.text == "forall"]]
         signs = [sign for node in formulas for sign in suppositions.positive(node)]
         signs = [sign for sign in signs if not self.may_be_negative(sign.args[0])]
+        signs = [sign for sign in signs if not sign.free & self.reading.opaque]
         signs = [sign for sign in signs if not suppositions.turns_on(claim, sign.args[0])]
         signs = [sign for sign in signs if relation(sign.args[0], ">=", number(1)) not in self.origins]
         positive = {sign.args[0] for sign in signs}
@@ -156,6 +157,10 @@ class Posed:
         granted = _connected(self.granted, frozenset[str]().union(*[node.free for node in doubtful]))
         both = tuple(dict.fromkeys([*proof.used, *granted]))
         return len(both) == len(proof.used) or is_possible(both) or not is_possible(tuple(granted))
+
+    def repeats(self, proof: Proved) -> bool:
+        """Whether the claim is a hypothesis or a definition over again."""
+        return any(self.origins.get(node) is not None and _is_copy(node, self.claim) for node in proof.used)
 
     def answer(self, proof: Proved) -> Answer:
         origins = [self.origins.get(node) for node in proof.used]

@@ -13,13 +13,13 @@ from verify.document.judging.engines import Instances, fails
 from verify.document.judging.posing import Posed
 from verify.document.judging.questions import Question
 from verify.errors import VerifyError
-from verify.formula.latex.printing import latex
+from verify.formula.latex.printing import PRODUCT, latex
 from verify.formula.operations import type_of
-from verify.formula.tree import Node, minus, relation
+from verify.formula.tree import Node, minus, number, relation
 
 MOST_EDITS = 200  # of each side
 MOST_REPAIRS = 6
-SHARP = 0.2  # the gap between two sides, as a share of the sizes of their terms
+SHARP = 0.2
 _OTHER_SIGNS = {"==": ("<=", ">="), "<=": (">=",), ">=": ("<=",), "<": (">",), ">": ("<",)}
 _SPELLED = {"==": "=", "<=": r"\le", ">=": r"\ge", "<": "<", ">": ">"}
 _RANKS = ["sign", "index", "exponent", "constant", "symbol", "missing factor", "extra factor", "relation"]
@@ -34,38 +34,41 @@ class Repair:
     touches: frozenset[str] = frozenset()  # the symbols that come or go
     loses_symbol: bool = False  # one of them no longer matters
     is_tight: bool = False  # the repaired sides are equal
-    is_sharp: bool = False  # they come close, so the link is not true by their signs alone
+    is_sharp: bool = False  # no term has room to spare
     mends_neighbour: bool = False
     breaks_neighbour: bool = False
 
 
 def repairs(posed: Posed, question: Question, instances: Instances) -> list[Repair]:
     """The edits after which the link holds at every instance, the likeliest first. None is proved yet."""
-    found = list(_candidates(posed.claim, instances))
+    found = _candidates(posed, instances)
     found.sort(key=lambda r: (r.loses_symbol, not r.is_tight, not r.is_sharp, _RANKS.index(r.kind)))
     found = [r for r in found if r.is_sharp or r.is_tight][:MOST_REPAIRS]
     neighbours = {side: _Neighbour.of(question, side) for side in {r.side for r in found} if side is not None}
     return [n.judge(r) if r.side is not None and (n := neighbours[r.side]) else r for r in found]
 
 
-def _candidates(claim: Node, instances: Instances) -> Iterator[Repair]:
-    (sign,) = claim.signs
+def _candidates(posed: Posed, instances: Instances) -> list[Repair]:
+    claim, (sign,) = posed.claim, posed.claim.signs
+    named = [
+        arg for node in posed.granted if node.kind == "call" for arg in node.args if arg.kind == "variable"
+    ]
+    others = Node("all", args=(claim, *[arg for arg in named if arg.declared.kind == "number"]))
+    found = []
     for side in (1, 0):
         for edit in [
-            *islice(edits(claim.args[side], claim), MOST_EDITS),
+            *islice(edits(claim.args[side], others), MOST_EDITS),
             *_rescalings(claim, side, instances),
         ]:
             left, right = (claim.args[0], edit.side) if side else (edit.side, claim.args[1])
-            if (
-                left == right
-                or _cancels(edit.side)
-                or not instances.always(mended := relation(left, sign, right))
-            ):
+            if left == right and edit.kind != "constant":  # the edit is all that the link says, as in P^2 = P
+                return []
+            if _cancels(edit) or not instances.always(mended := relation(left, sign, right)):
                 continue
             before, after = (Counter(filter(_is_symbol, part.walk())) for part in (edit.old, edit.new))
             changed = (before - after) + (after - before)
             gone = {part for part in before - after if part not in set(mended.walk())}
-            yield Repair(
+            repair = Repair(
                 mended,
                 edit.kind,
                 _words(edit, side),
@@ -75,31 +78,29 @@ def _candidates(claim: Node, instances: Instances) -> Iterator[Repair]:
                 sign == "==" or instances.always(relation(left, "==", right)),
                 sign == "==" or _is_sharp(mended, instances),
             )
+            found.append(repair)
     for other in _OTHER_SIGNS.get(sign, ()) if type_of(claim.args[0]).kind == "number" else ():
         if instances.always(mended := replace(claim, signs=(other,))):
             words = f"${_SPELLED[other]}$ for ${_SPELLED[sign]}$"
-            yield Repair(mended, "relation", words, is_sharp=_is_sharp(mended, instances))
+            found.append(Repair(mended, "relation", words, is_sharp=_is_sharp(mended, instances)))
+    return found
 
 
 def _is_symbol(node: Node) -> bool:
     return node.kind in ("variable", "indexed")
 
 
-def _cancels(side: Node) -> bool:
-    """As in x - x and r/r, which nobody meant to write."""
-    pairs = (
-        set(zip(part.args, part.signs, strict=True))
-        for part in side.walk()
-        if part.kind in ("sum", "product")
-    )
-    return any(len({arg for arg, _ in pair}) < len(pair) for pair in pairs)
+def _cancels(edit: Edit) -> bool:
+    """Whether it gives something like x - x or r/r, which nobody meant to write."""
+    parts = [part for part in edit.side.walk() if len(part.args) == 2 and part.signs[1:] in (("-",), ("/",))]
+    return any(part.args[0] == part.args[1] and part.signs[0] in "+*" for part in parts)
 
 
 def _is_sharp(claim: Node, instances: Instances) -> bool:
+    """Whether every term matters: at some instance the gap between the sides is small beside it."""
     terms = [term for side in claim.args for term in (side.args if side.kind == "sum" else [side])]
-    with np.errstate(all="ignore"):
-        scale = sum(np.abs(instances.values(term)) for term in terms)
-        return bool((np.abs(instances.values(minus(*claim.args))) < SHARP * scale).any())
+    gaps = np.abs(instances.values(minus(*claim.args)))
+    return all((gaps < SHARP * np.abs(instances.values(term))).any() for term in terms if term != number(0))
 
 
 def _rescalings(claim: Node, side: int, instances: Instances) -> Iterator[Edit]:
@@ -115,7 +116,11 @@ def _rescalings(claim: Node, side: int, instances: Instances) -> Iterator[Edit]:
 
 
 def _words(edit: Edit, side: int) -> str:
-    return f"${latex(edit.new)}$ for ${latex(edit.old)}$ on the {('left', 'right')[side]} side"
+    old, new, where = edit.old, edit.new, f"on the {('left', 'right')[side]} side"
+    if edit.kind == "sign" and old.kind == new.kind == "sum" and old.args == new.args:
+        at = next(k for k, sign in enumerate(old.signs) if sign != new.signs[k])
+        return f"${new.signs[at]}$ for ${old.signs[at]}$ before ${latex(old.args[at], PRODUCT)}$ {where}"
+    return f"${latex(new)}$ for ${latex(old)}$ {where}"
 
 
 @dataclass(frozen=True)

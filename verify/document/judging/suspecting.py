@@ -15,6 +15,7 @@ from verify.formula.latex.printing import latex
 
 FEWEST_INSTANCES = 8
 MOST_PROOFS = 3
+RARELY = 0.2  # a share of the instances
 _NUMERIC = ("sign", "constant", "exponent", "index")
 
 
@@ -31,12 +32,16 @@ def suspected(question: Question, posed: Posed, read: Answer, is_false: bool) ->
     if share == 1 or (share and not is_false):
         return read
     found = repairs(posed, question, instances)
-    rated = [(1.0 if read.status == "refuted" else certainty(r, share, posed), r) for r in found]
+    rated = [(certainty(r, share, question, posed), r) for r in found]
     rated = sorted([pair for pair in rated if pair[0]], key=lambda pair: -pair[0])
     for sureness, repair in rated[:MOST_PROOFS]:
         if not (proof := posed.attempt(repair.claim, thorough=repair is rated[0][1])):
             continue
-        if repair.kind == "relation" and not set(proof.used) <= set(posed.bounds(claim)) and claim.free:
+        if (
+            claim.signs == ("==",) != repair.claim.signs
+            and not set(proof.used) <= set(posed.bounds(claim))
+            and claim.free
+        ):
             continue
         if read.status != "refuted":
             if not (witness := counterexample(claim, conditions)):
@@ -58,24 +63,26 @@ def suspected(question: Question, posed: Posed, read: Answer, is_false: bool) ->
     return read
 
 
-def certainty(repair: Repair, share: float, posed: Posed) -> float:
+def certainty(repair: Repair, share: float, question: Question, posed: Posed) -> float:
     """From 0, for no finding, to 1. `share` is that of the instances at which the link holds as printed."""
-    claim = posed.claim
+    claim, opaque = posed.claim, posed.reading.opaque
     is_equation = claim.signs == ("==",)
-    if (
-        repair.loses_symbol or repair.touches & posed.reading.opaque
-    ):  # a definition may say that they are equal
+    if repair.loses_symbol or repair.touches & opaque:  # a definition may say that old and new are equal
         return 0
     if repair.mends_neighbour:
         return 0.95
-    if posed.reading.guesses and claim.free & posed.reading.opaque:
+    if not claim.free:
+        return 0.9 * (repair.is_tight or repair.kind == "relation")
+    if question.inline and (not is_equation or any(s.kind in ("variable", "indexed") for s in claim.args)):
+        return 0  # it may be a condition, or set a parameter
+    is_plain = is_equation and repair.kind in ("sign", "constant")
+    if posed.reading.guesses and claim.free & opaque and not is_plain:
         return 0
     penalty = 0.15 * repair.breaks_neighbour + 0.1 * (repair.kind not in _NUMERIC)
     if repair.kind == "relation":
         left, right = claim.args
-        return 0.5 * (
-            not share and left.free == right.free if is_equation else share < 0.2 and repair.is_sharp
-        )
+        return 0.5 * (not share and left.free == right.free if is_equation else share < RARELY)
     if repair.is_tight:
-        return (0.85 - penalty) * (share < 0.2 and (is_equation or repair.kind in _NUMERIC))
-    return (0.6 - penalty) * (repair.is_sharp and repair.kind in _NUMERIC and not repair.breaks_neighbour)
+        return (0.85 - penalty) * (share < RARELY and (is_equation or repair.kind in _NUMERIC))
+    is_telling = repair.kind in _NUMERIC or bool(repair.touches - claim.free)
+    return (0.6 - penalty) * (is_telling and share < 1 - RARELY and not repair.breaks_neighbour)
