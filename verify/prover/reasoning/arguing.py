@@ -45,14 +45,13 @@ class Argument:
 
 def argue(assertion: Assertion, steps: int, thorough: bool = True) -> Argument:
     """Works within the caller's budget too. If not `thorough`, it leaves out the dear methods."""
-    inquiry = Inquiry(solve, FAMILIES, {}, thorough=thorough, conditions=assertion.conditions)
-    scope = Scope(inquiry, frozenset(assertion.symbols))
+    scope = _scope(assertion, thorough)
     proof, finished = None, False
     try:
         forget()
         with allowance(steps):
             with suppress(*MISFIRES):
-                proof = _search(assertion, scope)
+                proof = search(assertion, scope)
             finished = True
         if proof:
             needed = check(assertion, proof)
@@ -91,7 +90,14 @@ def _obstacle(assertion: Assertion, root: Scope, finished: bool) -> Argument:
     return Argument(False, (), (), stuck, None if false is None else not false, reason, not finished)
 
 
-def _search(assertion: Assertion, scope: Scope) -> Proof | None:
+def _scope(assertion: Assertion, thorough: bool = True) -> Scope:
+    inquiry = Inquiry(solve, FAMILIES, {}, thorough=thorough, conditions=assertion.conditions)
+    return Scope(inquiry, frozenset(assertion.symbols))
+
+
+def search(assertion: Assertion, scope: Scope | None = None) -> Proof | None:
+    """A proof that has not been checked."""
+    scope = scope or _scope(assertion)
     inquiry, goal = scope.inquiry, goal_of(assertion)
     for term in assertion.claim.walk():
         if term.kind == "indexed" and key(term.args[0]).free:

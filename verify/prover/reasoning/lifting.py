@@ -175,9 +175,10 @@ class _Lifting:
         return (product.proof for product in products if product)
 
     def _tangents(self) -> Iterator[Proof | None]:
-        """Of the functions in the terms, at the points where the claim has the same function."""
+        """Of the functions in the terms, at the other points where they are taken."""
         for term in self.gathering.pool.calls(*_TANGENTS):
-            for fixed in self.pool.calls(term.text) if self.t.text in term.free else ():
+            others = [t for t in self.gathering.pool.calls("log") if term.text == "log" and t != term][:2]
+            for fixed in [*self.pool.calls(term.text), *others] if self.t.text in term.free else ():
                 yield from (
                     law(self.inner, text, term.args[0], fixed.args[0]) for text in _TANGENTS[term.text]
                 )

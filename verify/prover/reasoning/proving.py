@@ -7,7 +7,7 @@ from verify.formula.operations import type_of
 from verify.formula.tree import Node, relation
 from verify.prover.kernel.statements import combining, logic
 from verify.prover.kernel.statements.definedness import has_value
-from verify.prover.kernel.statements.normal import Polynomial, is_zero, normal, tree
+from verify.prover.kernel.statements.normal import UNIT, Polynomial, is_zero, normal, tree
 from verify.prover.kernel.statements.proofs import Proof
 from verify.prover.kernel.statements.trees import ZERO, is_binder, is_call, negation
 from verify.prover.kernel.statements.types import fits
@@ -19,7 +19,7 @@ from verify.prover.reasoning.linear import chained, combination
 from verify.prover.reasoning.multiplying import products
 from verify.prover.reasoning.parameters import by_numbers, is_light
 from verify.prover.reasoning.quadratic import with_squares
-from verify.prover.reasoning.scope import DIRECT, EVIDENT, SIDE, Fact, Scope, is_comparison, sign_of
+from verify.prover.reasoning.scope import DIRECT, EVIDENT, SIDE, Fact, Scope, fact_of, is_comparison, sign_of
 from verify.prover.reasoning.tableau import Tableau, choices
 from verify.prover.reasoning.terms import Pool, atoms_of, bases_of, is_computed, is_value
 from verify.prover.reasoning.unfolding import carried, unfolded
@@ -120,6 +120,10 @@ def _compare(scope: Scope, claim: Node, effort: int) -> Proof | None:
         return proof
     if effort == EVIDENT:
         return None
+    if effort >= DIRECT and (
+        proof := scope.remembered(("as stated", claim), lambda: _as_stated(scope, claim, goal))
+    ):
+        return proof
     if effort >= DIRECT and scope.parent and scope.inquiry.thorough and scope.looks_false(claim):
         return None
     level = min(effort, DIRECT)
@@ -137,6 +141,19 @@ def _compare(scope: Scope, claim: Node, effort: int) -> Proof | None:
     if sign == "==" and effort >= DIRECT and (proof := scope.derive(logic.squeezed, claim, effort=effort)):
         return proof
     return None
+
+
+def _as_stated(scope: Scope, claim: Node, goal: Polynomial) -> Proof | None:
+    """A comparison from the stated ones alone, with nothing unfolded."""
+    stated = [
+        (k, normal(combining.gap(k.leaf))) for k in scope.known if not k.variables and is_comparison(k.leaf)
+    ]
+    reached, facts = set(goal) - {UNIT}, []
+    while near := [pair for pair in stated if not reached.isdisjoint(pair[1])]:
+        stated = [pair for pair in stated if pair not in near]
+        facts += [fact for known, _ in near if (fact := fact_of(scope.instance(known, {})))]
+        reached |= {m for _, gap in near for m in gap if m}
+    return combination(Tableau(scope, goal, facts, frozenset()), claim, sign_of(claim), SIDE)
 
 
 def directly(

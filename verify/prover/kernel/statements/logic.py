@@ -114,15 +114,6 @@ def exhibited(formula: Node, term: Node) -> Inference:
     return Inference(formula, [body_at(formula, term), *admitted(formula, term)], whole=True)
 
 
-@rule("a choice")
-def obtained(claim: Node, source: Node, x: Node) -> Inference:
-    """What is chosen depends on the outcome if the source does."""
-    require(is_binder(source, "exists") and x.text not in source.free)
-    require(x.declared == replace(source.args[0].declared, random=is_random(source)))
-    known = every(inside(x, source.args[1]), body_at(source, x))
-    return Inference(claim, [source, Premise(claim, known, x)], whole=True)
-
-
 @rule("induction")
 def induction(formula: Node, k: Node) -> Inference:
     bound, over, _ = formula.args

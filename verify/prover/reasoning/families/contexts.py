@@ -141,6 +141,16 @@ def _by_parts(scope: Scope, small: Node, large: Node, effort: int) -> Proof | No
             ]
             texts = texts if up else ["c/a <= d/b if b <= a and c <= d and b > 0 and d >= 0"]
             return first(law(scope, text, a, b, *rests, using=[step, rest]) for text in texts)
+    if (
+        is_call(small, "max", "min")
+        and is_call(large, small.text)
+        and len(small.args) == len(large.args) == 2
+    ):
+        text = f"{small.text}(a, b) <= {small.text}(c, d) if a <= c and b <= d"
+        for args in (large.args, large.args[::-1]):
+            if all(steps := [_nested(scope, a, b, effort) for a, b in zip(small.args, args, strict=True)]):
+                text = text if args == large.args else text.replace("(c, d)", "(d, c)")
+                return law(scope, text, *small.args, *args, using=steps)
     one, other = as_call(small), as_call(large)
     return _monotone(scope, one, other, effort) if (one, other) in _alike(Pool(small, large), True) else None
 

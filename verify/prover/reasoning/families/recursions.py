@@ -18,6 +18,7 @@ from verify.formula.tree import (
     substituted,
     variable,
 )
+from verify.prover.kernel.statements import logic
 from verify.prover.kernel.statements.normal import (
     normal,
 )
@@ -26,6 +27,8 @@ from verify.prover.kernel.statements.trees import (
     TWO,
     ZERO,
     at_most,
+    inside,
+    is_binder,
     is_call,
     is_number,
 )
@@ -103,10 +106,35 @@ class Recursions(Family):
             low, high = key(plus(start, back)), key(plus(n, back))
             proof = up_to(scope, k, low, high, general, effort)
             yield carried(scope, claim, scope.restate(proof, after), equations)
+            for u, within in _comparators(scope, after):
+                z = scope.variable(u, general)
+                every = up_to(
+                    scope,
+                    k,
+                    low,
+                    high,
+                    binder("forall", z, within, substituted(general, {u.text: z})),
+                    effort,
+                )
+                proof = every and scope.derive(logic.instance, every.claim, u, using=[every])
+                yield carried(scope, claim, scope.restate(proof, after), equations)
             guesses = partial(list, stronger(scope, general, k, high, _driven(scope)))
             for guess in scope.remembered(("stronger", general), guesses) or ():
                 if lemma := up_to(scope, k, low, high, guess, effort):
                     yield directly(scope, claim, DIRECT, [lemma])
+
+
+def _comparators(scope: Scope, claim: Node) -> Iterator[tuple[Node, Node]]:
+    """A point against which a sequence of minimisers is measured, and their set. The claim is for all such."""
+    for known in scope.known:
+        if (
+            known.variables
+            and is_call(known.leaf, "member")
+            and is_binder(known.leaf.args[1], "argmin", "argmax")
+        ):
+            z, within, _ = known.leaf.args[1].args
+            points = [u for u in Pool(claim) if u.kind == "variable" and u.declared == z.declared]
+            yield from [(u, within) for u in points if scope.prove(inside(u, within))][:1]
 
 
 def _starts(scope: Scope, claim: Node) -> Iterator[tuple[Node, Node]]:
