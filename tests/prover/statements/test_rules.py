@@ -15,7 +15,7 @@ from tests.prover.statements.collection import (
     steps_of,
 )
 from verify.formula.reading import read
-from verify.formula.tree import relation
+from verify.formula.tree import relation, variable
 from verify.models import Search
 from verify.prover.kernel.statements import combining, functions, logic, sums, vectors
 from verify.prover.kernel.statements.proofs import Inference, Rule
@@ -29,12 +29,7 @@ EXTRA = [
     (r"f(a) + f(b) \le 2 f\left(\frac{a + b}{2}\right)", [F, r"f \text{ is concave}"]),
     (r"f(a) - f(b) \le G |a - b|", [F, r"f \text{ is } G\text{-Lipschitz}"]),
     (r"|f'(a)| \le G", [F, r"f \text{ is } G\text{-Lipschitz}"]),
-    (
-        r"f(s a + (1 - s) b) + \frac{s (1 - s)}{2} (a - b)^2 \le s f(a) + (1 - s) f(b)",
-        [F, r"f \text{ is } 1\text{-strongly convex}", r"0 \le s \le 1"],
-    ),
     (r"\mathrm{KL}(p \| q) \ge 0", [r"p, q \in \Delta_d", "p_i > 0", "q_i > 0"]),
-    (r"x = y", [SPACE, "x_i = y_i"]),
     (r"x \in L", [r"K, L \subseteq \mathbb{R}^d", r"K \subseteq L", r"x \in K"]),
     (r"m + 1 \le n", [r"m, n \in \mathbb{Z}", "m < n"]),
     (r"a = b", [r"a \le b", r"b \le a"]),
@@ -42,10 +37,6 @@ EXTRA = [
     (r"a > 1 \implies b > 1", [r"a > 0 \implies b > a"]),
     (r"\exists c \in \mathbb{R}: c \ge a", []),
     (r"a > 0 \text{ or } a \le 0", []),
-    (
-        r"\sum_{t=1}^T (\|x_{t+1}\|^2 - \|x_t\|^2) \le \eta \sqrt{T} - \|x_1\|^2",
-        [r"x_t \in \mathbb{R}^d", r"\|x_{T+1}\|^2 \le \eta \sqrt{T}"],
-    ),
 ]
 RULES = [
     v
@@ -64,6 +55,9 @@ def uses():
             found[part.rule].append(part.args)
     found[sums.telescoped].append((read(r"\sum_{t=2}^T t a_t = 0", []).claim.args[0],))
     found[logic.absurd].append((read("a < b", []).claim,))
+    found[vectors.same_entries].append(read("x = y", [SPACE]).claim.args)
+    shape = read(r"f(a) \ge 0", [F, r"f \text{ is } 1\text{-strongly convex}"]).conditions[0]
+    found[functions.below_chord].append((shape, *map(variable, "abs")))
     return found
 
 

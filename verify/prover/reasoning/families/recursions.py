@@ -125,7 +125,7 @@ class Recursions(Family):
 
 
 def _comparators(scope: Scope, claim: Node) -> Iterator[tuple[Node, Node]]:
-    """A point against which a sequence of minimisers is measured, and their set. The claim is for all such."""
+    """A point against which minimisers are measured, and their set. The claim is for all such."""
     for known in scope.known:
         if (
             known.variables

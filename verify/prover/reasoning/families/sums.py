@@ -93,7 +93,7 @@ class Sums(Family):
         for one, other in itertools.permutations(filter(is_ranged, present), 2):
             yield scope.remembered(("aligned", one, other), partial(_aligned, scope, one, other))
         for term in present:
-            if is_linear_sum(term) and is_linear_sum(term.args[2]) and len(present) > 2:
+            if is_linear_sum(term) and is_linear_sum(term.args[2]) and len(present) > 1:
                 yield scope.once(sums.swapped, term)
         for norm in pool.calls("abs", "norm", "norm1", "norminf") if present else ():
             for term in atoms(Pool(norm.args[0]))[-1:]:
