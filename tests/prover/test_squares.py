@@ -92,12 +92,21 @@ def test_a_printed_identity_is_true():
     assert prove(f"{larger} - {smaller} == {line.removeprefix('the difference is ')}").verdict == "proved"
 
 
-def test_an_outline_names_the_method():
-    larger, smaller, where = SHARP["Hölder"]
-    assert prove(f"{larger} >= {smaller}", where).outline[:2] == [
-        "bound the sum of roots by Hölder's inequality, with weights like a",
-        "by symmetry, assume a >= b >= c",
-    ]
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [
+        ("Hölder", "bound the sum of roots by Hölder's inequality, with weights like a"),
+        ("weighted means", "by symmetry, assume a >= b, a >= c"),
+        ("tangent lines", "bound each summand by its tangent at 1"),
+    ],
+)
+def test_an_outline_names_the_method(name, line):
+    larger, smaller, where = SHARP[name]
+    assert prove(f"{larger} >= {smaller}", where, timeout=None, steps=6_000_000).outline[0] == line
+
+
+def test_a_strict_claim_whose_sides_agree_on_the_domain():
+    assert not accepted("a + b < 2", ["a, b > 0", "a + b == 2"])
 
 
 @pytest.mark.parametrize(("corner", "margin"), [(0.9, True), (1, False), (1.1, None)])

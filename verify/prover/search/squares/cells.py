@@ -49,7 +49,7 @@ def by_cells(goal: Goal, most: float) -> Move | None:
 def _bulk(system: System) -> int:
     """About how many steps it takes to change the coordinates and look at the result."""
     size = max(len(system.meanings) - len(system.equations), 1)
-    return 3000 + 60 * math.comb(max(system.degree, 0) + size - 1, size - 1)
+    return 3000 + 60 * math.comb(system.degree + size - 1, size - 1)
 
 
 def _rankings(order: Order) -> list[Ranking]:
@@ -99,7 +99,7 @@ def _attempts(system: System, most: float, may_cut: bool) -> Iterator[Move | Non
         return None if next(_towards_zeros(cell), None) else by_means(cell)
 
     yield by_coefficients(system)
-    if zeros_of(system) is None:
+    if system.target.is_zero() or zeros_of(system) is None:
         return
     yield squares(min(most, 50_000))(system)
     yield squares(min(most, 40_000), 1)(system)

@@ -61,7 +61,7 @@ class System:
 
     @property
     def degree(self) -> int:
-        return int(self.target.total_degree())
+        return max(int(self.target.total_degree()), 0)
 
     @cached_property
     def one(self) -> Polynomial:
@@ -365,10 +365,10 @@ def _straightened(system: System) -> System:
             best = left, inverse, [term for _, term in basis]
         if not left:
             break
-    require(best and math.comb(max(system.degree, 0) + size - 1, size - 1) <= MAX_TERMS)
+    require(best and math.comb(system.degree + size - 1, size - 1) <= MAX_TERMS)
     assert best
     images = [sum(c * u for c, u in zip(line, system.coordinates, strict=True)) for line in best[1].tolist()]
-    spend(len(system.target) * math.comb(max(system.degree, 0) + size - 1, size - 1) // 400)
+    spend(len(system.target) * math.comb(system.degree + size - 1, size - 1) // 400)
     return _tidied(system.mapped(lambda p: p.compose(*images), best[2]))
 
 
