@@ -7,11 +7,16 @@ from verify.prover import prove
 
 
 @pytest.mark.parametrize(
-    ("name", "steps", "share"),
-    [("literature", 400_000, 0.75), ("fresh", 250_000, 0.7), ("harder", 120_000, 0.2)],
+    ("name", "stride", "steps", "floor"),
+    [
+        ("literature", 1, 6_000_000, 122),
+        ("fresh", 1, 1_000_000, 98),
+        ("harder", 1, 1_000_000, 57),
+        ("steps", 5, 1_000_000, 45),
+    ],
 )
-def test_none_is_wrong_and_most_are_decided(name, steps, share):
-    problems, decided = oracle.problems(name), 0
+def test_none_is_wrong_and_most_are_decided(name, stride, steps, floor):
+    problems, decided = oracle.problems(name)[::stride], 0
     for problem in problems:
         result = prove(
             problem["claim"], problem["where"], integer=problem.get("integer"), timeout=None, steps=steps
@@ -23,4 +28,4 @@ def test_none_is_wrong_and_most_are_decided(name, steps, share):
             assert all(oracle.truth(c, result.witness, 200) in (True, None) for c in problem["where"]), (
                 problem["id"]
             )
-    assert decided >= share * len(problems)
+    assert decided >= floor

@@ -233,3 +233,10 @@ def test_a_threshold_near_the_end_of_its_range_is_found():
 )
 def test_an_easy_step_is_cheap(claim, where, steps):
     assert prove(claim, where, timeout=None, steps=steps).verdict == "proved"
+
+
+@pytest.mark.parametrize("equation", ["sqrt(a) + sqrt(b) + sqrt(c) == 1", "a^3 + b^3 + c^3 + a*b*c == 1"])
+def test_a_symmetric_equation_has_a_point_on_the_diagonal(equation):
+    assert (
+        prove("a + b + c > 0", [equation, "a, b, c > 0"], timeout=None, steps=3_000_000).verdict == "proved"
+    )

@@ -8,7 +8,8 @@ from dataclasses import replace
 from verify.errors import VerifyError
 from verify.formula.tree import Assertion, Node
 from verify.formula.writing import reading, written
-from verify.prover.explaining import Notation, explanation, outline, remainder, shortened, spelled_out, stated
+from verify.prover.explaining import Notation as Notation
+from verify.prover.explaining import explanation, outline, remainder, shortened, spelled_out, stated
 from verify.prover.kernel.algebra import EMPTY
 from verify.prover.kernel.checker import Proof, check_claim, check_empty
 from verify.prover.kernel.goals import Goal
@@ -25,6 +26,7 @@ from verify.prover.search.witnesses import (
     along_trail,
     points_inside,
     points_of_thin_domain,
+    points_on_diagonal,
     suspects,
 )
 from verify.prover.work import Exhausted, allowance, budget, forget, out_of_time, unmetered
@@ -135,8 +137,9 @@ class Inquiry:
             if self.has_point or domain == EMPTY:
                 continue
             with contextlib.suppress(Rejected):
+                inside = points_inside(chart(domain, self.names))
                 thin = points_of_thin_domain(Goal(-ONE, False, domain), self.names, effort)
-                for point in itertools.chain(points_inside(chart(domain, self.names)), thin):
+                for point in itertools.chain(points_on_diagonal(domain, self.names), inside, thin):
                     self.examine(point)
                     if self.has_point:
                         return

@@ -158,7 +158,11 @@ class _Hunt:
         marks = [Fraction(int(q.p), int(q.q)) for q in rationals]
         # The threshold may lie close to an end of the range, or to 1 if the constant is a base or a rate.
         gaps = [Fraction(side, 10**digits) for digits in (1, 2, 4, 8) for side in (1, -1)]
-        near = [round(mark, 10) + gap * max(abs(mark), 1) for gap in gaps for mark in (*marks, Fraction(1))]
+        near = [
+            round(mark, 10) + gap * max(abs(mark), Fraction(1))
+            for gap in gaps
+            for mark in (*marks, Fraction(1))
+        ]
         plain = [mark for mark, end in zip(marks, ends, strict=True) if end.rational is not None]
         plain += [_between(*marks)] if len(marks) == 2 and marks[0] != marks[1] else []
         values = dict.fromkeys([*_PROBES, *plain, Fraction(0), *[-p for p in _PROBES], *near])

@@ -115,7 +115,7 @@ ON_TERMS = SimpleNamespace(exp=lambda u: exp(lift(u)), log=lambda u: log(lift(u)
 def special(name: str, order: int, u: Term) -> Term:
     """A derivative of a function that is known from its record. It is defined where `special_domain` says."""
     if name == "zeta" and not order and (s := u.rational) is not None and s in range(2, 41, 2):
-        return (2 * PI) ** s * lift(abs(fmpq.bernoulli(int(s.p))) / (2 * math.factorial(int(s.p))))
+        return lift(abs(fmpq.bernoulli(int(s.p))) / (2 * math.factorial(int(s.p)))) * (PI * 2) ** int(s.p)
     return make(name, (u,), (fmpq(order),))
 
 

@@ -5,7 +5,18 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx
 
-from verify.prover.kernel.terms import UNIT, Pairs, Rejected, Term, add, factors, make, multiply, summands
+from verify.prover.kernel.terms import (
+    UNIT,
+    Pairs,
+    Rejected,
+    Term,
+    add,
+    factors,
+    lift,
+    make,
+    multiply,
+    summands,
+)
 from verify.prover.work import cached, spend
 
 MAX_DEGREE = 120
@@ -159,7 +170,9 @@ def factored(term: Term) -> Term:
         return term
     scale, pairs = factors(term)
     if all(power.q == 1 for _, power in pairs) and any(b.op == "sum" and abs(p) > 4 for b, p in pairs):
-        return multiply((factored(base), power) for base, power in pairs) * scale  # without multiplying out
+        return lift(scale) * multiply(
+            (factored(base), power) for base, power in pairs
+        )  # never multiplied out
     try:
         algebra = ring(term)
     except Rejected:

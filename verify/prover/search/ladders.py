@@ -2,10 +2,10 @@
 
 import contextlib
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from verify.prover.kernel.algebra import EMPTY, normal
-from verify.prover.kernel.domains import evident
+from verify.prover.kernel.domains import Bound, evident
 from verify.prover.kernel.functions import derivative
 from verify.prover.kernel.goals import Goal
 from verify.prover.kernel.rules import Concave, Monotone, Split
@@ -43,7 +43,7 @@ def mixed_derivatives(goal: Goal) -> Iterator[Move]:
                 first, second = (
                     _towards(half, a, variable(b), s) for a, b, s in ((x, y, side), (y, x, -side))
                 )
-                moves.append(Move(first, 0, (second and Move(second),)) if first else None)
+                moves.append(Move(first, 0, (Move(second) if second else None,)) if first else None)
             yield Move(rule, 0, tuple(moves))
             return
 
@@ -96,7 +96,7 @@ def _climb(goal: Goal, x: str, points: list[Term], rungs: int) -> Move | None:
     lows, highs = ([b for b in bounds if b.side == way] for way in (1, -1))
     options: list[Monotone | Concave] = []
     if side := guess_sign(slope, goal.domain):
-        ends = (lows if side > 0 else highs) or [None]
+        ends: Sequence[Bound | None] = (lows if side > 0 else highs) or (None,)
         options = [Monotone(x, end, side, goal.strict) for end in ends]
     elif plausible(-derivative(slope, x), False, goal.domain):
         options = [Concave(x, low, high, goal.strict) for low, high in itertools.product(lows, highs)]

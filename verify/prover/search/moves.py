@@ -58,6 +58,7 @@ from verify.prover.search.variables import abstractions, powers, renamings, stra
 
 Tactic = Callable[[Goal], Iterable[Move]]
 DETOUR = 2
+FIRST_SWEEP = 4000
 
 
 def moves(goal: Goal) -> Iterator[Move]:
@@ -243,6 +244,7 @@ def _numerically(goal: Goal) -> Iterator[Move]:
         elif plausible(*relaxed):
             yield Move(Forget((), names))
     elif names and _compact(goal):
+        yield from [Move(Sweep(FIRST_SWEEP))] * (len(names) > 2)
         yield Move(Subdivide(150))
 
 
@@ -266,7 +268,7 @@ def _sweeps(goal: Goal) -> Iterator[Move]:
     """Before any algebra, since a formula as it was written tends to enclose best."""
     ties = [fact.term for fact in goal.domain.facts if len(fact.term.variables) > 1]
     if goal.term.size + sum(tie.size for tie in ties if tie.size > 10) > 25 and _compact(goal):
-        yield Move(Sweep(4000))
+        yield Move(Sweep(FIRST_SWEEP))
         yield Move(Sweep(1_000_000), 1)
 
 

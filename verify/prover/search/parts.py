@@ -41,7 +41,7 @@ def comparisons_of_parts(goal: Goal) -> Iterator[Move]:
     """Name each such part, and keep only how it compares with 0, 1 and the others."""
     parts = _arguments(goal.term)
     taken = goal.term.variables.union(goal.domain.variables, goal.domain.integers)
-    names = [variable(name) for k in range(1, len(taken) + 5) if (name := f"u{k}") not in taken]
+    names = [variable(f"u{k}") for k in range(1, len(taken) + 5) if f"u{k}" not in taken]
     if not 0 < len(parts) <= 4 or any(a in subterms(b) for a, b in itertools.permutations(parts, 2)):
         return
     left = replace(goal.term, dict(zip(parts, names, strict=False))).variables

@@ -161,7 +161,9 @@ def simplest(low: fmpq, high: fmpq) -> fmpq:
 
 def _surd(point: arb, product: int, total: Term) -> Term:
     """The root of x + product/x = total that is on the point's side."""
-    return (total + (total**2 - 4 * product) ** HALF * (1 if 2 * point > arb(total.rational) else -1)) / 2
+    side = 1 if 2 * point > arb(total.rational) else -1
+    root: Term = (total**2 - 4 * product) ** HALF
+    return (total + root * side) / 2
 
 
 def recognised(point: arb, digits: int) -> list[Term]:

@@ -1,5 +1,6 @@
 """The hunt for a point at which a goal fails, and for the simplest such point."""
 
+import contextlib
 import functools
 import itertools
 import random
@@ -125,12 +126,22 @@ def points_inside(atlas: Chart) -> Iterator[Point]:
                 continue
 
 
+def points_on_diagonal(domain: Domain, names: frozenset[str]) -> Iterator[Point]:
+    """Solutions of an equation with all variables equal, where a symmetric one is easiest to solve."""
+    common = variable("#")
+    for term, _ in domain.facts:
+        if len(term.variables) > 1 and Fact(-term, False) in domain.facts:
+            with contextlib.suppress(Rejected):
+                along = replace(term, {variable(x): common for x in term.variables})
+                yield from (dict.fromkeys(names, root) for root in roots(along, common.name, Domain()))
+            return
+
+
 def points_of_thin_domain(goal: Goal, names: frozenset[str], effort: int) -> Iterator[Point]:
-    """Points of a thin domain, found as counterexamples to its being empty."""
+    """Points of a thin domain: one that is not screened first, and counterexamples to its being empty."""
     atlas = chart(goal.domain, names | goal.term.variables)
-    yield atlas.point(
-        tuple(axis.typical(random.Random(0)) for axis in atlas.axes)
-    )  # too thin to be seen in Arb
+    with contextlib.suppress(Rejected):
+        yield atlas.point(atlas.draw(random.Random(0), 0))
     for fact in atlas.unsolved:
         yield from suspects(Contradict(fact).premises(goal)[0], names, effort, [])
 
