@@ -40,7 +40,11 @@ def planted(question, rng):
         return "relation", question._replace(sign=FLIPPED.get(question.sign, question.sign))
     side, found = rng.choice(places[kind])
     text = found.string[: found.start()] + SLIPS[kind][1](found, rng, letters) + found.string[found.end() :]
-    return kind, question._replace(**{side: text})
+    if side == "left":
+        return kind, question._replace(
+            left=text, before=question.before and question.before._replace(right=text)
+        )
+    return kind, question._replace(right=text, after=question.after and question.after._replace(left=text))
 
 
 def is_false(slipped, question):

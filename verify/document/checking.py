@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from verify.document.asking import Progress, ask
@@ -12,7 +13,6 @@ from verify.document.context.premises import Context
 from verify.document.judging.questions import Answer, Premise, Question
 from verify.document.notation import notation_findings
 from verify.document.results import Checked, Finding, Ground, Review
-from verify.document.source.chains import DEFINED_BY, DEFINES
 from verify.document.source.files import open_paper, shown
 from verify.document.source.outline import outline
 from verify.document.source.paper import Clause, Formula
@@ -67,7 +67,7 @@ def check(
         return not only or any(selection.covers(file, line, end_line) for selection in only)
 
     paper = outline(source)
-    account, cache = account_of(paper), Cache(cache_folder, source.root)
+    account, answers = account_of(paper), Cache(cache_folder, source.root)
     given = [
         Fact(source.expanded(text), Place("--assume", n), role="stated") for n, text in enumerate(assume, 1)
     ]
@@ -79,7 +79,7 @@ def check(
     def examine(formulas: Collection[Formula]) -> list[Finding]:
         return notation_findings(paper, account, lambda f: f in formulas and not context.skips(f))
 
-    inquiry = _Inquiry(context, examine, lambda questions: ask(questions, cache, jobs, progress))
+    inquiry = _Inquiry(context, examine, lambda questions: ask(questions, answers, jobs, progress))
     findings = _ordered([f for f in inquiry.examine(formulas) if is_chosen(f.file, f.line, f.end_line)])
     early(findings)
     checked = inquiry.settle(links)
@@ -115,6 +115,7 @@ class _Inquiry:
         ask: Callable[[list[Question]], dict[Question, Answer]],
     ) -> None:
         self._context, self._examine, self._ask = context, examine, ask
+        self._first_premises = cache(context.premises)
         self.faulty: dict[Link, Finding] = {}
         self._flawed: set[Clause] = set()  # hypotheses and definitions with a fault of notation
         self._examined: set[Formula] = set()
@@ -159,7 +160,7 @@ class _Inquiry:
                 self._answers[link] = Answer("assumed", link.assumed)
             else:
                 if link not in self._premises:
-                    self._premises[link] = self._context.premises(link)
+                    self._premises[link] = self._first_premises(link)
                 questions[link] = self._question(link)
         answers = self._ask(list(questions.values()))
         for link, question in questions.items():
@@ -169,22 +170,25 @@ class _Inquiry:
             self._answers[link] = answer
 
     def _question(self, link: Link) -> Question:
-        premises = [
-            Premise(fact.latex, self._context.is_general(fact, link), bool(fact.links))
-            for fact in self._premises[link]
-        ]
         before, after = (
-            other if other and other.sign not in (DEFINES, DEFINED_BY) else None
+            self._alone(other, self._first_premises(other)) if other and not other.assumed else None
             for other in (link.before, link.after)
         )
+        return self._alone(link, self._premises[link])._replace(before=before, after=after)
+
+    def _alone(self, link: Link, facts: list[Fact]) -> Question:
+        def posed(facts: list[Fact], general: bool = False) -> tuple[Premise, ...]:
+            return tuple(
+                Premise(f.latex, general or self._context.is_general(f, link), bool(f.links)) for f in facts
+            )
+
+        is_complete = self._context.is_complete(link)
         return Question(
             link.left.latex,
             link.sign,
             link.right.latex,
-            tuple(premises),
-            f"{before.left.latex} {before.sign}" if before else "",
-            f"{after.sign} {after.right.latex}" if after else "",
-            complete=self._context.is_complete(link),
+            posed(facts),
+            hypotheses=posed(self._context.hypotheses(link), general=True) if is_complete else None,
             inline=not link.clause.formula.display,
             denied=link.is_denied,
         )
@@ -240,16 +244,16 @@ def _line_at(link: Link, offset: int) -> int:
 
 def _findings(checked: list[Checked], faulty: dict[Link, Finding]) -> Iterator[Finding]:
     """One edit that mends two neighbours is one finding."""
-    edits = {one.link: one.answer.edit for one in checked}
+    mending = {one.link for one in checked if one.answer.mends and one.answer.edited == 1}
     for one in checked:
         link, answer = one.link, one.answer
         if answer.status not in ("suspect", "refuted") or link in faulty:
             continue
-        if answer.edit and link.before and edits.get(link.before) == answer.edit:
+        if answer.mends and answer.edited == 0 and link.before in mending:
             continue
         file, line = link.place
-        if link.before and "left side" in answer.edit and link.before.place.file == file:
-            line = link.before.place.line
+        if link.before and answer.edited == 0 and link.before.place.file == file:
+            line = max(link.before.place.line, link.end_line - LONGEST_FINDING)
         kind = "false" if answer.status == "refuted" else "edit"
         end_line = min(link.end_line, line + LONGEST_FINDING)
         yield Finding(

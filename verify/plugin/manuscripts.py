@@ -42,7 +42,7 @@ class ManuscriptItem(pytest.Item):
             finding.as_json() | {"file": Path(os.path.relpath(finding.file, folder.resolve())).as_posix()}
             for finding in review.findings
         ]
-        links = Counter(one.answer.status for one in review.links if one.link.clause.formula.display)
+        links = Counter[str](one.answer.status for one in review.links if one.link.clause.formula.display)
         manuscript = Manuscript(self.name, review.displays, dict(links), review.summary(), findings)
         Ledger.of(self.config).manuscripts[folder] = manuscript
         if findings:

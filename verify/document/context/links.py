@@ -229,7 +229,7 @@ def _facts(part: Part, links: list[Link], conditions: list[Part]) -> list[Fact]:
     facts = []
     if clause.signs[0][0] == TENDS and ":" in clause.sides[0].latex:
         about = frozenset(map(subject, subjects(clause.sides[0].latex.split(":")[0])))
-        role = "hypothesis" if part.role == "claim" else part.role
+        role: str = "hypothesis" if part.role == "claim" else part.role
         return [
             Fact(clause.whole.latex, clause.formula.first, clause.sentence, role, about=about, clause=clause)
         ]

@@ -57,9 +57,7 @@ class Context:
 
     def premises(self, link: Link) -> list[Fact]:
         """The nearest come first, so that they settle what a symbol is."""
-        near = self._scopes.in_force(link)
-        if not self.is_complete(link):
-            near = [fact for fact in near if len(fact.latex) <= LONGEST_PREMISE]
+        near = [fact for fact in self._scopes.in_force(link) if len(fact.latex) <= LONGEST_PREMISE]
         granted = [fact for fact in near if not fact.links]
         own = symbols(link.latex)
         claimed = _best_claims([fact for fact in near if fact.links], link)
@@ -84,12 +82,28 @@ class Context:
             wanted = wanted.union(*[fact.symbols for fact in chosen])
         others = [f for f in granted if not f.defines and (f.about & wanted or _is_within(f, wanted))]
         others.sort(key=lambda fact: (not (fact.about or fact.symbols) & own, not fact.is_type))
-        if self.is_complete(link):  # a counterexample has to meet all of it
-            facts = [*self.stated(link), *granted, *claimed]
-        else:
-            facts = [*_connected(self.stated(link), wanted), *[*chosen, *others][:MOST_GRANTED], *claimed]
+        facts = [*_connected(self.stated(link), wanted), *[*chosen, *others][:MOST_GRANTED], *claimed]
         distinct = {squeezed(fact.latex): fact for fact in reversed(facts)}
         return [fact for fact in facts if distinct[squeezed(fact.latex)] is fact]
+
+    def hypotheses(self, link: Link) -> list[Fact]:
+        """All that a counterexample has to meet. One too many can only stand in the way of a refutation."""
+        near = [
+            *self.stated(link),
+            *self.premises(link),
+            *self._scopes.in_force(link),
+            *self._scopes.conceivable(link),
+        ]
+        granted = [fact for fact in near if not fact.links or subject(fact.links[0].left.latex)]
+        granted += [
+            f
+            for name in sorted(symbols(link.latex))
+            for f in self._standing.get(name, [])
+            if f.sentence and f.sentence.block.kind in ("assumption", "definition")
+        ]
+        return list(
+            {squeezed(fact.latex): fact for fact in _connected(granted, symbols(link.latex))}.values()
+        )
 
     def is_general(self, fact: Fact, link: Link) -> bool:
         """Whether a fact holds for all values of its subscripts. One about any t does, in a sum over t."""
@@ -148,7 +162,7 @@ class Context:
             facts, link.sentence.number, key=lambda fact: fact.sentence.number if fact.sentence else 0
         )
         last = facts[end - 1].sentence if end else None
-        if last is None:
+        if last is None or last in before(block, link.sentence):  # what is near was judged as such
             return []
         is_local = enclosing(last.block, 1) in (enclosing(block, 1), enclosing(block.proves or block, 1))
         found = [fact for fact in facts[max(end - 4, 0) : end] if fact.sentence is last]
@@ -203,6 +217,6 @@ def _best_claims(nearest_first: list[Fact], link: Link) -> list[Fact]:
 
 
 def _connected(facts: list[Fact], wanted: frozenset[str]) -> list[Fact]:
-    for _ in range(3):
-        wanted = wanted.union(*[fact.symbols for fact in facts if fact.symbols & wanted])
+    while (more := wanted.union(*[fact.symbols for fact in facts if fact.symbols & wanted])) != wanted:
+        wanted = more
     return [fact for fact in facts if fact.symbols & wanted]

@@ -21,6 +21,7 @@ _ENDS_CASE = re.compile(
     re.I,
 )
 _SETS = re.compile("let|set|tak|choos|pick|fix|suppos|assum|put|defin")
+_SUPPOSES = re.compile("suppos|assum|if|when|case|in ")
 _INTRODUCES = re.compile("let|fix|consider|tak|choos|pick|for")
 
 
@@ -47,6 +48,17 @@ class Scopes:
         cited = [fact for fact in cited if not self._is_outdated(fact, defined)]
         count = sum(fact in own for fact in current)
         return list(dict.fromkeys([*current[:count], *cited, *current[count:]]))
+
+    def conceivable(self, link: Link) -> list[Fact]:
+        """Everything granted in and around the link's block, in force or not, the nearest first."""
+        blocks = [*link.sentence.block.lineage()]
+        blocks += [block.proves for block in blocks if block.proves]
+        last = link.sentence.number + 2
+        sentences = [
+            s for block in blocks for s in block.sentences if s.number <= last or block.kind == "claim"
+        ]
+        sentences.sort(key=lambda sentence: abs(sentence.number - link.sentence.number))
+        return [fact for fact in self._facts(sentences) if not (fact.links or fact.is_conclusion)]
 
     def _facts(self, sentences: Iterable[Sentence]) -> Iterator[Fact]:
         return (fact for sentence in sentences for fact in self._account.facts.get(sentence, []))
@@ -215,6 +227,8 @@ def _replaces(new: Fact, old: Fact) -> bool:
             is_plain and not new.defines and bool(_INTRODUCES.match(new.cue))
         )
     if old.is_type or r"\text" in old.latex:
+        return False
+    if not (_INTRODUCES.match(new.cue) or (_SUPPOSES.match(new.cue) and _SUPPOSES.match(old.cue))):
         return False
     in_statement = old.sentence is not None and old.sentence.block.kind == "claim"
     return (

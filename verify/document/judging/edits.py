@@ -120,13 +120,12 @@ def _changes(node: Node, pool: list[Node], is_term: bool) -> Iterator[tuple[str,
         return
     if node.kind == "product":
         for position, arg in enumerate(node.args):
-            args, signs = (
-                list(parts[:position] + parts[position + 1 :]) for parts in (node.args, node.signs)
-            )
             if type_of(arg).kind == "number" and arg != ONE:
+                args = (*node.args[:position], *node.args[position + 1 :])
+                signs = (*node.signs[:position], *node.signs[position + 1 :])
                 if signs[0] == "/":
-                    args, signs = [ONE, *args], ["*", *signs]
-                rest = replace(node, args=tuple(args), signs=tuple(signs)) if args[1:] else args[0]
+                    args, signs = (ONE, *args), ("*", *signs)
+                rest = replace(node, args=args, signs=signs) if args[1:] else args[0]
                 yield "constant" if not arg.free else "extra factor", rest
     if is_term:
         yield from (("constant", new) for new in (times(TWO, node), divided(node, TWO)))

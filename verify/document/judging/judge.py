@@ -52,8 +52,8 @@ def _judged(question: Question, posed: Posed, read: Answer) -> Answer:
         return answer
     else:
         read = replace(read, reason="neither a proof nor a counterexample was found")
-    if not question.denied and (question.complete or not claim.free):
-        read = refuted(question, posed, read)
+    if not question.denied and (question.hypotheses is not None or not claim.free):
+        read = refuted(question, read)
     if is_false is False or claim.kind != "relation" or len(claim.args) != 2:
         return read
     if read.status != "refuted":

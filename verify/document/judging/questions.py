@@ -19,9 +19,9 @@ class Question(NamedTuple):
     sign: str
     right: str
     premises: tuple[Premise, ...] = ()
-    before: str = ""  # the side and the sign that precede it in its chain
-    after: str = ""  # the sign and the side that follow
-    complete: bool = False  # the author says that no hypothesis is missing
+    before: "Question | None" = None  # the link that precedes it in its chain
+    after: "Question | None" = None
+    hypotheses: tuple[Premise, ...] | None = None  # all of them, if the author says that none is missing
     inline: bool = False
     denied: bool = False  # the paper may mean it to be false
 
@@ -42,7 +42,7 @@ class Answer:
     witness: Sequence[str] = ()
     hint: str = ""  # a hypothesis that would prove it
     repair: str = ""  # the link after one edit
-    edit: str = ""  # that edit, in words
+    edited: int | None = None  # the side that this edit changes, 0 or 1
     mends: bool = False  # that edit mends the link beside it too
     certainty: float = 0
     offset: int | None = None  # where in the claim the reading failed

@@ -14,15 +14,14 @@ EFFORT = 20  # times the usual search
 LONGEST_WITNESS = 100  # characters, in a finding
 
 
-def refuted(question: Question, posed: Posed, read: Answer) -> Answer:
+def refuted(question: Question, read: Answer) -> Answer:
     """`read` is the answer if it is not refuted."""
+    posed = Posed.read(
+        question.claim, question.premises if question.hypotheses is None else question.hypotheses
+    )
     claim, reading = posed.claim, posed.reading
-    if claim.free and (
-        reading.guesses
-        or not posed.is_whole
-        or any(n.free & reading.opaque for n in (claim, *posed.everything))
-    ):
-        return replace(read, reason=f"{read.reason}, but it or a premise was not fully understood")
+    if claim.free and (reading.guesses or reading.opaque or not posed.is_whole or posed.is_mistyped):
+        return replace(read, reason=f"{read.reason}, but it or a hypothesis was not fully understood")
     if not claim.free and (reading.guesses or _may_mean_otherwise(claim, question.claim)):
         return replace(read, reason="it may be rounded, or use a convention of the paper's")
     if not (witness := counterexample(claim, posed.conditions(claim), EFFORT)):

@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 
 from verify.document.judging.edits import Edit, edits, scaled_terms
-from verify.document.judging.engines import Instances, fails
+from verify.document.judging.engines import Instances
 from verify.document.judging.posing import Posed
 from verify.document.judging.questions import Question
 from verify.errors import VerifyError
@@ -18,7 +18,6 @@ from verify.formula.operations import type_of
 from verify.formula.tree import Node, minus, number, relation
 
 MOST_EDITS = 200  # of each side
-MOST_REPAIRS = 6
 SHARP = 0.2
 _OTHER_SIGNS = {"==": ("<=", ">="), "<=": (">=",), ">=": ("<=",), "<": (">",), ">": ("<",)}
 _SPELLED = {"==": "=", "<=": r"\le", ">=": r"\ge", "<": "<", ">": ">"}
@@ -32,20 +31,21 @@ class Repair:
     words: str  # such as "$G^2$ for $G$ on the right side"
     side: int | None = None  # 0 or 1, or None if the sign is what changes
     touches: frozenset[str] = frozenset()  # the symbols that come or go
-    loses_symbol: bool = False  # one of them no longer matters
     is_tight: bool = False  # the repaired sides are equal
     is_sharp: bool = False  # no term has room to spare
-    mends_neighbour: bool = False
+    neighbour: tuple[Posed, Node] | None = (
+        None  # the link beside it, if that fails too but holds after the edit
+    )
     breaks_neighbour: bool = False
 
 
 def repairs(posed: Posed, question: Question, instances: Instances) -> list[Repair]:
     """The edits after which the link holds at every instance, the likeliest first. None is proved yet."""
     found = _candidates(posed, instances)
-    found.sort(key=lambda r: (r.loses_symbol, not r.is_tight, not r.is_sharp, _RANKS.index(r.kind)))
-    found = [r for r in found if r.is_sharp or r.is_tight][:MOST_REPAIRS]
+    found.sort(key=lambda r: (not r.is_tight, not r.is_sharp, _RANKS.index(r.kind)))
     neighbours = {side: _Neighbour.of(question, side) for side in {r.side for r in found} if side is not None}
-    return [n.judge(r) if r.side is not None and (n := neighbours[r.side]) else r for r in found]
+    found = [n.judge(r) if r.side is not None and (n := neighbours[r.side]) else r for r in found]
+    return [r for r in found if r.is_sharp or r.is_tight or r.neighbour]
 
 
 def _candidates(posed: Posed, instances: Instances) -> list[Repair]:
@@ -68,13 +68,16 @@ def _candidates(posed: Posed, instances: Instances) -> list[Repair]:
             before, after = (Counter(filter(_is_symbol, part.walk())) for part in (edit.old, edit.new))
             changed = (before - after) + (after - before)
             gone = {part for part in before - after if part not in set(mended.walk())}
+            if gone and (
+                edit.kind != "index" or sign != "=="
+            ):  # a definition may say that old and new are equal
+                continue
             repair = Repair(
                 mended,
                 edit.kind,
                 _words(edit, side),
                 side,
                 frozenset(part.text for part in changed),
-                bool(gone) and (edit.kind != "index" or sign != "=="),
                 sign == "==" or instances.always(relation(left, "==", right)),
                 sign == "==" or _is_sharp(mended, instances),
             )
@@ -129,29 +132,38 @@ class _Neighbour:
 
     posed: Posed
     shared: int  # its side
-    is_false: bool
+    instances: Instances
 
     @staticmethod
     def of(question: Question, side: int) -> "_Neighbour | None":
-        if not (question.before, question.after)[side]:
+        if not (other := (question.before, question.after)[side]):
             return None
-        text = f"{question.right} {question.after}" if side else f"{question.before} {question.left}"
         try:
-            posed = Posed.read(text, question.premises)
+            posed = Posed.read(other.claim, other.premises)
         except VerifyError:
             return None
-        is_false = fails(posed.claim, next(posed.likeliest(posed.claim)))
-        return _Neighbour(posed, 1 - side, bool(is_false)) if len(posed.claim.signs) == 1 else None
+        if posed.claim.kind != "relation" or len(posed.claim.signs) != 1 or posed.is_mistyped:
+            return None
+        instances = Instances(posed.claim, next(posed.likeliest(posed.claim)))
+        return _Neighbour(posed, 1 - side, instances) if len(instances) else None
 
     def judge(self, found: Repair) -> Repair:
         sides = list(self.posed.claim.args)
         old, sides[self.shared] = sides[self.shared], found.claim.args[1 - self.shared]
         edited = replace(self.posed.claim, args=tuple(sides))
-        if not _is_typed_alike(old, sides[self.shared]):
+        if (
+            sides[0] == sides[1]
+            or not _is_typed_alike(old, sides[self.shared])
+            or edited.free - self.posed.claim.free
+        ):
             return found
-        is_false = bool(fails(edited, self.posed.conditions(edited)))
-        mends = self.is_false and not is_false and sides[0] != sides[1] and bool(self.posed.attempt(edited))
-        return replace(found, mends_neighbour=mends, breaks_neighbour=is_false and not self.is_false)
+        held, holds = self.instances.always(self.posed.claim), self.instances.always(edited)
+        if held or not holds:
+            return replace(found, breaks_neighbour=held and not holds)
+        is_telling = (
+            found.is_tight or found.is_sharp or edited.signs == ("==",) or _is_sharp(edited, self.instances)
+        )
+        return replace(found, neighbour=(self.posed, edited)) if is_telling else found
 
 
 def _is_typed_alike(first: Node, second: Node) -> bool:

@@ -34,8 +34,11 @@ def suspected(question: Question, posed: Posed, read: Answer, is_false: bool) ->
     found = repairs(posed, question, instances)
     rated = [(certainty(r, share, question, posed), r) for r in found]
     rated = sorted([pair for pair in rated if pair[0]], key=lambda pair: -pair[0])
-    for sureness, repair in rated[:MOST_PROOFS]:
-        if not (proof := posed.attempt(repair.claim, thorough=repair is rated[0][1])):
+    for rank, (sureness, repair) in enumerate(rated[:MOST_PROOFS]):
+        if repair.neighbour and not repair.neighbour[0].attempt(repair.neighbour[1], thorough=not rank):
+            repair = replace(repair, neighbour=None)
+            sureness = certainty(repair, share, question, posed)
+        if not (sureness and (proof := posed.attempt(repair.claim, thorough=not rank))):
             continue
         if (
             claim.signs == ("==",) != repair.claim.signs
@@ -48,15 +51,13 @@ def suspected(question: Question, posed: Posed, read: Answer, is_false: bool) ->
                 return read
             read = witnessed(replace(read, status="suspect", certainty=sureness), witness)
         mended = posed.answer(proof)
-        also = (
-            f" and the {('previous', 'next')[repair.side or 0]} link are" if repair.mends_neighbour else " is"
-        )
+        also = f" and the {('previous', 'next')[repair.side or 0]} link are" if repair.neighbour else " is"
         return replace(
             read,
             reason=f"{read.reason}\nWith {repair.words}, it{also} proved.",
             repair=latex(repair.claim),
-            edit=repair.words,
-            mends=repair.mends_neighbour,
+            edited=repair.side,
+            mends=bool(repair.neighbour),
             used=mended.used,
             supposed=mended.supposed,
         )
@@ -67,9 +68,9 @@ def certainty(repair: Repair, share: float, question: Question, posed: Posed) ->
     """From 0, for no finding, to 1. `share` is that of the instances at which the link holds as printed."""
     claim, opaque = posed.claim, posed.reading.opaque
     is_equation = claim.signs == ("==",)
-    if repair.loses_symbol or repair.touches & opaque:  # a definition may say that old and new are equal
+    if repair.touches & opaque:
         return 0
-    if repair.mends_neighbour:
+    if repair.neighbour:
         return 0.95
     if not claim.free:
         return 0.9 * (repair.is_tight or repair.kind == "relation")
@@ -85,4 +86,6 @@ def certainty(repair: Repair, share: float, question: Question, posed: Posed) ->
     if repair.is_tight:
         return (0.85 - penalty) * (share < RARELY and (is_equation or repair.kind in _NUMERIC))
     is_telling = repair.kind in _NUMERIC or bool(repair.touches - claim.free)
-    return (0.6 - penalty) * (is_telling and share < 1 - RARELY and not repair.breaks_neighbour)
+    return (0.6 - penalty) * (
+        is_telling and repair.is_sharp and share < 1 - RARELY and not repair.breaks_neighbour
+    )
