@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from verify.document.context.links import Account, Link
 from verify.document.notation import binding, brackets, keystrokes, letters, shapes
-from verify.document.notation.surroundings import Surroundings
+from verify.document.notation.surroundings import Surroundings, is_examined
 from verify.document.notation.written import Slip
 from verify.document.results import Finding
 from verify.document.source.paper import Formula, Paper
@@ -41,8 +41,9 @@ def notation_findings(
     for link in account.links:
         links[link.clause.formula].append(link)
     findings = []
-    for formula in filter(chosen, paper.formulas):
+    for formula in filter(is_examined, filter(chosen, paper.formulas)):
         chains = [around.chain(clause) for clause in formula.clauses]
+        chains = [chain for chain in chains if len(chain.clause.whole.tokens) > 1]
         slips = [slip for chain in chains for rule in RULES for slip in rule(chain, around)]
         findings += _merged([_finding(slip, formula, links[formula]) for slip in slips])
     return findings

@@ -8,7 +8,7 @@ from functools import lru_cache
 from verify.document.notation.surroundings import Surroundings
 from verify.document.notation.written import Chain, Slip
 from verify.formula.latex.forms import Misreading, Token
-from verify.formula.latex.spellings import BRACKETS, SIZES
+from verify.formula.latex.spellings import BRACKETS, SIZES, SYNONYMS
 from verify.formula.latex.tokens import tokens
 
 _OPENINGS = {closing: opening for opening, closing in BRACKETS.items()}
@@ -16,6 +16,7 @@ _BEFORE_AN_ARGUMENT = ("^", "_", r"\frac", r"\sqrt", r"\binom", "}")
 _INTERVALS, _ROUNDINGS = ("(]", "[)"), (r"\lfloor\rceil", r"\lceil\rfloor")
 _END = r"(?:[^][(),;]|\([^()]*\))+"
 _FRENCH = re.compile(rf"\]({_END}[,;]{_END})[][]|\[({_END}[,;]{_END})\[")  # such as ]0, 1[
+_MARKS = re.compile(r"\\[a-zA-Z]+|\\.|[][(){}|]")
 _PIECE = re.compile(r"(?:\\[a-zA-Z]+|\\?\S)\s*")
 QUOTED = 10  # pieces
 _BARS = ("|", r"\|")
@@ -79,10 +80,22 @@ class _Level:
         return self.bars[-1:] * (not singles and len(self.bars) % 2 == 1)
 
 
+def _is_plainly_nested(latex: str) -> bool:
+    """A quick test that most formulas pass."""
+    opened = [""]
+    for piece in _MARKS.findall(latex):
+        piece = SYNONYMS.get(piece, piece)
+        if opened[-1] == _OPENINGS.get(piece, piece if piece in _BARS else None):
+            opened.pop()
+        elif piece in BRACKETS or piece in _BARS or piece in _OPENINGS:
+            opened.append(piece)
+    return opened == [""]
+
+
 @lru_cache(maxsize=1024)
 def _faults(latex: str) -> list[Token]:
     """Words may hold brackets of their own, or the partner of one in the formula."""
-    if not re.search(r"[][()|]|\\[{}lrV]", latex):
+    if _is_plainly_nested(latex):
         return []
     for text in dict.fromkeys([latex, _FRENCH.sub(lambda found: f"[{found[1] or found[2]}]", latex)]):
         try:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 
 from verify.document.notation.binding import SUMS, operators
 from verify.document.notation.surroundings import Surroundings
@@ -10,13 +11,12 @@ from verify.formula.latex.atoms import ITERATE
 from verify.formula.latex.forms import Form
 
 SMALLEST_COPY, LARGE_COPY = 4, 8  # nodes
-LONGEST_CHAIN = 2_000  # nodes; copies are sought among all pairs
 _RUNNING = frozenset([*"ijklst", r"\ell", r"\tau"])  # letters that end a part of a range, and not all of it
 
 
 def odd_letters(chain: Chain, around: Surroundings) -> Iterator[Slip]:
     """A letter that comes once, in a copy of a subterm that has another letter in its place."""
-    if sum(len(side.parts) for side in chain.sides) > LONGEST_CHAIN:
+    if len(chain.sides) < 2:
         return
     counts = Counter(use.letter for _, use in chain.uses())
     for at, side in enumerate(chain.sides[1:], 1):
@@ -115,15 +115,18 @@ def changed_limits(chain: Chain, around: Surroundings) -> Iterator[Slip]:
             yield Slip(side, end.span, "binding", message, 0.6)
 
 
-def _extents(chain: Chain) -> Iterator[tuple[Side, Form, str]]:
+@lru_cache(maxsize=1024)
+def _extents(chain: Chain) -> list[tuple[Side, Form, str]]:
     """The upper limit of each sum, if it is a letter, with each family that the sum runs along."""
+    found = []
     for side, form, name in operators(chain):
         last = form.args[0].args[-1] if form.text in SUMS else form
         if last.kind == "above" and last.args[0].is_letter:
             along = (
                 p.text for p in form.args[1].walk() if p.kind == "name" and p.args == (Form("name", name),)
             )
-            yield from ((side, last.args[0], family) for family in dict.fromkeys(along))
+            found += [(side, last.args[0], family) for family in dict.fromkeys(along)]
+    return found
 
 
 def two_spellings(chain: Chain, around: Surroundings) -> Iterator[Slip]:

@@ -9,6 +9,11 @@ from verify.formula.latex.forms import Form
 from verify.formula.latex.symbols import letter_of
 
 BEFORE, AFTER = 60, 10  # formulas, inline ones included
+LONGEST_FORMULA, MOST_PARTS = 10_000, 200  # tokens, and clauses or words; the work grows with their square
+
+
+def is_examined(formula: Formula) -> bool:
+    return len(formula.whole.tokens) <= LONGEST_FORMULA and len(formula.parts) <= MOST_PARTS
 
 
 class Surroundings:
@@ -24,7 +29,8 @@ class Surroundings:
         """Itself, its neighbours, and the statement to which it belongs or that it proves."""
         at, block = self._positions[formula], formula.block
         statement = self._of_block[block if block.kind == "claim" else block.proves][:BEFORE]
-        return list(dict.fromkeys([*self._formulas[max(at - before, 0) : at + after + 1], *statement]))
+        near = dict.fromkeys([*self._formulas[max(at - before, 0) : at + after + 1], *statement])
+        return [other for other in near if is_examined(other)]
 
     def chains(self, formula: Formula, having: str) -> list[Chain]:
         """Those nearby in which a letter occurs."""

@@ -86,12 +86,22 @@ def _has_words(tokens: list[Token]) -> bool:
     return any(text.startswith((r"\text", r"\mbox")) for text, _ in tokens)
 
 
+def _solid(tokens: list[Token]) -> list[int]:
+    return [at for at, (text, _) in enumerate(tokens) if text not in " .," and not text.startswith(LABEL)]
+
+
 def _without_frame(tokens: list[Token]) -> list[Token]:
     """Without an array, or a brace on the left, that only lays out the relations of a whole display."""
-    solid = [at for at, (text, _) in enumerate(tokens) if text not in " .," and not text.startswith(LABEL)]
+    solid = _solid(tokens)
     words = [tokens[at][0] for at in solid]
     if words[:2] == [r"\left", r"\{"] and words[-1] == r"\right":
-        return _without_frame(tokens[: solid[0]] + tokens[solid[1] + 1 : solid[-1]])
+        tokens = tokens[: solid[0]] + tokens[solid[1] + 1 : solid[-1]] + tokens[solid[-1] + 1 :]
+    return _without_array(tokens)
+
+
+def _without_array(tokens: list[Token]) -> list[Token]:
+    solid = _solid(tokens)
+    words = [tokens[at][0] for at in solid]
     if words[:1] == [r"\begin{array}"] and r"\end{array}" in words[-1:] and words.count(words[0]) == 1:
         inside = Stream(tokens[solid[0] + 1 : solid[-1]])
         inside.optional()

@@ -210,7 +210,7 @@ class Atoms(Cursor):
         if cut:
             opening, closing, first = self.tokens[start], self.tokens[stop - 1], found[:cut]
             first += [Token("number", "1", first[0].span)] * ([t.text for t in first] == ["-"])
-            second = [replace(opening, text="^"), opening, *found[cut:], closing]
+            second = [opening._replace(text="^"), opening, *found[cut:], closing]
             self.tokens[start:stop] = [opening, *first, closing, *second]
 
     def transposes(self) -> bool:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NoReturn
 
 from verify.formula.latex.forms import UNPARSED, Fault, Form, Misreading, Span, Token
@@ -43,6 +43,7 @@ class Cursor(ABC):
         self.source, self.factors = source, factors
         self.tokens = [*found, *[Token("end", "", (len(source), len(source)))] * 4]
         self.index = 0
+        self.steps = 100 * len(self.tokens)  # what is read again and again, at each depth, uses them up
         self.around: list[str] = []  # the open brackets, and \int until its differential
         self.doubts: list[Misreading] = []
 
@@ -67,6 +68,9 @@ class Cursor(ABC):
         if self.token.kind == "end":
             self.unexpected("more")
         self.index += 1
+        self.steps -= 1
+        if self.steps < 0:
+            self.fail("the formula is nested too deeply")
         return self.tokens[self.index - 1]
 
     def accept(self, *texts: str) -> str:
@@ -157,8 +161,8 @@ class Cursor(ABC):
         if token.kind == "number" and len(token.text) > 1 and token.text.isdigit():
             cut = token.span[0] + 1
             self.tokens[self.index : self.index + 1] = [
-                replace(token, text=token.text[0], span=(token.span[0], cut)),
-                replace(token, text=token.text[1:], span=(cut, token.span[1])),
+                token._replace(text=token.text[0], span=(token.span[0], cut)),
+                token._replace(text=token.text[1:], span=(cut, token.span[1])),
             ]
 
     def argument(self) -> Form:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from verify.errors import VerifyError
 
@@ -36,8 +36,7 @@ class Misreading(VerifyError):
         return f"{problem}, at column {place + 1}:\n  {excerpt}\n  {' ' * (place - start)}^"
 
 
-@dataclass(frozen=True)
-class Token:
+class Token(NamedTuple):
     kind: str  # number, letter, word (a name of several letters), prose, sign, gap, unknown or end
     text: str
     span: Span

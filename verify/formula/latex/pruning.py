@@ -1,6 +1,5 @@
 """Take from the tokens the braces that group nothing, and the gaps that separate nothing."""
 
-from dataclasses import replace
 from itertools import pairwise
 
 from verify.formula.functions import COMMANDS
@@ -64,9 +63,11 @@ def _is_function(text: str) -> bool:
 
 def without_idle_gaps(found: list[Token]) -> list[Token]:
     """A gap or a new row separates two formulas, unless an operator beside it joins them."""
+    if all(token.kind != "gap" for token in found):
+        return found
     kept: list[Token] = []
     for token, after in pairwise([*found, Token("gap", "", (0, 0))]):
-        beside = (kept[-1] if kept else replace(token, kind="gap"), after)
+        beside = (kept[-1] if kept else token._replace(kind="gap"), after)
         if token.kind != "gap" or not any((t.kind == "gap" and t is after) or _leans(t) for t in beside):
             kept.append(token)
     return kept[1:] if kept and kept[0].kind == "gap" else kept

@@ -1,6 +1,5 @@
 """Comparisons, quantifiers and connectives: a whole claim or condition."""
 
-from dataclasses import replace
 from functools import lru_cache
 
 from verify.formula.latex import spellings as sp
@@ -38,7 +37,7 @@ def _double_bars_as_norms(found: list[Token]) -> list[Token]:
             and joined[-1].text == token.text == "|"
             and joined[-1].side + token.side in ("", "ll", "rr")
         ):
-            joined[-1] = replace(token, text=r"\|", span=(joined[-1].span[0], token.span[1]))
+            joined[-1] = token._replace(text=r"\|", span=(joined[-1].span[0], token.span[1]))
         else:
             joined.append(token)
     return joined

@@ -193,6 +193,7 @@ PROPERTIES = _all_as(
         "normal": "normal gaussian",
         "standard": "standard",
         "pairwise": "pairwise",
+        "invertible": "invertible nonsingular",
         "disjoint": "disjoint",
     }
 )

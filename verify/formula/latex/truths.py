@@ -210,6 +210,8 @@ class Truths(Declarations):
             if type_of(function).parts[1].shape:
                 self.fail(f"{self.quoted(form)} must have numbers as its values", form)
             return call(word, function, *map(self.number, said.args))
+        if word == "invertible":
+            return relation(call("det", self.square(form)), "!=", number(0))
         if word in ("symmetric", "definite", "semidefinite"):
             matrix = self.square(form)
             if word != "symmetric":

@@ -102,6 +102,7 @@ class Values(Applications):
             items, given = ([*side.args] if side.kind == "all" else [side] for side in items[0].args)
         self.by_chance += 1
         typed = self.averaged(form, items)
+        self.make_given_random(given)
         known = [
             self.truth(g)
             if is_truth(g) or self.symbols.kind(Slot(g.text, len(g.args))) == "truth"
@@ -132,6 +133,22 @@ class Values(Applications):
             ):
                 self.doubt(rf"say whether {name} is a random variable, or is in \mathbb{{R}}", form)
         return replace(typed, node=node)
+
+    def make_given_random(self, given: list[Form]) -> None:
+        """To be given a symbol, such as a history, tells nothing unless it is random."""
+        for form in given:
+            if form.kind == "name" and form.text not in self.scope and form.text not in self.survey.declared:
+                slot = self.located(*self.indices(form))[0]
+                if slot not in self.symbols.random:
+                    self.symbols.random.add(slot)
+                    raise self.symbols.again()
+                if (
+                    form.args
+                    and letter_of(form.text) in "FGH"
+                    and form.text.startswith("\\")
+                    and not self.lenient
+                ):
+                    self.doubt("a filtration is not read: name the random variables that are given", form)
 
     def averaged(self, form: Form, items: list[Form]) -> Typed:
         if form.text == "probability":
