@@ -9,7 +9,17 @@ from importlib.metadata import version
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-SECTIONS = ["prover", "lemmas", "search", "potential", "lower_bound", "learners", "bandits", "startup"]
+SECTIONS = [
+    "prover",
+    "refuting",
+    "lemmas",
+    "search",
+    "potential",
+    "lower_bound",
+    "learners",
+    "bandits",
+    "startup",
+]
 
 
 def section(name):

@@ -7,7 +7,7 @@ from flint import ctx
 
 from verify.models.guessing.building import Builder
 from verify.models.guessing.genes import Choices, Genes
-from verify.models.guessing.trials import UNUSABLE, Setting, conditions_of, single
+from verify.models.guessing.trials import UNUSABLE, Setting, single
 from verify.models.meaning.arithmetic import EXACT
 from verify.models.meaning.confirmation import certify, failure, meets
 from verify.models.meaning.reals import BITS, Unsettled
@@ -30,7 +30,7 @@ def confirmed(setting: Setting, arrays: Arrays, pins: Choices, prover: Prover | 
         try:
             with ctx.workprec(BITS), np.errstate(all="ignore"):
                 found = failure(builder.model, plan.assertion.claim)
-                if found and meets(builder.model, conditions_of(builder)):
+                if found and meets(builder.model, plan.conditions.to_check(builder.model)):
                     frozen = certify(builder.model, plan.assertion, plan.conditions, _resting(builder))
                     return described(
                         builder.model, plan.assertion, found, builder.computed, builder.reach, frozen

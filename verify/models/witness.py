@@ -45,7 +45,7 @@ class Witness:
 def described(
     model: Model,
     assertion: Assertion,
-    found: Failure | None,
+    found: Failure,
     computed: set[Key],
     reach: int | None,
     frozen: set[str],
@@ -75,8 +75,8 @@ def described(
     if any(is_call(part, "copies") for part in assertion.claim.walk()):
         name = next(name for name, symbol in assertion.symbols.items() if symbol.declared.random)
         lines.append(f"{_name(name, (1,))}, {_name(name, (2,))}, ... are independent copies of {_name(name)}")
-    if not found or found.undefined:
-        return Witness(values, lines, part=found and found.part)
+    if found.undefined:
+        return Witness(values, lines, part=found.part)
     return Witness(values, lines, found.part, writer.sides(found.part))
 
 

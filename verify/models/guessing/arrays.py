@@ -30,8 +30,8 @@ class Limits:
 
     def __init__(self, numbers: Arithmetic) -> None:
         self.numbers = numbers
-        self.low: Array | None = None
-        self.high: Array | None = None
+        self.low: Array = None
+        self.high: Array = None
         self.open = [False, False]
 
     def add(self, sign: str, bound: Array) -> None:

@@ -16,6 +16,7 @@ from verify.models.guessing.randomness import Sources
 from verify.models.guessing.rules import RAW, Rule
 from verify.models.meaning.arithmetic import Arithmetic, Array
 from verify.models.meaning.chance import Chance
+from verify.models.meaning.continuation import MARGIN
 from verify.models.meaning.evaluation import Model
 from verify.models.meaning.forms import is_call, is_endless
 from verify.models.meaning.reals import Undefined, Unsettled
@@ -50,8 +51,6 @@ class Builder:
             prover,
         )
         self.sources = Sources(self)
-        self.reach: int | None = None
-        """The last index that matters. Later members of an endless family follow the recipe's tail."""
         self.computed: set[Key] = set()
         """The members that a definition gave."""
         self._open: set[Key] = set()
@@ -91,10 +90,15 @@ class Builder:
                 for k in range(1 + indices[0] % _STRIDE, indices[0], _STRIDE):
                     self.model.member(symbol, (k, *indices[1:]))
 
+    @property
+    def reach(self) -> int | None:
+        """The last index that matters. Later members of an endless family follow the recipe's tail."""
+        return None if self.model.horizon is None else self.model.horizon - MARGIN
+
     def is_tail(self, name: str, indices: tuple[Index, ...]) -> bool:
-        if self.reach is None or name not in self.plan.conditions.families:
+        if (reach := self.reach) is None or name not in self.plan.conditions.families:
             return False
-        return any(isinstance(i, Beyond) or i > self.reach for i in indices)
+        return any(isinstance(i, Beyond) or i > reach for i in indices)
 
 
 class Member:
@@ -178,7 +182,7 @@ class Member:
     ) -> Array:
         """A free array between two bounds. Only here do genes become values."""
         n, genes, (name, indices) = self.numbers, self.builder.genes, self.owner
-        ends = [None if end is None else n.approximate(end) for end in (low, high)]
+        ends: list[Array] = [None if end is None else n.approximate(end) for end in (low, high)]
         bounded = low is not None and high is not None and np.max(np.abs(ends[1] - ends[0])) < 1e29
         scale = (
             1

@@ -148,7 +148,9 @@ def scattered(layout: Layout, count: int, rng: np.random.Generator) -> Arrays:
                 z = np.select([kind < 0.2, kind < 0.3, kind < 0.47, kind < 0.57, kind < 0.65], shapes, z)
         if slot.shape[-1] > 1:  # some matrices are diagonal, and some of those have one value
             kind = rng.random(each)
-            z = np.where(kind < 0.06, z[..., :1, :1], z) * np.where(kind < 0.15, np.eye(*slot.shape[-2:]), 1)
+            z = np.where(kind < 0.06, z[..., :1, :1], z) * np.where(
+                kind < 0.15, np.eye(slot.shape[-2], slot.shape[-1]), 1
+            )
         if shape[1] > 3:
             for row in rng.integers(count, size=count // 16):
                 z[row] = patterned(shape[1:], rng)

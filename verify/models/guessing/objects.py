@@ -51,9 +51,8 @@ def _polynomial(member: Member, inputs: int, shape: tuple[int, ...]) -> Polynomi
     offset, linear = member.choose("offset", (rows, 1)), member.choose("linear", (rows, inputs))
     qualities = {rule.kind: values for rule, values in member.values(*QUALITIES)}
     if "lipschitz" in qualities:
-        linear = linear * n.safely_divided(
-            *qualities["lipschitz"], n.maximum(n.norm(linear), *qualities["lipschitz"])
-        )
+        (most,) = qualities["lipschitz"]
+        linear = linear * n.safely_divided(most, n.maximum(n.norm(linear), most))
     if qualities.keys() - {"differentiable"} or not member.recipe.knots:
         return Polynomial(n, shape, offset, linear, None)
     return Polynomial(

@@ -104,7 +104,7 @@ class Plan:
 
     def _admits(self, rule: Rule) -> bool:
         """Note what the rule needs, unless the target would then need itself, or a later member of itself."""
-        own, needs = _vertex(rule.target), {}
+        own, needs = _vertex(rule.target), dict[str, int]()
         trees = rule.trees[0].args[1:] if rule.kind == "formula" else (*rule.trees, *rule.guards)
         for tree in trees:
             for symbol, lag in _lags(tree, rule.target, {}):

@@ -195,10 +195,10 @@ def _unplaced(body: Node, fixed: set[str]) -> Iterator[Rule]:
             f, sloped = side.args[0], is_call(side.args[0], "gradient")
             if is_symbol(f := f.args[0] if sloped else f) and (way == "==" or not sloped):
                 yield Rule("slope" if sloped else "height", f, (other, side.args[1]), way)
-    for place in dict.fromkeys(_places(body, fixed, frozenset())):
-        hole = Node("variable", HOLE, declared=type_of(place))
-        a, b = (rewritten(x, lambda part: hole if part == place else None) for x in body.args)  # noqa: B023
-        target, entries = _place(place) or (place, ())
+    for spot in dict.fromkeys(_places(body, fixed, frozenset())):
+        hole = Node("variable", HOLE, declared=type_of(spot))
+        a, b = (rewritten(x, lambda part: hole if part == spot else None) for x in body.args)  # noqa: B023
+        target, entries = _place(spot) or (spot, ())
         for rule in _solved(target, *((a, sign, b) if HOLE in a.free else (b, _MIRRORED[sign], a))):
             if (target.declared.random or not any(map(is_random, rule.trees))) and (
                 not entries or rule.kind in ("bound", "root")
@@ -237,7 +237,7 @@ def _solved(target: Node, side: Node, sign: str, other: Node, narrows: bool = Fa
         yield from _solved(target, *peeled[:3], narrows or peeled[3])
     elif alone and (gauge := _gauge(side, hole)) and (other != ZERO or order > 1) and not (fits and scalar):
         if sign != ">" or other != ZERO:
-            yield Rule("gauge", target, (gauge[0], other, *gauge[2:]), sign, gauge[1])  # type: ignore[arg-type]
+            yield Rule("gauge", target, (gauge[0], other, *gauge[2:]), sign, gauge[1])
     elif order == 1 and sign == "==" and not scalar and not averaged and is_array(side):
         yield Rule("root", target, (gap,), sign)
     elif fits and (order == 1 or (order == 2 and scalar)):

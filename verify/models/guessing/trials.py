@@ -1,6 +1,5 @@
 """Trying many candidates in floats."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
@@ -11,7 +10,6 @@ from verify.models.guessing.building import Builder
 from verify.models.guessing.genes import Choices, Genes, Layout, Recipe
 from verify.models.guessing.plan import Plan
 from verify.models.meaning.arithmetic import FLOATS, TIE, Array
-from verify.models.meaning.continuation import MARGIN
 from verify.models.meaning.forms import is_infinite
 from verify.models.meaning.reals import Undefined, Unsettled
 from verify.models.work import Meter
@@ -21,16 +19,6 @@ UNMET, TIED = -2.0, -1.5
 """Scores. What breaks a condition is below the first. An exact tie, often 0 = 0, leads nowhere."""
 _ENTRIES = 40_000  # in the largest array of a batch
 UNUSABLE = (Unsettled, Undefined, RecursionError)
-
-
-def conditions_of(builder: Builder) -> Iterator[Node]:
-    """The finite conditions, and then the others as far as a horizon past all members that were needed."""
-    conditions, model = builder.plan.conditions, builder.model
-    yield from conditions.finite
-    if conditions.families:
-        builder.reach = conditions.reach(model)
-        model.horizon = builder.reach + MARGIN
-        yield from conditions.explicit(model.horizon)
 
 
 @dataclass
@@ -54,7 +42,10 @@ class Batch:
     def shortfall(self) -> Array:
         """0 where the conditions are met."""
         self.claim  # noqa: B018  It decides how far sequences are followed.
-        gaps = (np.minimum(self.margins(condition), 0) for condition in conditions_of(self.builder))
+        gaps = (
+            np.minimum(self.margins(condition), 0)
+            for condition in self.builder.plan.conditions.to_check(self.builder.model)
+        )
         return reduce(np.add, (np.where(np.isnan(gap), 2, -gap) for gap in gaps), np.zeros(self.count))
 
     def is_telling(self) -> Array:

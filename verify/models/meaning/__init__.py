@@ -1,1 +1,1 @@
-"""What a formula means in a given model. A `refuted` verdict rests on this package alone."""
+"""What a formula means in a given model. A `refuted` verdict rests on this package and on `confirming`."""

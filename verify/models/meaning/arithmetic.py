@@ -57,7 +57,7 @@ class Floats:
 
     @lru_cache(maxsize=4096)  # noqa: B019  There are two arithmetics, and they live for ever.
     def constant(self, value: int | Fraction) -> Array:
-        return self.lift([[[value]]]) if self.exact or abs(value) < 1e300 else self.lift([[[math.nan]]])
+        return self.lift([[[value]]]) if self.exact or -1e300 < value < 1e300 else self.lift([[[math.nan]]])
 
     def named(self, name: str) -> Array:
         return self.lift([[[getattr(math, name)]]])

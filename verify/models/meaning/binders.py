@@ -40,6 +40,8 @@ def _of_nothing(model: Model, node: Node, scope: Scope) -> Array:
 
 
 def evaluated(model: Model, node: Node, scope: Scope) -> Any:
+    if node.text == "each":
+        raise Unsettled("a list stands for one value")
     if node.text == "integral":
         return integrals.integral(model, node, scope)
     if model.continuation and node.text == "sum" and is_call(node.args[1], "range"):
@@ -136,7 +138,9 @@ def _over_points(model: Model, node: Node, over: Finite, scope: Scope) -> Any:
         return over.filtered(values)
     join, pairs = _joiner(n, name), list(zip(values, over.present, strict=True))
     if name in ("forall", "exists"):
-        guard = (lambda t, x: n.either(n.negate(t), x)) if name == "forall" else n.both
+        guard: Callable[[Array, Array], Array] = (
+            n.both if name == "exists" else lambda t, x: n.either(n.negate(t), x)
+        )
         return reduce(join, [x if there is None else guard(there, x) for x, there in pairs])
     filler = values[0]
     if name in ("sum", "prod"):

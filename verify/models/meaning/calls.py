@@ -164,7 +164,8 @@ def _range(model: Model, ends: tuple[Node, ...], scope: Scope) -> Set:
         raise Unsettled("a range grows without end")
     if low is not None and high is not None:
         return Integers(n, (1, 1), low, high)
-    box = Box(n, (1, 1), *[None if is_infinite(end) else model.value(end, scope) for end in ends])
+    start, stop = (None if is_infinite(end) else model.value(end, scope) for end in ends)
+    box = Box(n, (1, 1), start, stop)
     if box.low is None or box.high is None:
         return Such(n, (1, 1), Integers(n, (1, 1), -math.inf, math.inf), box.contains)
     first, last = (np.nan_to_num(n.approximate(end)) for end in (box.low, box.high))
@@ -189,9 +190,10 @@ def _variables(model: Model, args: tuple[Node, ...], scope: Scope) -> list[Array
 
 def averaged(model: Model, x: Array, given: tuple[Node, ...], scope: Scope) -> Array:
     chance = model.chance
-    if len(given) == 1 and type_of(given[0]).kind == "truth":
+    events = [arg for arg in given if type_of(arg).kind == "truth" and not is_binder(arg, "each")]
+    if events and len(given) == 1:
         return chance.mean_given_event(x, model.value(given[0], scope))
-    if any(type_of(arg).kind == "truth" for arg in given):
+    if events:
         raise Unsettled("both an event and a variable are given")
     return chance.mean_given(x, _variables(model, given, scope)) if given else chance.mean(x)
 

@@ -25,7 +25,7 @@ def quadrature(law: str, count: int) -> tuple[Any, Any]:
         points, weights = np.polynomial.legendre.leggauss(count)
         return (points + 1) / 2, weights
     if count < 16:
-        return np.polynomial.hermite_e.hermegauss(count)  # type: ignore[no-any-return]
+        return np.polynomial.hermite_e.hermegauss(count)
     points = np.linspace(-1, 1, count) * (9 if count > 100 else 6)
     return points, np.exp(-(points**2) / 2)
 
@@ -182,7 +182,7 @@ class Chance:
             names = [[z for one in v.flat for z in reals.parts(one) if z in self.continuous] for v in (x, y)]
             pairs = dict(zip(*map(dict.fromkeys, names), strict=False))
             if len(pairs) == len(set(names[0])) and all(a.law == b.law for a, b in pairs.items()):
-                x, y = (np.frompyfunc(lambda one: polynomials.replaced(one, pairs), 1, 1)(x), y)  # type: ignore[arg-type]
+                x, y = (np.frompyfunc(lambda one: polynomials.replaced(one, pairs), 1, 1)(x), y)
                 if n.certain(n.equal(x, y)):
                     return n.truth(True)
         if not n.exact and self.continuous:

@@ -7,6 +7,7 @@ that is computed from them. The conditions whose latest index is n must follow f
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -105,8 +106,25 @@ class Conditions:
             raise Unsettled("a condition starts at an index that varies")
         return max([0, *indices, *[first + lead for first, lead in firsts if isinstance(first, int)]])
 
-    def explicit(self, horizon: int) -> list[Node]:
-        return [condition.until(horizon) for condition in self.endless] + self.joint
+    def to_check(self, model: Model) -> Iterator[Node]:
+        """The finite conditions, and then the others up to a horizon past all members that were needed."""
+        yield from self.finite
+        if self.families:
+            model.horizon = self.reach(model) + MARGIN
+            yield from [condition.until(model.horizon) for condition in self.endless] + self.joint
+
+    def newest(self, name: str) -> int:
+        """The step to n brings in the member of a family at n plus this."""
+        offsets = []
+        for condition in self.binding:
+            for part in (
+                part for part in condition.body.walk() if part.kind == "indexed" and part.text == name
+            ):
+                forms = [
+                    form for i in part.args if (form := linear(i)) and form.keys() - {""} == {condition.name}
+                ]
+                offsets.append(int(forms[0].get("", 0)) - condition.lead if forms else 0)
+        return max(-MARGIN, max(offsets, default=0))
 
 
 class Continuation:
@@ -129,9 +147,11 @@ class Continuation:
             if not all(_same(x, last) for x in earlier):
                 raise Unsettled("a family has not come to rest")
             return last
+        if offset > (newest := self.conditions.newest(symbol.text)):
+            raise Unsettled("the indices of an infinite family are tangled")
         if not is_array(symbol):
             raise Unsettled("a family of functions, sets or events does not come to rest")
-        return self.model.supply(symbol, indices) if offset == 0 else self._unknown(symbol)
+        return self.model.supply(symbol, indices) if offset == newest else self._unknown(symbol)
 
     def _unknown(self, like: Node) -> Array:
         shape = self.model.shape(type_of(like), {})

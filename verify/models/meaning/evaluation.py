@@ -145,7 +145,7 @@ class Model:
             case "product":
                 return self._product(node, scope)
             case "power":
-                return self._power(*args, scope)
+                return self._power(args[0], args[1], scope)
             case "call":
                 return calls.evaluated(self, node, scope)
             case "apply":

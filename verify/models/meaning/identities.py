@@ -29,7 +29,7 @@ def vanishes(x: Any) -> bool:
 
 def _last_steps(x: Any, count: int) -> tuple[list[Any], list[Any], bool]:
     """The last algebraic steps in the order of computing, what they start from, and if none is left."""
-    steps, atoms, seen, ties = [], [], {x}, itertools.count(1)
+    steps, atoms, seen, ties = list[Any](), list[Any](), {x}, itertools.count(1)
     queue, complete = [(-x.height, 0, x)], True
     while queue:
         part = heapq.heappop(queue)[2]

@@ -23,10 +23,8 @@ EFFORT = {
 
 def cost(numbers: Arithmetic, operation: str, *arrays: Array) -> float:
     """In steps."""
-    size, side = (
-        max(x.size for x in arrays),
-        min(x.shape[-2] for x in arrays) if operation in ("matmul", "weighted") else arrays[0].shape[-2],
-    )
+    size: int = max(x.size for x in arrays)
+    side: int = min(x.shape[-2] for x in arrays)
     return EFFORT[operation] * (
         size * side * (2 + side / 4) if numbers.exact else 12 + size * (0.02 + side / 400)
     )

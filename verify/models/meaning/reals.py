@@ -113,7 +113,7 @@ def unknowns(x: Any) -> frozenset[Unknown]:
 
 def parts(x: Any) -> Iterator[Real]:
     """All that went into x and depends on an unknown, arguments first."""
-    found, pending = {}, [x]
+    found, pending = dict[Real, None](), [x]
     while pending:
         if unknowns(part := pending.pop()) and part not in found:
             found[part] = None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 from itertools import permutations
 
 from verify.formula.linear import linear
@@ -107,7 +108,7 @@ def _quality(body: Node, points: dict[str, Node]) -> list[Node] | None:
             weights.setdefault(key, []).append(weight if sign > 0 else negated(weight))
         for fixed, last, quality, constant in _DEFINITIONS:
             if {key: linear(plus(*w)) for key, w in weights.items() if key != last} == {
-                k: {"": s} for k, s in fixed.items()
+                k: {"": Fraction(s)} for k, s in fixed.items()
             }:
                 c = plus(*weights.get(last, [number(0)]))
                 factor = {"c": 1, "-c": -1, "2c": 2, "-2c": -2}.get(constant)

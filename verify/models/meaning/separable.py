@@ -62,7 +62,7 @@ class _Reader:
             if isinstance(f, Spline) and n.certain(n.equal(rate, n.constant(1))):
                 return f.shifted(offset)
         if is_call(node, "inner"):
-            return self.product(*args, scope)
+            return self.product(args[0], args[1], scope)
         if order == 2 and node.kind == "power" and is_call(args[0], "norm"):
             return self.product(args[0].args[0], args[0].args[0], scope)
         if is_call(node, "norm1") or (is_call(node, "abs", "norm", "norminf") and self.shape == (1, 1)):

@@ -95,7 +95,9 @@ def _is_plain(truth: Real) -> bool:
 
 def _is_sum_of_squares(x: Any) -> bool:
     """Whether x is a quadratic in its unknowns that is nowhere negative."""
-    places = {name: k for k, name in enumerate((z for z in parts(x) if isinstance(z, Unknown)), 1)}
+    places: dict[Real, int] = {
+        name: k for k, name in enumerate((z for z in parts(x) if isinstance(z, Unknown)), 1)
+    }
     form = np.full((len(places) + 1,) * 2, ZERO, dtype=object)
     try:
         for monomial, weight in expanded(x, unknowns(x)).items() if 0 < len(places) < 30 else [((x,) * 3, 1)]:
