@@ -35,6 +35,11 @@ SHARP = {
     "fixed product": (cyclic("a^3/((1 + b)*(1 + c))"), "3/4", [POSITIVE, "a*b*c == 1"]),
     "on a sphere": (cyclic("a/b"), "9/(a + b + c)", [POSITIVE, "a^2 + b^2 + c^2 == 3"]),
     "on a cubic": ("2 + a*b*c", cyclic("a*b"), ["a, b, c >= 0", "a^2 + b^2 + c^2 + a*b*c == 4"]),
+    "a bound on the product": (
+        cyclic("a^5/(a^5 + b^2 + c^2)"),
+        cyclic("a^2/(a^5 + b^2 + c^2)"),
+        [POSITIVE, "a*b*c >= 1"],
+    ),
     "two equations": ("4", "a*b*c", ["a + b + c == 6", cyclic("a*b") + " == 9"]),
     "four variables": (cyclic("a/(b + c)", "+", "abcd"), "2", ["a, b, c, d > 0"]),
     "weighted means": (cyclic("a^7"), cyclic("a^4*b^3"), [POSITIVE]),

@@ -58,7 +58,7 @@ def _part(part: Part, facts: tuple[Term, ...]) -> str:
     ]
     row = [_bracketed(base) + f"^{power}" * (power > 1) for base, power in pairs]
     top = [str(coefficient.p)] * (coefficient.p != 1 or not row)
-    return "*".join(top + row) + f"/{coefficient.q}" * (coefficient.q != 1)
+    return "*".join(top + row) + ("" if coefficient.q == 1 else f"/{coefficient.q}")
 
 
 def _bracketed(term: Term) -> str:

@@ -13,10 +13,11 @@ from verify.prover.kernel.rules import Cases
 from verify.prover.kernel.squares import Order, Squares
 from verify.prover.kernel.terms import total, variable
 from verify.prover.search.plans import Move
+from verify.prover.search.squares.coordinates import restricted, system_of
 from verify.prover.search.squares.grams import by_squares, price
 from verify.prover.search.squares.means import by_coefficients, by_means
 from verify.prover.search.squares.symmetry import moved, ordering
-from verify.prover.search.squares.systems import Constraint, System, system_of
+from verify.prover.search.squares.systems import Constraint, System
 from verify.prover.search.squares.zeros import zeros_of
 from verify.prover.work import cached, spend
 
@@ -155,7 +156,7 @@ def _halves(system: System) -> tuple[Cases, System, System] | None:
     cut = sum(c * system.coordinates[i] for i, c in slopes.items())
     term = system.term(cut)
     sides = Constraint(cut, term, False), Constraint(-cut, -term, True)
-    return Cases(Fact(term, False)), system.given(sides[0]), system.given(sides[1])
+    return Cases(Fact(term, False)), restricted(system, sides[0]), restricted(system, sides[1])
 
 
 def _towards_zeros(system: System) -> Iterator[dict[int, fmpq]]:

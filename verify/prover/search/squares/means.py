@@ -21,10 +21,16 @@ MAX_PIVOTS = 2000
 
 @cached
 def by_coefficients(system: System) -> Move | None:
-    """Each monomial is a product of constraints, times a square."""
-    return _finished(system, system.target, []) or _finished(
-        system, remainder(system.target, system.equations), []
-    )
+    """Each monomial is a product of constraints, times a square; perhaps after dividing by a constraint."""
+    for target in [system.target, remainder(system.target, system.equations)][: 1 + bool(system.equations)]:
+        if move := _finished(system, target, []):
+            return move
+    for constraint in system.others:
+        spend(len(system.target) * len(constraint.polynomial))
+        share, left = divmod(system.target, constraint.polynomial)
+        if system.plain(left) and system.plain(share):
+            return _finished(system, left, _monomials(system, share, constraint))
+    return None
 
 
 def _finished(system: System, left: Polynomial, summands: list[Summand]) -> Move | None:
@@ -35,11 +41,18 @@ def _finished(system: System, left: Polynomial, summands: list[Summand]) -> Move
         if system.plain(product) and (share := min(left[m] / c for m, c in product.terms())) > 0:
             summands, left = [*summands, Summand(share, weights, system.one)], left - share * product
             break
-    spend(20 * len(left))
-    for powers, coefficient in left.terms():
-        half = [0 if i in system.signs else n // 2 for i, n in enumerate(powers)]
-        summands.append(Summand(coefficient, _weights(system, powers), left.context().term(exp_vec=half)))
-    return system.step(summands)
+    return system.step(summands + _monomials(system, left))
+
+
+def _monomials(system: System, polynomial: Polynomial, *weights: Constraint) -> list[Summand]:
+    spend(20 * len(polynomial))
+    summands = []
+    for powers, coefficient in polynomial.terms():
+        root = polynomial.context().term(
+            exp_vec=[0 if i in system.signs else n // 2 for i, n in enumerate(powers)]
+        )
+        summands.append(Summand(coefficient, (*weights, *_weights(system, powers)), root))
+    return summands
 
 
 def _weights(system: System, powers: Exponents) -> tuple[Constraint, ...]:

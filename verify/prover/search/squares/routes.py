@@ -16,15 +16,17 @@ from verify.prover.kernel.terms import ZERO, Rejected, subterms, variable
 from verify.prover.search.constraints import equations
 from verify.prover.search.plans import Move
 from verify.prover.search.squares.cells import by_cells
+from verify.prover.search.squares.coordinates import system_of
+from verify.prover.search.squares.holder import holders
 from verify.prover.search.squares.radicals import (
-    holders,
     homogenised,
     powerings,
     radicals,
     renamings,
     tidyings,
+    tightenings,
 )
-from verify.prover.search.squares.systems import is_algebraic, system_of
+from verify.prover.search.squares.systems import is_algebraic
 from verify.prover.work import cached
 
 MAX_DEPTH = 12
@@ -35,12 +37,9 @@ R = TypeVar("R")
 @cached
 def route(goal: Goal, most: float, depth: int = MAX_DEPTH) -> Move | None:
     """A move with all that follows it but the side conditions. `most` is the price of the dearest program."""
-    with contextlib.suppress(Rejected, OverflowError, np.linalg.LinAlgError), np.errstate(all="ignore"):
-        return (
-            next(filter(None, _routes(goal, most, depth - 1)), None)
-            if depth and goal.term.size < most / 40
-            else None
-        )
+    if depth and goal.term.size < most / 40:
+        with contextlib.suppress(Rejected, OverflowError, np.linalg.LinAlgError), np.errstate(all="ignore"):
+            return next(filter(None, _routes(goal, most, depth - 1)), None)
     return None
 
 
@@ -66,6 +65,9 @@ def _routes(goal: Goal, most: float, depth: int) -> Iterator[Move | None]:
             if (step := homogenised(goal)) and step.rule:
                 yield through(step.rule, 1, *step.then[1:])
             yield from (through(step.rule, 3) for step in itertools.islice(equations(goal), 1) if step.rule)
+        if (tight := tightenings(goal)) and (step := _chained(goal, tight, most, depth)):
+            gap = route(_premises(goal, tight[0])[1], most, depth)
+            yield gap and step._replace(then=(*step.then, gap))
     elif all(base.name for base in roots):
         yield _chained(goal, renamings(goal), most, depth)
     elif rules := _quietly(tidyings, goal):
