@@ -16,6 +16,8 @@ RANDOM, EVENTS = r"X, Y \text{ are random variables}", r"A, B \text{ are events}
     ("spelled", "plain"),
     [
         (r"\sum_{t=1}^T (a_t - b_t) + c \ge 0", r"\left(\sum_{t=1}^T (a_t - b_t)\right) + c \ge 0"),
+        (r"|\frac1n \sum_{i=1}^n a_i - p| \le 1", r"|(\frac1n \sum_{i=1}^n a_i) - p| \le 1"),
+        (r"\log x / \log y \le 1", r"\log(x) / \log(y) \le 1"),
         (r"m \left(\sum_{i=1}^m r_i\right) \ge 0", r"m \cdot \sum_{i=1}^m r_i \ge 0"),
         (r"\sum_{i < j} a_i a_j \ge 0 ;; a \in \mathbb{R}^n", r"\sum_{i=1}^n \sum_{j=i+1}^n a_i a_j \ge 0 ;; a \in \mathbb{R}^n"),
         (r"\sum_{i \ne j} a_i a_j \ge 0 ;; a \in \mathbb{R}^n", r"\sum_{i=1}^n \sum_{j \in [n], i \ne j} a_i a_j \ge 0 ;; a \in \mathbb{R}^n"),
@@ -66,6 +68,9 @@ def test_a_spelling_means_what_the_plain_one_does(spelled, plain):
         (r"\langle x, e_i \rangle = x_i", "unit vector"),
         (r"\sum_{j=1}^n \delta_{ij} = 1", "Kronecker"),
         (r"\|g_{1:T}\| \ge 0", "or define it"),
+        (r"1 - \frac1n \sum_{i=1}^n a_i + p \ge 0", "this may be"),
+        (r"\|V\|_2 \le \|r\|_2 ;; V = r + P V ;; P \in \mathbb{R}^{n \times n}", "a vector or a matrix"),
+        (r"\mathbb{E}[X \mid \mathcal{F}_t] = 0 ;; X \text{ is random}", "filtration"),
         (r"\|x\|_0 \ge 0", "at least 1"),
         (r"\gamma^{(t-1)} \le 1 ;; 0 < \gamma < 1", "may be a power"),
         (r"x^{k+1} \le 1 ;; x^{k+1} = x^k / 2", "counts steps"),
@@ -81,6 +86,11 @@ def test_a_customary_meaning_is_never_dropped_in_silence(text, message):
 
 def test_a_vector_has_the_entries_that_are_named():
     assert r"2 \le d" in map(latex, statement(r"x_2 \le \|x\|").conditions)
+
+
+def test_the_term_past_the_end_of_a_cyclic_sum_is_one_term():
+    conditions = statement(r"\sum_{i=1}^n a_i a_{i+1} \le 1 ;; a_{n+1} = a_1").conditions
+    assert "a_{n+1} = a_1" in map(latex, conditions)
 
 
 def sides(claim, *premises):
@@ -122,6 +132,16 @@ def test_an_opaque_term_keeps_the_index_that_it_may_hide(term):
 
 def test_an_opaque_term_of_something_random_is_random():
     assert is_random(sides(r"\mathbb{E}[X] \le X \otimes 2", r"X \text{ is a random variable}")[1])
+
+
+def test_a_mean_given_a_history_is_random():
+    assert is_random(sides(r"\mathbb{E}[X_t \mid \mathcal{F}_{t-1}] \le \|\mathcal{F}_{t-1}\|")[0])
+
+
+def test_a_set_and_a_number_of_one_name_are_two_symbols():
+    assertion = read_leniently(r"\max_{z \in K} z \le K^2").assertion
+    kinds = [node.declared.kind for node in assertion.symbols.values()]
+    assert len(kinds) == 2 and "set" in kinds
 
 
 def test_a_function_is_not_defined_for_all_points_by_an_opaque_term():

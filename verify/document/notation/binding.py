@@ -95,6 +95,36 @@ def escaped_indices(chain: Chain, around: Surroundings) -> Iterator[Slip]:
             yield Slip(side, use.name.span, "binding", message, 0.75)
 
 
+def loose_indices(chain: Chain, around: Surroundings) -> Iterator[Slip]:
+    """An index in the term of a sum that nothing binds, that no other side has, and no sentence names."""
+    for side, use in chain.uses() if len(chain.sides) > 1 and chain.formula.display else ():
+        if not (is_counter(use) and use.letter in "ijkst" and use.is_free):
+            continue
+        sums = [form.args[0].signs for form in use.binders if form.text in SUMS]
+        is_alone = sum(other.letter == use.letter and other.is_free for _, other in chain.uses()) == 1
+        if sums and sums[-1] and is_alone and not around.mentions(chain, use.letter):
+            message = (
+                f"the index ${use.letter}$ of ${side.quoted(use.family)}$ is not bound here: "
+                f"the sum runs over ${sums[-1][0]}$."
+            )
+            yield Slip(side, use.name.span, "binding", message, 0.7)
+
+
+def idle_sets(chain: Chain, around: Surroundings) -> Iterator[Slip]:
+    """The set of all x for which something holds of y."""
+    for side, form in chain.parts():
+        if form.text == r"\{\}" and [part.kind for part in form.args] == ["such"]:
+            head, condition = form.args[0].args
+            point = head.args[0] if head.signs == (r"\in",) else head
+            names = {use.letter for use in uses(condition)}
+            if point.is_letter and condition.kind == "relation" and point.text not in side.free:
+                hidden = any(part.kind == "unknown" for part in condition.walk())
+                absent = letter_of(point.text) not in map(letter_of, names)
+                if absent and not hidden and not around.ties(chain, point.text, names):
+                    message = f"this is a set of ${point.text}$, but its condition has no ${point.text}$."
+                    yield Slip(side, form.span, "binding", message, 0.65)
+
+
 def own_limits(chain: Chain, around: Surroundings) -> Iterator[Slip]:
     for side, form, name in operators(chain):
         for item in form.args[0].args if form.text in SUMS else ():

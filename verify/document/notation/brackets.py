@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from verify.document.notation.surroundings import Surroundings
 from verify.document.notation.written import Chain, Slip
-from verify.formula.latex.forms import Misreading, Token
-from verify.formula.latex.spellings import BRACKETS, SIZES, SYNONYMS
+from verify.formula.latex.forms import Form, Misreading, Token
+from verify.formula.latex.spellings import BRACKETS, ORDERS, SIZES, SYNONYMS
 from verify.formula.latex.tokens import tokens
 
 _OPENINGS = {closing: opening for opening, closing in BRACKETS.items()}
@@ -16,6 +16,7 @@ _BEFORE_AN_ARGUMENT = ("^", "_", r"\frac", r"\sqrt", r"\binom", "}")
 _INTERVALS, _ROUNDINGS = ("(]", "[)"), (r"\lfloor\rceil", r"\lceil\rfloor")
 _END = r"(?:[^][(),;]|\([^()]*\))+"
 _FRENCH = re.compile(rf"\]({_END}[,;]{_END})[][]|\[({_END}[,;]{_END})\[")  # such as ]0, 1[
+_NUMBERS, _OF_NUMBERS = ("abs", "sum", "max", "sup"), ("expectation", "log", "exp", "sqrt")
 _MARKS = re.compile(r"\\[a-zA-Z]+|\\.|[][(){}|]")
 _PIECE = re.compile(r"(?:\\[a-zA-Z]+|\\?\S)\s*")
 QUOTED = 10  # pieces
@@ -39,6 +40,30 @@ def unmatched_brackets(chain: Chain, around: Surroundings) -> Iterator[Slip]:
                 side, token.span, "bracket", f"the `{token.text}` {_place(token, latex)} {fault}.", 0.9
             )
             break
+
+
+def misplaced_brackets(chain: Chain, around: Surroundings) -> Iterator[Slip]:
+    """Brackets that match, but hold too much or too little."""
+    for side, form in chain.parts():
+        if form.kind in ("mean", "call", "applied") and (problem := _misplaced(form)):
+            message = f"${side.quoted(form)}$ {problem}. Is a bracket misplaced?"
+            yield Slip(side, form.span, "bracket", message, 0.7)
+
+
+def _misplaced(form: Form) -> str:
+    inner = form.args[form.kind == "applied"] if len(form.args) > (form.kind == "applied") else form
+    inner = inner.args[0] if form.kind == "mean" and inner.kind == "group" and len(inner.args) == 1 else inner
+    if form.text == "probability":
+        is_number = inner.kind == "norm" or (inner.kind in ("call", "binder") and inner.text in _NUMBERS)
+        return "is the probability of a number, and not of an event" * is_number
+    if form.text in _OF_NUMBERS and inner.kind == "relation" and inner.signs[0] in ORDERS:
+        return "has a comparison where a number is needed"
+    if form.kind == "applied" and len(form.args) == 2 and inner.signs == ("+", "-"):
+        nested = inner.args[0].kind == "name" and inner.args[1].args[:1] == form.args[:1]
+        return "takes a value of the function from its own argument" * (
+            nested and inner.args[1].kind == "applied"
+        )
+    return ""
 
 
 def _place(bracket: Token, latex: str) -> str:

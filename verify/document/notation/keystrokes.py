@@ -28,6 +28,7 @@ _PATTERNS = {
     "`{}` prints as separate letters. Is a backslash missing?": (
         rf"(?<![\\a-zA-Z]){_UNRAISED}(?:{_COMMANDS}){_END}"
     ),
+    "`{}` has a minus where a sum has an equals sign.": r"\\(?:sum|prod)_\{\s*[a-z]\s*-\s*[01]\s*\}(?=\^)",
     "`{}` repeats an operator.": (
         rf"{_UNRAISED}(?:\+\s*\+(?!\s*\}})|(?<!\\cdot)(?<!\\cdot )\\cdot\s*\\cdot{_END}(?!\s*\\cdot))"
     ),

@@ -9,8 +9,10 @@ from verify.document.notation.surroundings import Surroundings
 from verify.document.notation.written import Chain, Side, Slip, Use, is_plain, stem
 from verify.formula.latex.atoms import ITERATE
 from verify.formula.latex.forms import Form
+from verify.formula.latex.symbols import letter_of
 
 SMALLEST_COPY, LARGE_COPY = 4, 8  # nodes
+USUAL = 4  # occurrences nearby
 _RUNNING = frozenset([*"ijklst", r"\ell", r"\tau"])  # letters that end a part of a range, and not all of it
 
 
@@ -38,23 +40,74 @@ def _in_its_place(use: Use, chain: Chain) -> tuple[str, int]:
     """What the largest copy of a term around this name has instead, and the size of that copy."""
     for copy in use.parents:
         for _, model in chain.parts():
-            if model.kind == copy.kind and (usual := _difference(copy, model, use.name)):
-                size = sum(1 for _ in copy.walk())
-                return (usual, size) if size >= SMALLEST_COPY else ("", 0)
+            for usual in _differences(copy, model, use.name) or ():
+                size = _size(copy)
+                return (
+                    (usual.text, size) if size >= SMALLEST_COPY and usual.args == use.name.args else ("", 0)
+                )
     return "", 0
 
 
-def _difference(form: Form, model: Form, odd: Form) -> str | None:
-    """What the model has for the odd name: "" if that is not in the form, and None if more differs."""
-    same = (form.kind, form.signs, len(form.args)) == (model.kind, model.signs, len(model.args))
-    if not same or (form is odd) == (form.text == model.text):
+def _size(form: Form) -> int:
+    return sum(1 for _ in form.walk())
+
+
+def _differences(form: Form, model: Form, odd: Form) -> list[Form] | None:
+    """The other name that the model has in the place of the odd one, or None if anything else differs."""
+    if form is odd:
+        return [model] if model.kind == "name" and model != odd else None
+    if (form.kind, form.text, form.signs, len(form.args)) != (
+        model.kind,
+        model.text,
+        model.signs,
+        len(model.args),
+    ):
         return None
-    found = model.text if form is odd else ""
+    found: list[Form] = []
     for own, other in zip(form.args, model.args, strict=True):
-        if (inner := _difference(own, other, odd)) is None:
+        if (inner := _differences(own, other, odd)) is None:
             return None
         found += inner
     return found
+
+
+def undressed_letters(chain: Chain, around: Surroundings) -> Iterator[Slip]:
+    """A name without the index, accent, font or case that it has in the same term nearby."""
+    if not chain.formula.display:
+        return
+    own, others = around.names(chain.formula), Counter[tuple[str, int]]()
+    for formula in around.formulas(chain.formula):
+        others.update(around.names(formula) if formula is not chain.formula else ())
+    for side, use in chain.uses():
+        name, key = use.name, (use.name.text, len(use.name.args))
+        if key in others or own[key] > 2 or not (use.is_parsed and use.is_free):
+            continue
+        copy = next(
+            (part for part in use.parents[::-1] if _size(part) >= _size(name) + SMALLEST_COPY - 1), None
+        )
+        twins = {twin for twin, count in (others + own).items() if count >= USUAL and _is_dressed(twin, key)}
+        twins = {
+            twin for twin in twins if twin[0] != name.text or side is not chain.sides[0]
+        }  # or it is defined
+        if copy and twins and (model := _model(copy, name, twins, chain, around)):
+            message = f"${side.quoted(copy)}$ has ${name.text}$, where the same term nearby is ${model}$."
+            yield Slip(side, name.span, "symbol", message, 0.65)
+
+
+def _is_dressed(twin: tuple[str, int], plain: tuple[str, int]) -> bool:
+    (text, indices), (plain_text, plain_indices) = twin, plain
+    if text == plain_text:
+        return indices > plain_indices
+    return indices == plain_indices and plain_text in (letter_of(text), text.swapcase())
+
+
+def _model(copy: Form, name: Form, twins: set[tuple[str, int]], chain: Chain, around: Surroundings) -> str:
+    """A term nearby that differs from the copy only by having a twin for the name."""
+    for formula in around.formulas(chain.formula):
+        for side, part in (pair for clause in formula.clauses for pair in around.chain(clause).parts()):
+            if any((usual.text, len(usual.args)) in twins for usual in _differences(copy, part, name) or ()):
+                return side.quoted(part)
+    return ""
 
 
 def changed_letters(chain: Chain, around: Surroundings) -> Iterator[Slip]:
@@ -130,16 +183,23 @@ def _extents(chain: Chain) -> list[tuple[Side, Form, str]]:
 
 
 def two_spellings(chain: Chain, around: Surroundings) -> Iterator[Slip]:
-    """Both shapes of epsilon, or one index above a letter and below it."""
+    """Both shapes of epsilon, one index above a letter and below it, or a round and an entry swapped."""
     for side, use in chain.uses():
         name = use.name
         if name.text == r"\varepsilon" and use.is_parsed and chain.has(Form("name", r"\epsilon", name.args)):
             message = r"both $\varepsilon$ and $\epsilon$ occur here. Are they the same?"
             yield Slip(side, name.span, "symbol", message, 0.6)
+        elif _is_round_second(name) and chain.has(Form("name", name.text, name.args[::-1])):
+            message = f"${side.quoted(name)}$ also occurs here with its indices in the other order."
+            yield Slip(side, name.span, "symbol", message, 0.6)
         elif len(name.args) == 1 and chain.has(Form("name", name.text + ITERATE, name.args)):
             above = f"{name.text}^{{({side.quoted(name.args[0])})}}"
             message = f"both ${side.quoted(name)}$ and ${above}$ occur here. Are they the same?"
             yield Slip(side, name.span, "symbol", message, 0.6)
+
+
+def _is_round_second(name: Form) -> bool:
+    return [index.text for index in name.args] in (["i", "t"], ["j", "t"])
 
 
 def regrouped_arguments(chain: Chain, around: Surroundings) -> Iterator[Slip]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from verify.document.notation.binding import operators
 from verify.document.notation.surroundings import Surroundings
-from verify.document.notation.written import Chain, Side, Slip, bare, is_plain
+from verify.document.notation.written import Chain, Side, Slip, bare, is_plain, uses
 from verify.formula.latex.atoms import ITERATE
 from verify.formula.latex.forms import Form
 from verify.formula.latex.spellings import commands
@@ -183,6 +183,39 @@ def mixed_shapes(chain: Chain, around: Surroundings) -> Iterator[Slip]:
         elif form.kind == "power" and shapes.is_vector(form.args[0]) and (advice := _for_power(form, chain)):
             message = f"${side.quoted(form)}$ is a power of what this formula uses as a vector. {advice}"
             yield Slip(side, form.span, "type", message, 0.75)
+
+
+def missing_squares(chain: Chain, around: Surroundings) -> Iterator[Slip]:
+    """One plain norm among squared norms and inner products, which has its square elsewhere."""
+    for group in _alike(chain) if any(form.kind == "norm" for _, form in chain.parts()) else ():
+        cores = [(side, _core(term)) for side, term in group]
+        plain = [(side, core) for side, core in cores if core.kind == "norm"]
+        squares = [core for _, core in cores if core.kind == "power" and core == _squared(core.args[0])]
+        products = [core for _, core in cores if _is_inner_product(core)]
+        if len(plain) == 1 and squares and len(squares + products) > 1:
+            side, norm = plain[0]
+            like = {square.args[0].args[1:] for square in squares if square.args[0].kind == "norm"}
+            near = around.chains(chain.formula, min((use.letter for use in uses(norm)), default=""))
+            if (
+                norm.args[1:] in like
+                and not chain.has(_squared(norm))
+                and any(c.has(_squared(norm)) for c in near)
+            ):
+                message = f"${side.quoted(norm)}$ stands among squared norms. Is its square missing?"
+                yield Slip(side, norm.span, "type", message, 0.6)
+
+
+def _squared(form: Form) -> Form:
+    return Form("power", args=(form, Form("number", "2")))
+
+
+def _core(term: Form) -> Form:
+    """Without a mean around it, and without its coefficients."""
+    term = bare(term)
+    if term.kind == "mean" and term.text == "expectation":
+        return _core(term.args[0])
+    rest = _without_coefficients(term, set()) if term.kind == "row" else []
+    return _core(rest[0]) if len(rest) == 1 else term
 
 
 def _no_transpose(side: Side, product: Form) -> Slip:

@@ -1,6 +1,6 @@
 """The formulas around a formula, in which its symbols may get their meaning."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cache
 
 from verify.document.notation.written import Chain, letters, stem
@@ -23,7 +23,7 @@ class Surroundings:
         self._of_block: dict[Block | None, list[Formula]] = defaultdict(list)
         for formula in paper.formulas:
             self._of_block[formula.block].append(formula)
-        self.chain = cache(Chain)
+        self.chain, self.names = cache(Chain), cache(self._names)
 
     def formulas(self, formula: Formula, before: int = BEFORE, after: int = AFTER) -> list[Formula]:
         """Itself, its neighbours, and the statement to which it belongs or that it proves."""
@@ -31,6 +31,11 @@ class Surroundings:
         statement = self._of_block[block if block.kind == "claim" else block.proves][:BEFORE]
         near = dict.fromkeys([*self._formulas[max(at - before, 0) : at + after + 1], *statement])
         return [other for other in near if is_examined(other)]
+
+    def _names(self, formula: Formula) -> Counter[tuple[str, int]]:
+        """How often each name occurs with each number of indices."""
+        found = (use.name for clause in formula.clauses for _, use in self.chain(clause).uses())
+        return Counter((name.text, len(name.args)) for name in found)
 
     def chains(self, formula: Formula, having: str) -> list[Chain]:
         """Those nearby in which a letter occurs."""

@@ -202,7 +202,11 @@ class Atoms(Cursor):
         start = self.index
         found = self.raw_argument()
         stop, self.index = self.index, start
-        if len(found) > 1 and found[-1].text in TRANSPOSES and found[-2].text != "^":
+        if (
+            len(found) > 1
+            and found[-1].text in (*TRANSPOSES, *[*MARKS] * (found[-2].text == ")"))
+            and found[-2].text != "^"
+        ):
             cut = len(found) - 1
         else:
             cut = next((at for at, token in enumerate(found) if token.text not in ("*", "'")), 0)

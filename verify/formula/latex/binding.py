@@ -42,6 +42,20 @@ def _open_binders(term: Form) -> list[Form]:
     return []
 
 
+def _is_average(term: Form) -> bool:
+    """Whether it is 1/n times a sum of n terms, to which a constant may be added inside or outside."""
+    if term.kind != "row" or len(term.args) != 2 or term.signs[1] == "/" or len(_open_binders(term)) != 1:
+        return False
+    (weight, total), one = term.args, Form("number", "1")
+    if weight.text != "frac" or weight.args[0] != one or total.text != "sum" or len(total.args[0].signs) != 1:
+        return False
+    index, count = Form("name", total.args[0].signs[0]), weight.args[1]
+    return total.args[0].args in (
+        (Form("relation", "", (index, one), ("==",)), Form("above", args=(count,))),
+        (Form("relation", "", (index, Form("group", "[]", (count,))), (r"\in",)),),
+    )
+
+
 def _last_factor(term: Form) -> Form:
     return term.args[-1] if term.kind == "row" and not term.text else term
 
@@ -76,6 +90,7 @@ def absorbed(signs: list[str], terms: list[Form], cursor: Cursor) -> Terms:
         if at + 1 < len(terms) and (binders := _open_binders(terms[at])):
             sums = [b for b in binders if b.text in ("sum", "prod")]
             harmless = not sums and binders[0] is terms[at] and signs[at] == "+"
+            harmless |= signs[at] == "+" and _is_average(terms[at])
             after, last = terms[at + 1], _last_factor(binders[-1].args[1])
             harmless |= last.text in ("()", "[]", r"\{\}") and [arg.kind for arg in last.args] == ["sum"]
             if not harmless and not any(part.kind in ("binder", "dots") for part in after.walk()):

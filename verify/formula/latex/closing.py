@@ -190,6 +190,9 @@ class Closing:
             return False
         own = [body for body in self.bodies if letter in body.free - subscripts(body)]
         bound = any(node.kind == "binder" and node.args[0].text == letter for node in self.claim.walk())
+        ats = [linear(use.at) for body in self.bodies for use in uses(body) if letter in use.at.free]
+        if is_limit and all(at == {letter: 1, "": 1} for at in ats):
+            return False  # one past the end, as in a cyclic sum
         if is_limit and letter in "nm" and self.strict:
             raise VerifyError(
                 f"a condition with the subscript {letter} may hold for every index or for the last: "

@@ -158,10 +158,9 @@ class Inference:
         for piece in self.pieces:
             for node, scope in in_scope(piece.node, {}):
                 free = node.kind in ("variable", "indexed") and node.text in piece.node.free - scope.keys()
-                if free and kinds.setdefault(node.text, node.declared.kind) != node.declared.kind:
-                    problem = (
-                        f"{node.text} is used in two senses: as {described(node.declared)}, and otherwise"
-                    )
+                name, kind = node.text.rstrip(FUNCTION_MARK), node.declared.kind
+                if free and kind != "function" and kinds.setdefault(name, kind) != kind:
+                    problem = f"{name} is used in two senses: as {described(node.declared)}, and otherwise"
                     raise Misreading(problem, node.span or (0, 0), "type", piece.source)
 
     def refuse_doubts(self) -> None:

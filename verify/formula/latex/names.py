@@ -13,8 +13,10 @@ from verify.formula.latex.tokens import tokens
 from verify.formula.operations import array, set_of, type_of
 from verify.formula.tree import INTEGER, NUMBER, TRUTH, Node, Type, call, number
 
-# While formulas are read, a symbol's name ends in a mark for each index, and in one more for a function.
+# While formulas are read, a symbol's name ends in a mark for each index, and in others unless it is a value.
 INDEX_MARK, FUNCTION_MARK = "_", "@"
+_ROLES = {"function": 1, "set": 2, "truth": 3}
+_SMALL = frozenset("abcdefghijklmnopqrstuvwxyz")
 _RATES = commands("alpha beta gamma eta lambda rho")
 _IDENTITIES = ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathrm{Id}")
 
@@ -122,7 +124,7 @@ class Names(ABC):
         return node
 
     def symbol(self, slot: Slot, indices: list[Node], declared: Type, form: Form) -> Node:
-        text = slot.name + INDEX_MARK * len(indices) + FUNCTION_MARK * (declared.kind == "function")
+        text = slot.name + INDEX_MARK * len(indices) + FUNCTION_MARK * _ROLES.get(declared.kind, 0)
         self.slots[text] = slot
         if self.lenient and self.by_chance and slot not in self.symbols.random and self.may_be_random(slot):
             self.symbols.random.add(slot)
@@ -207,6 +209,8 @@ class Names(ABC):
         stem = form.text.removesuffix(ITERATE)
         if stem != form.text and stem in _RATES and stem in self.survey.bare and not declared.shape:
             self.doubt(f"{self.quoted(form)} may be a power: then leave out the round brackets", form)
+        elif declared.kind == "matrix" and stem in _SMALL and stem not in self.survey.declared:
+            self.doubt(rf"say whether {stem} is a vector or a matrix, as in {stem} \in \mathbb{{R}}^d", form)
         elif ":" in form.text and form.text not in self.survey.stated:
             self.doubt(rf"write {self.quoted(form)} with \sum, or define it", form)
         elif form.text not in self.survey.stated and form.args:

@@ -166,6 +166,8 @@ class Operators(Atoms):
             r"\|",
         )
         head = self.quoted((start, form.span[0]))
+        if self.token.text == "/" and self.quoted(self.peek().span) == head and form.kind != "number":
+            return form  # as in \det A / \det B
         if self.token.text == "/" or (self.starts_factor() and (not operator or self.token.text == r"\frac")):
             one, sign = form.kind == "number", "/" * (self.token.text == "/")
             if not (one and sign and form.text == "1"):
