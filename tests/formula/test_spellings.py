@@ -141,7 +141,7 @@ def test_a_mean_given_a_history_is_random():
 def test_a_set_and_a_number_of_one_name_are_two_symbols():
     assertion = read_leniently(r"\max_{z \in K} z \le K^2").assertion
     kinds = [node.declared.kind for node in assertion.symbols.values()]
-    assert len(kinds) == 2 and "set" in kinds
+    assert sorted(kinds) == ["number", "set"]
 
 
 def test_a_function_is_not_defined_for_all_points_by_an_opaque_term():
