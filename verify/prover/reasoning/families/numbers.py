@@ -11,9 +11,9 @@ from verify.prover.kernel.statements import logic, sums
 from verify.prover.kernel.statements.definedness import has_value
 from verify.prover.kernel.statements.normal import UNIT, leading, normal, order, rational, tree
 from verify.prover.kernel.statements.proofs import Proof
-from verify.prover.kernel.statements.trees import ONE, ZERO, at_most, equal, is_call
+from verify.prover.kernel.statements.trees import ONE, TWO, ZERO, at_most, equal, is_call
 from verify.prover.reasoning.family import Family, Proofs
-from verify.prover.reasoning.laws import law, signed
+from verify.prover.reasoning.laws import law, positive, signed
 from verify.prover.reasoning.parameters import by_lemma, by_numbers
 from verify.prover.reasoning.proving import by_scalars, first, split
 from verify.prover.reasoning.scope import DIRECT, EVIDENT, SIDE, Fact, Scope
@@ -101,7 +101,9 @@ class Numbers(Family):
         return None
 
     def signs(self, scope: Scope, term: Node) -> Proofs:
-        if term.kind == "power" or is_call(term, "sqrt", "exp"):
+        if term.kind == "power" and term.args[1] == TWO and not positive(scope, term.args[0], effort=EVIDENT):
+            yield None if is_call(term.args[0], "norm") else signed(scope, term, False)
+        elif term.kind == "power" or is_call(term, "sqrt", "exp"):
             yield signed(scope, term, True) or signed(scope, term, False)
         elif term.kind == "call" and len(term.args) <= 2:
             yield from (law(scope, text, *term.args) for text in _BOUNDS.get(term.text, ()))
