@@ -103,7 +103,8 @@ def search(assertion: Assertion, scope: Scope | None = None) -> Proof | None:
         if term.kind == "indexed" and key(term.args[0]).free:
             inquiry.lowest[term.text] = min(inquiry.lowest.get(term.text, 0), offset(term.args[0]))
     for formula in granted(assertion):
-        scope.assume(formula)
+        with suppress(Rejected):  # a condition that is beyond the prover is left out
+            scope.assume(formula)
     for effort in range(DIRECT, DIRECT + MOST_TACTICS + inquiry.thorough):
         if proof := scope.prove(goal, effort):
             return proof

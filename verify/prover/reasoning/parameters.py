@@ -11,9 +11,9 @@ from verify.formula.operations import type_of
 from verify.formula.tree import INTEGER, NUMBER, Assertion, Node, relation, variable
 from verify.numbers.scalar import on_floats
 from verify.prover.kernel.statements import combining
-from verify.prover.kernel.statements.normal import Monomial, Polynomial, normal, order, tree
+from verify.prover.kernel.statements.normal import Monomial, Polynomial, is_linear_sum, normal, order, tree
 from verify.prover.kernel.statements.proofs import Proof
-from verify.prover.kernel.statements.trees import ZERO, is_call
+from verify.prover.kernel.statements.trees import ZERO, is_binder, is_call
 from verify.prover.reasoning.scope import SIDE, Fact, Scope
 from verify.prover.reasoning.terms import atoms_of, bases_of, is_computed
 from verify.prover.work import spend
@@ -21,8 +21,9 @@ from verify.prover.work import spend
 Floats = Any
 SAMPLES, TRIES = 64, 8
 MOST_VARIABLES, MOST_CONDITIONS = 10, 16
-# The steps and the depth that the scalar prover gets: for a side condition, and for the heart of a step.
-BRIEF, AMPLE = (60_000, 4), (1_200_000, 14)
+# The scalar prover's steps and depth: in haste, for a side condition, and for the heart of a step.
+HASTY, BRIEF, AMPLE = (20_000, 4), (60_000, 4), (1_200_000, 14)
+_PLAIN = ("number", "constant", "sum", "product", "power", "relation", "all", "any")
 
 
 class Samples:
@@ -87,10 +88,31 @@ class Samples:
         return np.pi if a.kind == "constant" else args[0] if a.kind == "sum" else args[0] ** args[1]
 
 
+def _is_explicit(node: Node) -> bool:
+    """Whether the body of a binder is a formula in its variable."""
+    x = node.args[0].text
+    return all(
+        t.kind in _PLAIN or t.kind == "variable" or is_call(t, *FUNCTIONS)
+        for t in node.args[2].walk()
+        if x in t.free
+    )
+
+
 def _abstracted(node: Node, names: dict[Node, Node]) -> Node:
     """The formula with a variable for each term that the scalar prover does not know."""
-    plain = node.kind in ("number", "constant", "sum", "product", "power", "relation", "all", "any")
-    if plain or is_call(node, *FUNCTIONS):
+    if (is_binder(node, "integral") or (is_binder(node, "sum") and not is_linear_sum(node))) and _is_explicit(
+        node
+    ):
+        x, over, body = node.args
+        inner = names | {x: variable(f"x{len(list(node.walk()))}", x.declared)}
+        args = (
+            inner[x],
+            replace(over, args=tuple(_abstracted(end, inner) for end in over.args)),
+            _abstracted(body, inner),
+        )
+        names |= {term: name for term, name in inner.items() if term != x}
+        return replace(node, args=args)
+    if node.kind in _PLAIN or is_call(node, *FUNCTIONS):
         return replace(node, args=tuple(_abstracted(arg, names) for arg in node.args))
     return names.setdefault(node, variable(f"v{len(names)}", INTEGER if type_of(node).whole else NUMBER))
 
@@ -109,7 +131,9 @@ def _lemma(scope: Scope, claim: Node, conditions: Sequence[Node], effort: int) -
     lemma = Assertion(_abstracted(claim, names), tuple(_abstracted(c, names) for c in conditions))
     if len(names) > MOST_VARIABLES:
         return None
-    proofs = scope.inquiry.lemma(lemma, *(BRIEF if effort <= SIDE or not scope.inquiry.thorough else AMPLE))
+    proofs = scope.inquiry.lemma(
+        lemma, *(HASTY if not scope.inquiry.thorough else BRIEF if effort <= SIDE else AMPLE)
+    )
     return None if proofs is None else (lemma, tuple((x, term) for term, x in names.items()), proofs)
 
 

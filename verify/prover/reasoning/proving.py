@@ -7,7 +7,15 @@ from verify.formula.operations import type_of
 from verify.formula.tree import Node, relation
 from verify.prover.kernel.statements import combining, logic
 from verify.prover.kernel.statements.definedness import has_value
-from verify.prover.kernel.statements.normal import UNIT, Polynomial, is_zero, normal, tree
+from verify.prover.kernel.statements.normal import (
+    UNIT,
+    Monomial,
+    Polynomial,
+    is_linear_sum,
+    is_zero,
+    normal,
+    tree,
+)
 from verify.prover.kernel.statements.proofs import Proof
 from verify.prover.kernel.statements.trees import ZERO, is_binder, is_call, negation
 from verify.prover.kernel.statements.types import fits
@@ -172,9 +180,14 @@ def directly(
     gathering = Gathering(scope, [claim, after, *[proof.claim for proof in given]], effort)
     gathering.pool.wanted = set(atoms_of(goal))
     gathering.extend(given)
-    proof = from_facts(scope, after, goal, gathering.facts, effort)
+    usual = list(gathering.facts)
+    proof = from_facts(scope, after, goal, usual, effort)
     if not proof and effort >= DIRECT and gathering.widen():
         proof = from_facts(scope, after, goal, gathering.facts, effort)
+    if not proof and len(bases_of(goal)) <= FEW_ATOMS and not _is_linear_problem(goal, usual):
+        stated = relation(tree(goal), sign, ZERO)
+        attempts = (by_numbers(scope, stated, facts, SIDE) for facts in (usual, gathering.facts))
+        proof = scope.restate(first(attempts), after)
     return carried(scope, claim, proof, equations)
 
 
@@ -182,9 +195,8 @@ def from_facts(scope: Scope, claim: Node, goal: Polynomial, facts: list[Fact], e
     sign = sign_of(claim)
     if proof := chained(scope, claim, goal, sign, facts, 2):
         return proof
-    plain = Tableau(scope, goal, facts, frozenset())
-    if all(map(_is_linear, [goal, *[fact.gap for fact in plain.columns]])):
-        return combination(plain, claim, sign, effort)
+    if _is_linear_problem(goal, facts):
+        return combination(Tableau(scope, goal, facts, frozenset()), claim, sign, effort)
     sets = list(choices(goal, facts))
     for parameters in sets if effort >= DIRECT else dict.fromkeys([sets[0], sets[-1]]):
         with suppress(Rejected):
@@ -202,8 +214,6 @@ def from_facts(scope: Scope, claim: Node, goal: Polynomial, facts: list[Fact], e
                     Tableau(scope, goal, [*facts, *more], parameters), claim, sign, effort
                 ):
                     return proof
-    if len(bases_of(goal)) <= FEW_ATOMS:
-        return scope.restate(by_numbers(scope, relation(tree(goal), sign, ZERO), facts, SIDE), claim)
     return None
 
 
@@ -219,7 +229,26 @@ def by_scalars(scope: Scope, claim: Node) -> Proof | None:
     return carried(scope, claim, scope.restate(proof, after), equations)
 
 
+def _is_linear_problem(goal: Polynomial, facts: Sequence[Fact]) -> bool:
+    """Whether the goal is linear, and so are all the facts that lead from it."""
+    reached, pending, near = set[Monomial](), [fact.gap for fact in facts], [goal]
+    while near and all(map(_is_linear, near)):
+        reached |= {m for gap in near for m in gap if m}
+        near = [gap for gap in pending if not reached.isdisjoint(gap)]
+        pending = [gap for gap in pending if reached.isdisjoint(gap)]
+    return not near
+
+
 def _is_linear(p: Polynomial) -> bool:
     """In unknowns about which nothing is known beyond the facts."""
-    free = all(e == 1 and not is_computed(a) and not is_call(a, "inner", "norm") for m in p for a, e in m)
+    free = all(
+        e == 1
+        and not (is_computed(a) or is_call(a, "inner", "norm") or is_binder(a, "integral") or _is_series(a))
+        for m in p
+        for a, e in m
+    )
     return free and all(len(m) <= 1 for m in p)
+
+
+def _is_series(a: Node) -> bool:
+    return is_binder(a, "sum") and not is_linear_sum(a)

@@ -3,9 +3,9 @@
 import itertools
 
 from verify.formula.operations import type_of
-from verify.formula.tree import Node
+from verify.formula.tree import Node, minus
 from verify.prover.kernel.statements import logic
-from verify.prover.kernel.statements.normal import is_linear_sum, normal, order, rational
+from verify.prover.kernel.statements.normal import is_linear_sum, is_zero, normal, order, rational
 from verify.prover.kernel.statements.proofs import Proof
 from verify.prover.kernel.statements.trees import ONE, at_most, equal, is_call, is_number
 from verify.prover.reasoning.family import Family, Proofs
@@ -26,6 +26,12 @@ _MONOTONE = {
 
 
 class Contexts(Family):
+    def facts(self, scope: Scope, pool: Pool) -> Proofs:
+        for pair in _alike(pool, False):
+            ((a, b),) = _differences(*pair)
+            if is_value(a) and type_of(a).shape == type_of(b).shape and is_zero(normal(minus(a, b))):
+                yield _congruent(scope, *pair, SIDE)
+
     def further(self, scope: Scope, pool: Pool, facts: list[Fact]) -> Proofs:
         return (_monotone(scope, *pair, SIDE) for pair in _alike(pool, True))
 

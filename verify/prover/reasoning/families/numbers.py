@@ -11,7 +11,7 @@ from verify.prover.kernel.statements import logic, sums
 from verify.prover.kernel.statements.definedness import has_value
 from verify.prover.kernel.statements.normal import UNIT, leading, normal, order, rational, tree
 from verify.prover.kernel.statements.proofs import Proof
-from verify.prover.kernel.statements.trees import ONE, TWO, ZERO, at_most, equal, is_call
+from verify.prover.kernel.statements.trees import ONE, TWO, ZERO, at_most, equal, is_binder, is_call
 from verify.prover.reasoning.family import Family, Proofs
 from verify.prover.reasoning.laws import law, positive, signed
 from verify.prover.reasoning.parameters import by_lemma, by_numbers
@@ -78,7 +78,7 @@ class Numbers(Family):
 
     def truth(self, scope: Scope, claim: Node, effort: int) -> Proof | None:
         term = claim.args[0] if claim.args else claim
-        if claim == has_value(term) and is_computed(term):
+        if claim == has_value(term) and (is_computed(term) or is_binder(term, "integral", "sum")):
             if term.kind == "power":
                 if proof := scope.derive(sums.whole_power, term):
                     return proof

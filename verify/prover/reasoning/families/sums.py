@@ -6,7 +6,19 @@ from functools import partial
 
 from flint import fmpq
 
-from verify.formula.tree import Node, binder, call, divided, minus, negated, number, plus, relation, times
+from verify.formula.tree import (
+    Node,
+    binder,
+    call,
+    divided,
+    minus,
+    negated,
+    number,
+    plus,
+    relation,
+    substituted,
+    times,
+)
 from verify.prover.kernel.statements import combining, sums
 from verify.prover.kernel.statements.definedness import has_value
 from verify.prover.kernel.statements.normal import (
@@ -69,7 +81,7 @@ class Sums(Family):
             return scope.derive(sums.empty, term)
         if (length is not None and length < LONGEST_EXPANSION) or (key(high).free and offset(high) > 0):
             return scope.derive(sums.last, term)
-        return _inside(scope, term)
+        return _telescoped(scope, term) or _inside(scope, term)
 
     def truth(self, scope: Scope, claim: Node, effort: int) -> Proof | None:
         if claim.args and claim == has_value(claim.args[0]):
@@ -118,6 +130,19 @@ class Sums(Family):
         ranges = {over: term for over, term in ranges.items() if over.free.isdisjoint(scope.inquiry.busy)}
         for term in ranges.values():
             yield from _termwise(scope, claim, after, term, effort)
+
+
+def _telescoped(scope: Scope, term: Node) -> Proof | None:
+    """If the terms are the differences of a sequence."""
+    t, over, body = term.args
+    if term.text != "sum" or len(p := normal(body)) % 2 or not any(n.kind == "indexed" for n in body.walk()):
+        return None
+    later = {m: normal(substituted(tree({m: c}), {t.text: plus(t, ONE)})) for m, c in p.items()}
+    sequence = {m: -c for m, c in p.items() if all(p.get(n) == -value for n, value in later[m].items())}
+    if 2 * len(sequence) != len(p):
+        return None
+    total = scope.derive(sums.telescoped, binder("sum", t, over, tree(sequence))) if sequence else None
+    return total and scope.restate(total, equal(term, total.claim.args[1]))
 
 
 def _inside(scope: Scope, term: Node) -> Proof | None:
