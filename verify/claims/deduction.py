@@ -9,6 +9,7 @@ from verify.claims.printed import assertion_of, is_general, premises, read_as
 from verify.claims.settings import current
 from verify.errors import VerifyError
 from verify.formula.latex.closing import subscripts
+from verify.formula.latex.printing import latex
 from verify.formula.latex.sentences import parse
 from verify.formula.operations import whole_space
 from verify.formula.tree import Assertion, Node, binder
@@ -24,7 +25,8 @@ def deduce(claim: Standing, uses: Sequence[str]) -> Evidence:
     """`uses` are the ids of the claims that its proof may take for true."""
     assertion, words = _read(claim)
     found = premises(uses)
-    facts = dict(_in_this_notation(claim, assertion, words, [p for p in found if not is_general(p)]))
+    particular = list(_in_this_notation(claim, assertion, words, [p for p in found if not is_general(p)]))
+    facts = {fact: other for fact, other in particular if isinstance(fact, Node)}
     scene = Assertion(Node("all", args=(assertion.claim, *facts)), assertion.conditions)
     for lemma in filter(is_general, found):
         facts |= dict.fromkeys(instances(assertion_of(lemma), scene), lemma)
@@ -32,7 +34,10 @@ def deduce(claim: Standing, uses: Sequence[str]) -> Evidence:
         result = follows(assertion, list(facts))
     if result.verdict != "proved":
         summary = f"It was not shown to follow from the claims that it uses: {result.reason}"
-        return Evidence(Verdict.UNDECIDED, summary, details=[read_as(assertion)])
+        idle = [
+            f"{other.title} could not be used: {why}." for why, other in particular if isinstance(why, str)
+        ]
+        return Evidence(Verdict.UNDECIDED, summary, details=[read_as(assertion), *idle])
     used = list({facts[node].id: facts[node] for node in result.used}.values())
     summary, verdict = "The checker replayed a proof from the claims that it uses.", Verdict.PROVED
     if words or not all(map(is_general, used)):
@@ -52,18 +57,23 @@ def _read(claim: Standing) -> tuple[Assertion, set[str]]:
 
 def _in_this_notation(
     claim: Standing, assertion: Assertion, words: set[str], others: Sequence[Standing]
-) -> Iterator[tuple[Node, Standing]]:
-    """What each says, if it is readable, asks for no more in words, and agrees on the types of names."""
+) -> Iterator[tuple[Node | str, Standing]]:
+    """What each says, or why it cannot serve."""
     types = {name: symbol.declared for name, symbol in assertion.symbols.items()}
     own = {part.id for part in claim.walk()}
     for other in others:
         step = replace(other, assuming=[*claim.assuming, *other.assuming], within=claim.latex)
         try:
             said, asked = _read(step if other.id in own else other)
-        except VerifyError:
+        except VerifyError as error:
+            yield str(error).partition(", at column")[0], other
             continue
         names = {name: symbol.declared for name, symbol in said.symbols.items()}
-        if asked <= words and all(types.get(name, type_) == type_ for name, type_ in names.items()):
+        if asked - words:
+            yield "it has a condition in words that this claim lacks", other
+        elif clashes := [name for name, type_ in names.items() if types.get(name, type_) != type_]:
+            yield f"${latex(said.symbols[clashes[0]])}$ has another type there", other
+        else:
             types |= names
             extra = tuple(node for node in said.conditions if node not in assertion.conditions)
             fact = Node("implies", args=(Node("all", args=extra), said.claim)) if extra else said.claim
