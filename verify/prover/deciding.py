@@ -86,7 +86,7 @@ class Inquiry:
 
         for effort in itertools.count():
             share = FIRST_SHARE * 2 ** min(effort, 6)
-            self._prove_open(FIRST_SHARE // 2, 1)
+            self._prove_open(FIRST_SHARE // 6, 1)
             with allowance(min(share, 4 * FIRST_SHARE)):
                 self.hunt(effort)
             if self.witness or (self.gap and effort):

@@ -16,7 +16,7 @@ from verify.prover.kernel.goals import Goal, conditions, defined, require
 from verify.prover.kernel.series import Expander, limit
 from verify.prover.kernel.subdivision import subdivide
 from verify.prover.kernel.terms import ZERO, Rejected, Term, factors, variable
-from verify.prover.work import PRECISION
+from verify.prover.work import PRECISION, cached
 
 
 class Rule:
@@ -64,6 +64,10 @@ class Expand(Rule):
     length: int
 
     def premises(self, goal: Goal) -> list[Goal]:
+        return list(self._needs(goal))
+
+    @cached
+    def _needs(self, goal: Goal) -> list[Goal]:
         x, domain = variable(self.x), goal.domain
         _require_end(goal, self.x, self.end, self.side)
         require(self.end is None or self.end.fact.strict)

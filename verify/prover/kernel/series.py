@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from flint import arb, fmpq
@@ -15,7 +15,7 @@ from verify.prover.kernel.functions import SPECIAL, derivative, exp, log, psi, p
 from verify.prover.kernel.intervals import LINE, NOUGHT, Interval, enclose
 from verify.prover.kernel.monomials import CONSTANT, Monomial, Scale, as_base, as_monomial
 from verify.prover.kernel.terms import HALF, ONE, PI, ZERO, Rejected, Term, lift, summands, total, variable
-from verify.prover.work import spend
+from verify.prover.work import cached, spend
 
 Z = variable("#")
 
@@ -104,7 +104,7 @@ class Expander(Scale):
     def scale(self, series: Expansion, c: Term, monomial: Monomial = CONSTANT) -> Expansion:
         return self.multiply(series, Expansion(((monomial, c),)))
 
-    def _polynomial(self, coefficients: list[Term], last: Interval, u: Expansion) -> Expansion:
+    def _polynomial(self, coefficients: Sequence[Term], last: Interval, u: Expansion) -> Expansion:
         """sum of coefficients[k] * u^k, and one more power of u times a number in `last`."""
         result = Expansion((), (CONSTANT, last))
         for c in reversed(coefficients):
@@ -113,10 +113,7 @@ class Expander(Scale):
 
     def _taylor(self, f: Term, centre: Term, u: Expansion, entire: bool) -> Expansion:
         """f(centre + u) for small u, with Lagrange's remainder. f is entire, or analytic for z > 0."""
-        coefficients = []
-        for k in range(self.length + 1):
-            coefficients.append(put(f, Z.name, centre))
-            f = derivative(f, Z.name) / (k + 1)
+        coefficients, f = _coefficients(f, centre, self.length)
         shift = self.relative(u, CONSTANT)
         span = self.domain.range(centre).plus(Interval(min(shift.low, NOUGHT), max(shift.high, NOUGHT)))
         return self._polynomial(coefficients, enclose(f, {Z: span}) if entire or span.low > 0 else LINE, u)
@@ -178,10 +175,10 @@ class Expander(Scale):
         if self.reach is not None:
             span = span.plus(self.relative(small, CONSTANT))
         ball = span.low.union(span.high).union(value(centre, {}))
-        last, coefficients = taylor(f, Z.name, ball, self.length + 2)[-1], []
-        for k in range(self.length + 1):
-            coefficients.append(put(f, Z.name, centre))
-            f = derivative(f, Z.name) / (k + 1)
+        last, coefficients = (
+            taylor(f, Z.name, ball, self.length + 2)[-1],
+            _coefficients(f, centre, self.length)[0],
+        )
         return self._polynomial(coefficients, Interval.around(last), small)
 
     def positive(self, series: Expansion) -> bool:
@@ -272,10 +269,21 @@ class Expander(Scale):
         return self._apply(f, [self._compose(arg, u) for arg in f.args])
 
 
+@cached
+def _coefficients(f: Term, centre: Term, degree: int) -> tuple[tuple[Term, ...], Term]:
+    """Taylor's coefficients up to the degree, and the next one as a function of the centre."""
+    coefficients = []
+    for k in range(degree + 1):
+        coefficients.append(put(f, Z.name, centre))
+        f = derivative(f, Z.name) / (k + 1)
+    return tuple(coefficients), f
+
+
 def _lead(series: Expansion) -> Monomial | None:
     return series.terms[0][0] if series.terms else series.rest[0] if series.rest else None
 
 
+@cached
 def limit(term: Term, x: str, end: Term | None, side: int, domain: Domain) -> tuple[Term, bool, list[Fact]]:
     """(c, infinite, needs): where the needs hold, the limit is c; or, if infinite and c > 0, it is +inf."""
     for length in (2, 4, 7):

@@ -25,6 +25,7 @@ from verify.prover.search.plans import Move
 from verify.prover.search.sampling import guess_sign, plausible, values
 from verify.prover.search.solving import collected, roots
 
+SHORT_TERM = 30
 LONG_POINT = 30  # putting in a longer one makes every later step slow
 ELEMENTARY = ("exp", "log", "sin", "cos", "atan", "erfc")
 FUNCTIONS = (*ELEMENTARY, "psi", "integral", *SPECIAL)
@@ -52,28 +53,29 @@ def calculus(goal: Goal) -> Iterator[Move]:
 
 
 def plain_slopes(goal: Goal, x: str) -> Iterator[Move]:
-    """For a goal in x alone: the slope has an evident sign, throughout or on each side of one root."""
-    if all(node.op not in FUNCTIONS for node in subterms(goal.term)) or goal.term.size > 30:
+    """For a goal in x alone: a low derivative has an evident sign, and those before it seem to keep theirs.
+
+    That may be so on the whole range, or on each side of a stationary point.
+    """
+    if all(node.op not in FUNCTIONS for node in subterms(goal.term)) or goal.term.size > SHORT_TERM:
         return
     slope = normal(derivative(goal.term, x), goal.domain)
 
     def evidently(part: Goal) -> Move | None:
-        if side := sign(slope, part.domain, False):
-            steep = part.strict and bool(sign(slope, part.domain))
-            return Move(Monotone(x, part.domain.end(x, side), side, steep))
+        higher = slope
+        for _ in range(3):
+            if higher.size > SHORT_TERM or not guess_sign(higher, part.domain):
+                return None
+            if sign(higher, part.domain, False) and (side := guess_sign(slope, part.domain)):
+                steep = part.strict and plausible(slope * side, True, part.domain)
+                return Move(Monotone(x, part.domain.end(x, side), side, steep))
+            higher = normal(derivative(higher, x), goal.domain)
         return None
 
-    if move := evidently(goal):
-        yield move
-    elif (
-        len(
-            points := [
-                r for r in roots(slope, x, goal.domain) if guess_sign(variable(x) - r, goal.domain) is None
-            ]
-        )
-        == 1
-    ):
-        rule = Split(x, points[0])
+    if guess_sign(slope, goal.domain) is not None:
+        yield from filter(None, [evidently(goal)])
+    elif point := next(stationary(goal, x, slope), None):
+        rule = Split(x, point)
         if all(follows := tuple(map(evidently, rule.premises(goal)[:2]))):
             yield Move(rule, 0, follows)
 
