@@ -164,7 +164,10 @@ def outline(replays: list[Steps], auxiliaries: Auxiliaries) -> list[str]:
         elif isinstance(rule, squares.Squares):
             lines += outlined(rule, OUTLINE_WIDTH)
         elif isinstance(rule, rules.Cases) and len(goal.term.variables) == 1:
-            continue  # its ranges are shown where they are settled
+            # Its ranges are shown where they are settled, unless that takes no step worth a line.
+            for case, part in zip(premises[:2], proof.parts if proof else (), strict=False):
+                if case.domain != EMPTY and _is_routine(part):
+                    lines.append(f"{_range(case.domain).strip()}: {_reason(rules.Evident(), [])}")
         elif not isinstance(rule, _SILENT):
             lines.append(_reason(rule, premises))
     lines = list(dict.fromkeys(lines))
@@ -172,6 +175,10 @@ def outline(replays: list[Steps], auxiliaries: Auxiliaries) -> list[str]:
         lines[OUTLINE_LINES - 1 :] = [f"and {len(lines) - OUTLINE_LINES + 1} more steps"]
     plain = "by exact algebra and the signs of the factors" if algebra else _reason(rules.Evident(), [])
     return [shortened(spelled_out(line, auxiliaries), OUTLINE_WIDTH) for line in lines or [plain]]
+
+
+def _is_routine(proof: Proof) -> bool:
+    return isinstance(proof.rule, _SILENT) and all(map(_is_routine, proof.parts))
 
 
 def shortened(line: str, width: int) -> str:

@@ -233,6 +233,8 @@ class _Samples:
         self.wanted = {0: 8 + 2 * size, 4: 12 + 8 * size}  # in all, by the end of the stage with these scales
         self.draws = {scales: 5 * count for scales, count in self.wanted.items()}
         self.corners = [tuple(a.anchors[min(k, len(a.anchors) - 1)] for a in atlas.axes) for k in (1, 0)]
+        if size == 1:  # so that no stretch between two anchors is missed by chance
+            self.corners += [((a + b) / 2,) for a, b in itertools.pairwise(sorted(atlas.axes[0].anchors))]
 
     def __iter__(self) -> Iterator[Values]:
         for index in itertools.count():
