@@ -1,42 +1,36 @@
-"""The potential of k-sets too large for a face lattice, by the formula in one variable."""
+"""The k-sets and points at which Lemma 3 is checked."""
 
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from hypothesis import strategies as st
 
-from verify.gaussian import Derivatives, k_set_potential
-from verify.math import Real, confirming, estimate, exact, log, sqrt
+from verify.engines import SmoothedKSets
+from verify.math import Real, exact
 from verify.online import KSets
+from verify.papers.cohen_hazan._sets import LISTED, POINTS
 
-K_SETS = r"X = \{x \in \{0,1\}^d : \sum_i x_i = k\}"
+SETS = [KSets(d, k) for d in range(2, 8) for k in range(1, d)]
+SMALL: tuple[dict[str, Any], ...] = (
+    {**LISTED, "X": SETS},
+    {"X": st.sampled_from(SETS), **POINTS, "examples": 40, "polish": 60},
+)
+LARGE: dict[str, Any] = {
+    "X": [KSets(d, k) for d, k in [(20, 1), (20, 10), (50, 5), (50, 49), (200, 1), (200, 20), (200, 100)]],
+    "slope": [0, 0.125],
+    "eta": 2,
+}
 
 
-@lru_cache(maxsize=128)
-def evaluated(k: int, point: bytes, eta: float, finer: bool) -> Derivatives:
-    return k_set_potential(k, np.frombuffer(point), eta, finer=finer)
+def sloping(X: KSets, slope: Real | int, eta: Real | int) -> Real:
+    """The Hessian where coordinate i has lost slope * i."""
+    return SmoothedKSets(X, slope * np.arange(X.d), eta).hessian
 
 
-class ByFormula:
-    """As `Smoothed`, at one exactly given point and scale."""
+def cuts(d: int) -> Real:
+    """Losses that put half of the coordinates at 1. At Theta = 0, by symmetry, no loss is worse."""
+    return exact(np.array([np.arange(d) % 2, np.arange(d) < d // 2]))
 
-    def __init__(self, X: KSets, Theta: Any, eta: Any) -> None:
-        self._X, self._eta = X, float(exact(eta).value)
-        self._found = evaluated(X.k, exact(Theta).value.tobytes(), self._eta, confirming())
 
-    @property
-    def B(self) -> Real:
-        return sqrt(2 * self._X.k * log(self._X.size))
-
-    @property
-    def w(self) -> Real:
-        origin = evaluated(self._X.k, np.zeros(self._X.d).tobytes(), 1.0, confirming())
-        return estimate(-origin.value, origin.error)
-
-    @property
-    def gradient(self) -> Real:
-        return estimate(self._found.gradient, self._found.error)
-
-    @property
-    def H(self) -> Real:
-        return estimate(self._found.hessian, self._found.error / self._eta)
+def off_diagonal(H: Real) -> Real:
+    return H[..., ~np.eye(H.shape[-1], dtype=bool)]

@@ -1,4 +1,4 @@
-"""The logconcave engine's answers as numbers that carry their error, and the laws that checks range over."""
+"""The logconcave engine in the paper's letters, and the laws that checks range over."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from verify import Claim, logconcave
-from verify.logconcave import LAWS, Approximation, Law
-from verify.math import Real, confirming, estimate, exact
-from verify.papers.cohen_hazan._checks import Check, on_each
+from verify import logconcave
+from verify.engines import monotone
+from verify.logconcave import LAWS, Law
+from verify.math import Real, estimate
 
 GAUSSIAN = LAWS["gaussian"]
-LOGCONCAVE = r"\gamma_i \text{ IID, logconcave, of variance } 1"
 NAMED = list(LAWS.values())
 _SIZES = st.integers(-18, 18).map(lambda k: float(f"{10 ** (k / 6):.2g}"))
 
@@ -30,27 +29,13 @@ def generated_laws(draw: st.DrawFn) -> Law:
     return logconcave.piecewise(knots, slopes)
 
 
-def every_law(claim: Claim, *, examples: int = 24, **inputs: Any) -> Callable[[Check], Check]:
-    """`claim.check` twice: with `law` each of the named laws, and with `law` generated."""
-    search = {"examples": examples, "polish": 0, **inputs}
-    return on_each(claim, {"law": NAMED, **search}, {"law": generated_laws(), **search})
-
-
-def between(one: Real, other: Real) -> Real:
-    """A number that is known only to lie between the two."""
-    return (one + other) / 2 + (one - other) / 2 * estimate(0, 1)
-
-
-def _monotone(engine: Callable[..., Approximation], law: Law, x: Real, *counts: int) -> Real:
-    """The engine takes a float, so a monotone answer is computed on both sides of x."""
-    middle, reach = float(x.value), float(x.error)
-    ends = np.nextafter([middle - reach, middle + reach], [-np.inf, np.inf]) if reach else [middle]
-    answers = [estimate(*engine(law, end, *counts, finer=confirming())) for end in ends]
-    return between(*answers) if reach else answers[0]
+EVERY_LAW: list[dict[str, Any]] = [
+    {"law": law, "examples": 24, "polish": 0} for law in (NAMED, generated_laws())
+]
 
 
 def mean(law: Law, function: Callable[[Any], Any]) -> Real:
-    return estimate(*logconcave.expectation(law, function, finer=confirming()))
+    return monotone(logconcave.expectation, law, function)
 
 
 def peak(law: Law) -> Real:
@@ -59,12 +44,12 @@ def peak(law: Law) -> Real:
 
 def distance(law: Law, shift: Real) -> Real:
     """TV between one draw and its shift."""
-    return _monotone(logconcave.shift_distance, law, shift)
+    return monotone(logconcave.shift_distance, law, shift)
 
 
 def tail(law: Law, d: int, s: Real | int) -> Real:
     """P(Z > s), for the Z of Lemma 8."""
-    return _monotone(logconcave.difference_tail, law, exact(s), d // 4)
+    return monotone(logconcave.difference_tail, law, s, d // 4)
 
 
 def cdf(law: Law, d: int, s: Real | int) -> Real:
@@ -74,14 +59,14 @@ def cdf(law: Law, d: int, s: Real | int) -> Real:
 
 def density(law: Law, d: int, s: Real | int) -> Real:
     """f(s), the density of Z."""
-    return _monotone(logconcave.difference_density, law, exact(s), d // 4)
+    return monotone(logconcave.difference_density, law, s, d // 4)
 
 
 def chance(law: Law, d: int, delta: Real) -> Real:
     """P(a coordinate of I_1 is played) when its quarter trails the other by delta, in units of eta."""
-    return _monotone(logconcave.selection_probability, law, delta, d // 4)
+    return monotone(logconcave.selection_probability, law, delta, d // 4)
 
 
 def chances(law: Law, d: int, step: Real, T: int) -> Real:
     """The sum of `chance` at delta = 0, step, ..., (T - 1) step."""
-    return _monotone(logconcave.selection_total, law, step, T, d // 4)
+    return monotone(logconcave.selection_total, law, step, T, d // 4)

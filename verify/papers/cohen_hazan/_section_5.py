@@ -1,6 +1,5 @@
 """Section 5's protocol: the algorithms, the choice of eta, and the runs."""
 
-from collections.abc import Callable
 from functools import cache
 from math import exp, sqrt
 
@@ -12,14 +11,15 @@ from verify.online import FTPL, ComponentHedge, Learner, NeuBartok, Oracle, simu
 from verify.papers.cohen_hazan._figure_1 import adversary, simple_paths
 
 Floats = NDArray[np.float64]
-GAUSSIAN, NEU_BARTOK, KOOLEN, CLIPPED = (
-    "Gaussian FTPL",
-    "Neu and Bartók",
-    "Koolen et al.",
-    "Gaussian, clipped",
-)
-PAPERS_THREE = [GAUSSIAN, NEU_BARTOK, KOOLEN]
+GAUSSIAN, NEU_BARTOK, KOOLEN = PAPERS_THREE = ["Gaussian FTPL", "Neu and Bartók", "Koolen et al."]
 EXPONENTS = range(11)
+# Figure 2, read by eye. A single value stands for the range within a tenth of it.
+FIGURE_2: dict[int, dict[str, tuple[float, ...]]] = {
+    100: {GAUSSIAN: (1.75,), NEU_BARTOK: (1.8,), KOOLEN: (0.6, 1.3)},
+    25: {GAUSSIAN: (2.0,), NEU_BARTOK: (2.0,)},
+    4: dict.fromkeys(PAPERS_THREE, (3.0, 3.7)),
+    2: dict.fromkeys(PAPERS_THREE, (3.0, 3.7)),
+}
 
 
 def clipped_oracle(weights: Floats) -> NDArray[np.integer]:
@@ -27,17 +27,13 @@ def clipped_oracle(weights: Floats) -> NDArray[np.integer]:
     return simple_paths().oracle(np.maximum(weights, 1e-9))
 
 
-ALGORITHMS: dict[str, Callable[[float], Learner]] = {
-    GAUSSIAN: lambda scale: FTPL(simple_paths(), scale),
-    NEU_BARTOK: lambda scale: NeuBartok(simple_paths(), scale),
-    KOOLEN: lambda scale: ComponentHedge(simple_paths(), 1 / scale),
-    CLIPPED: lambda scale: FTPL(Oracle(clipped_oracle, simple_paths().d), scale),
-}
-
-
-def learner(name: str, T: int, n: int | None = None) -> Learner:
+def learner(name: str, T: int, n: int | None = None, *, clipped: bool = False) -> Learner:
     """With eta = e^n sqrt(T/100), or its reciprocal for Koolen et al.; by default n is the tuned one."""
-    return ALGORITHMS[name](exp(int(tuning(name).argmin()) if n is None else n) * sqrt(T / 100))
+    scale = exp(int(tuning(name).argmin()) if n is None else n) * sqrt(T / 100)
+    if name == KOOLEN:
+        return ComponentHedge(simple_paths(), 1 / scale)
+    decisions = Oracle(clipped_oracle, simple_paths().d) if clipped else simple_paths()
+    return (FTPL if name == GAUSSIAN else NeuBartok)(decisions, scale)
 
 
 def average_regrets(players: list[Learner], T: int, runs: int, rng: np.random.Generator) -> Floats:
@@ -50,15 +46,15 @@ def average_regrets(players: list[Learner], T: int, runs: int, rng: np.random.Ge
     return regrets / T
 
 
-def tuning(name: str) -> Floats:
+def tuning(name: str, *, clipped: bool = False) -> Floats:
     """The mean average regret at T = 100 for each exponent n."""
-    return _tuning(name, by_effort(4, 16, 200))
+    return _tuning(name, clipped, by_effort(4, 16, 200))
 
 
 @cache
-def _tuning(name: str, runs: int) -> Floats:
+def _tuning(name: str, clipped: bool, runs: int) -> Floats:
     # A stream of its own, so that every check meets the same eta whichever of them runs first.
-    players = [learner(name, 100, n) for n in EXPONENTS]
+    players = [learner(name, 100, n, clipped=clipped) for n in EXPONENTS]
     return np.asarray(average_regrets(players, 100, runs, np.random.default_rng(0)).mean(axis=1))
 
 

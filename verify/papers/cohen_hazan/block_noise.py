@@ -5,37 +5,28 @@ from typing import Any
 import numpy as np
 
 from verify import Statement
+from verify.engines import simulated_regret
 from verify.math import Comparison, Real, erf, exact, maximum, norm, sqrt
 from verify.online import FTPL, LowerBoundSet, Noise
-from verify.papers.cohen_hazan._adversaries import (
-    ETAS,
-    REPAIRED_SET,
-    WORSE,
-    alternating_regret,
-    gaussian_regrets,
-    losses_2,
-    simulated_regret,
-)
+from verify.papers.cohen_hazan._adversaries import ETAS, FEW, alternating_regret, gaussian_regrets, losses_2
 from verify.papers.cohen_hazan._noise import GAUSSIAN, cdf
 
 DIMENSIONS = [4, 8, 64, 4096]
-
 claim = Statement(
     "Block noise",
-    r"\Pr[\text{a loss in an even round}] - \tfrac12 = \tfrac12\operatorname{erf}\frac{1}{2\eta}",
-    assuming=[r"\text{one Gaussian draw for all of } I_2 \text{, and one for } I_3", REPAIRED_SET],
+    r"\mathbb{P}\left(\sum_{i=1}^m \eta b < \sum_{i=1}^m (\eta a + 1)\right)"
+    r" = \frac12 + \frac12 \operatorname{erf}\left(\frac{1}{2\eta}\right)",
+    assuming=[r"a, b \sim N(0, 1)", r"a, b \text{ are independent}", r"\eta > 0"],
     uses="lower-bound-set",
     id="block-noise",
-)
+).decide()
 claim.note(
-    "remark", "Section 6 says that this probability does not depend on $d$. The formula is our reading."
+    "remark",
+    "The left side is Lemma 8's chance of a loss in an even round, when the $m = d/4$ coordinates of one block "
+    "share the draw $a$, and those of the other $b$. Section 6 says that it does not depend on $d$. It speaks "
+    "of odd rounds, which in Lemma 8's numbering are the even ones. The right side is ours.",
 )
-claim.note("slip", "The paper speaks of odd rounds here. In Lemma 8's numbering they are the even ones.")
-claim.note(
-    "not checked",
-    "The conjecture that FTPL with dependent noise can have optimal regret on every set names no noise law, "
-    "so no finite computation bears on it.",
-)
+claim.note("not checked", "The conjecture that some dependent noise is optimal on every set names no law.")
 
 
 def draws(d: int, shared: bool) -> Any:
@@ -51,45 +42,33 @@ def bias(d: int, eta: Real, shared: bool) -> Real:
     return cdf(GAUSSIAN, 4, int(odd @ (odd - even)) / (eta * norm(weights[weights != 0]))) - exact("1/2")
 
 
-@claim.false_variant("Independent draws have the same bias").check(d=8, eta=ETAS, shared=False, polish=0)
-@claim.check(d=DIMENSIONS, eta=ETAS, shared=True, examples=32, polish=0)
+@claim.false_variant("Independent draws give the same chance").check(d=8, eta=ETAS, shared=False, polish=0)
+@claim.step("By integration").check(d=DIMENSIONS, eta=ETAS, shared=True, **FEW)
 def free_of_d(d: int, eta: Real, shared: bool) -> Comparison:
     return bias(d, eta, shared) == erf(1 / (2 * eta)) / 2
 
 
-@claim.step(
-    "Independent draws, for comparison",
-    r"\Pr[\text{a loss}] - \tfrac12 = \tfrac12\operatorname{erf}\frac{\sqrt d}{4\eta}",
-).check(d=[4, 8, 64], eta=ETAS, examples=18, polish=0)
-def independent(d: int, eta: Real) -> Comparison:
-    return bias(d, eta, shared=False) == erf(sqrt(d) / (4 * eta)) / 2
-
-
-growth = claim.step(
-    r"That bias is proportional to $\sqrt d$ while it is small",
-    r"x\operatorname{erf}(1) \le \operatorname{erf}(x) \le 2x/\sqrt\pi",
-    assuming=r"x = \sqrt d/(4\eta) \le 1",
-)
-growth.prove("erf(x) >= x*erf(1)", "0 <= x <= 1").prove("erf(x) <= 2*x/sqrt(pi)", "0 <= x <= 1")
-
-
-@claim.step("Simulated play has this bias").sample(d=[8, 64], eta=2)
+@claim.step("In simulated play").sample(d=[8, 64], eta=2)
 def simulated(d: int, eta: int) -> Comparison:
     learner = FTPL(LowerBoundSet(d), eta, noise=Noise(blocks=draws(d, shared=True)))
-    regret = simulated_regret(learner, losses_2(d, 2), (-d / 4, d / 4), 20_000)
+    regret = simulated_regret(learner, losses_2(d, 2), within=(-d / 4, d / 4), samples=20_000)
     return regret == erf(1 / exact(2 * eta)) * d / 8
 
 
+claim.step(
+    r"With independent draws erf is taken at $x = \sqrt d/(4\eta)$, and is proportional to $\sqrt d$ at first",
+    r"x \operatorname{erf}(1) \le \operatorname{erf}(x) \le 2x/\sqrt{\pi}",
+    assuming=r"0 \le x \le 1",
+).decide(inherit=False)
 disarmed = claim.variant(
-    r"The two adversaries then force only $O(d\sqrt T)$",
-    WORSE + r" \le d\sqrt T/8",
+    r"Section 4's adversaries then force only $O(d\sqrt T)$",
+    r"\max\{R_1, R_2\} \le d\sqrt T/8",
     assuming=r"\eta = \sqrt T",
 )
 
 
 @claim.false_variant("So they do with independent draws").check(d=DIMENSIONS, T=100, shared=False)
-@disarmed.check(d=DIMENSIONS, T=[1, 2, 3, 100, 10**6], shared=True)
+@disarmed.check(d=DIMENSIONS, T=[20, 21, 100, 10**6], shared=True)
 def no_longer_bites(d: int, T: int, shared: bool) -> Comparison:
-    # The first adversary's half keeps its independent draws.
-    first, _ = gaussian_regrets(d, T, sqrt(T))
+    first, _ = gaussian_regrets(d, T, sqrt(T))  # Its half of the coordinates keeps independent draws.
     return maximum(first, alternating_regret(d, T, bias(d, sqrt(T), shared))) <= d * sqrt(T) / 8

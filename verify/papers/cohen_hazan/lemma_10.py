@@ -3,56 +3,41 @@
 import numpy as np
 
 from verify import Statement
+from verify.engines import on_each
 from verify.math import Comparison, Real, exact
-from verify.papers.cohen_hazan._smoothed import (
-    HESSIAN,
-    LEADER,
-    LISTED_SETS,
-    MOMENT,
-    PROBES,
-    SETTING,
-    Sets,
-    Smoothed,
-    on_all_sets,
+from verify.papers.cohen_hazan._notation import HESSIAN, MOMENT, SPARSE
+from verify.papers.cohen_hazan._sets import EVERY_SET, GENERATED, LISTED, Sets, smoothed, sparsity
+
+COLUMN, MOMENTS = r"\sum_{i=1}^d |H_{i,j}|", rf"\sum_{{x \in X}} |{MOMENT}|"
+lemma = Statement("Lemma 10", rf"{COLUMN} \le \frac{{k}}{{\eta}} {MOMENTS}", assuming=[*SPARSE, *HESSIAN])
+lemma.note(
+    "remark",
+    "$H$ is the Hessian of the potential, written by equation 4, which the paper cites from Abernethy et al. "
+    "The supplement splits the column by sign; the triangle inequality does the same work here.",
 )
-
-SIGNED = rf"\sum_{{x \in X}} \langle \sigma, x \rangle \, {MOMENT}"
-SIGNS = r"\sigma_i = \operatorname{sign} H_{ij}"
-
-lemma = Statement(
-    "Lemma 10",
-    rf"\sum_{{i=1}}^d |H_{{ij}}| \le \frac{{k}}{{\eta}} \sum_{{x \in X}} |{MOMENT}|",
-    assuming=[*SETTING, HESSIAN, LEADER],
-    uses="potential",
+lemma.proof(
+    rf"\eta {COLUMN} = \sum_{{i=1}}^d \left|\sum_{{x \in X}} x_i {MOMENT}\right|"
+    rf" \le \sum_{{i=1}}^d \sum_{{x \in X}} x_i |{MOMENT}| \le k {MOMENTS}"
 )
+lemma.decide()
 
 
-@on_all_sets(lemma, examples=100)
+@on_each(lemma.step("By integration"), LISTED, GENERATED | {"examples": 100, "polish": 200})
 def column_is_bounded(X: Sets, Theta: Real, eta: Real) -> Comparison:
-    at = Smoothed(X, Theta, eta)
-    return abs(at.H).sum(1) <= abs(at.m).sum(1) * at.k[:, None] / eta
+    at = smoothed(X, Theta, eta)
+    return abs(at.hessian).sum(-2) <= abs(at.moments).sum(-2) * sparsity(X) / eta
 
 
-@on_all_sets(lemma.step("Split the column by sign", rf"\eta \sum_i |H_{{ij}}| = {SIGNED}", assuming=SIGNS))
+@on_each(lemma.step("The supplement's split by sign"), LISTED, GENERATED)
 def split_by_sign(X: Sets, Theta: Real, eta: Real) -> Comparison:
-    at = Smoothed(X, Theta, eta)
+    at = smoothed(X, Theta, eta)
+    signed = exact(X.vectors @ np.where(at.hessian.value < 0, -1, 1))
     # By symmetry the left side is row j, which needs the noise of every coordinate; the right needs only j's.
-    return abs(at.products).sum(2) == (at.m * exact(at.x @ np.where(at.H.value < 0, -1, 1))).sum(1)
+    return abs(X.vectors.swapaxes(-1, -2) @ at.moments).sum(-1) == (at.moments * signed).sum(-2)
 
 
-# Of the ones in x, `plus` meet a positive sign and `minus` a negative one.
-ONES = ["plus >= 0", "minus >= 0", "plus + minus <= k"]
-lemma.step("A signed sum of coordinates", r"|\langle \sigma, x \rangle| \le k", assuming=SIGNS).prove(
-    "abs(plus - minus) <= k", ONES
-)
-
-lemma.step("The triangle inequality", rf"{SIGNED} \le k \sum_x |{MOMENT}|", assuming=SIGNS).termwise(
-    "(plus - minus)*moment <= k*abs(moment)", ONES
-)
-
-
-@lemma.control(X=LISTED_SETS, Theta=PROBES, eta=4)
+@lemma.control(**LISTED | {"X": EVERY_SET})
 def without_the_factor_k(X: Sets, Theta: Real, eta: Real) -> Comparison:
-    """Without the factor k"""
-    at = Smoothed(X, Theta, eta)
-    return abs(at.H).sum(1) <= abs(at.m).sum(1) / eta
+    """Without the factor $k$"""
+    at = smoothed(X, Theta, eta)
+    return abs(at.hessian).sum(-2) <= abs(at.moments).sum(-2) / eta

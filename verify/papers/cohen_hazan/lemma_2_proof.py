@@ -1,0 +1,72 @@
+"""The proof of Lemma 2, at any point."""
+
+from verify.engines import on_each, width
+from verify.math import Comparison, Real, where
+from verify.papers.cohen_hazan._notation import (
+    CURVATURE,
+    ENTRIES,
+    HESSIAN,
+    LOSS,
+    MOMENT,
+    SPARSE,
+    TRACE,
+    WIDTH,
+)
+from verify.papers.cohen_hazan._sets import GENERATED, LISTED, Sets, diagonals, smoothed, sparsity, traces
+from verify.papers.cohen_hazan.lemma_2 import RIGHT, lemma
+
+proof = lemma.step(
+    "With equation 4 for the Hessian", rf"{CURVATURE} \le {RIGHT}", assuming=[*SPARSE, *HESSIAN, LOSS]
+).deduce()
+proof.step("The entries bound the curvature", rf"{CURVATURE} \le {ENTRIES}").decide()
+cancel = proof.step("The moments cancel", rf"\sum_{{x \in X}} {MOMENT} = 0")
+
+
+@on_each(cancel, LISTED, GENERATED)
+def moments_cancel(X: Sets, Theta: Real, eta: Real) -> Comparison:
+    m = smoothed(X, Theta, eta).moments
+    return where(X.vectors == 0, m, 0).sum(-2) == -where(X.vectors == 1, m, 0).sum(-2)
+
+
+signs = proof.step("The sign of each moment", rf"\forall x \in X: (1 - 2 x_j) \, {MOMENT} \ge 0")
+signs.note(
+    "loose phrase",
+    'The paper says "negative" and "positive". The moment is 0 when coordinate $j$ is constant on $X$; '
+    "the proof needs only the weak sign.",
+)
+signs.step(
+    r"If $x$ is ahead of $y$ by $a$ when $\gamma_j$ is against it, it stays ahead when $\gamma_j$ changes sign",
+    r"a + 2 \eta \alpha (x_j - y_j)(2 x_j - 1) \ge 0",
+    assuming=[r"x, y \in \{0,1\}^d", r"a, \alpha \ge 0", r"\eta > 0"],
+).decide(inherit=False)
+
+
+@on_each(signs, LISTED, GENERATED)
+def moments_have_signs(X: Sets, Theta: Real, eta: Real) -> Comparison:
+    return smoothed(X, Theta, eta).moments * (1 - 2 * X.vectors) >= 0
+
+
+@on_each(
+    proof.step("So they add up to the diagonal", rf"\sum_{{x \in X}} |{MOMENT}| = -2 \eta H_{{j,j}}"),
+    LISTED,
+    GENERATED,
+)
+def moments_give_the_diagonal(X: Sets, Theta: Real, eta: Real) -> Comparison:
+    at = smoothed(X, Theta, eta)
+    return abs(at.moments).sum(-2) == -2 * eta * diagonals(at.hessian)
+
+
+@on_each(
+    proof.step("By Lemma 10, the trace bounds the entries", rf"{ENTRIES} \le -2k {TRACE}"), LISTED, GENERATED
+)
+def trace_bounds_entries(X: Sets, Theta: Real, eta: Real) -> Comparison:
+    H = smoothed(X, Theta, eta).hessian
+    return abs(H).sum((-2, -1)) <= -2 * sparsity(X) * traces(H)
+
+
+trace = proof.step("The width bounds the trace", rf"-{TRACE} \le \frac{{1}}{{\eta}} {WIDTH}")
+
+
+@on_each(trace, LISTED, GENERATED)
+def width_bounds_trace(X: Sets, Theta: Real, eta: Real) -> Comparison:
+    return -traces(smoothed(X, Theta, eta).hessian) <= width(X) / eta

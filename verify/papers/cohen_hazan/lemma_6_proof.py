@@ -1,0 +1,87 @@
+"""The proof of Lemma 6."""
+
+from collections.abc import Iterator
+
+from verify.math import Comparison, Real, exact, stack
+from verify.online import LowerBoundSet
+from verify.papers.cohen_hazan import _adversaries as adversaries
+from verify.papers.cohen_hazan._adversaries import (
+    EPSILONS,
+    ETAS,
+    FEW,
+    LEADS,
+    lead,
+    losses_1,
+    mean_play,
+    regret_1,
+)
+from verify.papers.cohen_hazan._noise import GAUSSIAN, chance
+from verify.papers.cohen_hazan.lemma_6 import lemma
+from verify.strategies import sizes
+
+SMALL = {"d": [4, 8, 12], "epsilon": EPSILONS, "eta": adversaries.MODERATE_ETAS, "t": sizes(1, 40), **FEW}
+
+
+@lemma.step("A quarter of the coordinates is played", r"\sum_{i=1}^{2m} p_{t,i} = m").check(**SMALL)
+def places(d: int, t: int, eta: Real, epsilon: Real) -> Comparison:
+    return mean_play(losses_1(d, t - 1, epsilon), eta)[: d // 2].sum() == d // 4
+
+
+@lemma.step(
+    "Coordinates with equal losses are equally likely",
+    r"\forall i \in \{1, \dots, m\}: p_{t,i} = p_{t,1} \text{ and } p_{t,m+i} = p_{t,2m}",
+).check(**SMALL)
+def symmetry(d: int, t: int, eta: Real, epsilon: Real) -> Iterator[Comparison]:
+    p, delta = mean_play(losses_1(d, t - 1, epsilon), eta), lead(t, eta, epsilon)
+    yield p[: d // 4] == chance(GAUSSIAN, d, -delta)
+    yield p[d // 4 : d // 2] == chance(GAUSSIAN, d, delta)
+
+
+@lemma.step("So two chances add up to 1", "p_{T,1} + p_{T,2m} = 1").check(
+    d=[4, 8, 64, 4096], delta=LEADS, **FEW
+)
+def complementary(d: int, delta: Real) -> Comparison:
+    return chance(GAUSSIAN, d, -delta) + chance(GAUSSIAN, d, delta) == 1
+
+
+@lemma.step("A trailing coordinate grows less likely", r"p_{t+1,2m} \le p_{t,2m}").check(
+    d=[4, 8, 256], eta=adversaries.MODERATE_ETAS, epsilon=EPSILONS, examples=12, polish=0
+)
+def nonincreasing(d: int, eta: Real, epsilon: Real) -> Comparison:
+    p = stack([chance(GAUSSIAN, d, lead(t, eta, epsilon)) for t in range(1, 6)])
+    return p[1:] <= p[:-1]
+
+
+@lemma.step(r"The best loss in hindsight is $Td(1 - \epsilon)/4$").check(
+    d=[4, 8, 12], T=[1, 9], epsilon=[0.125, 0.7]
+)
+def best_loss(d: int, T: int, epsilon: Real) -> Comparison:
+    return (LowerBoundSet(d).vectors @ losses_1(d, T, epsilon).sum(axis=0)).min() == T * d * (1 - epsilon) / 4
+
+
+identity = lemma.step("The regret", r"R_1 = \sum_{t=1}^T \frac{d \epsilon}{4} p_{t,2m}")
+identity.step(
+    "In one round, where $p$ is the chance of a trailing coordinate",
+    r"\frac{d(1-\epsilon)}{4}(1 - p) + \frac{d}{4} p - \frac{d(1-\epsilon)}{4} = \frac{d\epsilon}{4} p",
+    assuming=r"d, p \in \mathbb{R}",
+).decide(inherit=False)
+
+
+@identity.check(**SMALL)
+def round_by_round(d: int, t: int, eta: Real, epsilon: Real) -> Comparison:
+    return adversaries.played(losses_1(d, t, epsilon), eta) == regret_1(GAUSSIAN, d, t, eta, epsilon)
+
+
+@lemma.step("The last round is the cheapest", r"R_1 \ge \frac{Td\epsilon}{4} p_{T,2m}").check(
+    d=[4, 64], T=[2, 1000], eta=ETAS, epsilon=EPSILONS, examples=24, polish=25
+)
+def last_round(d: int, T: int, eta: Real, epsilon: Real) -> Comparison:
+    last = chance(GAUSSIAN, d, lead(T, eta, epsilon))
+    return regret_1(GAUSSIAN, d, T, eta, epsilon) >= T * d * epsilon / 4 * last
+
+
+@lemma.step(r"By Lemma 7 and the choice of $\epsilon$, $p_{T,2m} \ge 1/4$").check(
+    d=[4, 8, 256], T=[2, 10**6], eta=ETAS, **FEW
+)
+def at_least_a_quarter(d: int, T: int, eta: Real) -> Comparison:
+    return chance(GAUSSIAN, d, lead(T, eta, adversaries.gaussian_epsilon(T, eta))) >= exact("1/4")
