@@ -22,9 +22,9 @@ claim = Statement(
 ).decide()
 claim.note(
     "remark",
-    "The left side is Lemma 8's chance of a loss in an even round, when the $m = d/4$ coordinates of one block "
-    "share the draw $a$, and those of the other $b$. Section 6 says that it does not depend on $d$. It speaks "
-    "of odd rounds, which in Lemma 8's numbering are the even ones. The right side is ours.",
+    "The left side is Lemma 8's chance of a loss in an even round, when the $m = d/4$ coordinates of one "
+    "block share the draw $a$, and those of the other $b$. Section 6 says that it does not depend on $d$. It "
+    "speaks of odd rounds, which in Lemma 8's numbering are the even ones. The right side is ours.",
 )
 claim.note("not checked", "The conjecture that some dependent noise is optimal on every set names no law.")
 
@@ -56,7 +56,7 @@ def simulated(d: int, eta: int) -> Comparison:
 
 
 claim.step(
-    r"With independent draws erf is taken at $x = \sqrt d/(4\eta)$, and is proportional to $\sqrt d$ at first",
+    r"With independent draws erf is taken at $x = \sqrt d/(4\eta)$, and at first grows as $\sqrt d$",
     r"x \operatorname{erf}(1) \le \operatorname{erf}(x) \le 2x/\sqrt{\pi}",
     assuming=r"0 \le x \le 1",
 ).decide(inherit=False)

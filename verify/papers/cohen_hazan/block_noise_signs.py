@@ -30,7 +30,7 @@ remark.note(
 @cache
 def at_least(n: int) -> list[int]:
     """Of the 2^n sequences of signs, how many have at least 0, 1, ..., n + 1 that are negative."""
-    return [*accumulate(comb(n, j) for j in range(n + 1))][::-1] + [0]
+    return list(accumulate((comb(n, j) for j in range(n + 1)), initial=0))[::-1]
 
 
 def bias(d: int, eta: int) -> Real:

@@ -5,6 +5,7 @@ import numpy as np
 from verify.engines import Smoothed
 from verify.math import Comparison, Real, exact
 from verify.online import DecisionSet, FollowTheLeader, KSets, simulate
+from verify.papers.cohen_hazan._notation import BOUND
 from verify.papers.cohen_hazan._sets import width_bound
 from verify.papers.cohen_hazan.examples import claim
 from verify.strategies import decision_sets, reals, vectors
@@ -34,7 +35,7 @@ claim.step(
 
 small = claim.step(
     r"A small $\eta$ plays close to the leader",
-    r"\langle \mathbb{E}[x_t], \Theta \rangle - \min_{x \in X} \langle x, \Theta \rangle \le \eta\sqrt{2k\log|X|}",
+    r"\langle \mathbb{E}[x_t], \Theta \rangle - \min_{x \in X} \langle x, \Theta \rangle \le \eta " + BOUND,
 )
 small.note("remark", "The paper says this informally; the formula is our reading.")
 

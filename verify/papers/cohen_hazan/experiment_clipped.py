@@ -31,7 +31,7 @@ hypothesis = claim.variant(
 hypothesis.note(
     "remark",
     "Clipping is not Algorithm 1, and we do not know that the paper did it. Two things stay unexplained: the "
-    r"paper's tuning should choose a larger $\eta$ for Gaussian noise, and our regret at $T \le 2$ is higher.",
+    r"paper's tuning should choose a larger $\eta$ for Gaussian noise, and at $T \le 2$ we lose more.",
 )
 
 

@@ -51,7 +51,7 @@ def curves(title: str, names: list[str], clipped: bool) -> Figure:
         if read := [(T, np.mean(row[name])) for T, row in FIGURE_2.items() for name in shown if name in row]:
             series.append(through(label, read))
     caption = (
-        f"Means of {count} runs, with two standard errors. Points are read off the paper's figure by eye; for "
+        f"Means of {count} runs, with two standard errors. Points are read off the paper by eye; for "
         "$T < 5$ we read one range for all three algorithms."
     )
     return Figure(title, series, "rounds T", "regret / T", log_y=not clipped, caption=caption)
@@ -64,8 +64,8 @@ def figure_2() -> list[Figure]:
         for label, name in [("either FTPL", GAUSSIAN), (KOOLEN, KOOLEN)]
     ]
     caption = (
-        "For either FTPL, random numbers drawn and diagram nodes visited. For Koolen et al., exponentials and "
-        "multiplications in the Newton steps of its projections."
+        "For either FTPL, random numbers drawn and diagram nodes visited. For Koolen et al., exponentials "
+        "and multiplications in the Newton steps of its projections."
     )
     return [
         Figure(

@@ -39,7 +39,7 @@ def comparison_with_the_paper() -> list[Table]:
         ("The two FTPL have about the same regret", "regret, Neu / Gaussian", "0.9 to 1.1",
          read_neu / read_gaussian, ratio := neu / gaussian, 0.9 <= ratio <= 1.1),
         ("FTPL is faster", "work, Koolen / Gaussian", "above 1", SLOWER, work, work > 1),
-        ("It is faster by as much as Figure 2 shows", "work, Koolen / Gaussian", "above 100", SLOWER, work, work > 100),
+        ("By as much as Figure 2 shows", "work, Koolen / Gaussian", "above 100", SLOWER, work, work > 100),
     ]  # fmt: skip
     return [
         Table(

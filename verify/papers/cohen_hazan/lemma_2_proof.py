@@ -35,7 +35,7 @@ signs.note(
     "the proof needs only the weak sign.",
 )
 signs.step(
-    r"If $x$ is ahead of $y$ by $a$ when $\gamma_j$ is against it, it stays ahead when $\gamma_j$ changes sign",
+    r"If $x$ is ahead of $y$ by $a$ when $\gamma_j$ is against it, it stays ahead at $-\gamma_j$",
     r"a + 2 \eta \alpha (x_j - y_j)(2 x_j - 1) \ge 0",
     assuming=[r"x, y \in \{0,1\}^d", r"a, \alpha \ge 0", r"\eta > 0"],
 ).decide(inherit=False)

@@ -23,10 +23,9 @@ from verify.strategies import reals
 
 lemma.note(
     "remark",
-    r"$P$ is the law of the noisy losses of the first half, over $\eta$, and $Q$ is that law with coordinates "
-    r"1 and $2m$ exchanged. $q$ is the chance under $Q$ of playing coordinate $2m$. $V$ is the total variation "
-    r"distance between $P$ and $Q$, and $K$ their Kullback-Leibler divergence. In the checks $\delta$ is the "
-    r"lead over $\eta$.",
+    r"$P$ is the law of the noisy losses of the first half, over $\eta$, and $Q$ is that law with "
+    r"coordinates 1 and $2m$ exchanged. Under $Q$, coordinate $2m$ is played with chance $q$. $V$ is their "
+    r"total variation distance and $K$ their Kullback-Leibler divergence. The lead over $\eta$ is $\delta$.",
 )
 
 

@@ -10,7 +10,7 @@ claim.step("The cube has unit variance", UNIT, assuming=r"U \sim \mathrm{Uniform
     inherit=False
 ).erratum(
     "wrong constant",
-    r"Uniform noise on $[0, 1/\sqrt3]$ has variance $1/36$, not 1. The constant $L = 2\sqrt3$ holds either way.",
+    r"Uniform noise on $[0, 1/\sqrt3]$ has variance $1/36$, not 1. $L = 2\sqrt3$ holds either way.",
     repair=UNIT,
     assuming=r"U \sim \mathrm{Uniform}[0, 2\sqrt{3}]",
 ).decide(inherit=False)

@@ -20,8 +20,8 @@ claim = Statement(
 ).deduce()
 claim.note(
     "remark",
-    "$Z$ is the difference between the noise of the two blocks, scaled to variance 1, and $f$ and $F$ are its "
-    "density and distribution function. Checks try Gaussian, Laplace, uniform, exponential, logistic and "
+    "$Z$ is the difference between the noise of the two blocks, scaled to variance 1, and $f$ and $F$ are "
+    "its density and distribution function. Checks try Gaussian, Laplace, uniform, exponential, logistic and "
     "Gumbel noise, and generated laws whose log-density is piecewise linear.",
 )
 claim.note(

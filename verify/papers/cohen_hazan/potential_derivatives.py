@@ -27,7 +27,7 @@ def gradient_is_the_mean_play(X: DecisionSet, Theta: Real, theta: Real, eta: Rea
 
 taylor = potential.step(
     "Equation 2",
-    rf"\mathbb{{E}}[\langle x_t, \theta_t \rangle] = \Phi(\Theta_{{t+1}}) - \Phi(\Theta_t) - \frac12 {TAYLOR}",
+    r"\mathbb{E}[\langle x_t, \theta_t \rangle] = \Phi(\Theta_{t+1}) - \Phi(\Theta_t) - \frac12 " + TAYLOR,
 )
 
 

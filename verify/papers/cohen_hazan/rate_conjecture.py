@@ -1,4 +1,4 @@
-"""Section 6: the conjecture that d^(5/4) sqrt(T) is the true rate. Our argument is in `rate_conjecture_proof`."""
+"""Section 6: the conjecture that d^(5/4) sqrt(T) is the true rate."""
 
 from functools import partial
 
