@@ -120,7 +120,7 @@ def test_simulated_regret_agrees_with_the_exact_one():
 
 def test_one_check_on_two_domains():
     claim = Statement("A claim")
-    on_each(claim, {"n": [1, 2]}, {"n": [4]}, most=3)(lambda n, most: exact(n) <= most)
+    on_each(claim, {"n": [1, 2]}, {"cases": [{"n": 4}]}, most=3)(lambda n, most: exact(n) <= most)
     assert [check.evidence.verdict for check in claim.run().checks] == ["checked", "refuted"]
 
 

@@ -11,7 +11,8 @@ def on_each(claim: Claim, *domains: Mapping[str, Any], **shared: Any) -> Callabl
 
     def register(function: Function) -> Function:
         for inputs in domains:
-            claim.check(**{**inputs, **shared})(function)
+            keywords = {**inputs, **shared}
+            claim.check(keywords.pop("cases", None), **keywords)(function)
         return function
 
     return register

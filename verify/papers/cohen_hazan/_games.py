@@ -13,6 +13,7 @@ from verify.papers.cohen_hazan._sets import corners, opposite
 from verify.strategies import decision_sets, every, every_decision_set, reals, sequences, sizes, vectors
 
 EXPERTS, SQUARE = KSets(2, 1), Explicit(corners(2))
+ANY_SET = decision_sets(max_dim=6, max_size=8)
 LOSS_SEQUENCES = sequences(vectors(reals(0, 1), dim="X.d"))
 SMALL_SETS = every(
     lambda: (X for X in every_decision_set(by_effort(2, 3, 4)).produce() if X.d < 4 or X.size <= 4),
@@ -35,14 +36,14 @@ def _games() -> Iterator[dict[str, Any]]:
 GAMES = every(_games, f"{SMALL_SETS}, for 8 rounds and for 18 to 512")
 
 
-def searched(scale: Callable[[DecisionSet, int], Real], sets: Any = None) -> dict[str, Any]:
+def searched(scale: Callable[[DecisionSet, int], Real], sets: Any = ANY_SET) -> dict[str, Any]:
     """A search over losses, which starts from the worst 0/1 sequences at eta = `scale(X, T)`."""
-    games = [(EXPERTS, 32), (EXPERTS, 256), (KSets(3, 1), 48), *([] if sets else [(opposite(3), 256)])]
+    games = [(EXPERTS, 32), (EXPERTS, 256), (KSets(3, 1), 48), *[(opposite(3), 256)] * (sets is ANY_SET)]
     starts = every(
         lambda: ({"X": X, "losses": worst_losses(X, T, scale(X, T))} for X, T in games), "the worst sequences"
     )
     inputs = {
-        "X": sets or decision_sets(max_dim=6, max_size=8),
+        "X": sets,
         "T": sizes(32, 256),
         "losses": LOSS_SEQUENCES,
     }

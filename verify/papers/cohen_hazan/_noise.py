@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from verify import logconcave
 from verify.engines import monotone
 from verify.logconcave import LAWS, Law
-from verify.math import Real, estimate
+from verify.math import Real, confirming, estimate
 
 GAUSSIAN = LAWS["gaussian"]
 NAMED = list(LAWS.values())
@@ -35,7 +35,7 @@ EVERY_LAW: list[dict[str, Any]] = [
 
 
 def mean(law: Law, function: Callable[[Any], Any]) -> Real:
-    return monotone(logconcave.expectation, law, function)
+    return estimate(*logconcave.expectation(law, function, finer=confirming()))
 
 
 def peak(law: Law) -> Real:

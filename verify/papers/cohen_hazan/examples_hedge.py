@@ -36,8 +36,8 @@ def chance_to_lead(leads: Any, subtracted: bool) -> Real:
 @claim.false_variant("So it is with added Gumbel noise").check(mu=np.array([0.0, 0.0, 1.0]), subtracted=False)
 @hedge.check(n=sizes(2, 6), mu=vectors(reals(-4, 4), dim="n"), subtracted=True, examples=20, polish=0)
 def gumbel_gives_hedge(mu: Real, subtracted: bool) -> Comparison:
-    leads = [exact(np.delete(mu.value, i) - mu.value[i]) for i in range(len(mu))]
-    return stack([chance_to_lead(lead.value, subtracted) for lead in leads]) == exp(-mu) / exp(-mu).sum()
+    chances = [chance_to_lead(np.delete(mu.value, i) - mu.value[i], subtracted) for i in range(len(mu))]
+    return stack(chances) == exp(-mu) / exp(-mu).sum()
 
 
 @hedge.step("In simulated play").sample(eta=[0.5, 1.0])

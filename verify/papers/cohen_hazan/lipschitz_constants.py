@@ -23,7 +23,7 @@ claim = Statement(
 claim.note(
     "remark",
     r"TV is the total variation distance. In $d$ dimensions the checks bound it from above by the chance "
-    "that coupling each coordinate on its own fails. That is exact for uniform noise, and for one coordinate.",
+    "that coupling coordinate by coordinate fails. That is exact for uniform noise, and for one coordinate.",
 )
 
 
