@@ -34,6 +34,7 @@ LOGCONCAVE_PLAY = [PLAY, r"\text{the noise is IID and logconcave, of variance 1}
 REGRETS = (
     r"\text{$R_i$ is the expected regret against adversary $i$, and $R^*$ its supremum over all adversaries}"
 )
+SUPREMUM = r"R^* \ge \max\{R_1, R_2\}"
 CHANCES = r"\text{$p_{t,i}$ is the chance of playing coordinate $i$ in round $t$ against the first adversary}"
 EPSILON = r"\epsilon = \min\left\{\frac{\eta}{T \sqrt{2}}, 1\right\}"
 ERF = r"\operatorname{erf}\left(\frac{\sqrt{d}}{4\eta}\right)"

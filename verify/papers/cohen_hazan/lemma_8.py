@@ -8,6 +8,7 @@ from verify.papers.cohen_hazan._noise import GAUSSIAN
 from verify.papers.cohen_hazan._notation import ERF, GAUSSIAN_PLAY, REGRETS, SECOND
 from verify.strategies import sizes
 
+ANY_T = rf"\frac{{d}}{{8}} \left(\lfloor T/2 \rfloor {ERF} + T - 2 \lfloor T/2 \rfloor\right)"
 lemma = Statement(
     "Lemma 8",
     "R_2 = " + SECOND,
@@ -17,8 +18,8 @@ lemma = Statement(
 repair = lemma.erratum(
     "missing hypothesis",
     "$T$ must be even. For odd $T$ the formula is a lower bound, which is all that Theorem 5 needs.",
-    repair=rf"R_2 = \frac{{nd}}{{8}} {ERF} + \frac{{rd}}{{8}}",
-    assuming=[*GAUSSIAN_PLAY, REGRETS, r"n = \lfloor T/2 \rfloor", "r = T - 2n"],
+    repair="R_2 = " + ANY_T,
+    assuming=[*GAUSSIAN_PLAY, REGRETS],
 )
 
 
@@ -48,8 +49,8 @@ def by_quadrature(d: int, T: int, eta: Real) -> Comparison:
 
 repair.step(
     "The printed formula is a lower bound for every $T$",
-    rf"\frac{{nd}}{{8}} {ERF} + \frac{{rd}}{{8}} \ge {SECOND}",
-    assuming=["T = 2n + r", r"n, r \ge 0", r"d, \eta > 0"],
+    rf"{ANY_T} \ge {SECOND}",
+    assuming=r"T, d, \eta > 0",
 ).decide(inherit=False)
 
 

@@ -14,7 +14,7 @@ FAR, SCALES = reals(-40, -0.01), reals(0.05, 1000)
 claim = Statement(
     "Logconcave tails",
     r"R_2 \ge " + TAIL_BOUND,
-    assuming=[*LOGCONCAVE_PLAY, REGRETS],
+    assuming=[*LOGCONCAVE_PLAY, REGRETS, r"f, F : \mathbb{R} \to \mathbb{R}"],
     uses="lower-bound-set",
     id="logconcave-tails",
 ).deduce()

@@ -1,0 +1,44 @@
+"""The proof of Theorem 5. Its display takes over the constants of Lemma 11."""
+
+from verify.engines import worst_regret
+from verify.math import Comparison, Real, exact, maximum
+from verify.online import LowerBoundSet
+from verify.papers.cohen_hazan._adversaries import MODERATE_ETAS, gaussian_regrets, regret_1, regret_2
+from verify.papers.cohen_hazan._bounds import target
+from verify.papers.cohen_hazan._noise import GAUSSIAN
+from verify.papers.cohen_hazan._notation import LONG, PRINTED, RATE, REPAIRED, SECOND, smaller_of
+from verify.papers.cohen_hazan.theorem_5 import C, at_the_best_eta, theorem
+
+
+@theorem.step(r"At $\epsilon = 1$, the worst 0/1 losses do as well as either adversary").check(
+    d=4, T=[1, 6], eta=MODERATE_ETAS, examples=8, polish=0
+)
+def supremum(d: int, T: int, eta: Real) -> Comparison:
+    ours = maximum(regret_1(GAUSSIAN, d, T, eta, exact(1)), regret_2(GAUSSIAN, d, T, eta))
+    return worst_regret(LowerBoundSet(d), T, eta) >= ours
+
+
+display = theorem.step("The display in the proof", r"\max\{R_1, R_2\} \ge " + smaller_of(PRINTED))
+mended = display.erratum(
+    "wrong constant",
+    "The display takes over Lemma 11's transposed constants, and fails even for the exact regrets.",
+    repair=r"\max\{R_1, R_2\} \ge " + smaller_of(REPAIRED),
+).deduce()
+mended.step("Lemma 8 gives a lower bound for every $T$", r"R_2 \ge " + SECOND).deduce()
+
+
+@display.check(d=4, T=20, eta=[k / 2 for k in range(1, 17)])
+def display_as_printed(d: int, T: int, eta: Real) -> Comparison:
+    return maximum(*gaussian_regrets(d, T, eta)) >= target(d, T, PRINTED)
+
+
+@mended.check(d=[4, 64, 4096], T=[2, 20, 1000])
+def display_repaired(d: int, T: int) -> Comparison:
+    return at_the_best_eta(d, T) >= target(d, T, REPAIRED)
+
+
+theorem.step(
+    "In a long game the second term is the smaller",
+    rf"{smaller_of(REPAIRED)} = {C} \, {RATE}",
+    assuming=["d > 0", LONG],
+).decide(inherit=False)
