@@ -6,8 +6,17 @@ from verify.math import Comparison, Real, exp, sqrt
 from verify.papers.cohen_hazan._adversaries import FEW, MODERATE_ETAS, losses_2, played
 from verify.papers.cohen_hazan._noise import EVERY_LAW, GAUSSIAN, cdf, density
 from verify.papers.cohen_hazan.logconcave_tails import FAR, claim
+from verify.strategies import reals
 
-bounded = claim.step("The tail bound", r"\forall s < 0: F(s) \le \frac12 e^{s/4}")
+upper = claim.step("By symmetry and the tail bound", r"\forall s > 0: F(s) \ge 1 - \frac12 e^{-s/4}")
+
+
+@on_each(upper, *EVERY_LAW, d=[4, 12], s=reals(0.01, 5))
+def upper_tail(law: Law, d: int, s: Real) -> Comparison:
+    return cdf(law, d, s) >= 1 - exp(-s / 4) / 2
+
+
+bounded = upper.step("The tail bound", r"\forall s < 0: F(s) \le \frac12 e^{s/4}")
 bounded.step(
     r"It follows from the facts above, with $G = \log F$",
     r"e^{G(s)} \le \frac12 e^{s/4}",

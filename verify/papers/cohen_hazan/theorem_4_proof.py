@@ -20,7 +20,8 @@ from verify.papers.cohen_hazan.theorem_4 import LONG, LONGEST, RATE, C, regrets,
 FIRST = r"\min\left\{\frac{Td}{16}, \frac{d\eta}{64L}\right\}"
 LEFT, SCALARS = rf"\max\left\{{{FIRST}, \; {TAIL_BOUND}\right\}}", [r"T, d, \eta, L > 0", LONG]
 
-first = theorem.step("The first adversary", r"R_1 \ge " + FIRST).deduce()
+both = theorem.step("By both adversaries", r"\max\{R_1, R_2\} \ge " + LEFT).deduce()
+first = both.step("The first adversary", r"R_1 \ge " + FIRST).deduce()
 tilt = first.step("Lemma 7 without Pinsker", r"p_{T,1} - p_{T,2m} \le \frac{2 L \epsilon T}{\eta}")
 
 

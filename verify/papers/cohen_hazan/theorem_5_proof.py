@@ -7,6 +7,8 @@ from verify.papers.cohen_hazan._adversaries import MODERATE_ETAS, gaussian_regre
 from verify.papers.cohen_hazan._bounds import target
 from verify.papers.cohen_hazan._noise import GAUSSIAN
 from verify.papers.cohen_hazan._notation import LONG, PRINTED, RATE, REPAIRED, SECOND, smaller_of
+from verify.papers.cohen_hazan.lemma_8 import ANY_T
+from verify.papers.cohen_hazan.lemma_11 import LEFT
 from verify.papers.cohen_hazan.theorem_5 import C, at_the_best_eta, theorem
 
 
@@ -24,7 +26,11 @@ mended = display.erratum(
     "The display takes over Lemma 11's transposed constants, and fails even for the exact regrets.",
     repair=r"\max\{R_1, R_2\} \ge " + smaller_of(REPAIRED),
 ).deduce()
-mended.step("Lemma 8 gives a lower bound for every $T$", r"R_2 \ge " + SECOND).deduce()
+both = mended.step("By Lemmas 6 and 8", r"\max\{R_1, R_2\} \ge " + LEFT).deduce()
+second = both.step("Lemma 8 gives a lower bound for every $T$", r"R_2 \ge " + SECOND).deduce()
+second.step(
+    "Its repaired formula is at least the printed one", rf"{ANY_T} \ge {SECOND}", assuming=r"T, d, \eta > 0"
+).decide(inherit=False)
 
 
 @display.check(d=4, T=20, eta=[k / 2 for k in range(1, 17)])
