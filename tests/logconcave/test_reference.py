@@ -7,8 +7,10 @@ import pytest
 
 from verify.logconcave import LAWS, largest_density, shift_distance
 from verify.math import exact
-from verify.papers.cohen_hazan import lemma_11, theorem_4
-from verify.papers.cohen_hazan._adversaries import advantage, gaussian_epsilon, rate, regret_1, regret_2
+from verify.papers.cohen_hazan import lemma_11_sharpness as lemma_11
+from verify.papers.cohen_hazan import theorem_4_sharpness as theorem_4
+from verify.papers.cohen_hazan._adversaries import advantage, gaussian_epsilon, regret_1, regret_2
+from verify.papers.cohen_hazan._bounds import rate
 
 GAUSSIAN = LAWS["gaussian"]
 ROWS = [json.loads(line) for line in Path(__file__).with_name("values.jsonl").read_text().splitlines()]

@@ -2,10 +2,10 @@
 
 import inspect
 import textwrap
-from importlib import import_module
 
 import pytest
 
+from tests.papers.loading import statement
 from verify.logconcave import laws, quadrature, selection, single, sums
 from verify.logconcave.piecewise import piecewise
 from verify.papers.cohen_hazan import _adversaries as adversaries
@@ -86,14 +86,14 @@ FAULTS = {
         [
             "lipschitz_constants.closed_forms",
             "lipschitz_constants.printed_constants",
-            "lemma_7.by_quadrature",
+            "lemma_7.distance_by_quadrature",
         ],
     ),
     "a window off the mode": (
         laws.Law.heaviest_window,
         "-length / 2",
         "0.0",
-        ["lemma_7.by_quadrature", "lemma_7.at_most_total_variation"],
+        ["lemma_7.distance_by_quadrature", "lemma_7.at_most_total_variation"],
     ),
     "a law left unscaled": (
         piecewise,
@@ -132,8 +132,7 @@ def plant(monkeypatch):
 
 def verdict(address):
     module, name = address.split(".")
-    (statement,) = import_module(f"verify.papers.cohen_hazan.{module}").__statements__
-    result = statement.run(name, effort="quick")
+    result = statement(module.replace("_", "-")).run(name, effort="quick")
     (evidence,) = (check.evidence for _, check in result.all_checks() if check.evidence)
     return evidence.verdict, bool(result.failures)
 

@@ -5,11 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from tests.papers.loading import statement
+from verify.claims.engines import gaussian as adapters
 from verify.gaussian import k_sets, lattice, regret, smoothed
-from verify.papers.cohen_hazan import _k_sets, _regret, _smoothed, lemma_2, lemma_3, lemma_9, lemma_10
-from verify.papers.cohen_hazan.potential import equations
-from verify.papers.cohen_hazan.rate_conjecture import conjecture
-from verify.papers.cohen_hazan.theorem_1 import theorem
+from verify.papers.cohen_hazan import _sets
 
 
 def moments_of_the_wrong_sign(original):
@@ -81,58 +80,58 @@ def play_one_round_ahead(original):
 FAULTS = {
     moments_of_the_wrong_sign: (
         (lattice.Lattice, "leaders"),
-        [(lemma_2.lemma, "moments_have_signs"), (equations, "is_concave"), (equations, "equation_4")],
+        [("lemma-2", "moments_have_signs"), ("potential", "is_concave"), ("potential", "equation_4")],
     ),
     losses_of_the_wrong_sign: (
         (lattice.Lattice, "leaders"),
         [
-            (equations, "gradient_is_the_mean_play"),
-            (equations, "oracle_agrees"),
-            (theorem, "tuned_3"),
+            ("potential", "gradient_is_the_mean_play"),
+            ("potential", "oracle_agrees"),
+            ("theorem-1", "regret_is_bounded"),
         ],
     ),
     hessian_without_eta: (
         (smoothed, "_evaluate"),
         [
-            (lemma_2.lemma, "width_bounds_trace"),
-            (lemma_10.lemma, "column_is_bounded"),
-            (equations, "equation_2"),
-            (conjecture, "curvature_is_bounded"),
+            ("lemma-2", "width_bounds_trace"),
+            ("lemma-10", "column_is_bounded"),
+            ("potential", "equation_2"),
+            ("rate-conjecture", "sparse_curvature"),
         ],
     ),
     gaps_without_eta: (
         (smoothed, "_gaps"),
-        [(equations, "equation_4"), (conjecture, "along_the_loss"), (lemma_3.lemma, "lattice_meets_formula")],
+        [("potential", "equation_4"), ("rate-conjecture", "along_the_loss"), ("lemma-3", "lattice_meets_formula")],
     ),
     one_edge_dropped: (
         (lattice, "_faces"),
         [
-            (lemma_3.lemma, "lattice_meets_formula"),
-            (equations, "gradient_is_the_mean_play"),
-            (equations, "starts_at_the_expected_maximum"),
+            ("lemma-3", "lattice_meets_formula"),
+            ("potential", "gradient_is_the_mean_play"),
+            ("potential", "starts_at_the_expected_maximum"),
         ],
     ),
     one_coordinate_of_the_moments_doubled: (
         (lattice.Lattice, "leaders"),
-        [(lemma_10.lemma, "split_by_sign")],
+        [("lemma-10", "split_by_sign")],
     ),
-    angles_off_by_a_millionth: ((lattice.Lattice, "_angles"), [(lemma_2.lemma, "ratio_is_constant")]),
-    one_coordinate_too_few: ((k_sets, "_integrands"), [(lemma_3.lemma, "lattice_meets_formula")]),
+    angles_off_by_a_millionth: ((lattice.Lattice, "_angles"), [("lemma-2", "ratio_is_constant")]),
+    one_coordinate_too_few: ((k_sets, "_integrands"), [("lemma-3", "lattice_meets_formula")]),
     integral_without_half_its_nodes: (
         (k_sets, "_integrate"),
-        [(lemma_9.lemma, "sharp_in_the_limit"), (equations, "starts_at_the_expected_maximum")],
+        [("lemma-9", "sharp_in_the_limit"), ("potential", "starts_at_the_expected_maximum")],
     ),
     play_one_round_ahead: (
         (regret, "_mean_plays"),
-        [(equations, "telescopes"), (theorem, "worst_sequence_is_replayed")],
+        [("potential", "telescopes"), ("potential", "worst_sequence_is_replayed")],
     ),
 }
 CHECKS = list(dict.fromkeys(check for _, checks in FAULTS.values() for check in checks))
 
 
 def forget():
-    for module in _smoothed, _k_sets, _regret:
-        module.evaluated.cache_clear()
+    for cached in _sets.listed, adapters._k_sets, adapters._adversary:
+        cached.cache_clear()
 
 
 @pytest.fixture
@@ -146,21 +145,21 @@ def plant(monkeypatch):
     forget()
 
 
-@pytest.mark.parametrize(("statement", "check"), CHECKS, ids=[name for _, name in CHECKS])
-def test_the_check_passes_on_the_sound_engine(statement, check):
-    assert not statement.run(check, effort="quick").failures
+@pytest.mark.parametrize(("id", "check"), CHECKS, ids=[name for _, name in CHECKS])
+def test_the_check_passes_on_the_sound_engine(id, check):
+    assert not statement(id).run(check, effort="quick").failures
 
 
 @pytest.mark.parametrize(
-    ("fault", "statement", "check"),
+    ("fault", "id", "check"),
     [
-        pytest.param(fault, statement, check, id=f"{fault.__name__}-{check}")
+        pytest.param(fault, id, check, id=f"{fault.__name__}-{check}")
         for fault, (_, checks) in FAULTS.items()
-        for statement, check in checks
+        for id, check in checks
     ],
 )
-def test_the_fault_is_refuted(plant, fault, statement, check):
+def test_the_fault_is_refuted(plant, fault, id, check):
     plant(fault, *FAULTS[fault][0])
-    result = statement.run(check, effort="quick")
+    result = statement(id).run(check, effort="quick")
     assert result.failures
     assert any(claim.witness for claim in result.walk())
