@@ -13,7 +13,7 @@ FOLDERS = sorted(path.parent for path in Path(papers.__file__).parent.glob("*/ve
 
 def statements(folder):
     for path in sorted(folder.glob("[!_]*.py")):
-        yield from import_module(f"verify.papers.{folder.name}.{path.stem}").__statements__
+        yield from vars(import_module(f"verify.papers.{folder.name}.{path.stem}")).get("__statements__", ())
 
 
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)

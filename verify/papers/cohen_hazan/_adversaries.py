@@ -12,8 +12,9 @@ from verify.engines import Smoothed, regret
 from verify.logconcave import Law
 from verify.math import Real, exact, minimum, sqrt
 from verify.online import LowerBoundSet
-from verify.papers.cohen_hazan._noise import GAUSSIAN, chance, chances, tail
 from verify.strategies import reals
+
+from ._noise import GAUSSIAN, chance, chances, tail
 
 LEADS, EPSILONS = reals(1e-3, 10), reals(1e-3, 1)
 ETAS, MODERATE_ETAS = reals(1e-2, 1e4), reals(0.25, 64)

@@ -9,8 +9,9 @@ from verify import Figure, Series, assume, by_effort
 from verify.engines import regret, worst_losses, worst_regret
 from verify.math import Comparison, Real
 from verify.online import DecisionSet, Explicit, KSets
-from verify.papers.cohen_hazan._sets import corners, opposite
 from verify.strategies import decision_sets, every, every_decision_set, reals, sequences, sizes, vectors
+
+from ._sets import corners, opposite
 
 EXPERTS, SQUARE = KSets(2, 1), Explicit(corners(2))
 ANY_SET = decision_sets(max_dim=6, max_size=8)

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from verify.engines import SmoothedKSets
 from verify.math import Real, exact
 from verify.online import KSets
-from verify.papers.cohen_hazan._sets import LISTED, POINTS
+
+from ._sets import LISTED, POINTS
 
 SETS = [KSets(d, k) for d in range(2, 8) for k in range(1, d)]
 SMALL: tuple[dict[str, Any], ...] = (

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from verify import by_effort
 from verify.online import FTPL, ComponentHedge, Learner, NeuBartok, Oracle, simulate
-from verify.papers.cohen_hazan._figure_1 import adversary, simple_paths
+
+from ._figure_1 import adversary, simple_paths
 
 Floats = NDArray[np.float64]
 GAUSSIAN, NEU_BARTOK, KOOLEN = PAPERS_THREE = ["Gaussian FTPL", "Neu and Bartók", "Koolen et al."]

@@ -12,9 +12,10 @@ from scipy.special import roots_sh_legendre
 from verify.engines import Smoothed
 from verify.math import Real, concatenate, estimate, exact
 from verify.online import DecisionSet
-from verify.papers.cohen_hazan._games import LOSS_SEQUENCES, SMALL_SETS
-from verify.papers.cohen_hazan._sets import LOSS_VECTORS, curvatures
 from verify.strategies import decision_sets, reals, sizes, vectors
+
+from ._games import LOSS_SEQUENCES, SMALL_SETS
+from ._sets import LOSS_VECTORS, curvatures
 
 NODES = 16
 SCALED: dict[str, Any] = {

@@ -8,8 +8,9 @@ from verify import Statement
 from verify.engines import simulated_regret
 from verify.math import Comparison, Real, erf, exact, maximum, norm, sqrt
 from verify.online import FTPL, LowerBoundSet, Noise
-from verify.papers.cohen_hazan._adversaries import ETAS, FEW, alternating_regret, gaussian_regrets, losses_2
-from verify.papers.cohen_hazan._noise import GAUSSIAN, cdf
+
+from ._adversaries import ETAS, FEW, alternating_regret, gaussian_regrets, losses_2
+from ._noise import GAUSSIAN, cdf
 
 DIMENSIONS = [4, 8, 64, 4096]
 claim = Statement(

@@ -5,16 +5,18 @@ from fractions import Fraction
 from functools import cache
 from itertools import accumulate
 from math import comb
+from typing import Any
 
 from verify.math import Comparison, Real, erf, exact, maximum, sqrt
 from verify.online import LowerBoundSet
-from verify.papers.cohen_hazan._adversaries import alternating_regret, losses_1, losses_2
-from verify.papers.cohen_hazan._bounds import target
-from verify.papers.cohen_hazan._notation import REPAIRED, smaller_of
-from verify.papers.cohen_hazan._sets import corners
-from verify.papers.cohen_hazan.block_noise import claim
 
-GAMES = {"d": [4, 16, 64, 256, 1024], "eta": [2**n for n in range(11)]}
+from ._adversaries import alternating_regret, losses_1, losses_2
+from ._bounds import target
+from ._notation import REPAIRED, smaller_of
+from ._sets import corners
+from .block_noise import claim
+
+GAMES: dict[str, Any] = {"d": [4, 16, 64, 256, 1024], "eta": [2**n for n in range(11)]}
 remark = claim.variant(
     "Section 6 on noise that is not logconcave: the lower bound survives for random signs",
     r"\max\{R_1, R_2\} \ge " + smaller_of(REPAIRED),

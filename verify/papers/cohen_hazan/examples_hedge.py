@@ -10,9 +10,10 @@ from verify import expectation
 from verify.logconcave import LAWS
 from verify.math import Comparison, Real, e, exact, exp, log, stack
 from verify.online import FTPL, KSets, simulate
-from verify.papers.cohen_hazan._noise import mean
-from verify.papers.cohen_hazan.examples import claim
 from verify.strategies import reals, sizes, vectors
+
+from ._noise import mean
+from .examples import claim
 
 hedge = claim.step(
     "Hedge is FTPL with Gumbel noise",

@@ -5,10 +5,11 @@ import numpy as np
 from verify.engines import Smoothed
 from verify.math import Comparison, Real, exact
 from verify.online import DecisionSet, FollowTheLeader, KSets, simulate
-from verify.papers.cohen_hazan._notation import BOUND
-from verify.papers.cohen_hazan._sets import width_bound
-from verify.papers.cohen_hazan.examples import claim
 from verify.strategies import decision_sets, reals, vectors
+
+from ._notation import BOUND
+from ._sets import width_bound
+from .examples import claim
 
 
 @claim.step("Follow the Leader has linear regret on two experts", r"\mathrm{Regret} \ge (T - 1)/2").check(
@@ -42,7 +43,7 @@ small.note("remark", "The paper says this informally; the formula is our reading
 
 @small.check(X=decision_sets(3), Theta=vectors(reals(0, 4), "X.d"), eta=reals(0.01, 4), examples=60, polish=0)
 def near_the_leader(X: DecisionSet, Theta: Real, eta: Real) -> Comparison:
-    return Smoothed(X, Theta, eta).gradient @ Theta - (X.vectors @ Theta).min() <= eta * width_bound(X)
+    return Smoothed(X, Theta, eta).gradient @ Theta - (Theta @ X.vectors.T).min() <= eta * width_bound(X)
 
 
 large = claim.variant(

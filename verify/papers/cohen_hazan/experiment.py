@@ -7,8 +7,9 @@ import numpy as np
 from verify import Statement, probability, random_stream
 from verify.math import Comparison, exact
 from verify.online import FollowTheLeader, simulate
-from verify.papers.cohen_hazan._figure_1 import PLANTED, adversary, simple_paths
-from verify.papers.cohen_hazan._section_5 import GAUSSIAN, KOOLEN, NEU_BARTOK, average_regrets, learner
+
+from ._figure_1 import PLANTED, adversary, simple_paths
+from ._section_5 import GAUSSIAN, KOOLEN, NEU_BARTOK, average_regrets, learner
 
 claim = Statement(
     "Experiment (Section 5)",

@@ -7,16 +7,10 @@ import numpy as np
 
 from verify import probability, random_stream
 from verify.math import Comparison, exact
-from verify.papers.cohen_hazan._figure_1 import EDGES, simple_paths
-from verify.papers.cohen_hazan._section_5 import (
-    FIGURE_2,
-    GAUSSIAN,
-    NEU_BARTOK,
-    average_regrets,
-    clipped_oracle,
-    learner,
-)
-from verify.papers.cohen_hazan.experiment import claim
+
+from ._figure_1 import EDGES, simple_paths
+from ._section_5 import FIGURE_2, GAUSSIAN, NEU_BARTOK, average_regrets, clipped_oracle, learner
+from .experiment import claim
 
 claim.variant(
     r"In round 1 a pair of opposite edges is a negative cycle half of the time, whatever $\eta$ is",

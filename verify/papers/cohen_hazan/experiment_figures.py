@@ -6,16 +6,18 @@ from typing import Any
 import numpy as np
 
 from verify import Figure, Series, by_effort, random_stream
-from verify.papers.cohen_hazan import _section_5 as runs
-from verify.papers.cohen_hazan._figure_1 import EDGES, ONE_WAY, PLACES, PLANTED, TWO_WAY, simple_paths
-from verify.papers.cohen_hazan._section_5 import FIGURE_2, GAUSSIAN, KOOLEN, NEU_BARTOK, PAPERS_THREE
-from verify.papers.cohen_hazan.experiment import claim
+
+from . import _section_5 as runs
+from ._figure_1 import EDGES, ONE_WAY, PLACES, PLANTED, TWO_WAY, simple_paths
+from ._section_5 import FIGURE_2, GAUSSIAN, KOOLEN, NEU_BARTOK, PAPERS_THREE
+from .experiment import claim
 
 HORIZONS = [1, 2, 4, 6, 10, 16, 26, 40, 64, 100]
 
 
 def through(label: str, points: list[Any], style: Any = "points") -> Series:
-    return Series(label, *np.array(points).T, style=style)
+    x, y = np.array(points).T
+    return Series(label, x, y, style)
 
 
 @claim.exhibit

@@ -3,9 +3,10 @@
 import numpy as np
 
 from verify import Table, by_effort, random_stream
-from verify.papers.cohen_hazan import _section_5 as runs
-from verify.papers.cohen_hazan._section_5 import FIGURE_2, GAUSSIAN, KOOLEN, NEU_BARTOK, PAPERS_THREE, tuning
-from verify.papers.cohen_hazan.experiment import claim
+
+from . import _section_5 as runs
+from ._section_5 import FIGURE_2, GAUSSIAN, KOOLEN, NEU_BARTOK, PAPERS_THREE, tuning
+from .experiment import claim
 
 SLOWER = np.exp(1.7 + 4.0)  # Koolen et al.'s seconds over Gaussian FTPL's, from the logarithms in Figure 2
 

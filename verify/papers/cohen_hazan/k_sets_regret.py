@@ -9,9 +9,10 @@ from verify import Statement, assume
 from verify.engines import SmoothedKSets, on_each
 from verify.math import Comparison, Real, sqrt
 from verify.online import KSets
-from verify.papers.cohen_hazan._games import EXPERTS, HOW, largest_regret, regret_is_below, searched
-from verify.papers.cohen_hazan._notation import GAME, K_SETS, REGRET
-from verify.papers.cohen_hazan._sets import width_bound
+
+from ._games import EXPERTS, HOW, largest_regret, regret_is_below, searched
+from ._notation import GAME, K_SETS, REGRET
+from ._sets import width_bound
 
 HORIZONS = {2: [1, 10, 100, 1000], 3: [1, 12, 48], 4: [1, 12, 16]}
 GAMES = [{"X": KSets(d, k), "T": T} for d in HORIZONS for k in range(1, d) for T in HORIZONS[d]]

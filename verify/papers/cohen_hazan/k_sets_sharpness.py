@@ -6,9 +6,10 @@ from verify import Figure
 from verify.engines import on_each, width, worst_regret
 from verify.math import Comparison, Real, sqrt
 from verify.online import KSets
-from verify.papers.cohen_hazan._games import reach, regret_is_below, searched
-from verify.papers.cohen_hazan._notation import REGRET, WIDTH
-from verify.papers.cohen_hazan.k_sets_regret import GAMES, LARGE_GAMES, SETS, bound, halves_are_below, result
+
+from ._games import reach, regret_is_below, searched
+from ._notation import REGRET, WIDTH
+from .k_sets_regret import GAMES, LARGE_GAMES, SETS, bound, halves_are_below, result
 
 sharper = result.variant(
     "Half the bound, with the width", rf"{REGRET} \le \sqrt{{T}} \, {WIDTH}", assuming=r"\eta = \sqrt{T}/2"

@@ -5,8 +5,9 @@ import numpy as np
 from verify import Statement
 from verify.engines import on_each
 from verify.math import Comparison, Real, exact
-from verify.papers.cohen_hazan._notation import HESSIAN, MOMENT, SPARSE
-from verify.papers.cohen_hazan._sets import EVERY_SET, GENERATED, LISTED, Sets, smoothed, sparsity
+
+from ._notation import HESSIAN, MOMENT, SPARSE
+from ._sets import EVERY_SET, GENERATED, LISTED, Sets, smoothed, sparsity
 
 COLUMN, MOMENTS = r"\sum_{i=1}^d |H_{i,j}|", rf"\sum_{{x \in X}} |{MOMENT}|"
 lemma = Statement("Lemma 10", rf"{COLUMN} \le \frac{{k}}{{\eta}} {MOMENTS}", assuming=[*SPARSE, *HESSIAN])
@@ -33,7 +34,7 @@ def split_by_sign(X: Sets, Theta: Real, eta: Real) -> Comparison:
     at = smoothed(X, Theta, eta)
     signed = exact(X.vectors @ np.where(at.hessian.value < 0, -1, 1))
     # By symmetry the left side is row j, which needs the noise of every coordinate; the right needs only j's.
-    return abs(X.vectors.swapaxes(-1, -2) @ at.moments).sum(-1) == (at.moments * signed).sum(-2)
+    return abs(exact(X.vectors.swapaxes(-1, -2)) @ at.moments).sum(-1) == (at.moments * signed).sum(-2)
 
 
 @lemma.control(**LISTED | {"X": EVERY_SET})

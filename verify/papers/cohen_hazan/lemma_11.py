@@ -6,10 +6,11 @@ import mpmath
 
 from verify import Statement, assume, define
 from verify.math import Comparison, Real, estimate, exact, maximum
-from verify.papers.cohen_hazan._adversaries import ETAS
-from verify.papers.cohen_hazan._bounds import bound_1, bound_2, target
-from verify.papers.cohen_hazan._notation import FIRST, PRINTED, REPAIRED, SECOND, smaller_of
 from verify.strategies import sizes
+
+from ._adversaries import ETAS
+from ._bounds import bound_1, bound_2, target
+from ._notation import FIRST, PRINTED, REPAIRED, SECOND, smaller_of
 
 LEFT = rf"\max\left\{{{FIRST}, \; {SECOND}\right\}}"
 CORRECT = rf"{LEFT} \ge {smaller_of(REPAIRED)}"

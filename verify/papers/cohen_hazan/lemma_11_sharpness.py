@@ -5,9 +5,10 @@ from scipy.optimize import brentq
 
 from verify import Figure, Series, Table
 from verify.math import Real, exact, pi, sqrt
-from verify.papers.cohen_hazan._bounds import bound_1, bound_2, crossing, minimax, rate, target
-from verify.papers.cohen_hazan._notation import LONG, PRINTED, RATE, REPAIRED, smaller_of
-from verify.papers.cohen_hazan.lemma_11 import LEFT, WITNESS, lemma
+
+from ._bounds import bound_1, bound_2, crossing, minimax, rate, target
+from ._notation import LONG, PRINTED, RATE, REPAIRED, smaller_of
+from .lemma_11 import LEFT, WITNESS, lemma
 
 POSITIVE, BEST = r"T, d, \eta > 0", r"T = \eta^2 \sqrt{2\pi / d}"
 AS_PRINTED = rf"{LEFT} \ge {smaller_of(PRINTED)}"

@@ -3,8 +3,9 @@
 from verify import Statement
 from verify.engines import Smoothed, on_each
 from verify.math import Comparison, Real
-from verify.papers.cohen_hazan._notation import BOUND, LOSSES, POTENTIAL, SPARSE, TAYLOR
-from verify.papers.cohen_hazan._sets import (
+
+from ._notation import BOUND, LOSSES, POTENTIAL, SPARSE, TAYLOR
+from ._sets import (
     EVERY_SET,
     GENERATED,
     LISTED,

@@ -2,18 +2,10 @@
 
 from verify.engines import on_each, width
 from verify.math import Comparison, Real, where
-from verify.papers.cohen_hazan._notation import (
-    CURVATURE,
-    ENTRIES,
-    HESSIAN,
-    LOSS,
-    MOMENT,
-    SPARSE,
-    TRACE,
-    WIDTH,
-)
-from verify.papers.cohen_hazan._sets import GENERATED, LISTED, Sets, diagonals, smoothed, sparsity, traces
-from verify.papers.cohen_hazan.lemma_2 import RIGHT, lemma
+
+from ._notation import CURVATURE, ENTRIES, HESSIAN, LOSS, MOMENT, SPARSE, TRACE, WIDTH
+from ._sets import GENERATED, LISTED, Sets, diagonals, smoothed, sparsity, traces
+from .lemma_2 import RIGHT, lemma
 
 proof = lemma.step(
     "With equation 4 for the Hessian", rf"{CURVATURE} \le {RIGHT}", assuming=[*SPARSE, *HESSIAN, LOSS]

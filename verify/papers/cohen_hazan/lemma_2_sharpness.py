@@ -4,18 +4,11 @@ from verify import Table
 from verify.engines import Smoothed, on_each, width
 from verify.math import Comparison, Real, log, pi, sqrt
 from verify.online import Explicit, KSets, LowerBoundSet
-from verify.papers.cohen_hazan import _sets as sets
-from verify.papers.cohen_hazan._notation import CURVATURE, HESSIAN, LOSS, TRACE, WIDTH
-from verify.papers.cohen_hazan._sets import (
-    GENERATED,
-    LISTED,
-    Sets,
-    smoothed,
-    sparsity,
-    traces,
-    worst_curvature,
-)
-from verify.papers.cohen_hazan.lemma_2 import RIGHT, lemma
+
+from . import _sets as sets
+from ._notation import CURVATURE, HESSIAN, LOSS, TRACE, WIDTH
+from ._sets import GENERATED, LISTED, Sets, smoothed, sparsity, traces, worst_curvature
+from .lemma_2 import RIGHT, lemma
 
 sharper = lemma.variant(
     "Half the bound, with the width",

@@ -4,18 +4,11 @@ from verify import Statement
 from verify.engines import Smoothed, SmoothedKSets, on_each
 from verify.math import Comparison, Real, pi, sqrt
 from verify.online import KSets
-from verify.papers.cohen_hazan._k_sets import LARGE, SETS, SMALL, cuts, off_diagonal, sloping
-from verify.papers.cohen_hazan._notation import BOUND, K_SETS, LOSSES, POTENTIAL, TAYLOR
-from verify.papers.cohen_hazan._sets import (
-    LOSS_VECTORS,
-    Sets,
-    curvatures,
-    opposite,
-    smoothed,
-    width_bound,
-    worst_curvature,
-)
 from verify.strategies import every_decision_set
+
+from ._k_sets import LARGE, SETS, SMALL, cuts, off_diagonal, sloping
+from ._notation import BOUND, K_SETS, LOSSES, POTENTIAL, TAYLOR
+from ._sets import LOSS_VECTORS, Sets, curvatures, opposite, smoothed, width_bound, worst_curvature
 
 RIGHT = r"\frac{2}{\eta} " + BOUND
 lemma = Statement(

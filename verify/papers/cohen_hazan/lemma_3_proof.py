@@ -3,19 +3,11 @@
 from verify.engines import Smoothed, on_each, width
 from verify.math import Comparison, Real
 from verify.online import KSets
-from verify.papers.cohen_hazan._k_sets import LARGE, SETS, SMALL, off_diagonal, sloping
-from verify.papers.cohen_hazan._notation import (
-    CURVATURE,
-    ENTRIES,
-    HESSIAN,
-    K_SETS,
-    LOSS,
-    SPARSE,
-    TRACE,
-    WIDTH,
-)
-from verify.papers.cohen_hazan._sets import diagonals, smoothed, traces
-from verify.papers.cohen_hazan.lemma_3 import RIGHT, lemma
+
+from ._k_sets import LARGE, SETS, SMALL, off_diagonal, sloping
+from ._notation import CURVATURE, ENTRIES, HESSIAN, K_SETS, LOSS, SPARSE, TRACE, WIDTH
+from ._sets import diagonals, smoothed, traces
+from .lemma_3 import RIGHT, lemma
 
 proof = lemma.step(
     "With equation 4 for the Hessian", rf"{CURVATURE} \le {RIGHT}", assuming=[*K_SETS, *HESSIAN, LOSS]

@@ -8,17 +8,11 @@ from verify import Figure, Series
 from verify.engines import on_each, width
 from verify.math import Comparison, Real, exact
 from verify.online import KSets
-from verify.papers.cohen_hazan._k_sets import LARGE, SMALL, cuts, sloping
-from verify.papers.cohen_hazan._notation import CURVATURE, HESSIAN, LOSS, TRACE, WIDTH
-from verify.papers.cohen_hazan._sets import (
-    LOSS_VECTORS,
-    curvatures,
-    smoothed,
-    traces,
-    width_bound,
-    worst_curvature,
-)
-from verify.papers.cohen_hazan.lemma_3 import lemma
+
+from ._k_sets import LARGE, SMALL, cuts, sloping
+from ._notation import CURVATURE, HESSIAN, LOSS, TRACE, WIDTH
+from ._sets import LOSS_VECTORS, curvatures, smoothed, traces, width_bound, worst_curvature
+from .lemma_3 import lemma
 
 sharper = lemma.variant(
     "A quarter of the bound, with the width",

@@ -2,11 +2,12 @@
 
 from verify import Statement
 from verify.math import Comparison, Real, exact
-from verify.papers.cohen_hazan._adversaries import ETAS, gaussian_epsilon, regret_1
-from verify.papers.cohen_hazan._bounds import bound_1
-from verify.papers.cohen_hazan._noise import GAUSSIAN
-from verify.papers.cohen_hazan._notation import CHANCES, EPSILON, FIRST, GAUSSIAN_PLAY, REGRETS
 from verify.strategies import reals
+
+from ._adversaries import ETAS, gaussian_epsilon, regret_1
+from ._bounds import bound_1
+from ._noise import GAUSSIAN
+from ._notation import CHANCES, EPSILON, FIRST, GAUSSIAN_PLAY, REGRETS
 
 lemma = Statement(
     "Lemma 6",

@@ -4,22 +4,25 @@ from collections.abc import Iterator
 
 from verify.math import Comparison, Real, exact, stack
 from verify.online import LowerBoundSet
-from verify.papers.cohen_hazan import _adversaries as adversaries
-from verify.papers.cohen_hazan._adversaries import (
+from verify.strategies import sizes
+
+from ._adversaries import (
     EPSILONS,
     ETAS,
     FEW,
     LEADS,
+    MODERATE_ETAS,
+    gaussian_epsilon,
     lead,
     losses_1,
     mean_play,
+    played,
     regret_1,
 )
-from verify.papers.cohen_hazan._noise import GAUSSIAN, chance
-from verify.papers.cohen_hazan.lemma_6 import lemma
-from verify.strategies import sizes
+from ._noise import GAUSSIAN, chance
+from .lemma_6 import lemma
 
-SMALL = {"d": [4, 8, 12], "epsilon": EPSILONS, "eta": adversaries.MODERATE_ETAS, "t": sizes(1, 40), **FEW}
+SMALL = {"d": [4, 8, 12], "epsilon": EPSILONS, "eta": MODERATE_ETAS, "t": sizes(1, 40), **FEW}
 
 
 @lemma.step("A quarter of the coordinates is played", r"\sum_{i=1}^{2m} p_{t,i} = m").check(**SMALL)
@@ -45,7 +48,7 @@ def complementary(d: int, delta: Real) -> Comparison:
 
 
 @lemma.step("A trailing coordinate grows less likely", r"p_{t+1,2m} \le p_{t,2m}").check(
-    d=[4, 8, 256], eta=adversaries.MODERATE_ETAS, epsilon=EPSILONS, examples=12, polish=0
+    d=[4, 8, 256], eta=MODERATE_ETAS, epsilon=EPSILONS, examples=12, polish=0
 )
 def nonincreasing(d: int, eta: Real, epsilon: Real) -> Comparison:
     p = stack([chance(GAUSSIAN, d, lead(t, eta, epsilon)) for t in range(1, 6)])
@@ -56,7 +59,8 @@ def nonincreasing(d: int, eta: Real, epsilon: Real) -> Comparison:
     d=[4, 8, 12], T=[1, 9], epsilon=[0.125, 0.7]
 )
 def best_loss(d: int, T: int, epsilon: Real) -> Comparison:
-    return (LowerBoundSet(d).vectors @ losses_1(d, T, epsilon).sum(axis=0)).min() == T * d * (1 - epsilon) / 4
+    totals: Real = LowerBoundSet(d).vectors @ losses_1(d, T, epsilon).sum(axis=0)
+    return totals.min() == T * d * (1 - epsilon) / 4
 
 
 identity = lemma.step("The regret", r"R_1 = \sum_{t=1}^T \frac{d \epsilon}{4} p_{t,2m}")
@@ -69,7 +73,7 @@ identity.step(
 
 @identity.check(**SMALL)
 def round_by_round(d: int, t: int, eta: Real, epsilon: Real) -> Comparison:
-    return adversaries.played(losses_1(d, t, epsilon), eta) == regret_1(GAUSSIAN, d, t, eta, epsilon)
+    return played(losses_1(d, t, epsilon), eta) == regret_1(GAUSSIAN, d, t, eta, epsilon)
 
 
 @lemma.step("The last round is the cheapest", r"R_1 \ge \frac{Td\epsilon}{4} p_{T,2m}").check(
@@ -84,4 +88,4 @@ def last_round(d: int, T: int, eta: Real, epsilon: Real) -> Comparison:
     d=[4, 8, 256], T=[2, 10**6], eta=ETAS, **FEW
 )
 def at_least_a_quarter(d: int, T: int, eta: Real) -> Comparison:
-    return chance(GAUSSIAN, d, lead(T, eta, adversaries.gaussian_epsilon(T, eta))) >= exact("1/4")
+    return chance(GAUSSIAN, d, lead(T, eta, gaussian_epsilon(T, eta))) >= exact("1/4")

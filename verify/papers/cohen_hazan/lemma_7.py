@@ -2,10 +2,11 @@
 
 from verify import Statement
 from verify.math import Comparison, Real, exact, pi, sqrt
-from verify.papers.cohen_hazan._adversaries import EPSILONS, ETAS, LEADS, advantage, lead
-from verify.papers.cohen_hazan._noise import GAUSSIAN
-from verify.papers.cohen_hazan._notation import CHANCES, GAUSSIAN_PLAY
 from verify.strategies import reals
+
+from ._adversaries import EPSILONS, ETAS, LEADS, advantage, lead
+from ._noise import GAUSSIAN
+from ._notation import CHANCES, GAUSSIAN_PLAY
 
 lemma = Statement(
     "Lemma 7",

@@ -7,19 +7,11 @@ import numpy as np
 from verify.engines import SmoothedKSets
 from verify.math import Comparison, Real, erf, sqrt
 from verify.online import KSets
-from verify.papers.cohen_hazan._adversaries import (
-    EPSILONS,
-    FEW,
-    LEADS,
-    MODERATE_ETAS,
-    advantage,
-    lead,
-    losses_1,
-    mean_play,
-)
-from verify.papers.cohen_hazan._noise import GAUSSIAN, chance, distance, mean
-from verify.papers.cohen_hazan.lemma_7 import lemma
 from verify.strategies import reals
+
+from ._adversaries import EPSILONS, FEW, LEADS, MODERATE_ETAS, advantage, lead, losses_1, mean_play
+from ._noise import GAUSSIAN, chance, distance, mean
+from .lemma_7 import lemma
 
 lemma.note(
     "remark",

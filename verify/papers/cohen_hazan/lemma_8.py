@@ -2,11 +2,12 @@
 
 from verify import Statement
 from verify.math import Comparison, Real, erf, sqrt
-from verify.papers.cohen_hazan._adversaries import ETAS, FEW, MODERATE_ETAS, losses_2, played, regret_2
-from verify.papers.cohen_hazan._bounds import bound_2
-from verify.papers.cohen_hazan._noise import GAUSSIAN
-from verify.papers.cohen_hazan._notation import ERF, GAUSSIAN_PLAY, REGRETS, SECOND
 from verify.strategies import sizes
+
+from ._adversaries import ETAS, FEW, MODERATE_ETAS, losses_2, played, regret_2
+from ._bounds import bound_2
+from ._noise import GAUSSIAN
+from ._notation import ERF, GAUSSIAN_PLAY, REGRETS, SECOND
 
 ANY_T = rf"\frac{{d}}{{8}} \left(\lfloor T/2 \rfloor {ERF} + T - 2 \lfloor T/2 \rfloor\right)"
 lemma = Statement(

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from verify.engines import Smoothed
 from verify.math import Comparison, Real, exact, sqrt
 from verify.online import LowerBoundSet
-from verify.papers.cohen_hazan._adversaries import FEW, MODERATE_ETAS, losses_2, mean_play
-from verify.papers.cohen_hazan._noise import GAUSSIAN, cdf
-from verify.papers.cohen_hazan._notation import ERF
-from verify.papers.cohen_hazan.lemma_8 import lemma
+
+from ._adversaries import FEW, MODERATE_ETAS, losses_2, mean_play
+from ._noise import GAUSSIAN, cdf
+from ._notation import ERF
+from .lemma_8 import lemma
 
 SMALL = {"d": [4, 8, 12], "eta": MODERATE_ETAS, **FEW}
 BELOW = r"\mathbb{P}\left(Z \le \frac{\sqrt{2d}}{4\eta}\right)"
@@ -29,7 +30,7 @@ def odd_rounds(d: int, t: int, eta: Real) -> Iterator[Comparison]:
 
 @lemma.step(rf"An even round costs $\frac{{d}}{{4}} {BELOW}$").check(t=[2, 10], **SMALL)
 def even_rounds(d: int, t: int, eta: Real) -> Comparison:
-    losses = losses_2(d, t)
+    losses = exact(losses_2(d, t))
     return mean_play(losses[:-1], eta) @ losses[-1] == cdf(GAUSSIAN, d, sqrt(2 * d) / (4 * eta)) * d / 4
 
 

@@ -4,9 +4,10 @@ from verify import Statement, assume
 from verify.engines import Smoothed, on_each, width
 from verify.math import Comparison, Real, exp, log
 from verify.online import DecisionSet, KSets
-from verify.papers.cohen_hazan._notation import BOUND, SPARSE, WIDTH
-from verify.papers.cohen_hazan._sets import EVERY_SET, GENERATED, STACKS, Sets, width_bound
 from verify.strategies import decision_sets, reals, sizes
+
+from ._notation import BOUND, SPARSE, WIDTH
+from ._sets import EVERY_SET, GENERATED, STACKS, Sets, width_bound
 
 lemma = Statement("Lemma 9", rf"{WIDTH} \le {BOUND}", assuming=SPARSE)
 soft = lemma.step(
@@ -33,7 +34,7 @@ def exponential_moment(X: DecisionSet, s: Real) -> Comparison:
     assume(X.size > 1)  # One point makes all three sides equal, and would draw the search to itself.
     # Weighting by exp(s <x, gamma>) shifts the noise by s x, so each x needs its chance to lead at -s x.
     terms = exp(s * s * X.vectors.sum(axis=1) / 2)
-    moment = terms @ Smoothed(X, -s * X.vectors).probabilities.diagonal()
+    moment: Real = terms @ Smoothed(X, -s * X.vectors).probabilities.diagonal()
     return (exp(s * width(X)) <= moment) & (moment <= terms.sum())
 
 

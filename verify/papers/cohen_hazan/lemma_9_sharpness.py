@@ -4,10 +4,11 @@ from verify import Table
 from verify.engines import width
 from verify.math import Comparison, Real, log, pi, sqrt
 from verify.online import KSets
-from verify.papers.cohen_hazan._notation import BOUND, WIDTH
-from verify.papers.cohen_hazan._sets import Sets, listed, width_bound
-from verify.papers.cohen_hazan.lemma_9 import lemma
 from verify.strategies import every, sizes
+
+from ._notation import BOUND, WIDTH
+from ._sets import Sets, listed, width_bound
+from .lemma_9 import lemma
 
 
 def share_of_bound(n: int) -> Real:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from verify import Statement
 from verify.logconcave import LAWS, Law
 from verify.math import Comparison, Real, exact, expm1, minimum, norm, sqrt
-from verify.papers.cohen_hazan._noise import distance
 from verify.strategies import reals, vectors
+
+from ._noise import distance
 
 UNIFORM, LAPLACE, EXPONENTIAL = LAWS["uniform"], LAWS["laplace"], LAWS["exponential"]
 SHIFTS, MEANS = reals(1e-6, 10), vectors(reals(-4, 4), "d")

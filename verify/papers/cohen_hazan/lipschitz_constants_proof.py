@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from verify.math import Comparison, Real, exact, maximum, norm, prod, sqrt
-from verify.papers.cohen_hazan.lipschitz_constants import MEANS, UNIFORM, claim, coupled
+
+from .lipschitz_constants import MEANS, UNIFORM, claim, coupled
 
 UNIT = r"\operatorname{Var}(U) = 1"
 claim.step("The cube has unit variance", UNIT, assuming=r"U \sim \mathrm{Uniform}[0, 1/\sqrt{3}]").decide(

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from verify.engines import on_each
 from verify.logconcave import Law
 from verify.math import Comparison, Real, norm, pi, sqrt
-from verify.papers.cohen_hazan._noise import EVERY_LAW, GAUSSIAN, NAMED, distance, peak
-from verify.papers.cohen_hazan.lipschitz_constants import EXPONENTIAL, LAPLACE, MEANS, UNIFORM, claim, coupled
+
+from ._noise import EVERY_LAW, GAUSSIAN, NAMED, distance, peak
+from .lipschitz_constants import EXPONENTIAL, LAPLACE, MEANS, UNIFORM, claim, coupled
 
 sharp = claim.variant(
     "The best $L$ is the largest value of the density $f$",

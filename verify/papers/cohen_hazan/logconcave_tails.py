@@ -4,10 +4,11 @@ from verify import Statement
 from verify.engines import on_each
 from verify.logconcave import Law
 from verify.math import Comparison, Real, exp, expm1, sqrt
-from verify.papers.cohen_hazan._adversaries import regret_2
-from verify.papers.cohen_hazan._noise import EVERY_LAW, NAMED, cdf
-from verify.papers.cohen_hazan._notation import LOGCONCAVE_PLAY, REGRETS, TAIL_BOUND
 from verify.strategies import reals
+
+from ._adversaries import regret_2
+from ._noise import EVERY_LAW, NAMED, cdf
+from ._notation import LOGCONCAVE_PLAY, REGRETS, TAIL_BOUND
 
 FAR, SCALES = reals(-40, -0.01), reals(0.05, 1000)
 

@@ -7,9 +7,10 @@ import numpy as np
 from verify.engines import on_each, quadrature
 from verify.logconcave import Law
 from verify.math import Comparison, Real, estimate, exact
-from verify.papers.cohen_hazan._noise import EVERY_LAW, NAMED, cdf, density, mean, tail
-from verify.papers.cohen_hazan.logconcave_tails import claim
 from verify.strategies import reals
+
+from ._noise import EVERY_LAW, NAMED, cdf, density, mean, tail
+from .logconcave_tails import claim
 
 NEAR = reals(0.01, 4)
 

@@ -3,10 +3,11 @@
 from verify.engines import on_each
 from verify.logconcave import Law
 from verify.math import Comparison, Real, exp, sqrt
-from verify.papers.cohen_hazan._adversaries import FEW, MODERATE_ETAS, losses_2, played
-from verify.papers.cohen_hazan._noise import EVERY_LAW, GAUSSIAN, cdf, density
-from verify.papers.cohen_hazan.logconcave_tails import FAR, claim
 from verify.strategies import reals
+
+from ._adversaries import FEW, MODERATE_ETAS, losses_2, played
+from ._noise import EVERY_LAW, GAUSSIAN, cdf, density
+from .logconcave_tails import FAR, claim
 
 upper = claim.step("By symmetry and the tail bound", r"\forall s > 0: F(s) \ge 1 - \frac12 e^{-s/4}")
 

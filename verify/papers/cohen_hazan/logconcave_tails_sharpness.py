@@ -6,10 +6,11 @@ from verify import Figure, Series
 from verify.engines import on_each
 from verify.logconcave import LAWS, Law, difference_tail, piecewise
 from verify.math import Comparison, Real, exp, expm1, sqrt
-from verify.papers.cohen_hazan._adversaries import regret_2
-from verify.papers.cohen_hazan._noise import EVERY_LAW, NAMED, cdf, peak
-from verify.papers.cohen_hazan.logconcave_tails import FAR, SCALES, claim
 from verify.strategies import reals, vectors
+
+from ._adversaries import regret_2
+from ._noise import EVERY_LAW, NAMED, cdf, peak
+from .logconcave_tails import FAR, SCALES, claim
 
 sharper = claim.variant(
     r"The rate $1/\sqrt3$ for $1/4$", r"R_2 \ge \frac{Td}{16}\left(1 - e^{-\sqrt{2d}/(4\sqrt3\,\eta)}\right)"

@@ -10,10 +10,11 @@ from verify import Statement
 from verify.engines import SmoothedKSets, regret
 from verify.math import Comparison, Real, exact, normal_cdf, sqrt
 from verify.online import KSets, LowerBoundSet
-from verify.papers.cohen_hazan._adversaries import FEW, MODERATE_ETAS, losses_2, mean_play
-from verify.papers.cohen_hazan._bounds import bound_2
-from verify.papers.cohen_hazan._sets import corners
 from verify.strategies import reals, vectors
+
+from ._adversaries import FEW, MODERATE_ETAS, losses_2, mean_play
+from ._bounds import bound_2
+from ._sets import corners
 
 COUNTS = r"k = \frac{d}{2} \text{ and } |X| = 2 \binom{d/2}{d/4}"
 HALF = r"\text{$x \in X$ has $d/4$ ones in $I_1$, its first half}"

@@ -6,10 +6,11 @@ from verify import Statement
 from verify.engines import Smoothed, on_each, regret, width
 from verify.math import Comparison, Real
 from verify.online import DecisionSet, Explicit, KSets
-from verify.papers.cohen_hazan._games import SMALL_SETS
-from verify.papers.cohen_hazan._notation import GAME, REGRET, SET, TAYLOR, WIDTH
-from verify.papers.cohen_hazan._segments import SCALED, SEGMENTS, SHORT_GAMES, Path, segment
-from verify.papers.cohen_hazan._sets import GENERATED, LISTED, Sets, smoothed
+
+from ._games import SMALL_SETS
+from ._notation import GAME, REGRET, SET, TAYLOR, WIDTH
+from ._segments import SCALED, SEGMENTS, SHORT_GAMES, Path, segment
+from ._sets import GENERATED, LISTED, Sets, smoothed
 
 REMAINDERS = rf"\frac12 \sum_{{t=1}}^T {TAYLOR}"
 BEST = r"\min_{x \in X} \langle x, \Theta_{T+1} \rangle"
@@ -37,7 +38,7 @@ def inequality_3(X: DecisionSet, losses: Real, eta: Real) -> Comparison:
 ).check(**SHORT_GAMES)
 def telescopes(X: DecisionSet, losses: Real, eta: Real) -> Comparison:
     path = Path(X, np.zeros(X.d, int), losses, eta)
-    suffered = regret(X, losses, eta) + (X.vectors @ losses.sum(0)).min()
+    suffered = regret(X, losses, eta) + (losses.sum(0) @ X.vectors.T).min()
     return suffered == path.ends.value[-1] - path.ends.value[0] + path.remainders.sum()
 
 
@@ -46,7 +47,8 @@ jensen = potential.step("Jensen's inequality", rf"\Phi(\Theta_{{T+1}}) \le {BEST
 
 @on_each(jensen, LISTED, GENERATED)
 def below_the_best_loss(X: Sets, Theta: Real, eta: Real) -> Comparison:
-    return smoothed(X, Theta, eta).value <= np.inner(Theta[..., : X.d], X.vectors).min(-1)
+    best: Real = np.inner(Theta[..., : X.d], X.vectors).min(-1)
+    return smoothed(X, Theta, eta).value <= best
 
 
 start = potential.step("The noise is symmetric", rf"-\Phi(0) = \eta {WIDTH}")

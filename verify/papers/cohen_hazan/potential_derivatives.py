@@ -5,10 +5,11 @@ import numpy as np
 from verify.engines import on_each
 from verify.math import Comparison, Real, exact
 from verify.online import DecisionSet
-from verify.papers.cohen_hazan._notation import LEADER, TAYLOR
-from verify.papers.cohen_hazan._segments import SEGMENTS, segment
-from verify.papers.cohen_hazan._sets import GENERATED, LISTED, Sets, curvatures, smoothed
-from verify.papers.cohen_hazan.potential import potential
+
+from ._notation import LEADER, TAYLOR
+from ._segments import SEGMENTS, segment
+from ._sets import GENERATED, LISTED, Sets, curvatures, smoothed
+from .potential import potential
 
 potential.note(
     "not checked",
@@ -48,7 +49,7 @@ hessian = potential.step(
 @on_each(hessian, *SEGMENTS)
 def equation_4(X: DecisionSet, Theta: Real, theta: Real, eta: Real, power: int = 1) -> Comparison:
     path = segment(X, Theta, theta, eta)
-    slopes = X.vectors.T @ (path.inside.moments[0] @ path.losses[0]).T / exact(eta) ** power
+    slopes = (path.inside.moments[0] @ path.losses[0] @ X.vectors).T / exact(eta) ** power
     return path.ends.gradient[1] - path.ends.gradient[0] == path.integral(slopes)
 
 
@@ -57,7 +58,10 @@ symmetry = hessian.step("It is symmetric", r"\mathbb{E}[\hat{x}_i \gamma_j] = \m
 
 @on_each(symmetry, LISTED, GENERATED)
 def is_symmetric(X: Sets, Theta: Real, eta: Real) -> Comparison:
-    products, (i, j) = X.vectors.swapaxes(-1, -2) @ smoothed(X, Theta, eta).moments, np.triu_indices(X.d, 1)
+    products, (i, j) = (
+        exact(X.vectors.swapaxes(-1, -2)) @ smoothed(X, Theta, eta).moments,
+        np.triu_indices(X.d, 1),
+    )
     return products[..., i, j] == products[..., j, i]
 
 

@@ -8,10 +8,11 @@ from verify import probability
 from verify.engines import Smoothed, regret, worst_losses, worst_regret
 from verify.math import Comparison, Real, exp, normal_cdf, pi, sqrt
 from verify.online import DecisionSet, Explicit, KSets, LowerBoundSet
-from verify.papers.cohen_hazan._games import SMALL_SETS
-from verify.papers.cohen_hazan._sets import corners
-from verify.papers.cohen_hazan.potential import potential
 from verify.strategies import reals, sizes, vectors
+
+from ._games import SMALL_SETS
+from ._sets import corners
+from .potential import potential
 
 SETS = [KSets(5, 2), LowerBoundSet(8), Explicit(corners(4)[[0, 3, 5, 6, 9, 14]])]
 

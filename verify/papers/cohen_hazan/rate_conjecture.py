@@ -6,9 +6,10 @@ from verify import Figure, Statement
 from verify.engines import on_each, worst_regret
 from verify.math import Comparison, Real, pi, sqrt
 from verify.online import DecisionSet
-from verify.papers.cohen_hazan._games import EXPERTS, GAMES, HOW, SQUARE, reach, regret_is_below, searched
-from verify.papers.cohen_hazan._notation import GAME, REGRET, SET
-from verify.papers.cohen_hazan._sets import opposite
+
+from ._games import EXPERTS, GAMES, HOW, SQUARE, reach, regret_is_below, searched
+from ._notation import GAME, REGRET, SET
+from ._sets import opposite
 
 conjecture = Statement(
     "The conjectured rate",

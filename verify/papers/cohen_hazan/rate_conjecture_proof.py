@@ -3,11 +3,12 @@
 from verify.engines import Smoothed, on_each, width
 from verify.math import Comparison, Real, norm, pi, sqrt
 from verify.online import DecisionSet, Explicit
-from verify.papers.cohen_hazan import _sets as sets
-from verify.papers.cohen_hazan._notation import CURVATURE, HESSIAN, LOSS, SET, SPARSE, TAYLOR, WIDTH
-from verify.papers.cohen_hazan._segments import SEGMENTS, segment
-from verify.papers.cohen_hazan._sets import GENERATED, LISTED, LOSS_VECTORS, STACKS, Sets, smoothed
-from verify.papers.cohen_hazan.rate_conjecture import conjecture
+
+from . import _sets as sets
+from ._notation import CURVATURE, HESSIAN, LOSS, SET, SPARSE, TAYLOR, WIDTH
+from ._segments import SEGMENTS, segment
+from ._sets import GENERATED, LISTED, LOSS_VECTORS, STACKS, Sets, smoothed
+from .rate_conjecture import conjecture
 
 PRODUCT = r"\mathbb{E}[\langle \hat{x}, \theta \rangle \cdot (-\langle \gamma, \theta \rangle)]"
 curvature = conjecture.step("The curvature", rf"-{TAYLOR} \le \frac{{d^{{3/2}}}}{{\eta \sqrt{{2 \pi}}}}")

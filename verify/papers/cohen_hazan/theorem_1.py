@@ -4,10 +4,11 @@ from verify import Statement
 from verify.engines import on_each
 from verify.math import Comparison, Real, sqrt
 from verify.online import DecisionSet
-from verify.papers.cohen_hazan._games import EXPERTS, GAMES, HOW, regret_is_below, searched
-from verify.papers.cohen_hazan._notation import BOUND, GAME, REGRET, SPARSE
-from verify.papers.cohen_hazan._sets import sparsity, width_bound
 from verify.strategies import reals
+
+from ._games import EXPERTS, GAMES, HOW, regret_is_below, searched
+from ._notation import BOUND, GAME, REGRET, SPARSE
+from ._sets import sparsity, width_bound
 
 theorem = Statement(
     "Theorem 1",

@@ -6,10 +6,11 @@ from verify import Figure, Table
 from verify.engines import on_each, width, worst_regret
 from verify.math import Comparison, Real
 from verify.online import DecisionSet, KSets
-from verify.papers.cohen_hazan._games import EXPERTS, GAMES, SQUARE, reach, regret_is_below
-from verify.papers.cohen_hazan._notation import REGRET, WIDTH
-from verify.papers.cohen_hazan._sets import opposite, sparsity, width_bound
-from verify.papers.cohen_hazan.theorem_1 import SEARCH, theorem, tuned
+
+from ._games import EXPERTS, GAMES, SQUARE, reach, regret_is_below
+from ._notation import REGRET, WIDTH
+from ._sets import opposite, sparsity, width_bound
+from .theorem_1 import SEARCH, theorem, tuned
 
 sharper = theorem.variant(
     "With the width, and half the term in $T$",

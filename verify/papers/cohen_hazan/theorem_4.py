@@ -6,10 +6,11 @@ from verify import Statement
 from verify.engines import on_each
 from verify.logconcave import Law
 from verify.math import Comparison, Real, exact, maximum, minimum, sqrt
-from verify.papers.cohen_hazan._adversaries import ETAS, regret_1, regret_2
-from verify.papers.cohen_hazan._bounds import minimax, rate
-from verify.papers.cohen_hazan._noise import EVERY_LAW, NAMED, peak
-from verify.papers.cohen_hazan._notation import CHANCES, LOGCONCAVE_PLAY, REGRETS, SUPREMUM
+
+from ._adversaries import ETAS, regret_1, regret_2
+from ._bounds import minimax, rate
+from ._noise import EVERY_LAW, NAMED, peak
+from ._notation import CHANCES, LOGCONCAVE_PLAY, REGRETS, SUPREMUM
 
 DIMENSIONS, LONGEST, C = [4, 16, 64, 256], 10**6, "0.007"
 RATE, LONG = r"d^{5/4} \sqrt{T/L}", r"T \ge \sqrt{d}/L"

@@ -4,18 +4,11 @@ from verify.engines import on_each, simulated_regret
 from verify.logconcave import LAWS, Law
 from verify.math import Comparison, Real, exact, minimum, sqrt
 from verify.online import FTPL, LowerBoundSet
-from verify.papers.cohen_hazan._adversaries import (
-    ETAS,
-    LEADS,
-    advantage,
-    losses_1,
-    losses_2,
-    regret_1,
-    regret_2,
-)
-from verify.papers.cohen_hazan._noise import EVERY_LAW, NAMED, chance, peak, tail
-from verify.papers.cohen_hazan._notation import TAIL_BOUND
-from verify.papers.cohen_hazan.theorem_4 import LONG, LONGEST, RATE, C, regrets, theorem
+
+from ._adversaries import ETAS, LEADS, advantage, losses_1, losses_2, regret_1, regret_2
+from ._noise import EVERY_LAW, NAMED, chance, peak, tail
+from ._notation import TAIL_BOUND
+from .theorem_4 import LONG, LONGEST, RATE, C, regrets, theorem
 
 FIRST = r"\min\left\{\frac{Td}{16}, \frac{d\eta}{64L}\right\}"
 LEFT, SCALARS = rf"\max\left\{{{FIRST}, \; {TAIL_BOUND}\right\}}", [r"T, d, \eta, L > 0", LONG]

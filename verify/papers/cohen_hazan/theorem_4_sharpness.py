@@ -4,10 +4,11 @@ import numpy as np
 
 from verify import Figure, Series, Table
 from verify.math import Real, expm1, minimum, sqrt
-from verify.papers.cohen_hazan._bounds import fitted_exponent, minimax, rate
-from verify.papers.cohen_hazan._noise import NAMED, peak
-from verify.papers.cohen_hazan.theorem_4 import DIMENSIONS, LONGEST, RATE, C, at_the_best_eta, theorem
-from verify.papers.cohen_hazan.theorem_4_proof import LEFT, SCALARS
+
+from ._bounds import fitted_exponent, minimax, rate
+from ._noise import NAMED, peak
+from .theorem_4 import DIMENSIONS, LONGEST, RATE, C, at_the_best_eta, theorem
+from .theorem_4_proof import LEFT, SCALARS
 
 sharp = theorem.variant("The best constant on this route", rf"{LEFT} \ge 0.00894 \, {RATE}", assuming=SCALARS)
 sharp.decide()

@@ -5,9 +5,10 @@ from math import isqrt
 
 from verify import Statement, assume
 from verify.math import Comparison, Real, exact, maximum, sqrt
-from verify.papers.cohen_hazan._adversaries import ETAS, gaussian_regrets
-from verify.papers.cohen_hazan._bounds import minimax, rate
-from verify.papers.cohen_hazan._notation import CHANCES, EPSILON, GAUSSIAN_PLAY, LONG, RATE, REGRETS, SUPREMUM
+
+from ._adversaries import ETAS, gaussian_regrets
+from ._bounds import minimax, rate
+from ._notation import CHANCES, EPSILON, GAUSSIAN_PLAY, LONG, RATE, REGRETS, SUPREMUM
 
 DIMENSIONS, LONGEST, C = [4, 16, 64, 256, 1024, 4096], 10**6, "0.02"
 # For each d: the shortest game that the theorem covers, one of odd length, and the longest.

@@ -3,13 +3,14 @@
 from verify.engines import worst_regret
 from verify.math import Comparison, Real, exact, maximum
 from verify.online import LowerBoundSet
-from verify.papers.cohen_hazan._adversaries import MODERATE_ETAS, gaussian_regrets, regret_1, regret_2
-from verify.papers.cohen_hazan._bounds import target
-from verify.papers.cohen_hazan._noise import GAUSSIAN
-from verify.papers.cohen_hazan._notation import LONG, PRINTED, RATE, REPAIRED, SECOND, smaller_of
-from verify.papers.cohen_hazan.lemma_8 import ANY_T
-from verify.papers.cohen_hazan.lemma_11 import LEFT
-from verify.papers.cohen_hazan.theorem_5 import C, at_the_best_eta, theorem
+
+from ._adversaries import MODERATE_ETAS, gaussian_regrets, regret_1, regret_2
+from ._bounds import target
+from ._noise import GAUSSIAN
+from ._notation import LONG, PRINTED, RATE, REPAIRED, SECOND, smaller_of
+from .lemma_8 import ANY_T
+from .lemma_11 import LEFT
+from .theorem_5 import C, at_the_best_eta, theorem
 
 
 @theorem.step(r"At $\epsilon = 1$, the worst 0/1 losses do as well as either adversary").check(

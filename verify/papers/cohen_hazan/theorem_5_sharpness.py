@@ -4,9 +4,10 @@ import numpy as np
 
 from verify import Figure, Series, Table
 from verify.math import Comparison, Real, log, loggamma, minimum, pi, sqrt
-from verify.papers.cohen_hazan._adversaries import ETAS, FEW, gaussian_regrets
-from verify.papers.cohen_hazan._bounds import fitted_exponent, rate
-from verify.papers.cohen_hazan.theorem_5 import DIMENSIONS, LONGEST, C, at_the_best_eta, theorem
+
+from ._adversaries import ETAS, FEW, gaussian_regrets
+from ._bounds import fitted_exponent, rate
+from .theorem_5 import DIMENSIONS, LONGEST, C, at_the_best_eta, theorem
 
 
 @theorem.variant(r"$R_1$ grows with $\eta$ and $R_2$ falls, so the best $\eta$ is where they cross").check(
