@@ -4,9 +4,9 @@ from verify import Statement
 from verify.math import Comparison, Real, exact
 from verify.strategies import reals
 
-from ._adversaries import ETAS, gaussian_epsilon, regret_1
+from ._adversaries import ETAS, FEW, gaussian_epsilon, lead, regret_1
 from ._bounds import bound_1
-from ._noise import GAUSSIAN
+from ._noise import GAUSSIAN, chance
 from ._notation import CHANCES, EPSILON, FIRST, GAUSSIAN_PLAY, REGRETS
 
 lemma = Statement(
@@ -28,3 +28,10 @@ GAMES = {"d": [4, 8, 64, 4096], "T": [1, 20, 10**6], "eta": reals(1e-2, 1e8)}
 @lemma.check(**GAMES, factor="1", examples=48, polish=50)
 def regret_is_bounded(d: int, T: int, eta: Real, factor: str) -> Comparison:
     return regret_1(GAUSSIAN, d, T, eta, gaussian_epsilon(T, eta)) >= exact(factor) * bound_1(d, T, eta)
+
+
+@lemma.step(r"By Lemma 7 and the choice of $\epsilon$, $p_{T,2m} \ge 1/4$").check(
+    d=[4, 8, 256], T=[2, 10**6], eta=ETAS, **FEW
+)
+def at_least_a_quarter(d: int, T: int, eta: Real) -> Comparison:
+    return chance(GAUSSIAN, d, lead(T, eta, gaussian_epsilon(T, eta))) >= exact("1/4")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from verify.math import Comparison, Real, exact, stack
+from verify.math import Comparison, Real, stack
 from verify.online import LowerBoundSet
 from verify.strategies import sizes
 
@@ -12,7 +12,6 @@ from ._adversaries import (
     FEW,
     LEADS,
     MODERATE_ETAS,
-    gaussian_epsilon,
     lead,
     losses_1,
     mean_play,
@@ -82,10 +81,3 @@ def round_by_round(d: int, t: int, eta: Real, epsilon: Real) -> Comparison:
 def last_round(d: int, T: int, eta: Real, epsilon: Real) -> Comparison:
     last = chance(GAUSSIAN, d, lead(T, eta, epsilon))
     return regret_1(GAUSSIAN, d, T, eta, epsilon) >= T * d * epsilon / 4 * last
-
-
-@lemma.step(r"By Lemma 7 and the choice of $\epsilon$, $p_{T,2m} \ge 1/4$").check(
-    d=[4, 8, 256], T=[2, 10**6], eta=ETAS, **FEW
-)
-def at_least_a_quarter(d: int, T: int, eta: Real) -> Comparison:
-    return chance(GAUSSIAN, d, lead(T, eta, gaussian_epsilon(T, eta))) >= exact("1/4")
