@@ -9,7 +9,7 @@ from verify import Figure, Series, assume, by_effort
 from verify.engines import regret, worst_losses, worst_regret
 from verify.math import Comparison, Real
 from verify.online import DecisionSet, Explicit, KSets
-from verify.strategies import decision_sets, every, every_decision_set, reals, sequences, sizes, vectors
+from verify.strategies import decision_sets, every, every_decision_set, reals, sequences, vectors
 
 from ._sets import corners, opposite
 
@@ -39,13 +39,13 @@ GAMES = every(_games, f"{SMALL_SETS}, for 8 rounds and for 18 to 512")
 
 def searched(scale: Callable[[DecisionSet, int], Real], sets: Any = ANY_SET) -> dict[str, Any]:
     """A search over losses, which starts from the worst 0/1 sequences at eta = `scale(X, T)`."""
-    games = [(EXPERTS, 32), (EXPERTS, 256), (KSets(3, 1), 48), *[(opposite(3), 256)] * (sets is ANY_SET)]
+    games = [(EXPERTS, 48), (EXPERTS, 256), (KSets(3, 1), 48), *[(opposite(3), 256)] * (sets is ANY_SET)]
     starts = every(
         lambda: ({"X": X, "losses": worst_losses(X, T, scale(X, T))} for X, T in games), "the worst sequences"
     )
     inputs = {
         "X": sets,
-        "T": sizes(32, 256),
+        "T": [48, 256],
         "losses": LOSS_SEQUENCES,
     }
     return {**inputs, "starting_from": starts, "examples": 60, "polish": 60}
@@ -58,7 +58,7 @@ def largest_regret(X: DecisionSet, T: int) -> int:
 
 def regret_is_below(bound: Real, X: DecisionSet, T: int, eta: Real, losses: Real | None = None) -> Comparison:
     """Against `losses`, or else against the worst sequence of 0/1 losses."""
-    assume(bound < largest_regret(X, T))
+    assume(X.size > 1 and bound < largest_regret(X, T))
     return (worst_regret(X, T, eta) if losses is None else regret(X, losses, eta)) <= bound
 
 

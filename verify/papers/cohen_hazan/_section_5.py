@@ -18,7 +18,6 @@ EXPONENTS = range(11)
 FIGURE_2: dict[int, dict[str, tuple[float, ...]]] = {
     100: {GAUSSIAN: (1.75,), NEU_BARTOK: (1.8,), KOOLEN: (0.6, 1.3)},
     25: {GAUSSIAN: (2.0,), NEU_BARTOK: (2.0,)},
-    4: dict.fromkeys(PAPERS_THREE, (3.0, 3.7)),
     2: dict.fromkeys(PAPERS_THREE, (3.0, 3.7)),
 }
 

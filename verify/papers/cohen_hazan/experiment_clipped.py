@@ -24,8 +24,9 @@ hypothesis = claim.variant(
 )
 hypothesis.note(
     "remark",
-    "Clipping is not Algorithm 1, and we do not know that the paper did it. Two things stay unexplained: the "
-    r"paper's tuning should choose a larger $\eta$ for Gaussian noise, and at $T \le 2$ we lose more.",
+    "Clipping is not Algorithm 1, and we do not know that the paper did it. Among paths of equal weight we "
+    r"take the one with the fewest edges. Two things stay unexplained: the paper's tuning should choose a "
+    r"larger $\eta$, and in the first two rounds Gaussian noise loses more than the figure shows.",
 )
 
 

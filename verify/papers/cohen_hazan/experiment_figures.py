@@ -54,7 +54,7 @@ def curves(title: str, names: list[str], clipped: bool) -> Figure:
             series.append(through(label, read))
     caption = (
         f"Means of {count} runs, with two standard errors. Points are read off the paper by eye; for "
-        "$T < 5$ we read one range for all three algorithms."
+        "its peak below $T = 5$ we read one range for all three algorithms."
     )
     return Figure(title, series, "rounds T", "regret / T", log_y=not clipped, caption=caption)
 

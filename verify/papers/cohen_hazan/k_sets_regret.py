@@ -22,7 +22,7 @@ LARGE_GAMES: dict[str, Any] = {"X": [KSets(40, 4), KSets(200, 100)], "T": [100, 
 result = Statement(
     "Regret on k-sets",
     REGRET + r" \le 2 \sqrt{2Tk \log \binom{d}{k}}",
-    assuming=[*K_SETS, r"|X| = \binom{d}{k}", *GAME, r"\eta = \sqrt{T}"],
+    assuming=[*K_SETS, r"k \in \mathbb{N}", r"k \le d", r"|X| = \binom{d}{k}", *GAME, r"\eta = \sqrt{T}"],
     uses=["potential", "lemma-3", "lemma-9"],
     id="k-sets-regret",
 ).deduce()
@@ -38,6 +38,7 @@ def bound(X: KSets, T: int) -> Real:
 @result.false_variant("A quarter of the bound").check(X=EXPERTS, T=[10, 100], share=0.25)
 @on_each(result, {"cases": GAMES}, searched(lambda _, T: sqrt(T), SETS))
 def regret_is_bounded(X: KSets, T: int, losses: Real | None = None, share: Real | int = 1) -> Comparison:
+    """The exact regret"""
     return regret_is_below(share * bound(X, T), X, T, sqrt(T), losses)
 
 

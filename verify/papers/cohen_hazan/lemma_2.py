@@ -36,6 +36,7 @@ lemma.note(
     lemma, LISTED | {"X": EVERY_SET}, GENERATED | {"theta": LOSS_VECTORS, "examples": 200, "polish": 400}
 )
 def curvature_is_bounded(X: Sets, Theta: Real, eta: Real, theta: Real | None = None) -> Comparison:
+    """At the worst loss"""
     return worst_curvature(smoothed(X, Theta, eta).hessian, theta) <= 2 * sparsity(X) * width_bound(X) / eta
 
 

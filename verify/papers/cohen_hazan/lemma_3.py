@@ -27,6 +27,7 @@ lemma.note(
 
 @on_each(lemma, SMALL[0], SMALL[1] | {"theta": LOSS_VECTORS})
 def curvature_is_bounded(X: KSets, Theta: Real, eta: Real, theta: Real | None = None) -> Comparison:
+    """At the worst loss"""
     return worst_curvature(smoothed(X, Theta, eta).hessian, theta) <= 2 * width_bound(X) / eta
 
 

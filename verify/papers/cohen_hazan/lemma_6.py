@@ -27,6 +27,7 @@ GAMES = {"d": [4, 8, 64, 4096], "T": [1, 20, 10**6], "eta": reals(1e-2, 1e8)}
 @sharper.check(**GAMES, factor="1.6", examples=48, polish=50)
 @lemma.check(**GAMES, factor="1", examples=48, polish=50)
 def regret_is_bounded(d: int, T: int, eta: Real, factor: str) -> Comparison:
+    """The exact regret"""
     return regret_1(GAUSSIAN, d, T, eta, gaussian_epsilon(T, eta)) >= exact(factor) * bound_1(d, T, eta)
 
 

@@ -24,6 +24,7 @@ lemma.note(
     d=[4, 8, 64, 4096], T=[2, 10**6], eta=reals(1e-2, 1e8), epsilon=EPSILONS, examples=40, polish=100
 )
 def difference_is_bounded(d: int, T: int, eta: Real, epsilon: Real) -> Comparison:
+    """The exact chances"""
     return advantage(GAUSSIAN, d, lead(T, eta, epsilon)) <= epsilon * T / (eta * sqrt(2))
 
 

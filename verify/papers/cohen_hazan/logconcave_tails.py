@@ -34,6 +34,7 @@ claim.note(
 
 @on_each(claim, *EVERY_LAW, d=[4, 12, 256], T=[2, 101], scale=SCALES)
 def regret_is_bounded(law: Law, d: int, T: int, scale: Real) -> Comparison:
+    """The exact regret"""
     eta = scale * sqrt(d)  # Far below sqrt(d), both sides are T d/16.
     return regret_2(law, d, T, eta) >= -expm1(-sqrt(2 * d) / (16 * eta)) * T * d / 16
 

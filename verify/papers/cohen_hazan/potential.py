@@ -29,6 +29,7 @@ potential.note(
 
 @potential.check(**SHORT_GAMES | {"polish": 30})
 def inequality_3(X: DecisionSet, losses: Real, eta: Real) -> Comparison:
+    """Against the exact regret"""
     path = Path(X, np.zeros(X.d, int), losses, eta)
     return regret(X, losses, eta) <= -path.ends.value[0] + path.remainders.sum()
 

@@ -41,6 +41,7 @@ def bound(X: DecisionSet, T: int) -> Real:
 def regret_is_bounded(
     X: DecisionSet, T: int, losses: Real | None = None, share: Real | int = 1
 ) -> Comparison:
+    """The exact regret"""
     return regret_is_below(share * bound(X, T), X, T, tuned(X, T), losses)
 
 

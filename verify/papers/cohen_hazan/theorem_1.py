@@ -16,7 +16,7 @@ theorem = Statement(
     assuming=[*SPARSE, *GAME],
     uses=["potential", "lemma-2", "lemma-9"],
 ).deduce()
-theorem.note("remark", HOW + r" The checks take $\eta$ to be a `factor` times $\sqrt{kT}$.")
+theorem.note("remark", HOW + r" The checks take $\eta$ to be some factor times $\sqrt{kT}$.")
 theorem.note(
     "not checked",
     "Section 2.1 extends the result to adversaries that see the learner's past choices, by a lemma that it "
@@ -36,6 +36,7 @@ SEARCH = searched(tuned) | {"factor": reals(0.25, 4)}
 def regret_is_bounded(
     X: DecisionSet, T: int, factor: Real, losses: Real | None = None, share: Real | int = 1
 ) -> Comparison:
+    """The exact regret"""
     eta = factor * tuned(X, T)
     return regret_is_below(share * width_bound(X) * (sparsity(X) * T / eta + eta), X, T, eta, losses)
 

@@ -55,6 +55,7 @@ def for_every_eta(law: Law, d: int, game: str) -> Comparison:
 
 @on_each(theorem, *EVERY_LAW, d=[4], T=[2, 8, 1000], eta=ETAS, examples=36)
 def at_searched_eta(law: Law, d: int, T: int, eta: Real) -> Comparison:
+    r"""At any $\eta$"""
     L = maximum(peak(law), sqrt(d) / T)  # A larger L meets the hypothesis too, and admits shorter games.
     return maximum(*regrets(law, d, T, eta)) >= exact(C) * rate(d, T) / sqrt(L)
 

@@ -38,6 +38,7 @@ def for_every_eta(d: int, T: int, c: str) -> Comparison:
 
 @theorem.check(d=[4, 8, 12, 100], T=[35, 1000], eta=ETAS, examples=32, polish=50)
 def at_searched_eta(d: int, T: int, eta: Real) -> Comparison:
+    r"""At any $\eta$"""
     assume(T * T >= 100 * d)
     return maximum(*gaussian_regrets(d, T, eta)) >= exact(C) * rate(d, T)
 
