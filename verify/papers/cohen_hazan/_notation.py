@@ -6,7 +6,11 @@ SPARSE = [*SET, r"\forall x \in X: \sum_{i=1}^d x_i \le k", r"k \ge 1"]
 K_SETS = [*SPARSE, r"\text{$X$ holds the vectors with exactly $k$ ones}"]
 WIDTH = r"\mathbb{E}[\max_{x \in X} \langle x, \gamma \rangle]"
 BOUND = r"\sqrt{2k \log |X|}"
-POTENTIAL = [r"\eta > 0", r"\Phi(z) = \mathbb{E}[\min_{x \in X} \langle x, z + \eta \gamma \rangle]"]
+POTENTIAL = [
+    r"\eta > 0",
+    r"\Phi : \mathbb{R}^d \to \mathbb{R}",
+    r"\text{$\Phi(z) = \mathbb{E}[\min_{x \in X} \langle x, z + \eta \gamma \rangle]$ is the potential}",
+]
 LOSSES = r"\theta_t \in [0,1]^d"
 GAME = [
     *POTENTIAL,

@@ -9,7 +9,7 @@ from .lemma_2 import RIGHT, lemma
 
 proof = lemma.step(
     "With equation 4 for the Hessian", rf"{CURVATURE} \le {RIGHT}", assuming=[*SPARSE, *HESSIAN, LOSS]
-).deduce()
+).deduce(inherit=False)
 proof.step("The entries bound the curvature", rf"{CURVATURE} \le {ENTRIES}").decide()
 cancel = proof.step("The moments cancel", rf"\sum_{{x \in X}} {MOMENT} = 0")
 

@@ -11,7 +11,7 @@ from .lemma_3 import RIGHT, lemma
 
 proof = lemma.step(
     "With equation 4 for the Hessian", rf"{CURVATURE} \le {RIGHT}", assuming=[*K_SETS, *HESSIAN, LOSS]
-).deduce()
+).deduce(inherit=False)
 proof.step(
     "The entries bound the curvature", rf"{CURVATURE} \le {ENTRIES}", assuming=[*SPARSE, *HESSIAN, LOSS]
 ).decide(inherit=False)
