@@ -3,7 +3,7 @@
 # Section 3
 SET = [r"X \subseteq \{0,1\}^d", r"\gamma \sim N(0, I_d)"]
 SPARSE = [*SET, r"\forall x \in X: \sum_{i=1}^d x_i \le k", r"k \ge 1"]
-K_SETS = [*SPARSE, r"\text{$X$ holds the vectors with exactly $k$ ones}"]
+K_SETS = [*SPARSE, r"k \in \mathbb{N}", r"k \le d", r"\text{$X$ holds the vectors with exactly $k$ ones}"]
 WIDTH = r"\mathbb{E}[\max_{x \in X} \langle x, \gamma \rangle]"
 BOUND = r"\sqrt{2k \log |X|}"
 POTENTIAL = [
@@ -15,6 +15,7 @@ LOSSES = r"\theta_t \in [0,1]^d"
 GAME = [
     *POTENTIAL,
     LOSSES,
+    r"T \in \mathbb{N}",
     r"\mathrm{Regret} \text{ is a random variable}",
     r"\text{Regret is that of Algorithm 1 over $T$ rounds, on losses fixed in advance}",
 ]
