@@ -11,7 +11,7 @@ POTENTIAL = [
     r"\Phi : \mathbb{R}^d \to \mathbb{R}",
     r"\text{$\Phi(z) = \mathbb{E}[\min_{x \in X} \langle x, z + \eta \gamma \rangle]$ is the potential}",
 ]
-LOSSES = r"\theta_t \in [0,1]^d"
+LOSSES = r"\forall t \ge 1: \theta_t \in [0,1]^d"
 GAME = [
     *POTENTIAL,
     LOSSES,
@@ -21,6 +21,7 @@ GAME = [
 ]
 REGRET = r"\mathbb{E}[\mathrm{Regret}]"
 TAYLOR = r"\langle \theta_t, \nabla^2 \Phi(\tilde\theta_t) \, \theta_t \rangle"
+REMAINDERS = r"\frac12 \sum_{t=1}^T " + TAYLOR
 
 # The Hessian at any point, as equation 4 gives it
 LEADER = r"\hat{x} = \arg\min_{x \in X} \langle x, \Theta + \eta \gamma \rangle"

@@ -11,7 +11,7 @@ from verify.math import Comparison, Real, sqrt
 from verify.online import KSets
 
 from ._games import EXPERTS, HOW, largest_regret, regret_is_below, searched
-from ._notation import GAME, K_SETS, REGRET
+from ._notation import BOUND, GAME, K_SETS, REGRET, REMAINDERS
 from ._sets import width_bound
 
 HORIZONS = {2: [1, 10, 100, 1000], 3: [1, 12, 48], 4: [1, 12, 16]}
@@ -26,6 +26,7 @@ result = Statement(
     uses=["potential", "lemma-3", "lemma-9"],
     id="k-sets-regret",
 ).deduce()
+result.step("Lemma 3 in every round", rf"-{REMAINDERS} \le \sqrt{{T}} {BOUND}").deduce()
 result.note("gap", r"Section 3.1 does not state $\eta$. Theorem 1's proof with Lemma 3 calls for $\sqrt{T}$.")
 result.note("remark", HOW)
 result.note("not checked", "That this rate is optimal rests on a lower bound cited from Koolen et al.")

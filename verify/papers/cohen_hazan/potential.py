@@ -8,11 +8,10 @@ from verify.math import Comparison, Real
 from verify.online import DecisionSet, Explicit, KSets
 
 from ._games import SMALL_SETS
-from ._notation import GAME, REGRET, SET, TAYLOR, WIDTH
+from ._notation import GAME, REGRET, REMAINDERS, SET, WIDTH
 from ._segments import SCALED, SEGMENTS, SHORT_GAMES, Path, segment
 from ._sets import GENERATED, LISTED, Sets, smoothed
 
-REMAINDERS = rf"\frac12 \sum_{{t=1}}^T {TAYLOR}"
 BEST = r"\min_{x \in X} \langle x, \Theta_{T+1} \rangle"
 potential = Statement(
     "The potential (inequality 3)",

@@ -5,13 +5,15 @@ from verify.math import Comparison, Real, norm, pi, sqrt
 from verify.online import DecisionSet, Explicit
 
 from . import _sets as sets
-from ._notation import CURVATURE, HESSIAN, LOSS, SET, SPARSE, TAYLOR, WIDTH
+from ._notation import CURVATURE, HESSIAN, LOSS, REMAINDERS, SET, SPARSE, TAYLOR, WIDTH
 from ._segments import SEGMENTS, segment
 from ._sets import GENERATED, LISTED, LOSS_VECTORS, STACKS, Sets, smoothed
 from .rate_conjecture import conjecture
 
 PRODUCT = r"\mathbb{E}[\langle \hat{x}, \theta \rangle \cdot (-\langle \gamma, \theta \rangle)]"
-curvature = conjecture.step("The curvature", rf"-{TAYLOR} \le \frac{{d^{{3/2}}}}{{\eta \sqrt{{2 \pi}}}}")
+LARGEST = r"\frac{d^{3/2}}{\eta \sqrt{2 \pi}}"
+summed = conjecture.step("The remainders", rf"-{REMAINDERS} \le \frac{{T}}{{2}} \cdot {LARGEST}").deduce()
+curvature = summed.step("The curvature", rf"-{TAYLOR} \le {LARGEST}")
 
 
 @on_each(curvature, LISTED, GENERATED)

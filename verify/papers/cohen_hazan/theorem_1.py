@@ -7,7 +7,7 @@ from verify.online import DecisionSet
 from verify.strategies import reals
 
 from ._games import EXPERTS, GAMES, HOW, regret_is_below, searched
-from ._notation import BOUND, GAME, REGRET, SPARSE
+from ._notation import BOUND, GAME, REGRET, REMAINDERS, SPARSE
 from ._sets import sparsity, width_bound
 
 theorem = Statement(
@@ -16,6 +16,7 @@ theorem = Statement(
     assuming=[*SPARSE, *GAME],
     uses=["potential", "lemma-2", "lemma-9"],
 ).deduce()
+theorem.step("Lemma 2 in every round", rf"-{REMAINDERS} \le \frac{{kT}}{{\eta}} {BOUND}").deduce()
 theorem.note("remark", HOW + r" The checks take $\eta$ to be some factor times $\sqrt{kT}$.")
 theorem.note(
     "not checked",
