@@ -21,8 +21,8 @@ LARGE_GAMES: dict[str, Any] = {"X": [KSets(40, 4), KSets(200, 100)], "T": [100, 
 
 result = Statement(
     "Regret on k-sets",
-    REGRET + r" \le 2 \sqrt{2Tk \log \binom{d}{k}}",
-    assuming=[*K_SETS, r"|X| = \binom{d}{k}", *GAME, r"\eta = \sqrt{T}"],
+    REGRET + r" \le 2 \sqrt{2Tk \log |X|}",
+    assuming=[*K_SETS, r"\text{$|X| = \binom{d}{k}$}", *GAME, r"\eta = \sqrt{T}"],
     uses=["potential", "lemma-3", "lemma-9"],
     id="k-sets-regret",
 ).deduce()
