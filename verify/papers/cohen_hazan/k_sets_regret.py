@@ -27,6 +27,11 @@ result = Statement(
     id="k-sets-regret",
 ).deduce()
 result.step("Lemma 3 in every round", rf"-{REMAINDERS} \le \sqrt{{T}} {BOUND}").deduce()
+result.step(
+    "With Lemma 9, for a set of $N$ vectors",
+    r"2 \sqrt{T} \sqrt{2k \log N} = 2 \sqrt{2Tk \log N}",
+    assuming=r"k, T, N \ge 1",
+).decide(inherit=False)
 result.note("gap", r"Section 3.1 does not state $\eta$. Theorem 1's proof with Lemma 3 calls for $\sqrt{T}$.")
 result.note("remark", HOW)
 result.note("not checked", "That this rate is optimal rests on a lower bound cited from Koolen et al.")

@@ -27,9 +27,9 @@ signs.note(
     "the proof needs only the weak sign.",
 )
 signs.step(
-    r"If $x$ is ahead of $y$ by $a$ when $\gamma_j$ is against it, it stays ahead at $-\gamma_j$",
-    r"a + 2 \eta \alpha (x_j - y_j)(2 x_j - 1) \ge 0",
-    assuming=[r"x, y \in \{0,1\}^d", r"a, \alpha \ge 0", r"\eta > 0"],
+    r"A lead $a$ of $x$ over $y$ survives if $\gamma_j = \pm\alpha$ turns to its favour; $u = x_j$, $v = y_j$",
+    r"a + 2 \eta \alpha (u - v)(2u - 1) \ge 0",
+    assuming=[r"u \in \mathbb{Z}", r"0 \le u \le 1", r"0 \le v \le 1", r"a, \alpha, \eta \ge 0"],
 ).decide(inherit=False)
 
 
