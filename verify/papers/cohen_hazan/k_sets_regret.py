@@ -11,7 +11,7 @@ from verify.math import Comparison, Real, sqrt
 from verify.online import KSets
 
 from ._games import EXPERTS, HOW, largest_regret, regret_is_below, searched
-from ._notation import BOUND, GAME, K_SETS, REGRET, REMAINDERS
+from ._notation import BOUND, GAME, K_SETS, REGRET, REMAINDERS, SET
 from ._sets import width_bound
 
 HORIZONS = {2: [1, 10, 100, 1000], 3: [1, 12, 48], 4: [1, 12, 16]}
@@ -26,11 +26,12 @@ result = Statement(
     uses=["potential", "lemma-3", "lemma-9"],
     id="k-sets-regret",
 ).deduce()
-result.step("Lemma 3 in every round", rf"-{REMAINDERS} \le \sqrt{{T}} {BOUND}").deduce()
+joined = result.step("Inequality 3 with Lemma 9", rf"{REGRET} \le 2 \sqrt{{T}} {BOUND}").deduce()
+joined.step("Lemma 3 in every round", rf"-{REMAINDERS} \le \sqrt{{T}} {BOUND}").deduce()
 result.step(
-    "With Lemma 9, for a set of $N$ vectors",
-    r"2 \sqrt{T} \sqrt{2k \log N} = 2 \sqrt{2Tk \log N}",
-    assuming=r"k, T, N \ge 1",
+    "Under one root",
+    rf"2 \sqrt{{T}} {BOUND} = 2 \sqrt{{2Tk \log |X|}}",
+    assuming=[*SET, r"k, T \ge 1"],
 ).decide(inherit=False)
 result.note("gap", r"Section 3.1 does not state $\eta$. Theorem 1's proof with Lemma 3 calls for $\sqrt{T}$.")
 result.note("remark", HOW)

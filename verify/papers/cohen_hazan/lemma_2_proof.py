@@ -27,7 +27,7 @@ signs.note(
     "the proof needs only the weak sign.",
 )
 signs.step(
-    r"A lead $a$ of $x$ over $y$ survives if $\gamma_j = \pm\alpha$ turns to its favour; $u = x_j$, $v = y_j$",
+    r"A lead $a$ of $x$ over $y$ survives if $\gamma_j = \pm\alpha$ turns its way; $u = x_j$, $v = y_j$",
     r"a + 2 \eta \alpha (u - v)(2u - 1) \ge 0",
     assuming=[r"u \in \mathbb{Z}", r"0 \le u \le 1", r"0 \le v \le 1", r"a, \alpha, \eta \ge 0"],
 ).decide(inherit=False)
