@@ -101,7 +101,11 @@ FAULTS = {
     ),
     gaps_without_eta: (
         (smoothed, "_gaps"),
-        [("potential", "equation_4"), ("rate-conjecture", "along_the_loss"), ("lemma-3", "lattice_meets_formula")],
+        [
+            ("potential", "equation_4"),
+            ("rate-conjecture", "along_the_loss"),
+            ("lemma-3", "lattice_meets_formula"),
+        ],
     ),
     one_edge_dropped: (
         (lattice, "_faces"),
