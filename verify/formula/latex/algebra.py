@@ -135,14 +135,7 @@ class Algebra(Opaque):
             before = [t for t, _ in factors[:at] if rank(t)]
             after = [t for t, _ in factors[at + 1 :] if rank(t)]
             if rank(typed) == 1 and not typed.row and after and not any(t.row for t in (*before, after[0])):
-                slot = self.slots.get(typed.node.text)
-                if (
-                    slot
-                    and is_capital(slot.name)
-                    and slot.name not in self.survey.declared
-                    and self.symbols.kind(slot) == "vector"
-                ):
-                    raise self.symbols.learn(slot, array(type_of(typed.node).shape * 2))
+                self.promote(typed.node)
             if not typed.open:
                 continue
             small = letter_of(typed.open[-1].name)
@@ -198,8 +191,12 @@ class Algebra(Opaque):
         if above.kind == "transpose":
             return self.transposed(base, below)
         if above.is_letter and above.text == "T":
-            if rank(base) or (
-                base.open and not self.survey.has_horizon and letter_of(base.open[-1].name) not in LETTERS
+            if (
+                rank(base)
+                or any(slot.name in self.survey.normed for slot in base.open)
+                or (
+                    base.open and not self.survey.has_horizon and letter_of(base.open[-1].name) not in LETTERS
+                )
             ):
                 return self.transposed(base, below)
             if base.open and letter_of(base.open[-1].name) not in LETTERS:

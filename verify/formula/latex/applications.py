@@ -11,7 +11,7 @@ from verify.formula.latex.forms import Form
 from verify.formula.latex.spellings import CUSTOMARY, commands
 from verify.formula.latex.survey import is_projection
 from verify.formula.latex.symbols import Slot, Typed, letter_of
-from verify.formula.operations import array, type_of
+from verify.formula.operations import array, is_random, type_of
 from verify.formula.tree import NUMBER, Node, call, minus, number, relation
 
 _EIGENVALUES = {r"\lambda_{\max}": "eigmax", r"\lambda_{\min}": "eigmin", r"\sigma_{\max}": "spectral"}
@@ -104,6 +104,8 @@ class Applications(Algebra):
         survey = self.survey
         if self.lenient or name.text in survey.stated:
             return
+        if name.text in ("E", "P", "V") and any(map(is_random, arguments)):
+            self.doubt(rf"write \mathbb{{{name.text}}}, or declare the function {name.text}", form)
         stem, described = name.text.partition("^")[0], survey.declared - survey.counters - survey.reals
         derived = {arg.text for arg in name.args} | ({stem} if name.text == stem + "^*" else set())
         spectral = letter_of(stem) in _OF_MATRICES and any(len(type_of(n).shape) == 2 for n in arguments)
@@ -150,6 +152,7 @@ class Applications(Algebra):
             name in COMMANDS
             and not head.args
             and name not in self.survey.bare
+            and not any(rank(self.value(arg)) for arg in args)
             and not (self.lenient and name != r"\Gamma")
         ):
             return self.known_function(Form("call", COMMANDS[name], tuple(args), span=form.span))

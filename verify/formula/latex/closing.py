@@ -191,13 +191,16 @@ class Closing:
         own = [body for body in self.bodies if letter in body.free - subscripts(body)]
         bound = any(node.kind == "binder" and node.args[0].text == letter for node in self.claim.walk())
         ats = [linear(use.at) for body in self.bodies for use in uses(body) if letter in use.at.free]
-        if is_limit and all(at == {letter: 1, "": 1} for at in ats):
+        if is_limit and letter in "nm" and all(at == {letter: 1, "": 1} for at in ats):
             return False  # one past the end, as in a cyclic sum
         if is_limit and letter in "nm" and self.strict:
             raise VerifyError(
                 f"a condition with the subscript {letter} may hold for every index or for the last: "
                 "use another letter, or say \\forall"
             )
+        partners = subscripts(self.claim) - set().union(*map(subscripts, self.bodies))
+        if own and all(len(body.free) == 2 and body.free & partners for body in own):
+            return True  # as for E[X_i X_j] with i < j, where only X_i is described
         if own and letter not in self.claim.free:
             return bound
         return (

@@ -5,7 +5,7 @@ from dataclasses import replace
 from verify.formula.latex.forms import Form
 from verify.formula.latex.ranges import Ranges
 from verify.formula.latex.spellings import LAWS
-from verify.formula.latex.symbols import Slot, Typed
+from verify.formula.latex.symbols import Slot, Typed, letter_of
 from verify.formula.operations import INTEGERS, REALS, array, is_random, type_of, whole_space
 from verify.formula.tree import (
     INTEGER,
@@ -124,7 +124,9 @@ class Declarations(Ranges):
         name = LAWS.get(head.text) if head.is_letter else None
         if name == "normal" and len(args) == 2:
             spread = self.value(args[1])
-            if type_of(spread.node).shape or any(slot.name in ("I", r"\Sigma") for slot in spread.open):
+            if type_of(spread.node).shape or any(
+                letter_of(slot.name) in ("I", r"\Sigma") for slot in spread.open
+            ):
                 self.demand(self.value(left), array(type_of(self.shaped(spread, 2, args[1])).shape[:1]), left)
             (node, mean), model = self.alike((left, args[0]))
             self.symbols.settle(model.open)

@@ -27,6 +27,8 @@ class Expressions(Operators):
         while self.token.text not in until:
             if self.token.text in sp.OPERATORS and not self.joins_conditions():
                 signs.append(self.take().text)
+            elif self.token.text == "*" and self.quoted(self.token.span) in (r"\star", r"\ast"):
+                signs.append(self.quoted(self.take().span))
             elif sign := self.accept(r"\cdot", r"\times", "*", "/"):
                 signs.append("/" if sign == "/" else "*")
             elif self.starts_factor():
@@ -52,8 +54,8 @@ class Expressions(Operators):
             elif signs[-1] == "" and _is_numeral(factors[-1]) and not _is_numeral(factors[-2]):
                 if factors[-1].kind == "group":
                     self.doubt(factors[-1].span, "the number of an equation", r"a factor, with \cdot")
-            elif signs[-1] == "" and factors[-2].kind == "number" and _is_numeral(factors[-1]):
-                self.doubt(span, "a sum, with +,", r"a product, with \cdot")
+                elif factors[-2].kind == "number":
+                    self.doubt(span, "a sum, with +,", r"a product, with \cdot")
         signs, factors = without_dots(signs, factors, "prod")
         return factors[0] if len(factors) == 1 else spanning("row", factors, signs)
 
@@ -72,6 +74,8 @@ class Expressions(Operators):
         form = self.primary()
         for _ in range(4):
             if self.accept("!"):
+                if self.token.text == "!":
+                    self.fail("a double factorial is not read")
                 form = Form("call", "factorial", (form,), span=self.since(start))
             elif sign := self.accept("^", "_", "'"):
                 form = replace(self.scripted(form, sign), span=self.since(start))

@@ -8,7 +8,7 @@ from verify.formula.latex.atoms import ITERATE, script, spelled
 from verify.formula.latex.forms import Fault, Form, Misreading
 from verify.formula.latex.spellings import commands
 from verify.formula.latex.survey import Survey
-from verify.formula.latex.symbols import UNNAMED, Slot, Symbols, Typed, letter_of, likeliest
+from verify.formula.latex.symbols import UNNAMED, Slot, Symbols, Typed, is_capital, letter_of, likeliest
 from verify.formula.latex.tokens import tokens
 from verify.formula.operations import array, set_of, type_of
 from verify.formula.tree import INTEGER, NUMBER, TRUTH, Node, Type, call, number
@@ -88,7 +88,16 @@ class Names(ABC):
         """The node as a vector (rank 1) or a matrix (rank 2) of any size."""
         if len(type_of(typed.node).shape) == rank and not typed.row:
             return typed.node
+        if rank == 2:
+            self.promote(typed.node)
         return self.demand(typed, array((self.symbols.new_size(),) * rank), form)
+
+    def promote(self, node: Node) -> None:
+        """A capital that was taken for a vector, as under a norm, is a matrix after all."""
+        slot = self.slots.get(node.text)
+        free = slot and is_capital(slot.name) and slot.name not in self.survey.declared
+        if slot and free and self.symbols.kind(slot) == "vector":
+            raise self.symbols.learn(slot, array(type_of(node).shape * 2))
 
     def square(self, form: Form, typed: Typed | None = None) -> Node:
         matrix = self.shaped(typed or self.value(form), 2, form)
@@ -120,7 +129,7 @@ class Names(ABC):
                 slot = self.scope[symbol.text][0] if symbol.text in self.scope else self.slots[symbol.text]
                 raise self.symbols.learn(slot, INTEGER)
             else:
-                self.fail(f"{self.quoted(form)} must be an integer here", form)
+                self.fail(f"{self.quoted(form)} must be an integer here: say so, or write its floor", form)
         return node
 
     def symbol(self, slot: Slot, indices: list[Node], declared: Type, form: Form) -> Node:
@@ -192,6 +201,11 @@ class Names(ABC):
         if form.text in self.survey.functions and not (valued or declared.shape):
             self.fail(f"{self.quoted(form)} is a function, and needs an argument here", form)
         if name in _IDENTITIES and declared.kind == "matrix" and name not in self.survey.declared:
+            for size in form.args:
+                if size.free & self.scope.keys() or not self.symbols.same_size(
+                    declared.shape[0], self.whole(size)
+                ):
+                    self.fail(f"{self.quoted(form)} has another dimension than is needed here", form, "type")
             return Typed(call("identity", declared.shape[0]))
         if name in (r"\mathbf{1}", r"\mathbb{1}"):
             return Typed(
@@ -211,6 +225,12 @@ class Names(ABC):
             self.doubt(f"{self.quoted(form)} may be a power: then leave out the round brackets", form)
         elif declared.kind == "matrix" and stem in _SMALL and stem not in self.survey.declared:
             self.doubt(rf"say whether {stem} is a vector or a matrix, as in {stem} \in \mathbb{{R}}^d", form)
+        elif (
+            stem.endswith("'")
+            and not declared.shape
+            and self.symbols.kind(Slot(stem[:-1], len(form.args))) == "vector"
+        ):
+            self.doubt(rf"for a transpose write {stem[:-1]}^\top, and for a number another letter", form)
         elif ":" in form.text and form.text not in self.survey.stated:
             self.doubt(rf"write {self.quoted(form)} with \sum, or define it", form)
         elif form.text not in self.survey.stated and form.args:

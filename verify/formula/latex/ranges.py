@@ -205,7 +205,7 @@ class Ranges(Values):
             if link.signs == (r"\in",) and link.args[0] == name:
                 pending.remove(link)
                 return self.among(slot, self.collection(link.args[1]), indexes, link.args[0])
-        counts = form.text in ("sum", "prod") or indexes or letter_of(slot.name) in "ijkn"
+        counts = form.text in ("sum", "prod") or indexes or self.may_count(form, name, pending)
         if counts and self.symbols.kind(slot) in ("", "number") and not self.symbols.type(slot).whole:
             self.symbols.learn(slot, INTEGER)  # nothing has used it yet, so the reading goes on
         low, high = (self.end(name, signs, later, pending) for signs in ("><", "<>"))
@@ -251,6 +251,23 @@ class Ranges(Values):
         if slot.name not in self.symbols.ranges:
             self.symbols.ranges[slot.name] = self.symbols.new_size()
         return call("range", first, self.symbols.size(self.symbols.ranges[slot.name]))
+
+    def may_count(self, form: Form, name: Form, links: list[Form]) -> bool:
+        """Whether a variable that is no index runs over integers: by its letter, or from 1 to a size."""
+        ends = {
+            side.text if side.kind in ("name", "number") else "": link.signs[0]
+            for link in links
+            if link.kind == "relation" and name in link.args
+            for side in link.args
+            if side != name
+        }
+        if letter_of(name.text) not in "ijkn":
+            return ends.get("1") == "<=" and not self.survey.counters.isdisjoint(ends)
+        numerals = all(end.replace(".", "").isdigit() for end in ends)
+        if form.text != "forall" and numerals and (len(ends) > 1 or ends.get("0") in ("<", ">")):
+            advice = rf"as in {name.text} \in \mathbb{{N}}"
+            self.doubt(f"say whether {name.text} is an integer, {advice}", form.args[0])
+        return True
 
     def among(self, slot: Slot, over: Node, indexes: bool, form: Form) -> Node:
         element = type_of(over).parts[0]

@@ -56,6 +56,7 @@ class Survey:
         self.defined = {name for form in conditions for name in defined_by(form)}
         self.sets: set[str] = set()
         self.events: set[str] = set()
+        self.normed: set[str] = set()  # are a term inside a norm or an inner product
         self.dimensions: set[str] = set()
         self.reals: set[str] = set()  # are declared to run over something other than integers
         self.counters: set[str] = set()  # are bound by a sum, end one, or are declared integers
@@ -149,8 +150,15 @@ class Survey:
             case "limits":
                 self.bare.update(form.signs)
                 self.ends |= form.free
+            case "norm" | "group" if form.kind == "norm" or form.text == r"\langle\rangle":
+                operands = form.args[: 1 if form.kind == "norm" else 2]
+                self.normed.update(
+                    t.text for arg in operands for t in (arg.args if arg.kind == "sum" else [arg])
+                )
             case "binder" if form.text in ("sum", "prod"):
                 limits = form.args[0]
+                indices = {a.text for part in form.args[1].walk() if part.kind == "name" for a in part.args}
+                self.counters.update(indices.intersection(limits.signs))
                 if not any(r"\in" in item.signs and item.args[1].kind == "name" for item in limits.args):
                     self.counters.update(limits.signs)
                 self.counters.update(
