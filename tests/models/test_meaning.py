@@ -91,6 +91,7 @@ VALUES = [
     (r"\mathbb{E}[\max_{1 \le i \le n} Z_i]", NORMALS, 1.5 / mp.sqrt(mp.pi)),
     (r"\mathbb{P}(\max_{1 \le i \le n} |Z_i| \le 1)", NORMALS, mp.erf(mp.sqrt(0.5)) ** 3),
     (r"\mathbb{E}[\min_{1 \le i \le n} U_i]", UNIFORMS, 0.25),
+    (r"\mathbb{E}[|U_1 - 2 U_2|]", UNIFORMS, 2 / 3),
     (r"\mathbb{E}[\|Z\|]", [r"Z \sim N(0, I_d)"], 2 * mp.sqrt(2 / mp.pi)),
     (r"\inf_{x > 0} (x + 4/x)", [], 4),
     (r"\sup_{x \in [0, 3]} (|x - 1| - x^2/8)", [], 1),

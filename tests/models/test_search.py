@@ -63,6 +63,8 @@ def test_the_false_link_of_a_chain_is_named():
         (r"\mathbb{P}(Z \ge 0) = 1/2", r"Z \sim N(0, \sigma^2)"),
         (r"\delta_1 \le 1/c", "c > 0", r"\delta_t \ge 0", r"\delta_{t+1} \le \delta_t - c\delta_t^2"),
         (r"a_1 \le 0", r"a_{t+1} \ge 2 a_t", r"a_t \le 1"),
+        (r"a_1 = 0", r"a_t \in \mathbb{Z}", r"a_t = 2 a_{t+1}"),
+        (r"|f(x) - f(y)| \ne 1/2", r"f : \mathbb{R} \to \mathbb{Z}"),
         (r"c \le 0", r"a_{t+1} = a_t - c", r"a_t \ge 0"),
         (
             r"\mathbb{E}[X] \le 0",

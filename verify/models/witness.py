@@ -20,7 +20,7 @@ from verify.models.meaning.arithmetic import EXACT, Array, outcomes
 from verify.models.meaning.confirmation import Failure, arrays_in
 from verify.models.meaning.evaluation import Model
 from verify.models.meaning.forms import is_call
-from verify.models.meaning.functions import Function, Polynomial, Spline
+from verify.models.meaning.functions import Function, Polynomial, Reflected, Spline
 from verify.models.meaning.reals import Real, Undefined, Unsettled
 from verify.models.meaning.scopes import Key
 from verify.models.meaning.sets import Ball, Box, Finite, Set, Simplex
@@ -196,6 +196,10 @@ class _Writer:
                 )
             listed = ", where x lists the entries of the arguments" if len(symbol.declared.parts) > 2 else ""
             return (_text(rows) if rows[1:] else rows[0]) + listed
+        if isinstance(f, Reflected):
+            mirror = _text(self.entries(f.mirror, 1))
+            inner = re.sub(r"\bx_", "y_", self.function(f.spline, symbol))
+            return f"{inner}, where y is the mirror image of x in the plane orthogonal to {mirror}"
         if not isinstance(f, Spline):
             return "as defined"
         terms, size = [], f.slope.shape[-3]

@@ -29,6 +29,8 @@ class Recipe(NamedTuple):
     """Variables with named laws share their source, unless they must be independent."""
     paired: bool = False
     """Independent variables are so only in pairs."""
+    reflected: bool = False
+    """Functions are no sums over the entries of their argument."""
     loose: bool = False
     """Rules that miss some instances are left out."""
     resolution: int = 2

@@ -141,6 +141,7 @@ def styled(plan: Plan, sizes: Sizes, turn: int, rng: np.random.Generator) -> Rec
         layered=bool(rng.random() < (0.7 if layered else 0.3)),
         coupled=bool(rng.random() < 0.4),
         paired=plan.pairwise and bool(rng.random() < 0.4),
+        reflected=bool(rng.random() < 0.4),
         loose=bool(rng.random() < 0.2),
         tail=str(rng.choice(["same", "same", "zero"])),
     )

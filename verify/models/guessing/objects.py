@@ -9,10 +9,11 @@ from functools import reduce
 from typing import TYPE_CHECKING
 
 from verify.models.guessing.rules import RAW
-from verify.models.meaning.arithmetic import Array
+from verify.models.meaning.arithmetic import Array, transposed
 from verify.models.meaning.calls import QUALITIES
 from verify.models.meaning.continuum import defined_function
-from verify.models.meaning.functions import Function, Knot, Polynomial, Spline
+from verify.models.meaning.functions import Function, Knot, Polynomial, Reflected, Spline
+from verify.models.meaning.matrices import spectral_norm
 from verify.models.meaning.reals import Unsettled
 from verify.models.meaning.sets import Ball, Box, Finite, Set, as_finite
 
@@ -43,6 +44,9 @@ def function(member: Member) -> Function:
             slack = member.choose("slack", (1, 1), n.constant(0), open_=("=" not in rule.sign, False))
             move = n.add(slack, -model.value(rule.trees[0], scope))
             return replace(f, offset=n.add(f.offset, move if ">" in rule.sign else -move))
+    free = all(rule.kind in QUALITIES for rule in member.rules) and member.name not in member.plan.optimised
+    if member.recipe.reflected and free and arguments[0][0] > 1:
+        return Reflected(n, f, member.choose("mirror", arguments[0]))
     return f
 
 
@@ -50,9 +54,16 @@ def _polynomial(member: Member, inputs: int, shape: tuple[int, ...]) -> Polynomi
     n, rows = member.numbers, math.prod(shape)
     offset, linear = member.choose("offset", (rows, 1)), member.choose("linear", (rows, inputs))
     qualities = {rule.kind: values for rule, values in member.values(*QUALITIES)}
-    if "lipschitz" in qualities:
-        (most,) = qualities["lipschitz"]
-        linear = linear * n.safely_divided(most, n.maximum(n.norm(linear), most))
+    floor, most = (qualities.get(name, [None])[0] for name in ("monotone", "lipschitz"))
+    if floor is not None:
+        root = member.choose("root", (rows, inputs)) * min(member.recipe.knots, 1)
+        linear = n.add(linear - transposed(linear), n.matmul(root, transposed(root)))
+    if most is not None:
+        room = most if floor is None else n.add(most, -n.absolute(floor))
+        size = spectral_norm(n, linear) if inputs <= 2 else n.norm(linear)
+        linear = linear * n.safely_divided(room, n.maximum(size, room))
+    if floor is not None:
+        linear = n.add(linear, floor * n.identity(rows))
     if qualities.keys() - {"differentiable"} or not member.recipe.knots:
         return Polynomial(n, shape, offset, linear, None)
     return Polynomial(

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from verify.formula.linear import linear
 from verify.formula.operations import MEANS
 from verify.formula.tree import Assertion, Node, Type
 from verify.models.guessing.rules import HOLE, RAW, Rule, pieces, ways
 from verify.models.meaning.continuation import Conditions
-from verify.models.meaning.forms import is_array, is_binder, is_call, is_symbol
+from verify.models.meaning.forms import Clause, is_array, is_binder, is_call, is_symbol, rewritten
 
 _LATER = 1000  # than any lag between the indices of a recursion
 
@@ -40,6 +41,10 @@ class Plan:
         sums = [part.args[1] for part in self.parts if is_binder(part, "sum", "prod")]
         self.counted = {x.text for x in sums + [call.args[-1] for call in self._calls("size", "uniform")]}
         """Sets that have to be finite."""
+        searches = [
+            part for part in self.parts if part.kind == "binder" and not is_call(part.args[1], "range")
+        ]
+        self.optimised = {name for part in searches for name in part.args[2].free}
         self.extremes = {
             name: 1 if part.text in ("min", "inf", "argmin") else -1
             for part in self.parts
@@ -67,7 +72,7 @@ class Plan:
 
     def _assign(self) -> None:
         found = dict.fromkeys(piece for condition in self.assertion.conditions for piece in pieces(condition))
-        options = [rules for binders, body in found if (rules := list(ways(binders, body, set(self.sizes))))]
+        options = [(piece, list(ways(*piece, set(self.sizes)))) for piece in found]
         defined: set[str] = set()
 
         def rank(rule: Rule) -> tuple[object, ...]:
@@ -89,10 +94,19 @@ class Plan:
                 nested,
             )
 
-        def urgency(rules: list[Rule]) -> tuple[bool, bool]:
-            return rules[0].kind in ("bound", "root", "gauge") and not rules[0].defines, len(rules) > 1
+        def urgency(option: tuple[Clause, list[Rule]]) -> tuple[bool, bool]:
+            rules = option[1]
+            return not rules or (rules[0].kind in ("bound", "root", "gauge") and not rules[0].defines), len(
+                rules
+            ) > 1
 
-        for rules in sorted(options, key=urgency):
+        formulas: dict[Node, Node] = {}
+        for (binders, body), rules in sorted(options, key=urgency):
+            # A condition on a defined symbol is a condition on what defines it.
+            if (opened := rewritten(body, formulas.get)) != body and not any(
+                rule.kind == "member" for rule in rules
+            ):
+                rules += [replace(rule, narrows=True) for rule in ways(binders, opened, set(self.sizes))]
             for rule in sorted(rules, key=rank):
                 if self._admits(rule):
                     self.rules[rule.target.text].append(rule)
@@ -100,6 +114,8 @@ class Plan:
                         rule.kind == "member" and is_binder(rule.trees[0], "argmin", "argmax")
                     ):
                         defined.add(_vertex(rule.target))
+                    if rule.defines and rule.kind == "bound" and not rule.entries:
+                        formulas[rule.target] = rule.trees[0]
                     break
 
     def _admits(self, rule: Rule) -> bool:

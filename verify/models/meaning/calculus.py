@@ -115,7 +115,7 @@ def _joint_mean(x: Any, over: frozenset[Unknown], spend: Callable[[float], None]
         return _integral(x, spend)
     for part in reversed(list(parts(x))):
         if len(part.unknowns) > 1 and part.op in ("add", "mul", "max") and _uses_only_through(x, part):
-            ways = _largest(part) if part.op == "max" else _normal_form(part)
+            ways = _largest(part) if part.op == "max" else _normal_form(part) or _uniform_form(part)
             if ways:
                 spend(100 * len(ways))
                 return sum(
@@ -166,6 +166,20 @@ def _normal_form(x: Real) -> list[tuple[Real, Any]]:
         density = reals.power(function("abs", z), fmpq(count)) * Real("moment", (), 1 / moment)
         return [(offset + first * (z * z), density)]
     return []
+
+
+def _uniform_form(x: Real) -> list[tuple[Real, Any]]:
+    """The density of an affine function of two uniform variables is a trapezoid."""
+    if [z.law for z in x.unknowns] != ["uniform"] * 2 or not is_affine(x, x.unknowns):
+        return []
+    weights, u = expanded(x, x.unknowns), Unknown(law="uniform")
+    slopes = [w for monomial, w in weights.items() if monomial]
+    if len(slopes) != 2 or not all(map(reals.order, slopes)):
+        return []
+    a, b = (function("abs", w) for w in slopes)
+    low = sum((function("min", w, ZERO) for w in slopes), weights.get((), ZERO))
+    height = function("min", (a + b) * u, (a + b) * (1 - u), a, b)
+    return [(low + (a + b) * u, height * reals.divided(a + b, a * b))]
 
 
 def _largest(x: Real) -> list[tuple[Real, Any]]:

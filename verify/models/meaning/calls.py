@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 QUALITIES = (
     *("convex", "concave", "increasing", "decreasing", "differentiable", "smooth", "strongly_convex"),
-    *("bent_at_most", "lipschitz", "closed", "finite"),
+    *("bent_at_most", "monotone", "lipschitz", "closed", "finite"),
 )
 LAWS = ("normal", "bernoulli", "rademacher", "uniform", "categorical")
 

@@ -7,14 +7,15 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
+from verify.formula.operations import is_random
 from verify.formula.tree import Assertion, Node, conjuncts, links
 from verify.models.meaning.arithmetic import EXACT, Array, outcomes
 from verify.models.meaning.continuation import Conditions, Continuation
 from verify.models.meaning.evaluation import Model
 from verify.models.meaning.forms import is_call
-from verify.models.meaning.functions import Function, Polynomial, Spline
-from verify.models.meaning.reals import TOO_CLOSE, Real, Undefined, Unsettled, unknowns
-from verify.models.meaning.sets import Finite, Set
+from verify.models.meaning.functions import Function, Polynomial, Reflected, Spline
+from verify.models.meaning.reals import TOO_CLOSE, Real, Undefined, Unsettled, is_whole, unknowns
+from verify.models.meaning.sets import Finite, Integers, Set, Such
 from verify.models.meaning.unknowns import is_defined, proves
 
 
@@ -126,21 +127,31 @@ def _has_type(model: Model, symbol: Node, value: Any) -> bool:
             return False
         if model.chance.sources(x) and not type_.random:
             return False
+    if isinstance(value, Function) and (type_.kind != "function" or type_.parts[-1].whole):
+        return False
+    if isinstance(value, Reflected):
+        return _has_type(model, symbol, value.spline) and value.mirror.shape == (
+            *model.shape(type_.parts[0], {}),
+            1,
+        )
     if isinstance(value, Spline):
         arrays = [value.slope, value.curvature, *arrays_in(value.knots)]
-        return all(x.shape[-3:-1] == model.shape(type_.parts[0], {}) for x in arrays)
+        plain = len(type_.parts) == 2 and type_.parts[1].kind == "number"
+        return plain and all(x.shape[-3:-1] == model.shape(type_.parts[0], {}) for x in arrays)
     if isinstance(value, Polynomial):
         return value.shape == model.shape(type_.parts[-1], {})
     if isinstance(value, Set):
         element = value.place(EXACT.lift(np.full((*value.shape, 1), 0.5)))
-        points = value.points if isinstance(value, Finite) else [element]
-        whole = not type_.parts[0].whole or all(EXACT.positions(x).size for x in points)
+        base = value.base if isinstance(value, Such) else value
+        whole = not type_.parts[0].whole or isinstance(base, Integers)
+        whole = whole or (isinstance(base, Finite) and all(is_whole(x.item()) for x in base.points))
         return (
             whole
             and value.shape == model.shape(type_.parts[0], {})
             and bool(EXACT.certain(value.contains(element)))
         )
     if isinstance(value, Function):
-        return type_.kind == "function"
+        definition = getattr(value, "definition", None)
+        return definition is not None and (type_.random or not is_random(definition.args[1]))
     whole = not type_.whole or all(isinstance(one, fmpq) and one.q == 1 for one in value.flat)
     return whole and value.shape[-3:-1] == model.shape(type_, {})

@@ -18,7 +18,7 @@ from verify.formula.tree import Node, binder, call, number
 from verify.models.meaning.arithmetic import EXACT, Array
 from verify.models.meaning.calls import LAWS
 from verify.models.meaning.forms import NORMS, clauses, is_array, is_binder, is_call, is_endless, under
-from verify.models.meaning.reals import Unknown, Unsettled, holds, unknowns
+from verify.models.meaning.reals import Unknown, Unsettled, holds, is_whole, unknowns
 from verify.models.meaning.scopes import Beyond, Index, Scope
 from verify.models.meaning.unknowns import is_defined, proves
 
@@ -133,6 +133,7 @@ class Continuation:
         self.step = Unknown(whole=True)
         self.step.facts.append(holds(self.step, ">=", EXACT.constant(horizon + 1).item()))
         self.index, self.unknowns = EXACT.lift([[[self.step]]]), [self.step]
+        self.random: set[Unknown] = set()
         self.positions: dict[str, int] = {}
 
     def member(self, symbol: Node, indices: tuple[Index, ...]) -> Any:
@@ -151,7 +152,17 @@ class Continuation:
             raise Unsettled("the indices of an infinite family are tangled")
         if not is_array(symbol):
             raise Unsettled("a family of functions, sets or events does not come to rest")
-        return self.model.supply(symbol, indices) if offset == newest else self._unknown(symbol)
+        if offset < newest:
+            return self._unknown(symbol)
+        x = self.model.supply(symbol, indices)
+        varies = self.model.chance.sources(x) or any(self.random & unknowns(one) for one in x.flat)
+        if (
+            (varies and not symbol.declared.random)
+            or (symbol.declared.whole and not all(map(is_whole, x.flat)))
+            or x.shape[-3:-1] != self.model.shape(symbol.declared, {})
+        ):
+            raise Unsettled("a later member may not have the type of its family")
+        return x
 
     def _unknown(self, like: Node) -> Array:
         shape = self.model.shape(type_of(like), {})
@@ -159,6 +170,7 @@ class Continuation:
         for name in names:
             name.facts = self.step.facts
         self.unknowns += names
+        self.random.update(names if is_random(like) else ())
         return EXACT.lift(names).reshape(*shape, 1)
 
     def running_sum(self, node: Node, end: Beyond, scope: Scope) -> Array:

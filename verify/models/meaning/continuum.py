@@ -276,7 +276,9 @@ def defined_function(model: Model, equation: Node, scope: Scope) -> Formula:
     def compute(*args: Array) -> Array:
         return model.value(equation.args[1], scope | dict(zip(names, map(Bound, args), strict=True)))
 
-    function: Formula = model.once(lambda: Formula(model.numbers, compute), "function", equation, scope)
+    function: Formula = model.once(
+        lambda: Formula(model.numbers, compute, equation), "function", equation, scope
+    )
     return function
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from verify.formula.tree import Node
 from verify.models.meaning import matrices
-from verify.models.meaning.arithmetic import Arithmetic, Array
+from verify.models.meaning.arithmetic import Arithmetic, Array, transposed
 from verify.models.meaning.calculus import derivative_at
 from verify.models.meaning.reals import Unsettled
 from verify.models.meaning.sets import Box
@@ -65,6 +65,9 @@ class Polynomial(Function):
         n = self.numbers
         if quality == "lipschitz" and not self.factors:
             return n.compare(matrices.spectral_norm(n, self.linear), "<=", *constant)
+        if quality == "monotone" and not self.factors:
+            floor = 2 * constant[0] * n.identity(self.shape[0])
+            return matrices.dominates(n, n.add(self.linear, transposed(self.linear)), floor, strictly=False)
         if quality == "differentiable" or (quality in ("convex", "concave") and not self.factors):
             return n.truth(True)
         return super().has(quality, *constant)
@@ -226,3 +229,26 @@ class Spline(Function):
                 level = n.both(n.sign_is(curvature, "=="), n.sign_is(self.slopes(x), sign))
                 bounded.append(n.every(n.either(n.sign_is(curvature, ">"), level)))
         return best, n.all_of(bounded)
+
+
+@dataclass(eq=False)
+class Reflected(Function):
+    """A spline of the mirror image of x, and so no sum over the entries of x. It has the same curvatures."""
+
+    spline: Spline
+    mirror: Array
+    """The normal of the mirror. If it is 0, nothing is reflected."""
+
+    def image(self, x: Array) -> Array:
+        n, v = self.numbers, self.mirror
+        return n.add(x, -2 * v * n.safely_divided(n.total(v * x), n.total(v * v)))
+
+    def __call__(self, *args: Array) -> Array:
+        return self.spline(self.image(*args))
+
+    def gradient(self) -> Function:
+        inner = self.spline.gradient()
+        return Formula(self.numbers, lambda x: self.image(inner(self.image(x))))
+
+    def has(self, quality: str, *constant: Array) -> Array:
+        return (super() if quality in ("increasing", "decreasing") else self.spline).has(quality, *constant)

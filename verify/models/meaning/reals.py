@@ -286,3 +286,13 @@ def _tidied(x: Real) -> Any:
 def enclosed(op: str, args: tuple[Any, ...], low: Any, high: Any) -> Any:
     """The number that `op` names, which is known to lie between two others."""
     return made(op, (*args, low, high), lambda *balls: balls[-2].union(balls[-1]))
+
+
+def is_whole(x: Any) -> bool:
+    """Whether its form shows that x is an integer."""
+    if not isinstance(x, Real):
+        return bool(x.q == 1)
+    if isinstance(x, Unknown):
+        return x.whole
+    kept = x.op in ("add", "mul", "max", "where", "long")
+    return x.op in ("floor", "ceil") or (kept and all(map(is_whole, x.args[x.op == "where" :])))

@@ -30,6 +30,7 @@ _DEFINITIONS: list[tuple[dict[str, int], str, str, str]] = [
     ({key: -sign for key, sign in _BREGMAN.items()}, _SQUARE, "bent_at_most", "2c"),
     ({"g(u)-g(v)*u-v": 1}, _SQUARE, "strongly_convex", "-c"),
     ({"g(u)-g(v)*u-v": -1}, _SQUARE, "bent_at_most", "c"),
+    ({"f(u)-f(v)*u-v": 1}, _SQUARE, "monotone", "-c"),
     ({"|g(u)-g(v)|": -1}, "|u-v|", "smooth", "c"),
     ({"|g(u)-g(v)|^2": -1}, _SQUARE, "smooth", "root"),
     ({"|f(u)-f(v)|": -1}, "|u-v|", "lipschitz", "c"),
@@ -107,6 +108,8 @@ def _quality(body: Node, points: dict[str, Node]) -> list[Node] | None:
             key, sign = _spelled(atom, letters)
             weights.setdefault(key, []).append(weight if sign > 0 else negated(weight))
         for fixed, last, quality, constant in _DEFINITIONS:
+            if quality == "monotone" and f.declared.parts[1].kind != "vector":
+                continue
             if {key: linear(plus(*w)) for key, w in weights.items() if key != last} == {
                 k: {"": Fraction(s)} for k, s in fixed.items()
             }:
