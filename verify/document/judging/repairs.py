@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 
 from verify.document.judging.edits import Edit, edits, scaled_terms
-from verify.document.judging.engines import Instances
+from verify.document.judging.engines import Instances, fails
 from verify.document.judging.posing import Posed
 from verify.document.judging.questions import Question
 from verify.errors import VerifyError
@@ -133,6 +133,7 @@ class _Neighbour:
     posed: Posed
     shared: int  # its side
     instances: Instances
+    holds: bool  # as it is printed
 
     @staticmethod
     def of(question: Question, side: int) -> "_Neighbour | None":
@@ -144,8 +145,11 @@ class _Neighbour:
             return None
         if posed.claim.kind != "relation" or len(posed.claim.signs) != 1 or posed.is_mistyped:
             return None
-        instances = Instances(posed.claim, next(posed.likeliest(posed.claim)))
-        return _Neighbour(posed, 1 - side, instances) if len(instances) else None
+        conditions = next(posed.likeliest(posed.claim))
+        if not len(instances := Instances(posed.claim, conditions)):
+            return None
+        holds = instances.always(posed.claim) and not fails(posed.claim, conditions)
+        return _Neighbour(posed, 1 - side, instances, holds)
 
     def judge(self, found: Repair) -> Repair:
         sides = list(self.posed.claim.args)
@@ -157,9 +161,9 @@ class _Neighbour:
             or edited.free - self.posed.claim.free
         ):
             return found
-        held, holds = self.instances.always(self.posed.claim), self.instances.always(edited)
-        if held or not holds:
-            return replace(found, breaks_neighbour=held and not holds)
+        holds = self.instances.always(edited)
+        if self.holds or not holds:
+            return replace(found, breaks_neighbour=self.holds and not holds)
         is_telling = (
             found.is_tight or found.is_sharp or edited.signs == ("==",) or _is_sharp(edited, self.instances)
         )
