@@ -13,6 +13,7 @@ SECTIONS = [
     "prover",
     "refuting",
     "lemmas",
+    "papers",
     "search",
     "potential",
     "lower_bound",

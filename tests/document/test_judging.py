@@ -183,7 +183,7 @@ def test_nothing_is_refuted_while_a_hypothesis_is_not_understood():
 def test_the_sample_has_its_slips_and_no_other_finding():
     Path("sample.tex").write_bytes(SAMPLE.read_bytes())
     review = check(Path("sample.tex"))
-    assert sorted(finding.line for finding in review.findings) == [31, 50, 57, 59]
+    assert sorted(finding.line for finding in review.findings) == [50, 57, 59]
 
 
 TRUE_LINKS = [

@@ -38,7 +38,10 @@ class Inquiry:
         return findings
 
     def settle(self, links: list[Link]) -> list[Checked]:
-        pending = self._unanswered(links)
+        claims = [link for link in links if not link.assumed]
+        pending = self._unanswered(
+            [*links, *[s for c in claims for f in self._first_premises(c) for s in f.links]]
+        )
         while pending:
             self._answer(pending)
             used = [fact for link in pending for fact in self._used(link)]
@@ -80,9 +83,7 @@ class Inquiry:
             elif link.assumed:
                 self._answers[link] = Answer("assumed", link.assumed)
             else:
-                if link not in self._premises:
-                    self._premises[link] = self._first_premises(link)
-                questions[link] = self._question(link)
+                questions[link] = self.question(link)
         answers = self._ask(list(questions.values()))
         for link, question in questions.items():
             answer = answers[question]
@@ -90,12 +91,13 @@ class Inquiry:
                 answer = replace(answer, reason=f"{answer.reason} (line {_line_at(link, answer.offset)})")
             self._answers[link] = answer
 
-    def _question(self, link: Link) -> Question:
+    def question(self, link: Link) -> Question:
+        facts = self._premises.setdefault(link, self._first_premises(link))
         before, after = (
             self._alone(other, self._first_premises(other)) if other and not other.assumed else None
             for other in (link.before, link.after)
         )
-        return self._alone(link, self._premises[link])._replace(before=before, after=after)
+        return self._alone(link, facts)._replace(before=before, after=after)
 
     def _alone(self, link: Link, facts: list[Fact]) -> Question:
         def posed(facts: list[Fact], general: bool = False) -> tuple[Premise, ...]:
@@ -122,19 +124,27 @@ class Inquiry:
 
     def _withdraw_premises(self) -> list[Link]:
         """The links that lose a premise, and must be asked about again."""
-        losses = {link: [f for f in self._used(link) if self._is_unfit(f, link)] for link in self._answers}
+        losses = {
+            link: [
+                f for f in facts if self._is_doubted(f) or (f in self._used(link) and self._is_unfit(f, link))
+            ]
+            for link, facts in self._premises.items()
+        }
         for link, lost in losses.items():
             if lost:
                 self._premises[link] = [fact for fact in self._premises[link] if fact not in lost]
         return [link for link, lost in losses.items() if lost]
+
+    def _is_doubted(self, fact: Fact) -> bool:
+        answered = [link for link in fact.links if link in self._answers]
+        return any(self._final(link).status in ("suspect", "refuted") for link in answered)
 
     def _is_unfit(self, fact: Fact, link: Link) -> bool:
         """A lemma rests only on proved links of its proof, and no link on one that rests on it."""
         if fact.clause in self._flawed:
             return True
         for support in fact.links:
-            status = self._final(support).status
-            if status in ("suspect", "refuted") or self._context.skips(support.clause.formula):
+            if self._context.skips(support.clause.formula):
                 return True
             if support.sentence.block.proves is link.sentence.block and not self._is_sound(support):
                 return True

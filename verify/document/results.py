@@ -57,6 +57,7 @@ class Checked:
         answer = self.answer
         lines = [f"{self.link.place}: {answer.status}: ${self.link.latex}$", answer.reason]
         lines += [f"read as ${answer.reading}$"] * (answer.status == "proved")
+        lines += [f"where ${text}$" for text in answer.types if answer.status == "proved"]
         lines += [f"from ${fact.latex}$ ({fact.source})" for fact in self.premises]
         lines += [f"supposing ${text}$" for text in answer.supposed]
         lines += [f"It would be proved with ${answer.hint}$."] * bool(answer.hint)

@@ -12,7 +12,7 @@ from verify.models import Search, Witness, looks_false, samples
 from verify.prover.reasoning import argue
 from verify.prover.work import budget
 
-QUICK_STEPS, THOROUGH_STEPS = 100_000, 800_000
+QUICK_STEPS, THOROUGH_STEPS = 100_000, 500_000
 GLANCE_STEPS = 5_000
 SEARCH_STEPS = 100_000
 

@@ -15,7 +15,7 @@ from verify.document.judging.questions import Question
 from verify.errors import VerifyError
 from verify.formula.latex.printing import PRODUCT, latex
 from verify.formula.operations import type_of
-from verify.formula.tree import Node, minus, number, relation
+from verify.formula.tree import INTEGER, Node, minus, number, relation, substituted
 
 MOST_EDITS = 200  # of each side
 SHARP = 0.2
@@ -153,7 +153,10 @@ class _Neighbour:
 
     def judge(self, found: Repair) -> Repair:
         sides = list(self.posed.claim.args)
-        old, sides[self.shared] = sides[self.shared], found.claim.args[1 - self.shared]
+        counts = {
+            part.text: part for part in self.posed.claim.walk() if part.declared == INTEGER and not part.args
+        }
+        old, sides[self.shared] = sides[self.shared], substituted(found.claim.args[1 - self.shared], counts)
         edited = replace(self.posed.claim, args=tuple(sides))
         if (
             sides[0] == sides[1]

@@ -91,8 +91,14 @@ def _math(latex: str, display: bool = False) -> str:
 
 
 def _prose(text: str) -> str:
-    pieces = text.split("$")
-    return "".join(_math(p) if n % 2 else escape(p).replace("\n", "<br>") for n, p in enumerate(pieces))
+    """Formulas stand between dollar signs, and quoted source between backticks."""
+    pieces = re.split(r"(\$[^$]*\$|`[^`]*`)", text)
+    for at, piece in enumerate(pieces):
+        if not at % 2:
+            pieces[at] = escape(piece).replace("\n", "<br>")
+        else:
+            pieces[at] = _math(piece[1:-1]) if piece[0] == "$" else f"<code>{escape(piece[1:-1])}</code>"
+    return "".join(pieces)
 
 
 def _formula(formula: Formula, number: int, checked: dict[tuple[Clause, int], Checked]) -> str:
@@ -134,12 +140,12 @@ def _details(one: Checked) -> str:
     rows: dict[str, Sequence[str]] = {
         answer.status.capitalize(): [_prose(answer.reason or _MEANINGS[answer.status])],
         "Read as": formulas(answer.reading),
-        "Symbols": formulas(*answer.types),
+        "Symbols": formulas(*answer.types) + ["Any other is a real number."] * bool(answer.types),
         "Repaired": formulas(answer.repair),
         "Premises": [f'{_math(f.latex)} <span class="note">{escape(f.source)}</span>' for f in one.premises],
         "Supposed": formulas(*answer.supposed),
         "Proof": [_prose(line) for line in answer.proof],
-        "Witness": [_prose(line) for line in answer.witness],
+        "Witness": [escape("; ".join(answer.witness))] * bool(answer.witness),
         "Would follow from": formulas(answer.hint),
     }
     return "".join(f"<dt>{name}</dt><dd>{'<br>'.join(lines)}</dd>" for name, lines in rows.items() if lines)
