@@ -1,7 +1,7 @@
 """A short hypothesis under which an undecided link would be proved."""
 
 from collections.abc import Iterator
-from itertools import islice, permutations
+from itertools import permutations
 
 from verify.document.judging.engines import Instances
 from verify.document.judging.posing import Posed
@@ -11,22 +11,20 @@ from verify.formula.tree import Node, divided, number, relation
 ZERO, ONE = number(0), number(1)
 FEWEST_INSTANCES = 5
 MOST_SYMBOLS = 6
+MOST_TRIES = 2
 
 
 def hint(posed: Posed) -> Node | None:
+    """The one that asks least."""
     if not (candidates := list(_candidates(posed))):
         return None
     instances = Instances(posed.claim, posed.conditions(posed.claim))
     holds = instances.truth(posed.claim)
-
-    def is_promising(candidate: Node) -> bool:
-        meets = instances.truth(candidate)
-        return bool(meets.sum() >= FEWEST_INSTANCES and holds[meets].all())
-
-    if holds.any():
-        for candidate in islice(filter(is_promising, candidates), 2):
-            if (proof := posed.attempt(posed.claim, (candidate,))) and candidate in proof.used:
-                return candidate
+    meeting = {candidate: instances.truth(candidate) for candidate in candidates} if holds.any() else {}
+    promising = [c for c, meets in meeting.items() if meets.sum() >= FEWEST_INSTANCES and holds[meets].all()]
+    for candidate in sorted(promising, key=lambda c: -meeting[c].sum())[:MOST_TRIES]:
+        if (proof := posed.attempt(posed.claim, (candidate,))) and candidate in proof.used:
+            return candidate
     return None
 
 
