@@ -23,6 +23,10 @@ class Family:
         """A claim that compares no numbers, such as membership, or that a term is defined."""
         return None
 
+    def finite(self, scope: Scope, x: Node) -> Proof | None:
+        """That a random monomial is integrable, for a reason other than its size."""
+        return None
+
     def signs(self, scope: Scope, term: Node) -> Proofs:
         """Cheap facts about one term. Side conditions rest on them."""
         return ()

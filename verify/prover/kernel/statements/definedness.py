@@ -116,6 +116,7 @@ def requirements(node: Node) -> Formulas:
 def guarantees(node: Node, factor: bool = False) -> Formulas:
     """If the node is defined, these hold. Parts that need no value for that are left out."""
     lazy = node.kind in ("any", "not", "implies") or is_call(node, "indicator", "probability")
+    lazy |= is_call(node, *MEANS) and any(type_of(given).kind == "truth" for given in node.args[1:])
     if lazy or (factor and is_call(node, "log", "log2", "log10")) or is_binder(node, "exists", "such"):
         return ()
     if is_binder(node, "integral"):

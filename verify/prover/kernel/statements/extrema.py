@@ -1,25 +1,116 @@
-"""Maxima, minima, suprema and infima."""
+"""Maxima, minima, suprema and infima; finite sets; and sums and products over them."""
 
-from verify.formula.tree import Node, relation
+from verify.formula.tree import Node, call, relation, times
 from verify.prover.kernel.goals import require
 from verify.prover.kernel.statements.logic import admitted
 from verify.prover.kernel.statements.proofs import Inference, rule
-from verify.prover.kernel.statements.trees import body_at, is_binder, rebound
+from verify.prover.kernel.statements.sums import exists, finitely
+from verify.prover.kernel.statements.trees import (
+    ONE,
+    ZERO,
+    at_most,
+    body_at,
+    equal,
+    implies,
+    is_binder,
+    is_call,
+    rebound,
+    zero_like,
+)
+
+EXTREMA = ("max", "sup", "min", "inf")
 
 
-def _above(node: Node) -> str:
+def above(node: Node) -> str:
     """How the extremum compares with its terms."""
-    require(is_binder(node, "max", "sup", "min", "inf"))
+    require(is_binder(node, *EXTREMA))
     return ">=" if node.text in ("max", "sup") else "<="
+
+
+def _bounding(node: Node, bound: Node, body: Node) -> Node:
+    require(node.args[0].text not in bound.free)
+    return rebound(node, "forall", relation(bound, above(node), body))
+
+
+def _nonempty(node: Node, example: Node | None) -> list[Node]:
+    """A set that is a symbol is nonempty, and any other needs an example."""
+    if example is None:
+        require(node.args[1].kind in ("variable", "indexed"))
+        return []
+    return admitted(node, example)
 
 
 @rule("an extremum bounds its terms")
 def bounds_term(node: Node, x: Node) -> Inference:
-    return Inference(relation(node, _above(node), body_at(node, x)), admitted(node, x))
+    return Inference(relation(node, above(node), body_at(node, x)), admitted(node, x))
 
 
 @rule("a bound on every term")
-def least_bound(node: Node, bound: Node) -> Inference:
-    require(node.args[0].text not in bound.free)
-    each = rebound(node, "forall", relation(bound, _above(node), node.args[2]))
-    return Inference(relation(bound, _above(node), node), [each])
+def least_bound(node: Node, bound: Node, weight: Node = ONE) -> Inference:
+    """An extremum that is defined has terms, so the weight may be 0."""
+    require(node.args[0].text not in weight.free)
+    each = _bounding(node, bound, times(weight, node.args[2]))
+    return Inference(relation(bound, above(node), times(weight, node)), [at_most(ZERO, weight), each])
+
+
+@rule("the extremum is attained")
+def attained(node: Node) -> Inference:
+    require(is_binder(node, *EXTREMA) and node.args[0].text not in node.free)
+    premises = finitely(node) if node.text in ("sup", "inf") else []
+    return Inference(rebound(node, "exists", equal(node, node.args[2])), [equal(node, node), *premises])
+
+
+@rule("a finite set")
+def finite_extremum(node: Node, example: Node | None = None) -> Inference:
+    require(is_binder(node, *EXTREMA))
+    return exists(node, *finitely(node), *_nonempty(node, example))
+
+
+@rule("bounded terms")
+def bounded_extremum(node: Node, bound: Node, example: Node | None = None) -> Inference:
+    require(is_binder(node, "sup", "inf"))
+    return exists(node, *_nonempty(node, example), _bounding(node, bound, node.args[2]))
+
+
+@rule("a best point")
+def best_point(node: Node, x: Node) -> Inference:
+    return exists(node, *admitted(node, x), _bounding(node, body_at(node, x), node.args[2]))
+
+
+@rule("a finite set")
+def evidently_finite(within: Node) -> Inference:
+    require(is_call(within, "listed", "cube"))
+    return Inference(call("finite", within), [call("finite", within.args[0])] * (within.text == "cube"))
+
+
+@rule("a finite set")
+def finite_subset(small: Node, large: Node) -> Inference:
+    return Inference(call("finite", small), [call("subset", small, large), call("finite", large)])
+
+
+@rule("a set is nonempty")
+def inhabited(within: Node) -> Inference:
+    require(within.kind in ("variable", "indexed"))
+    return Inference(at_most(ONE, call("size", within)))
+
+
+@rule("the other terms vanish")
+def single_term(node: Node, x: Node) -> Inference:
+    bound, _, body = node.args
+    require(is_binder(node, "sum") and bound.text not in x.free)
+    others = rebound(node, "forall", implies(relation(bound, "!=", x), equal(body, zero_like(body))))
+    return Inference(equal(node, body_at(node, x)), [others, *admitted(node, x), *finitely(node)])
+
+
+@rule("the exponential of a sum")
+def exponential_sum(node: Node) -> Inference:
+    require(is_binder(node, "sum"))
+    return Inference(equal(call("exp", node), rebound(node, "prod", call("exp", node.args[2]))), finitely(node))
+
+
+@rule("the logarithm of a product")
+def logarithmic_product(node: Node) -> Inference:
+    require(is_binder(node, "prod"))
+    positive = rebound(node, "forall", relation(node.args[2], ">", ZERO))
+    total = rebound(node, "sum", call("log", node.args[2]))
+    return Inference(equal(node, call("exp", total)), [positive, *finitely(node)])

@@ -201,12 +201,11 @@ def _linear(operation: Callable[..., Polynomial], first: Node, *others: Node) ->
     return added(terms)
 
 
-MULTILINEAR["inner"] = lambda u, v: atom(call("inner", *sorted([u, v], key=order)))
-
-
 def _entry(v: Node, *indices: Node) -> Polynomial:
     if is_call(v, "ones"):
         return constant(1)
+    if is_call(v, "outer"):
+        return normal(times(*[call("entry", u, i) for u, i in zip(v.args, indices, strict=True)]))
     if is_call(v, "expectation") and not any(map(is_random, indices)):
         return normal(call("expectation", call("entry", v.args[0], *indices), *v.args[1:]))
     if is_linear_sum(v) and all(v.args[0].text not in i.free for i in indices):
@@ -219,10 +218,14 @@ def _averaged(
 ) -> Polynomial:
     """A linear operator on a monomial. What does not vary comes out, also from one inner product."""
     fixed, varying = parted(m, varies)
+    for a, _ in varying:
+        if is_call(a, "matmul") and not varies(a.args[0]):
+            moved = _averaged(varying - {(a, 1)} | {(a.args[1], 1)}, varies, around)
+            return multiplied({fixed: fmpq(1)}, normal(call("matmul", a.args[0], tree(moved))) if moved else {})
     halves = [(a, e) for a, e in varying if is_call(a, "inner") and not all(map(varies, a.args))]
     if len(halves) == 1 and halves[0][1] == 1 and all(is_number(a) for a, _ in varying):
         u, v = sorted(halves[0][0].args, key=varies)
-        moved = around(tree({varying - set(halves) | {(v, 1)}: fmpq(1)}))
+        moved = _averaged(varying - set(halves) | {(v, 1)}, varies, around)
         return multiplied({fixed: fmpq(1)}, normal(call("inner", u, tree(moved))) if moved else {})
     return multiplied({fixed: fmpq(1)}, around(tree({varying: fmpq(1)})))
 
@@ -240,11 +243,12 @@ def _mean(m: Monomial, given: tuple[Node, ...]) -> Polynomial:
             return normal(body)
         (n,) = normal(body)
         for a, e in sorted(n, key=lambda pair: order(pair[0])):  # a mean goes inside a sum
-            if is_linear_sum(a) and e.denominator == 1 and e > 0 and not is_random(a.args[1]):
-                index = replace(a.args[0], text=fresh("#", body.free.union(*[g.free for g in given])))
-                rest = tree(merged(n, frozenset([(a, -1)])))
-                term = times(rest, substituted(a.args[2], {a.args[0].text: index}))
-                return normal(binder("sum", index, a.args[1], call("expectation", term, *given)))
+            total, *other = sorted(a.args, key=is_linear_sum, reverse=True) if is_call(a, "inner") else [a]
+            if is_linear_sum(total) and e.denominator == 1 and e > 0 and not is_random(total.args[1]):
+                index = replace(total.args[0], text=fresh("#", body.free.union(*[g.free for g in given])))
+                term = substituted(total.args[2], {total.args[0].text: index})
+                term = times(tree(merged(n, frozenset([(a, -1)]))), call("inner", term, *other) if other else term)
+                return normal(binder("sum", index, total.args[1], call("expectation", term, *given)))
         return atom(call("expectation", body, *given))
 
     return _averaged(m, is_random, around)

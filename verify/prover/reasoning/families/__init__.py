@@ -1,6 +1,8 @@
 """The branches of mathematics that the search knows, in the order in which they are asked."""
 
 from verify.prover.reasoning.families.contexts import Contexts
+from verify.prover.reasoning.families.chance import Chance
+from verify.prover.reasoning.families.extrema import Extrema
 from verify.prover.reasoning.families.functions import Functions
 from verify.prover.reasoning.families.norms import Norms
 from verify.prover.reasoning.families.numbers import Numbers
@@ -9,4 +11,4 @@ from verify.prover.reasoning.families.sums import Sums
 from verify.prover.reasoning.families.vectors import Vectors
 from verify.prover.reasoning.lifting import Lifts
 
-FAMILIES = (Sums(), Vectors(), Norms(), Functions(), Contexts(), Recursions(), Lifts(), Numbers())
+FAMILIES = (Chance(), Extrema(), Sums(), Vectors(), Norms(), Functions(), Contexts(), Recursions(), Lifts(), Numbers())

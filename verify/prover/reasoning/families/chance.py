@@ -1,0 +1,179 @@
+"""Means, variances and probabilities."""
+
+from collections.abc import Iterator
+
+from verify.formula.operations import MEANS, is_random, type_of
+from verify.formula.tree import Node, call, minus, plus, substituted, times
+from verify.prover.kernel.statements import chance, distributions, extrema
+from verify.prover.kernel.statements.chance import Given, mean
+from verify.prover.kernel.statements.definedness import surely
+from verify.prover.kernel.statements.normal import normal
+from verify.prover.kernel.statements.proofs import Proof
+from verify.prover.kernel.statements.trees import ONE, equal, is_binder, is_call, is_number
+from verify.prover.reasoning.family import Family, Proofs
+from verify.prover.reasoning.gathering import Gathering
+from verify.prover.reasoning.instances import bindings
+from verify.prover.reasoning.laws import law
+from verify.prover.reasoning.means import averaging, events, tails, values
+from verify.prover.reasoning.means.averaging import averaged, bodies, givens
+from verify.prover.reasoning.means.integrability import concluded, implied, integrable, is_finite_mean, same
+from verify.prover.reasoning.proving import directly
+from verify.prover.reasoning.scope import DIRECT, SIDE, Fact, Scope
+from verify.prover.reasoning.steps import drawn, separated, solved, under
+from verify.prover.reasoning.terms import Pool, atoms_of, key
+from verify.prover.reasoning.unfolding import unfolded
+
+MOST_AVERAGED = 40
+_NAMED = ("normal", "bernoulli", "rademacher", "uniform", "categorical")
+
+
+def _is_sure(formula: Node) -> bool:
+    return bool(formula.args) and is_call(formula.args[0], "probability") and formula == surely(formula.args[0].args[0])
+
+
+def _is_finite(formula: Node) -> bool:
+    return is_call(formula, "finite") and is_call(formula.args[0], *MEANS)
+
+
+def _of_law(scope: Scope, proof: Proof) -> Proofs:
+    stated = proof.claim
+    yield scope.derive(distributions.supported, stated, using=[proof])
+    yield scope.derive(distributions.proper, stated, using=[proof])
+    if is_call(stated, "normal") and not is_number(stated.args[0]):
+        terms = separated(unfolded(scope, stated.args[2])[0], lambda a: not is_number(a))[0]
+        if len(terms) == 1 and is_call(next(iter(terms)), "identity"):
+            yield scope.derive(distributions.isotropic, stated, *terms.values(), using=[proof])
+
+
+def _happening(scope: Scope, proof: Proof) -> Proofs:
+    yield scope.derive(chance.happens, proof.claim.args[0].args[0], using=[proof])
+
+
+class Chance(Family):
+    def invariants(self, scope: Scope, claim: Node) -> Proofs:
+        yield from drawn(scope, lambda leaf: is_call(leaf, *_NAMED), _of_law)
+        yield from drawn(scope, _is_sure, _happening)
+        yield from drawn(scope, _is_finite, implied)
+
+    def equation(self, scope: Scope, term: Node) -> Proof | None:
+        if is_call(term, "indicator"):
+            value = events.decided(scope, term.args[0], SIDE)
+            return value or (scope.derive(chance.compound, *term.args) if events.is_compound(*term.args) else None)
+        if is_binder(term, "prod") and is_call(term.args[2], "expectation"):
+            exponential = values.exponent(next(iter(separated(term.args[2].args[0])[0]), ONE))
+            return exponential and scope.derive(extrema.logarithmic_product, term)
+        if is_call(term, "Phi"):
+            return law(scope, "Phi(a) == (1 + erf(a/sqrt(2)))/2", *term.args)
+        if not is_call(term, *MEANS):
+            return None
+        scope, (x, *given) = scope.sure, term.args
+        if any(type_of(y).kind == "truth" for y in given):
+            if term.text == "variance" or len(given) > 1:
+                return None
+            x = call("indicator", x) if term.text == "probability" else x
+            return solved(scope, term, scope.derive(chance.given_event, x, *given))
+        if term.text == "probability":
+            proof = None if given else scope.derive(chance.certain, x)
+            spelt = key(term)
+            return proof or (scope.combine(equal(term, spelt)) if unfolded(scope, spelt)[1] else None)
+        if term.text == "expectation" and key(term) == term and is_random(x):
+            return values.worked_out(scope, x, tuple(given))
+        return None
+
+    def truth(self, scope: Scope, claim: Node, effort: int) -> Proof | None:
+        if is_finite_mean(claim):
+            return integrable(scope, claim.args[0].args[0])
+        return None
+
+    def finite(self, scope: Scope, x: Node) -> Proof | None:
+        if proof := values.finite_by_law(scope, x):
+            return proof
+        y = values.exponent(x)
+        return y and tails.generating(scope, y) and same(scope, x, call("exp", y))
+
+    def signs(self, scope: Scope, term: Node) -> Proofs:
+        if is_call(term, "indicator"):
+            yield from events.unit_interval(scope, term)
+        elif is_call(term, *MEANS):
+            yield from averaging.sign(scope.sure, term)
+
+    def facts(self, scope: Scope, pool: Pool) -> Proofs:
+        if not pool.calls(*MEANS):
+            return
+        scope = scope.sure
+        for given in _conditionings(scope, pool):
+            for outer in [g for g in givens(pool) if set(g) < set(given)]:
+                inner = [t.args[0] for t in pool.calls("expectation") if t.args[1:] == given]
+                for x in dict.fromkeys([*bodies(pool, outer), *inner]):
+                    if not values.is_known(x, given):
+                        yield scope.remembered(("tower", x, given, outer), lambda: concluded(scope, chance.tower, x, given, outer))  # noqa: B023
+        for event in _events(pool):
+            yield scope.remembered(("union", event), lambda: averaged(scope, events.union(scope, event)))  # noqa: B023
+
+    def further(self, scope: Scope, pool: Pool, facts: list[Fact]) -> Proofs:
+        if not pool.calls(*MEANS) or scope.sure is not scope or "averaging" in scope.inquiry.busy:
+            return []
+        with scope.inquiry.during("averaging"):
+            return [proof for given in givens(pool) for proof in _means(scope, pool, facts, given)]
+
+    def tactics(self, scope: Scope, claim: Node, effort: int) -> Proofs:
+        after = unfolded(scope, claim)[0]
+        if any(is_call(t, "indicator") for t in events.exposed(claim)):
+            yield events.by_events(scope, claim, effort)
+        if not any(is_call(t, *MEANS) for t in claim.walk()) and not any(is_call(t, *MEANS) for t in after.walk()):
+            return
+        sure, pool = scope.sure, Pool(claim, after)
+        for form in dict.fromkeys([claim, after]):
+            for given in givens(pool) or [()]:
+                if helper := averaging.pointwise(sure, form, given, effort):
+                    yield scope.restate(helper, claim) or directly(scope, claim, DIRECT, [helper])
+        if effort > DIRECT:
+            return
+        for term in pool.calls("expectation"):
+            for top in atoms_of(normal(term.args[0])):
+                if is_binder(top, *extrema.EXTREMA) and is_random(top):
+                    helpers = list(tails.maximal(sure, claim, top))
+                    yield directly(scope, claim, DIRECT, helpers) if any(helpers) else None
+        wide = Gathering(sure, [claim, after], DIRECT)
+        wide.widen()
+        wide.widen()
+        helpers = [fact.proof for fact in wide.facts if is_random(claim) or not is_random(fact.proof.claim)]
+        yield directly(scope, claim, DIRECT, helpers)
+
+
+def _events(pool: Pool) -> list[Node]:
+    written = [t.args[0] for t in pool.calls("probability", "indicator") if is_random(t.args[0])]
+    return list({key(event): event for event in written}.values())
+
+
+def _conditionings(scope: Scope, pool: Pool) -> list[Given]:
+    """What the means present, and those in the conditions, are given."""
+    found = givens(pool)
+    for known in scope.known:
+        given = [g for g in givens(Pool(known.leaf)) if g] if known.leaf.kind == "relation" else []
+        for binding in (bindings(scope, known, pool) if known.variables else [{}]) if given else ():
+            found += [tuple(key(substituted(y, binding)) for y in g) for g in given]
+    return [given for given in dict.fromkeys(found) if given]
+
+
+def _means(scope: Scope, pool: Pool, facts: list[Fact], given: Given) -> Iterator[Proof | None]:
+    """The means of what holds at each outcome, and the inequalities that are particular to means."""
+    present, happenings = bodies(pool, given), _events(pool)
+    random = [fact for fact in facts if is_random(fact.proof.claim)][:MOST_AVERAGED]
+    pointwise = [fact.proof for fact in random]
+    pointwise += averaging.products(scope, random, present)
+    pointwise += averaging.tangents(scope, pool, given)
+    pointwise += events.cells(scope, happenings)
+    yield from (averaged(scope, proof, given) for proof in pointwise)
+    yield from averaging.lengths(scope, pool, given)
+    yield from averaging.cauchy_schwarz(scope, pool, given)
+    if given:
+        return
+    written = [t.args[0] for t in pool.calls("expectation") if len(t.args) == 1]
+    for event in happenings:
+        yield from tails.markov(scope, event, [*written, *present])
+        yield from tails.chernoff(scope, event)
+    for x in present:
+        if (y := values.exponent(x)) and (bound := tails.generating(scope, y)):
+            yield bound
+            yield law(scope, "log(a) <= b if a <= exp(b) and a > 0", bound.claim.args[0], bound.claim.args[1].args[0], using=[bound])
