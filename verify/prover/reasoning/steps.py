@@ -7,7 +7,7 @@ from flint import fmpq
 
 from verify.formula.operations import is_random
 from verify.formula.tree import Node, conjuncts
-from verify.prover.kernel.statements import logic
+from verify.prover.kernel.statements import extrema, logic
 from verify.prover.kernel.statements.normal import Monomial, normal, parted, rank, tree
 from verify.prover.kernel.statements.proofs import Proof
 from verify.prover.kernel.statements.trees import body_at, equal, every, inside, is_binder
@@ -48,7 +48,9 @@ def under(scope: Scope, proof: Proof | None, draw: Consequences) -> Iterator[Pro
 def drawn(scope: Scope, wanted: Callable[[Node], bool], draw: Consequences) -> Iterator[Proof | None]:
     """What follows from the known formulas that are wanted."""
     for source in dict.fromkeys(known.source for known in list(scope.known) if wanted(known.leaf)):
-        yield from under(scope, source, lambda inner, proof: draw(inner, proof) if wanted(proof.claim) else ())
+        yield from under(
+            scope, source, lambda inner, proof: draw(inner, proof) if wanted(proof.claim) else ()
+        )
 
 
 def instances(scope: Scope, wanted: Callable[[Known], bool], pool: Pool) -> list[Proof]:
@@ -62,7 +64,9 @@ def instances(scope: Scope, wanted: Callable[[Known], bool], pool: Pool) -> list
     return list({proof.claim: proof for proof in found if proof}.values())
 
 
-def either_way(scope: Scope, claim: Node, test: Node, finish: Callable[[Scope, bool], Proof | None]) -> Proof | None:
+def either_way(
+    scope: Scope, claim: Node, test: Node, finish: Callable[[Scope, bool], Proof | None]
+) -> Proof | None:
     """The claim where the test holds, and where it fails."""
     if not (both := scope.derive(logic.excluded_middle, test)):
         return None
@@ -84,7 +88,7 @@ def choosing(
     x = replace(x, declared=replace(x.declared, random=is_random(source.claim)))
     inner = scope.assuming(every(inside(x, source.claim.args[1]), body_at(source.claim, x)), x)
     found = finish(inner, x)
-    return found and scope.derive(logic.obtained, claim, source.claim, x, using=[source, found])
+    return found and scope.derive(extrema.obtained, claim, source.claim, x, using=[source, found])
 
 
 def after(formula: Node, equations: Sequence[Proof]) -> Node:

@@ -26,4 +26,15 @@ from verify.prover.kernel.statements import (
 )
 
 # Importing one registers its rules.
-FAMILIES = (logic, combining, sums, vectors, functions, extrema, chance, independence, distributions, matrices)
+FAMILIES = (
+    logic,
+    combining,
+    sums,
+    vectors,
+    functions,
+    extrema,
+    chance,
+    independence,
+    distributions,
+    matrices,
+)

@@ -62,7 +62,9 @@ def happens(formula: Node) -> Inference:
 
 @rule("an indicator")
 def indicated(event: Node, holds: bool) -> Inference:
-    return Inference(equal(call("indicator", event), ONE if holds else ZERO), [event if holds else negation(event)])
+    return Inference(
+        equal(call("indicator", event), ONE if holds else ZERO), [event if holds else negation(event)]
+    )
 
 
 @rule("an indicator")
@@ -129,7 +131,9 @@ def bounded_between(x: Node, low: Node | None, high: Node) -> Inference:
 
 @rule("domination")
 def dominated(x: Node, low: Node | None, high: Node) -> Inference:
-    return Inference(integrable(x), [_between(x, low, high), *[integrable(end) for end in (low, high) if end]])
+    return Inference(
+        integrable(x), [_between(x, low, high), *[integrable(end) for end in (low, high) if end]]
+    )
 
 
 def factors(x: Node) -> list[Node]:
@@ -165,7 +169,9 @@ def bounded_parts(x: Node) -> Inference:
     elif is_call(x, "exp", "sqrt"):
         premises = [bounded(x.args[0])]
     else:
-        premises = list(map(bounded, factors(x) if x.kind == "product" or is_call(x, *_BILINEAR) else _summands(x)))
+        premises = list(
+            map(bounded, factors(x) if x.kind == "product" or is_call(x, *_BILINEAR) else _summands(x))
+        )
     return Inference(bounded(x), premises)
 
 

@@ -1,9 +1,12 @@
 """Maxima, minima, suprema and infima; finite sets; and sums and products over them."""
 
+from dataclasses import replace
+
+from verify.formula.operations import is_random
 from verify.formula.tree import Node, call, relation, times
 from verify.prover.kernel.goals import require
 from verify.prover.kernel.statements.logic import admitted
-from verify.prover.kernel.statements.proofs import Inference, rule
+from verify.prover.kernel.statements.proofs import Inference, Premise, rule
 from verify.prover.kernel.statements.sums import exists, finitely
 from verify.prover.kernel.statements.trees import (
     ONE,
@@ -11,7 +14,9 @@ from verify.prover.kernel.statements.trees import (
     at_most,
     body_at,
     equal,
+    every,
     implies,
+    inside,
     is_binder,
     is_call,
     rebound,
@@ -60,6 +65,15 @@ def attained(node: Node) -> Inference:
     return Inference(rebound(node, "exists", equal(node, node.args[2])), [equal(node, node), *premises])
 
 
+@rule("a choice")
+def obtained(claim: Node, source: Node, x: Node) -> Inference:
+    """What is chosen depends on the outcome if the source does."""
+    require(is_binder(source, "exists") and x.text not in source.free)
+    require(x.declared == replace(source.args[0].declared, random=is_random(source)))
+    known = every(inside(x, source.args[1]), body_at(source, x))
+    return Inference(claim, [source, Premise(claim, known, x)], whole=True)
+
+
 @rule("a finite set")
 def finite_extremum(node: Node, example: Node | None = None) -> Inference:
     require(is_binder(node, *EXTREMA))
@@ -105,7 +119,9 @@ def single_term(node: Node, x: Node) -> Inference:
 @rule("the exponential of a sum")
 def exponential_sum(node: Node) -> Inference:
     require(is_binder(node, "sum"))
-    return Inference(equal(call("exp", node), rebound(node, "prod", call("exp", node.args[2]))), finitely(node))
+    return Inference(
+        equal(call("exp", node), rebound(node, "prod", call("exp", node.args[2]))), finitely(node)
+    )
 
 
 @rule("the logarithm of a product")

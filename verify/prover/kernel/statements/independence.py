@@ -44,7 +44,11 @@ def member(term: Node, members: Sequence[Node]) -> Source | None:
             depth, body = depth + 1, body.args[2]
         indices, ranges = term.args[len(term.args) - depth :], []
         for index in indices:
-            if is_random(index) or is_random(pattern.args[1]) or not fits(type_of(index), pattern.args[0].declared):
+            if (
+                is_random(index)
+                or is_random(pattern.args[1])
+                or not fits(type_of(index), pattern.args[0].declared)
+            ):
                 break
             ranges.append(inside(index, pattern.args[1]))
             pattern = body_at(pattern, index)
@@ -114,7 +118,9 @@ def grouped_terms(law: Node, node: Node) -> Inference:
     j = replace(bound, text=fresh(bound.text, law.free | node.free | {i.text}))
     own = every(*_apart(law, body_at(node, i), ()))
     pairs = implies(relation(i, "!=", j), every(*_apart(law, body_at(node, i), (body_at(node, j),))))
-    return Inference(all_independent(node), [law, _for_all([(i, over)], own), _for_all([(i, over), (j, over)], pairs)])
+    return Inference(
+        all_independent(node), [law, _for_all([(i, over)], own), _for_all([(i, over), (j, over)], pairs)]
+    )
 
 
 def valued(x: Node, value: Node) -> Node:
@@ -140,7 +146,9 @@ def factorised_product(node: Node) -> Inference:
 
 @rule("independence")
 def uninformed(law: Node, x: Node, given: Given) -> Inference:
-    return Inference(equal(mean(x, given), mean(x)), [law, *_apart(law, x, given), integrable(x)], almost=True)
+    return Inference(
+        equal(mean(x, given), mean(x)), [law, *_apart(law, x, given), integrable(x)], almost=True
+    )
 
 
 @rule("taking out what is known")
@@ -154,12 +162,16 @@ def taken_out(known: Node, x: Node, given: Given) -> Inference:
 def alike(law: Node, x: Node, y: Node) -> Inference:
     found = [source for term in (x, y) if (source := member(term, law.args))]
     require(is_call(law, "identical") and len(found) == 2)
-    return Inference(call("identical", x, y), [law, *[formula for source in found for formula in source.ranges]])
+    return Inference(
+        call("identical", x, y), [law, *[formula for source in found for formula in source.ranges]]
+    )
 
 
 def at(z: Node, body: Node, x: Node) -> Node:
     """A function of z that is not random, at the random x."""
-    require(z.kind == "variable" and not is_random(z) and not is_random(body) and fits(type_of(x), z.declared))
+    require(
+        z.kind == "variable" and not is_random(z) and not is_random(body) and fits(type_of(x), z.declared)
+    )
     return put(body, z, x)
 
 

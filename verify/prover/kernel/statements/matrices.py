@@ -106,7 +106,9 @@ def _inner(u: Node, v: Node) -> Polynomial:
 
 
 def _least(pairs: list[tuple[Word, Word]]) -> Polynomial:
-    return atom(min((call("inner", *sorted((matmul(*u), matmul(*v)), key=order)) for u, v in pairs), key=order))
+    return atom(
+        min((call("inner", *sorted((matmul(*u), matmul(*v)), key=order)) for u, v in pairs), key=order)
+    )
 
 
 MULTILINEAR.update(matmul=_product, transpose=_transpose, trace=_trace, inner=_inner)
@@ -125,7 +127,9 @@ def linear_map(z: Node, body: Node, node: Node) -> Inference:
     require(z.kind == "variable" and z.declared == type_of(node) and _is_linear(z, body))
     if is_binder(node, "sum"):
         require(node.args[0].text not in body.free)
-        return Inference(equal(put(body, z, node), rebound(node, "sum", put(body, z, node.args[2]))), finitely(node))
+        return Inference(
+            equal(put(body, z, node), rebound(node, "sum", put(body, z, node.args[2]))), finitely(node)
+        )
     require(node == mean(node.args[0]) and not is_random(body))
     return Inference(equal(put(body, z, node), mean(put(body, z, node.args[0]))))
 
@@ -148,10 +152,14 @@ def _spelt(formula: Node) -> Node:
         return equal(call("transpose", *formula.args), *formula.args)
     a, sign, b = sides(formula)
     require(sign in LOEWNER)
-    v = variable(fresh("v", formula.free | type_of(a).shape[0].free), type_of(call("ones", type_of(a).shape[0])))
+    v = variable(
+        fresh("v", formula.free | type_of(a).shape[0].free), type_of(call("ones", type_of(a).shape[0]))
+    )
     forms = relation(form(a, v), ("<", "<=", ">", ">=")[LOEWNER.index(sign)], form(b, v))
     forms = implies(relation(squared(v), ">", ZERO), forms) if sign in "≺≻" else forms
-    return every(call("symmetric", a), call("symmetric", b), binder("forall", v, whole_space(v.declared), forms))
+    return every(
+        call("symmetric", a), call("symmetric", b), binder("forall", v, whole_space(v.declared), forms)
+    )
 
 
 @rule("the definition")
@@ -173,7 +181,9 @@ def weakened(formula: Node) -> Inference:
 def definite(a: Node) -> Inference:
     inverse = call("inverse", a)
     signs = [relation(call(name, a), ">", ZERO) for name in ("det", "eigmin")]
-    return Inference(every(has_value(inverse), semidefinite(inverse, "≻"), *signs), [semidefinite(a, "≻")], True)
+    return Inference(
+        every(has_value(inverse), semidefinite(inverse, "≻"), *signs), [semidefinite(a, "≻")], True
+    )
 
 
 @rule("the inverse")
@@ -218,7 +228,9 @@ def attaining(node: Node) -> Inference:
     a = node.args[0]
     v = variable(fresh("v", a.free | type_of(a).shape[1].free), type_of(call("ones", type_of(a).shape[1])))
     value = length(matmul(a, v)) if node.text == "spectral" else form(a, v)
-    return Inference(binder("exists", v, whole_space(v.declared), every(equal(length(v), ONE), equal(node, value))))
+    return Inference(
+        binder("exists", v, whole_space(v.declared), every(equal(length(v), ONE), equal(node, value)))
+    )
 
 
 @rule("the norm of a matrix")

@@ -221,7 +221,9 @@ def _averaged(
     for a, _ in varying:
         if is_call(a, "matmul") and not varies(a.args[0]):
             moved = _averaged(varying - {(a, 1)} | {(a.args[1], 1)}, varies, around)
-            return multiplied({fixed: fmpq(1)}, normal(call("matmul", a.args[0], tree(moved))) if moved else {})
+            return multiplied(
+                {fixed: fmpq(1)}, normal(call("matmul", a.args[0], tree(moved))) if moved else {}
+            )
     halves = [(a, e) for a, e in varying if is_call(a, "inner") and not all(map(varies, a.args))]
     if len(halves) == 1 and halves[0][1] == 1 and all(is_number(a) for a, _ in varying):
         u, v = sorted(halves[0][0].args, key=varies)
@@ -247,7 +249,9 @@ def _mean(m: Monomial, given: tuple[Node, ...]) -> Polynomial:
             if is_linear_sum(total) and e.denominator == 1 and e > 0 and not is_random(total.args[1]):
                 index = replace(total.args[0], text=fresh("#", body.free.union(*[g.free for g in given])))
                 term = substituted(total.args[2], {total.args[0].text: index})
-                term = times(tree(merged(n, frozenset([(a, -1)]))), call("inner", term, *other) if other else term)
+                term = times(
+                    tree(merged(n, frozenset([(a, -1)]))), call("inner", term, *other) if other else term
+                )
                 return normal(binder("sum", index, total.args[1], call("expectation", term, *given)))
         return atom(call("expectation", body, *given))
 

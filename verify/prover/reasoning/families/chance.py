@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from verify.formula.operations import MEANS, is_random, type_of
-from verify.formula.tree import Node, call, minus, plus, substituted, times
+from verify.formula.tree import Node, call, substituted
 from verify.prover.kernel.statements import chance, distributions, extrema
-from verify.prover.kernel.statements.chance import Given, mean
+from verify.prover.kernel.statements.chance import Given
 from verify.prover.kernel.statements.definedness import surely
 from verify.prover.kernel.statements.normal import normal
 from verify.prover.kernel.statements.proofs import Proof
@@ -19,7 +19,7 @@ from verify.prover.reasoning.means.averaging import averaged, bodies, givens
 from verify.prover.reasoning.means.integrability import concluded, implied, integrable, is_finite_mean, same
 from verify.prover.reasoning.proving import directly
 from verify.prover.reasoning.scope import DIRECT, SIDE, Fact, Scope
-from verify.prover.reasoning.steps import drawn, separated, solved, under
+from verify.prover.reasoning.steps import drawn, separated, solved
 from verify.prover.reasoning.terms import Pool, atoms_of, key
 from verify.prover.reasoning.unfolding import unfolded
 
@@ -28,7 +28,11 @@ _NAMED = ("normal", "bernoulli", "rademacher", "uniform", "categorical")
 
 
 def _is_sure(formula: Node) -> bool:
-    return bool(formula.args) and is_call(formula.args[0], "probability") and formula == surely(formula.args[0].args[0])
+    return (
+        bool(formula.args)
+        and is_call(formula.args[0], "probability")
+        and formula == surely(formula.args[0].args[0])
+    )
 
 
 def _is_finite(formula: Node) -> bool:
@@ -58,7 +62,9 @@ class Chance(Family):
     def equation(self, scope: Scope, term: Node) -> Proof | None:
         if is_call(term, "indicator"):
             value = events.decided(scope, term.args[0], SIDE)
-            return value or (scope.derive(chance.compound, *term.args) if events.is_compound(*term.args) else None)
+            return value or (
+                scope.derive(chance.compound, *term.args) if events.is_compound(*term.args) else None
+            )
         if is_binder(term, "prod") and is_call(term.args[2], "expectation"):
             exponential = values.exponent(next(iter(separated(term.args[2].args[0])[0]), ONE))
             return exponential and scope.derive(extrema.logarithmic_product, term)
@@ -106,7 +112,10 @@ class Chance(Family):
                 inner = [t.args[0] for t in pool.calls("expectation") if t.args[1:] == given]
                 for x in dict.fromkeys([*bodies(pool, outer), *inner]):
                     if not values.is_known(x, given):
-                        yield scope.remembered(("tower", x, given, outer), lambda: concluded(scope, chance.tower, x, given, outer))  # noqa: B023
+                        yield scope.remembered(
+                            ("tower", x, given, outer),
+                            lambda: concluded(scope, chance.tower, x, given, outer),
+                        )
         for event in _events(pool):
             yield scope.remembered(("union", event), lambda: averaged(scope, events.union(scope, event)))  # noqa: B023
 
@@ -120,7 +129,9 @@ class Chance(Family):
         after = unfolded(scope, claim)[0]
         if any(is_call(t, "indicator") for t in events.exposed(claim)):
             yield events.by_events(scope, claim, effort)
-        if not any(is_call(t, *MEANS) for t in claim.walk()) and not any(is_call(t, *MEANS) for t in after.walk()):
+        if not any(is_call(t, *MEANS) for t in claim.walk()) and not any(
+            is_call(t, *MEANS) for t in after.walk()
+        ):
             return
         sure, pool = scope.sure, Pool(claim, after)
         for form in dict.fromkeys([claim, after]):
@@ -176,4 +187,10 @@ def _means(scope: Scope, pool: Pool, facts: list[Fact], given: Given) -> Iterato
     for x in present:
         if (y := values.exponent(x)) and (bound := tails.generating(scope, y)):
             yield bound
-            yield law(scope, "log(a) <= b if a <= exp(b) and a > 0", bound.claim.args[0], bound.claim.args[1].args[0], using=[bound])
+            yield law(
+                scope,
+                "log(a) <= b if a <= exp(b) and a > 0",
+                bound.claim.args[0],
+                bound.claim.args[1].args[0],
+                using=[bound],
+            )

@@ -27,12 +27,11 @@ from verify.prover.kernel.statements.trees import (
 )
 from verify.prover.kernel.statements.types import fits
 from verify.prover.reasoning.family import Family, Proofs
-from verify.prover.reasoning.instances import bindings
 from verify.prover.reasoning.laws import positive
 from verify.prover.reasoning.means.events import exposed
 from verify.prover.reasoning.proving import by_cases, directly, first, split
-from verify.prover.reasoning.scope import DIRECT, EVIDENT, SIDE, Fact, Known, Scope, sign_of
-from verify.prover.reasoning.steps import choosing, drawn, instances, separated, solved
+from verify.prover.reasoning.scope import DIRECT, EVIDENT, SIDE, Fact, Scope, sign_of
+from verify.prover.reasoning.steps import choosing, drawn, separated
 from verify.prover.reasoning.terms import Pool, atoms_of, distinct, is_value, key, matched, subterms
 from verify.prover.reasoning.unfolding import carried, unfolded
 
@@ -53,7 +52,9 @@ def _of_subset(scope: Scope, proof: Proof) -> Proofs:
     small, large = proof.claim.args
     yield scope.derive(extrema.finite_subset, small, large, using=[proof])
     if is_call(large, "cube", "simplex", "listed", "range") or large.kind == "interval":
-        every = Node("binder", "forall", (Node("variable", "x", declared=type_of(small).parts[0]), small, ONE))
+        every = Node(
+            "binder", "forall", (Node("variable", "x", declared=type_of(small).parts[0]), small, ONE)
+        )
         inner, x, _ = scope.within(every)
         yield scope.generalise(x, small, inner.derive(logic.included, x, small, large))
 
@@ -66,17 +67,28 @@ def _two_valued(leaf: Node) -> bool:
 def _of_two_values(scope: Scope, proof: Proof) -> Proofs:
     """A number with two values lies between them, and is a root of a quadratic."""
     if proof.claim.kind == "call":
-        proof = Proof(logic.pieces(proof.claim)[0], logic.extracted, (proof.claim, logic.pieces(proof.claim)[0]), (proof,))  # type: ignore[index]
+        proof = Proof(
+            logic.pieces(proof.claim)[0],
+            logic.extracted,
+            (proof.claim, logic.pieces(proof.claim)[0]),
+            (proof,),
+        )  # type: ignore[index]
     x, (a, b) = proof.claim.args[0].args[0], (case.args[1] for case in proof.claim.args)
     a, b = (a, b) if scope.prove(at_most(a, b), EVIDENT) else (b, a)
-    for claim in (at_most(a, x), at_most(x, b), equal(raised(x, TWO), key(minus(times(plus(a, b), x), times(a, b))))):
+    for claim in (
+        at_most(a, x),
+        at_most(x, b),
+        equal(raised(x, TWO), key(minus(times(plus(a, b), x), times(a, b)))),
+    ):
         yield by_cases(scope, claim, proof, DIRECT)
 
 
 class Extrema(Family):
     def invariants(self, scope: Scope, claim: Node) -> Proofs:
         yield from drawn(scope, lambda leaf: is_call(leaf, "subset"), _of_subset)
-        listing = lambda leaf: _two_valued(leaf) or (is_call(leaf, "member") and _two_valued((logic.pieces(leaf) or [leaf])[0]))  # noqa: E731
+        listing = lambda leaf: (
+            _two_valued(leaf) or (is_call(leaf, "member") and _two_valued((logic.pieces(leaf) or [leaf])[0]))
+        )
         yield from drawn(scope, listing, _of_two_values)
         for node in distinct(filter(_is_extremum, subterms(unfolded(scope, claim)[0]))):
             yield _bounding(scope, node)
@@ -105,7 +117,9 @@ class Extrema(Family):
             inner, _, body = scope.within(term)
             for strict in (True, False) if positive(inner, body, False) else ():
                 claim = relation(term, ">" if strict else ">=", ZERO)
-                yield _attained(scope, claim, term, SIDE) or (None if strict else _by_terms(scope, claim, term, SIDE))
+                yield _attained(scope, claim, term, SIDE) or (
+                    None if strict else _by_terms(scope, claim, term, SIDE)
+                )
 
     def facts(self, scope: Scope, pool: Pool) -> Proofs:
         for node in pool.binders(*EXTREMA):
@@ -123,7 +137,12 @@ class Extrema(Family):
         for formula in recent:
             if is_binder(formula, "exists") and (name := f"choice {hash(formula)}") not in scope.inquiry.busy:
                 with scope.inquiry.during(name):
-                    proof = choosing(scope, claim, scope.prove(formula, EVIDENT), lambda inner, x: _at(inner, claim, x, effort))
+                    proof = choosing(
+                        scope,
+                        claim,
+                        scope.prove(formula, EVIDENT),
+                        lambda inner, x: _at(inner, claim, x, effort),
+                    )
                 yield proof
         chosen = {key(f.args[0]) for f in recent if f.signs == ("==",)}
         for node in distinct(t for f in (after, *recent) for t in exposed(f) if _is_extremum(t)):
@@ -131,7 +150,9 @@ class Extrema(Family):
                 yield _attained(scope, claim, node, effort)
         for node in filter(_is_extremum, exposed(after)):
             for v in _directions(node):
-                if not scope.prove(test := relation(length(v), ">", ZERO)) and not scope.prove(at_most(length(v), ZERO)):
+                if not scope.prove(test := relation(length(v), ">", ZERO)) and not scope.prove(
+                    at_most(length(v), ZERO)
+                ):
                     yield split(scope, claim, test, effort)
 
 
@@ -140,7 +161,9 @@ def _at(scope: Scope, claim: Node, x: Node, effort: int) -> Proof | None:
     pool = Pool(unfolded(scope, claim)[0])
     helpers = [scope.derive(extrema.bounds_term, node, x) for node in pool.binders(*EXTREMA)]
     helpers += [scope.derive(sums.one_term, node, x) for node in pool.binders("sum")] if effort > SIDE else []
-    return directly(scope, claim, min(effort, DIRECT), helpers) or (scope.prove(claim, effort) if effort > DIRECT else None)
+    return directly(scope, claim, min(effort, DIRECT), helpers) or (
+        scope.prove(claim, effort) if effort > DIRECT else None
+    )
 
 
 def _attained(scope: Scope, claim: Node, node: Node, effort: int) -> Proof | None:
@@ -165,19 +188,35 @@ def _by_terms(scope: Scope, claim: Node, node: Node, effort: int) -> Proof | Non
         return None
     inner, x, body = scope.within(node)
     node = Node("binder", node.text, (x, node.args[1], body))
-    each = scope.generalise(x, node.args[1], _at(inner, relation(bound, extrema.above(node), times(weight, body)), x, effort))
+    each = scope.generalise(
+        x, node.args[1], _at(inner, relation(bound, extrema.above(node), times(weight, body)), x, effort)
+    )
     return each and scope.restate(scope.derive(extrema.least_bound, node, bound, weight, using=[each]), claim)
 
 
 def _points(scope: Scope, node: Node, pool: Pool) -> list[Node]:
     """The terms present at which a part of the body appears, and the named members of the set."""
     z, over, body = node.args
-    parts = [p for p in subterms(body) if z.text in p.free and (p.kind in ("indexed", "apply") or is_call(p, "entry", "inner"))]
-    found = (matched(p, t, {z.text: z}, {}) for p in parts for t in pool if (t.kind, t.text) == (p.kind, p.text))
+    parts = [
+        p
+        for p in subterms(body)
+        if z.text in p.free and (p.kind in ("indexed", "apply") or is_call(p, "entry", "inner"))
+    ]
+    found = (
+        matched(p, t, {z.text: z}, {}) for p in parts for t in pool if (t.kind, t.text) == (p.kind, p.text)
+    )
     points = [binding[z.text] for binding in found if binding]
     if not z.declared.whole:
-        named = [t for t in pool if t.kind in ("variable", "indexed") and is_value(t) and fits(type_of(t), z.declared)]
-        points += [t for t in named if (t.text not in body.free or over.kind == "variable") and scope.prove(call("member", t, over))]
+        named = [
+            t
+            for t in pool
+            if t.kind in ("variable", "indexed") and is_value(t) and fits(type_of(t), z.declared)
+        ]
+        points += [
+            t
+            for t in named
+            if (t.text not in body.free or over.kind == "variable") and scope.prove(call("member", t, over))
+        ]
     return distinct(points)[:MOST_POINTS]
 
 
@@ -185,8 +224,17 @@ def _directions(node: Node) -> list[Node]:
     """For a body that is linear in a vector, the direction in which it is best."""
     z, _, body = node.args
     terms, _ = separated(body, lambda a: z.text in a.free)
-    slopes = [times(c, x.args[x.args[0] == z]) for x, c in terms.items() if is_call(x, "inner") and x.args.count(z) == 1]
-    if not slopes or len(slopes) < len(terms) or z.text in plus(*slopes).free or not is_binder(node.args[1], "such"):
+    slopes = [
+        times(c, x.args[x.args[0] == z])
+        for x, c in terms.items()
+        if is_call(x, "inner") and x.args.count(z) == 1
+    ]
+    if (
+        not slopes
+        or len(slopes) < len(terms)
+        or z.text in plus(*slopes).free
+        or not is_binder(node.args[1], "such")
+    ):
         return []
     return [key(plus(*slopes) if node.text in ("max", "sup") else negated(plus(*slopes)))]
 
@@ -202,10 +250,16 @@ def _guesses(scope: Scope, node: Node) -> list[Node]:
     if is_number(z):
         points += _stationary(z, terms)
     elif square := terms.get(call("inner", z, z)):
-        slopes = [times(c, x.args[x.args[0] == z]) for x, c in terms.items() if is_call(x, "inner") and x.args.count(z) == 1]
+        slopes = [
+            times(c, x.args[x.args[0] == z])
+            for x, c in terms.items()
+            if is_call(x, "inner") and x.args.count(z) == 1
+        ]
         points += [key(divided(plus(*slopes), times(number(-2), square)))] if slopes else []
     for v in _directions(node):
-        radii = [t.args[1] for t in over.args[2].walk() if t.signs == ("<=",) and t.args[0] == length(over.args[0])]
+        radii = [
+            t.args[1] for t in over.args[2].walk() if t.signs == ("<=",) and t.args[0] == length(over.args[0])
+        ]
         points += [times(divided(radius, length(v)), v) for radius in radii]
     return [x for x in (*points, zero_like(z)) if z.text not in x.free]
 
@@ -216,9 +270,14 @@ def _stationary(z: Node, terms: dict[Node, Node]) -> Iterator[Node]:
         return
     powers = [dict(next(iter(normal(x)))) for x in terms]
     if all(list(power) == [z] for power in powers):
-        (p, a), (q, b) = sorted(zip((Fraction(power[z]) for power in powers), terms.values(), strict=True), key=lambda pair: -pair[0])
+        (p, a), (q, b) = sorted(
+            zip((Fraction(power[z]) for power in powers), terms.values(), strict=True),
+            key=lambda pair: -pair[0],
+        )
         ratio = key(divided(times(number(-q), b), times(number(p), a)))
-        yield ratio if p - q == 1 else call("sqrt", ratio) if p - q == 2 else raised(ratio, number(1 / (p - q)))
+        yield (
+            ratio if p - q == 1 else call("sqrt", ratio) if p - q == 2 else raised(ratio, number(1 / (p - q)))
+        )
     elif z in terms:
         if b := terms.get(call("exp", z)):
             yield call("log", key(negated(divided(terms[z], b))))
@@ -238,8 +297,17 @@ def _diagonal(scope: Scope, term: Node) -> Iterator[Proof | None]:
     for x in distinct(spot for spot in spots if t.text not in spot.free):
         yield scope.derive(extrema.single_term, term, x)
     for mean in subterms(body):
-        members = [p for p in mean.walk() if p.kind == "indexed" or is_call(p, "entry")] if is_call(mean, "expectation") else []
-        others = [q.args[-1] for p in members for q in members if p.args[-1] == t and p.text == q.text and p.args[:-1] == q.args[:-1]]
+        members = (
+            [p for p in mean.walk() if p.kind == "indexed" or is_call(p, "entry")]
+            if is_call(mean, "expectation")
+            else []
+        )
+        others = [
+            q.args[-1]
+            for p in members
+            for q in members
+            if p.args[-1] == t and p.text == q.text and p.args[:-1] == q.args[:-1]
+        ]
         for x in distinct(x for x in others if t.text not in x.free):
             inner, s, _ = scope.within(term)
             apart = inner.assuming(relation(s, "!=", x))

@@ -11,13 +11,12 @@ from verify.prover.kernel.statements.chance import Given, mean
 from verify.prover.kernel.statements.normal import is_linear_sum, multiplied, normal, rational, tree
 from verify.prover.kernel.statements.proofs import Proof
 from verify.prover.kernel.statements.trees import ONE, ZERO, at_most, dot, is_call, is_number, length, squared
-from verify.prover.reasoning.families.numbers import as_call
 from verify.prover.reasoning.laws import law, positive
 from verify.prover.reasoning.means.events import by_events
 from verify.prover.reasoning.means.integrability import concluded, halves, integrable
 from verify.prover.reasoning.scope import Fact, Scope
 from verify.prover.reasoning.steps import separated
-from verify.prover.reasoning.terms import Pool, atoms_of, key
+from verify.prover.reasoning.terms import Pool, as_call, atoms_of, key
 
 MOST_PRODUCTS = 8
 _TANGENTS = {
@@ -60,7 +59,8 @@ def averaged(scope: Scope, proof: Proof | None, given: Given = ()) -> Proof | No
     if proof is None or not is_random(proof.claim):
         return None
     found: Proof | None = scope.remembered(
-        ("averaged", proof.claim, given), lambda: concluded(scope, chance.averaged, proof.claim, given, using=[proof])
+        ("averaged", proof.claim, given),
+        lambda: concluded(scope, chance.averaged, proof.claim, given, using=[proof]),
     )
     return found
 
@@ -75,7 +75,9 @@ def pointwise(scope: Scope, claim: Node, given: Given, effort: int) -> Proof | N
 
 def products(scope: Scope, facts: list[Fact], present: list[Node]) -> Iterator[Proof | None]:
     """Of two facts, where that brings in the mean of a product."""
-    short = [f for f in facts if len(f.gap) <= 3 and f.sign != "==" and is_random(f.proof.claim)][:MOST_PRODUCTS]
+    short = [f for f in facts if len(f.gap) <= 3 and f.sign != "==" and is_random(f.proof.claim)][
+        :MOST_PRODUCTS
+    ]
     for one, other in itertools.combinations(short, 2):
         gap = tree(multiplied(one.gap, other.gap))
         terms = separated(gap)[0]
@@ -105,7 +107,13 @@ def tangents(scope: Scope, pool: Pool, given: Given) -> Iterator[Proof | None]:
 
 def _power_tangent(r: object) -> str:
     value = float(r)  # type: ignore[arg-type]
-    conditions = " if a > 0 and b > 0" if value < 0 else " if a >= 0 and b > 0" if value < 1 else " if a >= 0 and b >= 0"
+    conditions = (
+        " if a > 0 and b > 0"
+        if value < 0
+        else " if a >= 0 and b > 0"
+        if value < 1
+        else " if a >= 0 and b >= 0"
+    )
     line = f"b^({r}) + ({r})*b^({r} - 1)*(a - b)"
     return f"a^({r}) {'<=' if 0 < value < 1 else '>='} {line}" + conditions * (value < 0 or value % 2 != 0)
 
@@ -117,7 +125,9 @@ def lengths(scope: Scope, pool: Pool, given: Given) -> Iterator[Proof | None]:
         if is_random(x) and integrable(scope, x):
             m, size = mean(x, given), mean(length(x), given)
             step = averaged(scope, scope.once(vectors.cauchy_schwarz, m, x), given)
-            step = scope.restate(step, at_most(Node("power", args=(length(m), Node("number", "2"))), times(length(m), size)))
+            step = scope.restate(
+                step, at_most(Node("power", args=(length(m), Node("number", "2"))), times(length(m), size))
+            )
             yield step and law(scope, "a <= b if a^2 <= a*b and b >= 0", length(m), size, using=[step])
 
 
@@ -131,14 +141,20 @@ def cauchy_schwarz(scope: Scope, pool: Pool, given: Given) -> Iterator[Proof | N
         squares = [mean(squared(w), given) for w in (u, v)]
         if not (is_random(u) and key(u) != key(v)):
             continue
-        if not (is_call(u, "abs", "norm", "sqrt") or all(present.issuperset(atoms_of(normal(s))) for s in squares) or roots):
+        if not (
+            is_call(u, "abs", "norm", "sqrt")
+            or all(present.issuperset(atoms_of(normal(s))) for s in squares)
+            or roots
+        ):
             continue
         if not (bound := concluded(scope, chance.cauchy_schwarz_for_means, u, v, given)):
             continue
         yield bound
         for x in (mean(dot(u, v), given), negated(mean(dot(u, v), given))) if roots else ():
             stated = scope.restate(bound, at_most(squared(x), times(*squares)))
-            yield law(scope, "a <= sqrt(b)*sqrt(c) if a^2 <= b*c and b >= 0 and c >= 0", x, *squares, using=[stated])
+            yield law(
+                scope, "a <= sqrt(b)*sqrt(c) if a^2 <= b*c and b >= 0 and c >= 0", x, *squares, using=[stated]
+            )
 
 
 def sign(scope: Scope, term: Node) -> Iterator[Proof | None]:

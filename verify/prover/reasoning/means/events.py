@@ -28,7 +28,9 @@ def exposed(term: Node) -> list[Node]:
 def decided(scope: Scope, event: Node, effort: int) -> Proof | None:
     """The value of the indicator, if the event is seen to hold or to fail."""
     for level in sorted({EVIDENT, effort}):
-        if proof := first(scope.derive(chance.indicated, event, holds, effort=level) for holds in (True, False)):
+        if proof := first(
+            scope.derive(chance.indicated, event, holds, effort=level) for holds in (True, False)
+        ):
             return proof
     return None
 
@@ -46,13 +48,17 @@ def by_events(scope: Scope, claim: Node, effort: int = DIRECT) -> Proof | None:
     def finish(inner: Scope, value: Proof | None) -> Proof | None:
         if value is None:
             return None
-        return carried(inner, claim, by_events(inner, logic.replaced(claim, *value.claim.args), effort), [value])
+        return carried(
+            inner, claim, by_events(inner, logic.replaced(claim, *value.claim.args), effort), [value]
+        )
 
     if is_compound(event):
         return finish(scope, scope.derive(chance.compound, event))
     if value := decided(scope, event, DIRECT if scope.parent else EVIDENT):
         return finish(scope, value)
-    return either_way(scope, claim, event, lambda inner, holds: finish(inner, inner.derive(chance.indicated, event, holds)))
+    return either_way(
+        scope, claim, event, lambda inner, holds: finish(inner, inner.derive(chance.indicated, event, holds))
+    )
 
 
 def unit_interval(scope: Scope, indicator: Node) -> Iterator[Proof | None]:
@@ -60,19 +66,27 @@ def unit_interval(scope: Scope, indicator: Node) -> Iterator[Proof | None]:
 
         def finish(inner: Scope, holds: bool, claim: Node = claim) -> Proof | None:
             value = inner.derive(chance.indicated, indicator.args[0], holds)
-            return value and carried(inner, claim, inner.prove(logic.replaced(claim, *value.claim.args)), [value])
+            return value and carried(
+                inner, claim, inner.prove(logic.replaced(claim, *value.claim.args)), [value]
+            )
 
         yield either_way(scope, claim, indicator.args[0], finish)
 
 
 def cells(scope: Scope, events: list[Node]) -> Iterator[Proof | None]:
     """Each way for the events to turn out has an indicator of at least 0, and of 0 if it is impossible."""
-    indicators = distinct(call("indicator", event) for event in events if not is_compound(event))[:MOST_EVENTS]
+    indicators = distinct(call("indicator", event) for event in events if not is_compound(event))[
+        :MOST_EVENTS
+    ]
     signs = [list(unit_interval(scope, indicator)) for indicator in indicators]
     for turns in itertools.product((0, 1), repeat=len(indicators)) if len(indicators) > 1 else ():
         cell = times(*[minus(ONE, a) if turn else a for a, turn in zip(indicators, turns, strict=True)])
-        yield scope.combine(at_most(ZERO, cell), (ONE, *[pair[turn] for pair, turn in zip(signs, turns, strict=True)]))
-        literals = [negation(a.args[0]) if turn else a.args[0] for a, turn in zip(indicators, turns, strict=True)]
+        yield scope.combine(
+            at_most(ZERO, cell), (ONE, *[pair[turn] for pair, turn in zip(signs, turns, strict=True)])
+        )
+        literals = [
+            negation(a.args[0]) if turn else a.args[0] for a, turn in zip(indicators, turns, strict=True)
+        ]
         if _clash(scope, [literal for literal in literals if literal.kind == "relation"]):
             yield by_events(scope, at_most(cell, ZERO))
 
@@ -81,7 +95,8 @@ def _clash(scope: Scope, literals: list[Node]) -> bool:
     for literal in literals[:-1]:
         scope = scope.assuming(literal)
     return len(literals) > 1 and any(
-        scope.prove(negation(literal), DIRECT if literal is literals[-1] else EVIDENT + 1) for literal in literals[1:]
+        scope.prove(negation(literal), DIRECT if literal is literals[-1] else EVIDENT + 1)
+        for literal in literals[1:]
     )
 
 
@@ -95,7 +110,9 @@ def union(scope: Scope, event: Node) -> Proof | None:
         if not (extremum is large or is_binder(small, "min", "inf")) or extremum.args[0].text in event.free:
             return None
         index, over, _ = extremum.args
-        body = Node("relation", "", tuple(extremum.args[2] if a is extremum else a for a in event.args), event.signs)
+        body = Node(
+            "relation", "", tuple(extremum.args[2] if a is extremum else a for a in event.args), event.signs
+        )
     else:
         return None
     total = binder("sum", index, over, call("indicator", body))

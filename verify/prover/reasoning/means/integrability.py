@@ -34,7 +34,11 @@ MOST_FACTORS = 3
 
 
 def is_finite_mean(formula: Node) -> bool:
-    return is_call(formula, "finite") and is_call(formula.args[0], "expectation") and len(formula.args[0].args) == 1
+    return (
+        is_call(formula, "finite")
+        and is_call(formula.args[0], "expectation")
+        and len(formula.args[0].args) == 1
+    )
 
 
 def subject(proof: Proof) -> Node:
@@ -80,7 +84,7 @@ def ends(scope: Scope, x: Node) -> tuple[list[Node], list[Node]]:
 
     def compute() -> tuple[list[Node], list[Node]]:
         lows, highs = [], []
-        own, shift = separated(x)
+        own, _ = separated(x)
         for fact in Gathering(scope, [x], SIDE).facts if own else ():
             terms, rest = separated(combining.gap(fact.proof.claim))
             size = key(call("abs", x))
@@ -175,7 +179,11 @@ def _multiple(scope: Scope, x: Node, after: Node, proof: Proof, loosely: bool) -
     other = unfolded(scope, w)[0]
     ours, theirs = separated(after)[0], separated(other)[0]
     lead = next(iter(ours), None)
-    if lead not in theirs or type_of(w).shape != type_of(x).shape or not (loosely or ours.keys() == theirs.keys()):
+    if (
+        lead not in theirs
+        or type_of(w).shape != type_of(x).shape
+        or not (loosely or ours.keys() == theirs.keys())
+    ):
         return None
     ratio = key(divided(ours[lead], theirs[lead])) if is_number(ours[lead]) else ONE
     rest = key(minus(after, times(ratio, other)))

@@ -32,7 +32,6 @@ from verify.prover.kernel.statements.trees import (
     is_call,
     squared,
 )
-from verify.prover.reasoning.families.numbers import as_call
 from verify.prover.reasoning.instances import bindings
 from verify.prover.reasoning.laws import law, positive
 from verify.prover.reasoning.lifting import summed
@@ -43,7 +42,7 @@ from verify.prover.reasoning.means.values import as_one_sum, gaussian, independe
 from verify.prover.reasoning.proving import directly, first
 from verify.prover.reasoning.scope import DIRECT, SIDE, Known, Scope
 from verify.prover.reasoning.steps import either_way, part, separated
-from verify.prover.reasoning.terms import Pool, distinct, key
+from verify.prover.reasoning.terms import Pool, as_call, distinct, key
 from verify.prover.reasoning.unfolding import unfolded
 
 _POSITIVE = Node("interval", args=(ZERO, INFINITY), signs=("<", "<"))
@@ -70,15 +69,25 @@ def _exponent(proof: Proof) -> Node:
 def _bounds(scope: Scope, y: Node) -> Iterator[Proof | None]:
     terms, rest = separated(y)
     if normal_law := gaussian(scope, y):
-        yield _shifted(scope, y, _kept(scope, scope.derive(distributions.normal_mean, normal_law.claim, "exp", using=[normal_law])))
+        yield _shifted(
+            scope,
+            y,
+            _kept(
+                scope, scope.derive(distributions.normal_mean, normal_law.claim, "exp", using=[normal_law])
+            ),
+        )
     for known in scope.known:
         yield from _assumed(scope, y, known)
     if total := as_one_sum(scope, y):
         yield _shifted(scope, y, _of_sum(scope, total))
-    for x, s in [*terms.items(), *[(key(divided(minus(y, rest), s)), s) for s in terms.values()]][len(terms) * (len(terms) > 1) :][:1]:
+    for x, s in [*terms.items(), *[(key(divided(minus(y, rest), s)), s) for s in terms.values()]][
+        len(terms) * (len(terms) > 1) :
+    ][:1]:
         lows, highs = ends(scope, x)
         if lows and highs:
-            yield _shifted(scope, y, _kept(scope, scope.derive(distributions.hoeffding, x, lows[0], highs[0], s)))
+            yield _shifted(
+                scope, y, _kept(scope, scope.derive(distributions.hoeffding, x, lows[0], highs[0], s))
+            )
         if is_call(x, "abs"):
             yield _shifted(scope, y, _of_size(scope, s, x))
     if len(terms) > 1:
@@ -111,7 +120,11 @@ def _shifted(scope: Scope, y: Node, proof: Proof | None) -> Proof | None:
 
 def _assumed(scope: Scope, y: Node, known: Known) -> Iterator[Proof | None]:
     """From a condition such as E[exp(s X)] <= exp(s^2 / 2) for every s."""
-    if known.leaf.signs != ("<=",) or not is_call(left := known.leaf.args[0], "expectation") or len(left.args) > 1:
+    if (
+        known.leaf.signs != ("<=",)
+        or not is_call(left := known.leaf.args[0], "expectation")
+        or len(left.args) > 1
+    ):
         return
     if not all(is_call(as_call(side), "exp") for side in (left.args[0], known.leaf.args[1])):
         return
@@ -125,7 +138,11 @@ def _assumed(scope: Scope, y: Node, known: Known) -> Iterator[Proof | None]:
         ours, theirs = separated(y)[0], separated(substituted(pattern, binding))[0]
         if ours and ours.keys() == theirs.keys():
             lead = next(iter(ours))
-            yield _shifted(scope, y, scope.instance(known, binding | {reals[0].text: key(divided(ours[lead], theirs[lead]))}))
+            yield _shifted(
+                scope,
+                y,
+                scope.instance(known, binding | {reals[0].text: key(divided(ours[lead], theirs[lead]))}),
+            )
 
 
 def _of_sum(scope: Scope, total: Node) -> Proof | None:
@@ -133,7 +150,13 @@ def _of_sum(scope: Scope, total: Node) -> Proof | None:
     if not (each := generating(inner, key(body))):
         return None
     one = mean(exp(body))
-    logarithm = law(inner, "log(a) <= b if a <= exp(b) and a > 0", one, _exponent(each), using=[inner.restate(each, at_most(one, each.claim.args[1]))])
+    logarithm = law(
+        inner,
+        "log(a) <= b if a <= exp(b) and a > 0",
+        one,
+        _exponent(each),
+        using=[inner.restate(each, at_most(one, each.claim.args[1]))],
+    )
     below = summed(scope, t, total.args[1], logarithm)
     below = below and law(scope, "exp(a) <= exp(b) if a <= b", *below.claim.args, using=[below])
     power = key(exp(total))
@@ -224,20 +247,29 @@ def chernoff(scope: Scope, event: Node) -> Iterator[Proof | None]:
     s = scope.variable(variable("s"), event)
     inner = scope.assuming(inside(s, _POSITIVE), s)
     general = generating(inner, key(times(s, u)))
-    if not (general and (coefficients := _quadratic(inner, _exponent(general), s))) or coefficients[2] == ZERO:
+    if (
+        not (general and (coefficients := _quadratic(inner, _exponent(general), s)))
+        or coefficients[2] == ZERO
+    ):
         return
     constant, centre, q = coefficients
     best = divided(key(minus(t, centre)), times(TWO, q))
     if not (positive(scope, best, False, DIRECT) and (bound := generating(scope, key(times(best, u))))):
         return
     level, power = exp(times(best, t)), bound.claim.args[0].args[0]
-    tail, value = call("probability", event), minus(constant, divided(squared(key(minus(t, centre))), times(number(4), q)))
+    tail, value = (
+        call("probability", event),
+        minus(constant, divided(squared(key(minus(t, centre))), times(number(4), q))),
+    )
 
     def finish(case: Scope, holds: bool) -> Proof | None:
         value = case.derive(chance.indicated, event, holds)
         reached = positive(case, power)
         if holds:
-            scaled = case.combine(at_most(level.args[0], power.args[0]), (ONE, positive(case, best, False), case.prove(at_most(t, u))))
+            scaled = case.combine(
+                at_most(level.args[0], power.args[0]),
+                (ONE, positive(case, best, False), case.prove(at_most(t, u))),
+            )
             reached = law(case, "exp(a) <= exp(b) if a <= b", level.args[0], power.args[0], using=[scaled])
         return case.combine(below, (ONE, reached), (negated(level), value))
 
@@ -261,26 +293,56 @@ def maximal(scope: Scope, claim: Node, top: Node) -> Iterator[Proof | None]:
     count, w = plain(scope, binder("sum", i, top.args[1], ONE)), mean(times(side, top))
     spread = plus(call("log", count), constant)
     weights, rest = separated(plain(scope, combining.gap(claim)), lambda a: is_call(a, "expectation"))
-    rates = [q] if i.text not in q.free else [plain(scope, divided(squared(divided(rest, c)), times(number(4), spread))) for c in weights.values()]
+    rates = (
+        [q]
+        if i.text not in q.free
+        else [
+            plain(scope, divided(squared(divided(rest, c)), times(number(4), spread)))
+            for c in weights.values()
+        ]
+    )
     for rate in rates if i.text not in centre.free | constant.free else ():
         exponent = plus(constant, times(s, centre), times(rate, squared(s)))
         compared = inner.prove(at_most(q, rate), DIRECT + 2)
         smaller = compared and directly(inner, at_most(_exponent(each), exponent), DIRECT, [compared])
-        larger = smaller and law(inner, "a <= exp(c) if a <= exp(b) and b <= c", each.claim.args[0], _exponent(each), exponent, using=[each, smaller])
+        larger = smaller and law(
+            inner,
+            "a <= exp(c) if a <= exp(b) and b <= c",
+            each.claim.args[0],
+            _exponent(each),
+            exponent,
+            using=[each, smaller],
+        )
         if not (total := summed(outer, i, top.args[1], larger)):
             continue
         power, powers = exp(times(s, side, top)), binder("sum", i, top.args[1], each.claim.args[0].args[0])
-        if not ((dominated := outer.prove(at_most(power, powers), DIRECT + 1)) and (finite := concluded(outer, chance.dominated, power, ZERO, powers))):
+        if not (
+            (dominated := outer.prove(at_most(power, powers), DIRECT + 1))
+            and (finite := concluded(outer, chance.dominated, power, ZERO, powers))
+        ):
             return
         outer.proved[finite.claim] = finite
         tangent = averaged(outer, law(outer, "exp(a) >= exp(b)*(1 + a - b)", power.args[0], times(s, w)))
         counted = outer.prove(equal(total.claim.args[1], times(count, exp(exponent))))
         summands = [(ONE, proof) for proof in (tangent, averaged(outer, dominated), total)]
-        chained = outer.combine(at_most(exp(times(s, w)), times(count, exp(exponent))), *summands, (negated(ONE), counted))
-        step = chained and law(outer, "a <= log(b) + c if exp(a) <= b*exp(c) and b > 0", times(s, w), count, exponent, using=[chained])
+        chained = outer.combine(
+            at_most(exp(times(s, w)), times(count, exp(exponent))), *summands, (negated(ONE), counted)
+        )
+        step = chained and law(
+            outer,
+            "a <= log(b) + c if exp(a) <= b*exp(c) and b > 0",
+            times(s, w),
+            count,
+            exponent,
+            using=[chained],
+        )
         general = scope.generalise(s, _POSITIVE, step)
         yield general and _at_best(scope, general, minus(w, centre), rate, spread)
-        for x in distinct(t for t in Pool(claim) if t.kind == "variable" and not t.declared.whole) if general else ():
+        for x in (
+            distinct(t for t in Pool(claim) if t.kind == "variable" and not t.declared.whole)
+            if general
+            else ()
+        ):
             yield general and scope.derive(logic.instance, general.claim, x, using=[general])
 
 
@@ -294,16 +356,30 @@ def _at_best(scope: Scope, general: Proof, w: Node, q: Node, spread: Node) -> Pr
 
     def by_rate(inner: Scope, holds: bool) -> Proof | None:
         if holds:
-            return inner.combine(square, (number(4), positive(inner, q), at(inner, divided(w, times(TWO, q)))))
+            return inner.combine(
+                square, (number(4), positive(inner, q), at(inner, divided(w, times(TWO, q))))
+            )
         s = divided(plus(spread, ONE), w)
-        summands = (ONE, at(inner, s)), (ONE, inner.prove(at_most(q, ZERO)), inner.derive(combining.square, s)), (ONE,)
+        summands = (
+            (ONE, at(inner, s)),
+            (ONE, inner.prove(at_most(q, ZERO)), inner.derive(combining.square, s)),
+            (ONE,),
+        )
         clash = inner.combine(relation(ZERO, ">", ZERO), *summands)
         return clash and inner.derive(logic.absurd, square, using=[clash])
 
     def by_sign(inner: Scope, holds: bool) -> Proof | None:
         if not holds:
             return law(inner, "a <= 2*sqrt(b)*sqrt(c) if a <= 0 and b >= 0 and c >= 0", w, q, spread)
-        found = by_rate(inner, True) if positive(inner, q) else either_way(inner, square, relation(q, ">", ZERO), by_rate)
-        return found and law(inner, "a <= 2*sqrt(b)*sqrt(c) if a^2 <= 4*b*c and b >= 0 and c >= 0", w, q, spread, using=[found])
+        found = (
+            by_rate(inner, True)
+            if positive(inner, q)
+            else either_way(inner, square, relation(q, ">", ZERO), by_rate)
+        )
+        return found and law(
+            inner, "a <= 2*sqrt(b)*sqrt(c) if a^2 <= 4*b*c and b >= 0 and c >= 0", w, q, spread, using=[found]
+        )
 
-    return either_way(scope, claim, relation(w, ">", ZERO), lambda inner, holds: inner.restate(by_sign(inner, holds), claim))
+    return either_way(
+        scope, claim, relation(w, ">", ZERO), lambda inner, holds: inner.restate(by_sign(inner, holds), claim)
+    )

@@ -4,7 +4,15 @@ from collections.abc import Iterator
 
 from verify.formula.operations import is_random, type_of
 from verify.formula.tree import Node, binder, call, minus, negated, number, plus, relation, times, variable
-from verify.prover.kernel.statements import chance, combining, distributions, extrema, independence, logic, matrices
+from verify.prover.kernel.statements import (
+    chance,
+    combining,
+    distributions,
+    extrema,
+    independence,
+    logic,
+    matrices,
+)
 from verify.prover.kernel.statements.chance import Given, mean
 from verify.prover.kernel.statements.normal import Monomial, is_linear_sum, normal, parted
 from verify.prover.kernel.statements.proofs import Proof
@@ -50,14 +58,18 @@ def independent_terms(scope: Scope, node: Node) -> Proof | None:
 def as_one_sum(scope: Scope, y: Node) -> Node | None:
     """The random part of a term as one sum, if all of it is sums over one set."""
     terms, _ = separated(y)
-    total = next((part for x in terms for part in subterms(x)[::-1] if is_linear_sum(part) and is_random(part)), None)
+    total = next(
+        (part for x in terms for part in subterms(x)[::-1] if is_linear_sum(part) and is_random(part)), None
+    )
     if total is None:
         return None
     t, over = scope.variable(total.args[0], y), total.args[1]
     bodies = [spread(next(iter(normal(x))), over, t) for x in terms]
     if not all(bodies):
         return None
-    return binder("sum", t, over, key(plus(*[times(c, b) for c, b in zip(terms.values(), bodies, strict=True) if b])))
+    return binder(
+        "sum", t, over, key(plus(*[times(c, b) for c, b in zip(terms.values(), bodies, strict=True) if b]))
+    )
 
 
 def gaussian(scope: Scope, y: Node) -> Proof | None:
@@ -87,7 +99,9 @@ def _gaussian(scope: Scope, y: Node) -> Proof | None:
         law = law and scope.derive(distributions.linear_form, law.claim, plus(*weights), shift, using=[law])
         if law and total:
             apart = independent(scope, total.claim.args[0], law.claim.args[0])
-            law = apart and scope.derive(distributions.normal_sum, total.claim, law.claim, using=[total, law, apart])
+            law = apart and scope.derive(
+                distributions.normal_sum, total.claim, law.claim, using=[total, law, apart]
+            )
         if not (total := law):
             return None
     if total is None or (written := total.claim.args[0]) == y:
@@ -99,7 +113,9 @@ def _normal_total(scope: Scope, x: Node) -> Proof | None:
     if not is_linear_sum(x) or not (apart := independent_terms(scope, x)):
         return None
     inner, t, body = scope.within(x)
-    laws = scope.generalise(t, x.args[1], gaussian(inner, body) if is_number(body) else first(said(inner, body, "normal")))
+    laws = scope.generalise(
+        t, x.args[1], gaussian(inner, body) if is_number(body) else first(said(inner, body, "normal"))
+    )
     if not laws:
         return None
     named = binder("sum", t, x.args[1], body)
@@ -155,12 +171,18 @@ def _chance_of(scope: Scope, indicator: Node, u: Node, sign: str, t: Node) -> Pr
     event = indicator.args[0]
     uniform = first(said(scope, event.args[0], "uniform"))
     if uniform and not is_random(event.args[1]):
-        return scope.derive(distributions.distribution, uniform.claim, event.signs[0], event.args[1], using=[uniform])
+        return scope.derive(
+            distributions.distribution, uniform.claim, event.signs[0], event.args[1], using=[uniform]
+        )
     if not (law := gaussian(scope, u)):
         return None
     value = scope.derive(distributions.distribution, law.claim, sign, t, using=[law])
     plain = call("indicator", relation(u, sign, t))
-    return value if plain == indicator else restated(scope, value, [value and by_events(scope, equal(plain, indicator))])
+    return (
+        value
+        if plain == indicator
+        else restated(scope, value, [value and by_events(scope, equal(plain, indicator))])
+    )
 
 
 def _only_source(x: Node) -> list[Node]:
@@ -208,7 +230,11 @@ def _by_independence(scope: Scope, x: Node) -> Values:
     product = spelt.claim.args[1] if spelt else x
     if is_binder(product, "prod") and (apart := independent_terms(scope, product)):
         value = concluded(scope, independence.factorised_product, product, using=[apart])
-        yield restated(scope, value, [scope.combine(equal(product, x), (negated(ONE), spelt))]) if spelt else value
+        yield (
+            restated(scope, value, [scope.combine(equal(product, x), (negated(ONE), spelt))])
+            if spelt
+            else value
+        )
 
 
 def values(scope: Scope, x: Node) -> Values:
