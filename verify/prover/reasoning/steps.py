@@ -38,7 +38,7 @@ def under(scope: Scope, proof: Proof | None, draw: Consequences) -> Iterator[Pro
             yield scope.generalise(x, formula.args[1], found)
     elif formula.kind == "implies":
         yield from under(scope, scope.derive(logic.detached, formula, using=[proof]), draw)
-    elif formula.kind in ("all", "relation") and (pieces := logic.pieces(formula)) is not None:
+    elif (pieces := logic.pieces(formula)) is not None:
         for piece in pieces:
             yield from under(scope, Proof(piece, logic.extracted, (formula, piece), (proof,)), draw)
     else:

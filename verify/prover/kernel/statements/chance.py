@@ -1,6 +1,6 @@
 """Means, and which variables are integrable. The normal form knows that means are linear.
 
-`finite(E[X])` says that X is integrable, and so does `finite(E[X | Y])`. Given an event A it is said of X 1_A.
+`finite(E[X])` says that X is integrable, and so does `finite(E[X | Y])`. Given an event A, it is X 1_A.
 """
 
 from verify.formula.operations import REALS, is_random, type_of

@@ -58,7 +58,7 @@ def member(term: Node, members: Sequence[Node]) -> Source | None:
 
 
 def sources(term: Node, members: Sequence[Node], taken: frozenset[str]) -> Iterator[Source]:
-    """Rejects the term unless it is a function of the members. No variable is bound by a name that is taken."""
+    """Rejects the term unless it is a function of the members. Bound variables avoid the names taken."""
     require(not is_binder(term, "each"))
     if not is_random(term):
         return

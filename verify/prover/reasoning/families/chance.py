@@ -1,6 +1,7 @@
 """Means, variances and probabilities."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from verify.formula.operations import MEANS, is_random, type_of
 from verify.formula.tree import Node, call, substituted
@@ -114,10 +115,10 @@ class Chance(Family):
                     if not values.is_known(x, given):
                         yield scope.remembered(
                             ("tower", x, given, outer),
-                            lambda: concluded(scope, chance.tower, x, given, outer),
+                            partial(concluded, scope, chance.tower, x, given, outer),
                         )
         for event in _events(pool):
-            yield scope.remembered(("union", event), lambda: averaged(scope, events.union(scope, event)))  # noqa: B023
+            yield averaged(scope, scope.remembered(("union", event), partial(events.union, scope, event)))
 
     def further(self, scope: Scope, pool: Pool, facts: list[Fact]) -> Proofs:
         if not pool.calls(*MEANS) or scope.sure is not scope or "averaging" in scope.inquiry.busy:

@@ -66,13 +66,7 @@ def _two_valued(leaf: Node) -> bool:
 
 def _of_two_values(scope: Scope, proof: Proof) -> Proofs:
     """A number with two values lies between them, and is a root of a quadratic."""
-    if proof.claim.kind == "call":
-        proof = Proof(
-            logic.pieces(proof.claim)[0],
-            logic.extracted,
-            (proof.claim, logic.pieces(proof.claim)[0]),
-            (proof,),
-        )  # type: ignore[index]
+
     x, (a, b) = proof.claim.args[0].args[0], (case.args[1] for case in proof.claim.args)
     a, b = (a, b) if scope.prove(at_most(a, b), EVIDENT) else (b, a)
     for claim in (
@@ -86,10 +80,8 @@ def _of_two_values(scope: Scope, proof: Proof) -> Proofs:
 class Extrema(Family):
     def invariants(self, scope: Scope, claim: Node) -> Proofs:
         yield from drawn(scope, lambda leaf: is_call(leaf, "subset"), _of_subset)
-        listing = lambda leaf: (
-            _two_valued(leaf) or (is_call(leaf, "member") and _two_valued((logic.pieces(leaf) or [leaf])[0]))
-        )
-        yield from drawn(scope, listing, _of_two_values)
+
+        yield from drawn(scope, _two_valued, _of_two_values)
         for node in distinct(filter(_is_extremum, subterms(unfolded(scope, claim)[0]))):
             yield _bounding(scope, node)
 

@@ -309,7 +309,7 @@ def _meet(pool: Pool, a: Node, u: Node, v: Node) -> bool:
 
 
 def _dual(scope: Scope, one: Node, other: Node) -> Proofs:
-    """The inequality of Cauchy and Schwarz, for two norms with one matrix, or with a matrix and its inverse."""
+    """Cauchy-Schwarz, for two norms with one matrix, or with a matrix and its inverse."""
     (u, a), (v, b) = one.args, other.args
     if key(b) == key(call("inverse", a)):
         v = matmul(b, v)
