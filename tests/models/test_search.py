@@ -132,6 +132,12 @@ def test_the_conditions_of_every_lemma_have_an_instance():
         (r"f \text{ is } \mu\text{-strongly convex}", r"f \text{ is } G\text{-Lipschitz}", r"\mu > 0"),
         (r"\forall t \ge 1: a_{t+1} \le a_t - 1", r"\forall t \ge 1: a_t \ge 0"),
         (r"\forall t \ge 1: \eta_t = 1/t", r"\forall t \ge 1: \eta_t \ge 10^{-9}"),
+        (r"\forall t \ge 1: a_{t+1} = a_t - 1", r"a_1 = 50", r"\forall t \ge 1: b_t = \sum_{s=1}^t 1/a_s"),
+        (
+            r"X_t \text{ are independent}",
+            r"\forall t \ge 1: X_t \sim \mathrm{Rademacher}",
+            r"\forall t \ge 1: (\sum_{s=1}^t X_s)^2 \ge t^2 - 100 t",
+        ),
         (r"A \succ 0", r"\operatorname{tr}(A) \le 0"),
         (r"X \text{ is a random variable}", r"\mathbb{E}[X^2] < \mathbb{E}[X]^2"),
         (r"X \sim N(0, 1)", r"X \le 100"),

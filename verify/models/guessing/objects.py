@@ -30,7 +30,14 @@ def function(member: Member) -> Function:
         return member.earlier()  # type: ignore[no-any-return]
     *arguments, value = (model.shape(part, {}) for part in member.type.parts)
     if len(arguments) > 1 or member.type.parts[-1].shape or arguments[0][1] > 1:
-        return _polynomial(member, sum(map(math.prod, arguments)), value)
+        g = _polynomial(member, sum(map(math.prod, arguments)), value)
+        for rule, (wanted, point) in member.values("height"):
+            if rule.sign == "==":
+                move = n.add(wanted, -g(point))
+                return replace(
+                    g, offset=n.add(g.offset, move.reshape(*move.shape[:-3], -1, 1, move.shape[-1]))
+                )
+        return g
     if member.symbol.text != member.name:
         return _spline(member, arguments[0])
     f: Spline = model.member(replace(member.symbol, text=RAW + member.name), member.indices)

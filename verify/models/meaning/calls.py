@@ -16,7 +16,18 @@ from verify.models.meaning.arithmetic import Arithmetic, Array, transposed
 from verify.models.meaning.forms import is_binder, is_infinite
 from verify.models.meaning.reals import Unsettled
 from verify.models.meaning.scopes import Beyond, Scope
-from verify.models.meaning.sets import Box, Cube, Finite, Integers, Set, Simplex, Such, as_finite, is_subset
+from verify.models.meaning.sets import (
+    Box,
+    Cube,
+    Finite,
+    Integers,
+    Set,
+    Simplex,
+    Such,
+    as_finite,
+    is_subset,
+    whole_bounds,
+)
 
 if TYPE_CHECKING:
     from verify.models.meaning.evaluation import Model
@@ -168,8 +179,7 @@ def _range(model: Model, ends: tuple[Node, ...], scope: Scope) -> Set:
     box = Box(n, (1, 1), start, stop)
     if box.low is None or box.high is None:
         return Such(n, (1, 1), Integers(n, (1, 1), -math.inf, math.inf), box.contains)
-    first, last = (np.nan_to_num(n.approximate(end)) for end in (box.low, box.high))
-    first, last = math.floor(max(first.min(), -1e6)), math.ceil(min(last.max(), 1e6))
+    first, last = whole_bounds(n, box.low)[0], whole_bounds(n, box.high)[1]
     # In floats, the few candidates with very long ranges are given up, so that the others stay cheap.
     listed = Integers(n, (1, 1), first, last if n.exact else min(last, first + 64)).listed()
     kept = n.truth(True) if n.exact else n.compare(box.high, "<=", n.constant(first + 64))

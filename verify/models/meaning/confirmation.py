@@ -99,7 +99,7 @@ def certify(
             raise Unsettled("a value does not have the type of its symbol")
         if (
             name in differentiated
-            and isinstance(value, Spline)
+            and isinstance(value, Spline | Reflected)
             and not EXACT.certain(value.has("differentiable"))
         ):
             raise Unsettled("a function has no gradient")

@@ -154,6 +154,9 @@ class Continuation:
             raise Unsettled("a family of functions, sets or events does not come to rest")
         if offset < newest:
             return self._unknown(symbol)
+        fixed = [at[position] for name, at in self.model.members if name == symbol.text]
+        if any(isinstance(k, int) and k > self.horizon + newest for k in fixed):
+            raise Unsettled("the indices of an infinite family are tangled")
         x = self.model.supply(symbol, indices)
         varies = self.model.chance.sources(x) or any(self.random & unknowns(one) for one in x.flat)
         if (
@@ -180,8 +183,10 @@ class Continuation:
         moving = [name for name in body.free - {bound.text} if isinstance(scope.get(name), Beyond)]
         if moving or not isinstance(first, int) or first >= self.horizon or not -2 <= end.offset <= 0:
             raise Unsettled("a sum grows without end")
-        terms = [model.value(body, scope | {bound.text: Beyond(k)}) for k in (-1, 0)]
-        if _same(*terms) and not any(map(unknowns, terms[0].flat)):
+        terms = [
+            model.value(body, scope | {bound.text: Beyond(k)}) for k in range(-1, max(end.offset, -1) + 1)
+        ]
+        if not any(map(unknowns, terms[0].flat)):  # so all terms from the horizon on are the same
             explicit = model.value(
                 binder("sum", bound, call("range", over.args[0], number(self.horizon)), body), scope
             )
@@ -222,17 +227,19 @@ class Continuation:
         """
         bodies = [condition.body for condition in self.conditions.binding]
         for body in bodies:
-            if any(is_call(part, *MEANS, *LAWS, "independent", "identical") for part in body.walk()) and any(
-                x.kind == "indexed" and x.text not in self.frozen for x in _random_symbols(body)
-            ):
-                return False
+            if any(is_call(part, *MEANS, *LAWS, "independent", "identical") for part in body.walk()):
+                moving = [
+                    x for x in _random_symbols(body) if x.kind == "indexed" and x.text not in self.frozen
+                ]
+                if moving or any(is_binder(part, "sum") and is_random(part) for part in body.walk()):
+                    return False
         for joint in self.conditions.joint:
             for each in (arg for arg in joint.args if is_binder(arg, "each")):
                 symbol = each.args[2]
                 if symbol.args != each.args[:1] or symbol.text not in self.frozen:
                     return False
                 varies = self.model.chance.sources(self.model.member(symbol, (self.horizon,)))
-                alone = all(len(_random_symbols(body)) == 1 for body in bodies if symbol.text in body.free)
+                alone = all(_has_one_member(body) for body in bodies if symbol.text in body.free)
                 if joint.text == "independent" and varies and not alone:
                     return False
         return True
@@ -248,6 +255,11 @@ def _always_has_value(part: Node) -> bool:
     return part.kind in ("number", "variable", "indexed", "sum") or is_call(
         part, *NORMS, "range", "inner", "outer", "matmul", "max", "min", "exp"
     )
+
+
+def _has_one_member(body: Node) -> bool:
+    bound = {part.args[0].text for part in body.walk() if part.kind == "binder"}
+    return [bound & symbol.free for symbol in _random_symbols(body)] == [set()]
 
 
 def _random_symbols(node: Node) -> set[Node]:

@@ -31,7 +31,7 @@ from verify.models.meaning.functions import Formula
 from verify.models.meaning.reals import Undefined, Unknown, Unsettled
 from verify.models.meaning.scopes import Bound, Scope, free_axis
 from verify.models.meaning.separable import as_spline
-from verify.models.meaning.sets import Ball, Box, Integers, Set, Simplex, Such
+from verify.models.meaning.sets import Ball, Box, Integers, Set, Simplex, Such, whole_bounds
 from verify.models.meaning.unknowns import is_defined, proves
 
 if TYPE_CHECKING:
@@ -87,11 +87,11 @@ def _such(model: Model, name: str, over: Set, test: Node, scope: Scope) -> Set:
                     and name not in other.free
                     and link.signs[0][0] in "<>"
                 ):
-                    end = np.nan_to_num(n.approximate(model.value(other, scope)))
+                    first, last = whole_bounds(n, model.value(other, scope))
                     if ("<" in link.signs[0]) != bool(side):
-                        ends[1] = min(ends[1], math.ceil(min(end.max(), 1e6)))
+                        ends[1] = min(ends[1], last)
                     else:
-                        ends[0] = max(ends[0], math.floor(max(end.min(), -1e6)))
+                        ends[0] = max(ends[0], first)
         if math.isfinite(ends[1] - ends[0]):
             listed = Integers(
                 n, over.shape, ends[0], ends[1] if n.exact else min(ends[1], ends[0] + 64)

@@ -105,6 +105,8 @@ def _quality(body: Node, points: dict[str, Node]) -> list[Node] | None:
             continue
         weights: dict[str, list[Node]] = {}
         for weight, atom in terms(minus(sides[1], sides[0]), set(points)):
+            if linear(weight) == {}:
+                continue
             key, sign = _spelled(atom, letters)
             weights.setdefault(key, []).append(weight if sign > 0 else negated(weight))
         for fixed, last, quality, constant in _DEFINITIONS:

@@ -11,7 +11,7 @@ import numpy as np
 from verify.models.meaning.arithmetic import Arithmetic, Array
 from verify.models.meaning.reals import Unsettled
 
-MOST_POINTS = 4096
+MOST_POINTS, FARTHEST = 4096, 1e6
 
 
 @dataclass(eq=False)
@@ -302,3 +302,12 @@ def is_subset(small: Set, large: Set) -> Array:
     if isinstance(large, Box | Ball | Simplex) and (corners := small.corners()):
         return n.all_of(list(map(large.contains, corners)))
     raise Unsettled("it is not known whether one set lies in another")
+
+
+def whole_bounds(numbers: Arithmetic, x: Array) -> tuple[int, int]:
+    """No integer that is at least x is below the first, and none that is at most x is above the second."""
+    near = np.nan_to_num(numbers.approximate(x))
+    if numbers.exact and np.abs(near).max() > FARTHEST:
+        raise Unsettled("a range is too long")
+    near = np.clip(near, -FARTHEST, FARTHEST)
+    return math.floor(near.min()), math.ceil(near.max())
