@@ -8,7 +8,7 @@ from verify.claims import proofs
 from verify.claims.printed import assertion_of, is_general, premises, read_as
 from verify.claims.settings import current
 from verify.errors import VerifyError
-from verify.formula.latex.closing import subscripts
+from verify.formula.latex.indices import subscripts
 from verify.formula.latex.printing import latex
 from verify.formula.latex.sentences import parse
 from verify.formula.operations import whole_space

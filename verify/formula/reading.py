@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 from verify.errors import VerifyError
 from verify.formula.definitions import as_definition, unfolded
-from verify.formula.latex.closing import Closing, opened, subscripts, uses
+from verify.formula.latex.closing import Closing, opened
 from verify.formula.latex.forms import Misreading
+from verify.formula.latex.indices import subscripts, uses
 from verify.formula.latex.inference import Inference
 from verify.formula.latex.sentences import parse
 from verify.formula.latex.survey import defined_by

@@ -24,6 +24,7 @@ RULES = (
     letters.odd_letters,
     letters.undressed_letters,
     letters.changed_letters,
+    letters.stalled_recursions,
     letters.changed_limits,
     letters.two_spellings,
     letters.regrouped_arguments,

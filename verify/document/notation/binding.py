@@ -16,7 +16,7 @@ from verify.document.notation.written import (
 from verify.formula.latex.forms import OPERATOR, Form
 from verify.formula.latex.symbols import letter_of
 
-SUMS = ("sum", "prod")
+SUMS = ("sum", "prod", r"\bigcup", r"\bigcap", r"\cup", r"\cap")
 Reason = tuple[str, float] | None  # the end of a message, and how sure it is
 
 
@@ -85,8 +85,11 @@ def escaped_indices(chain: Chain, around: Surroundings) -> Iterator[Slip]:
         if not loose:
             continue
         side, use = loose[0]
-        appears = any(sign == "=" and right is side for _, sign, right in chain.links())
-        is_new = all(use.family.text not in summed for _, use in loose) and len(chain.sides) > 1
+        equals = [(a, b) for a, sign, b in chain.links() if sign == "=" and side in (a, b)]
+        appears = any((name in a.free) != (name in b.free) for a, b in equals)
+        beside = [(s, use) for s, use in loose if any(s is t and not u.is_free for t, u in indices)] or loose
+        is_new = all(use.family.text not in summed for _, use in beside) and len(chain.sides) > 1
+        side, use = beside[0] if is_new else loose[0]
         if is_new or (appears and not around.introduces(chain, name)):
             message = (
                 f"${side.quoted(use.family)}$ has the index ${name}$ outside "

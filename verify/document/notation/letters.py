@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 
 from verify.document.notation.binding import SUMS, operators
 from verify.document.notation.surroundings import Surroundings
@@ -147,6 +148,16 @@ def _places(side: Side, other: Side) -> list[Use]:
             if is_place and use.is_parsed and use.is_free:
                 found.setdefault(use.letter, use)
     return list(found.values())
+
+
+def stalled_recursions(chain: Chain, around: Surroundings) -> Iterator[Slip]:
+    """x_t = x_t + y, outside an algorithm, where it would be an assignment."""
+    for left, sign, right in islice(chain.links(), chain.formula.block.kind != "algorithm"):
+        steps = left.form.kind == "name" and not left.form.free.isdisjoint("ktn")
+        terms = right.form.args if right.form.kind == "sum" else ()
+        if sign in ("=", ":=") and steps and len(terms) == 2 and terms[0] == left.form:
+            message = f"${left.quoted(left.form)}$ stands on both sides. Is one of the indices off by one?"
+            yield Slip(right, terms[0].span, "binding", message, 0.7)
 
 
 def changed_limits(chain: Chain, around: Surroundings) -> Iterator[Slip]:

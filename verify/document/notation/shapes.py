@@ -89,6 +89,8 @@ class _Shapes:
         form = bare(form)
         if form.kind == "sum":
             return any(map(self.is_vector, form.args))
+        if form.text == "expectation" or (form.kind == "binder" and form.text == "sum"):
+            return self.is_vector(form.args[form.kind == "binder"])
         if form.kind == "row":
             rest = _without_coefficients(form, self.vectors)
             return len(rest) == 1 and self.is_vector(rest[0])
@@ -101,6 +103,14 @@ class _Shapes:
         form = bare(form)
         if form.kind == "power":
             return form.args[1].kind == "number" and self.is_number(form.args[0])
+        if form.kind == "sum":
+            return any(map(self.is_number, form.args))
+        if form.kind == "binder" and form.text in ("sum", r"\lim"):
+            return self.is_number(form.args[1])
+        if form.text == "expectation" or (
+            form.kind == "unknown" and form.args and form.args[0].text == r"\lim"
+        ):
+            return self.is_number(form.args[0])
         if form.kind != "row":
             valued = form.kind == "applied" and form.args[0] in self.scalar_functions
             return valued or form.kind == "norm" or _is_inner_product(form)

@@ -14,6 +14,7 @@ from verify.formula.latex.tokens import tokens
 OPERATOR_NAMES = {"sum": "sum", "prod": "product", "integral": "integral", "max": "maximum", "min": "minimum"}
 OPERATOR_NAMES |= {"sup": "supremum", "inf": "infimum", "argmin": "argmin", "argmax": "argmax"}
 OPERATOR_NAMES |= {r"\lim": "limit", r"\bigcup": "union", r"\bigcap": "intersection"}
+OPERATOR_NAMES |= {r"\cup": "union", r"\cap": "intersection"}
 _COUNTERS = frozenset([*"hijklmnrst", r"\ell", r"\tau"])
 ANY = "?"  # stands for the index of a sum that names none
 

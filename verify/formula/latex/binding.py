@@ -80,6 +80,9 @@ def absorbed(signs: list[str], terms: list[Form], cursor: Cursor) -> Terms:
             binder = _open_binders(terms[at])[depth]
             limits, body = binder.args
             reach = [i for i in range(at + 1, len(terms)) if terms[i].free & set(limits.signs)]
+            if at == 0 and binder is terms[0] and binder.text in ("argmin", "argmax") and not reach:
+                body = spanning("sum", [body, *terms[1:]], ["+", *signs[1:]])  # nothing is added to a set
+                return signs[:1], [spanning("binder", [limits, body], text=binder.text)]
             if reach:
                 stop = reach[-1] + 1
                 body = spanning("sum", [body, *terms[at + 1 : stop]], ["+", *signs[at + 1 : stop]])

@@ -3,13 +3,21 @@
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from fractions import Fraction
-from functools import lru_cache
-from typing import NamedTuple
 
 from verify.errors import VerifyError
+from verify.formula.latex.indices import (
+    Axis,
+    Use,
+    free_letters,
+    is_recursion,
+    limits_of,
+    lower_bounds,
+    subscripts,
+    uses,
+)
 from verify.formula.latex.ranges import shifted
 from verify.formula.latex.symbols import is_capital
-from verify.formula.linear import Scope, extreme, in_scope, linear
+from verify.formula.linear import extreme, linear
 from verify.formula.operations import INTEGERS, REALS, type_of
 from verify.formula.tree import (
     INFINITY,
@@ -25,64 +33,6 @@ from verify.formula.tree import (
     relation,
     variable,
 )
-
-Axis = tuple[str, int]  # a family, and the position of one of its indices
-
-
-class Use(NamedTuple):
-    """An index of a family, or, with its `size`, of a vector or a matrix."""
-
-    axis: Axis
-    at: Node
-    scope: Scope
-    size: Node | None = None
-
-
-def uses(formula: Node) -> Iterator[Use]:
-    for node, scope in in_scope(formula, {}):
-        if node.kind == "indexed":
-            yield from (Use((node.text, at), index, scope) for at, index in enumerate(node.args))
-        elif node.kind == "call" and node.text == "entry":
-            pairs = zip(node.args[1:], type_of(node.args[0]).shape, strict=True)
-            yield from (Use(("", 0), index, scope, size) for index, size in pairs)
-
-
-def _letters(node: Node, scope: Scope) -> set[str]:
-    """The integers in a linear index or limit that are neither bound nor random."""
-    plain = {part.text for part in node.walk() if part.kind == "variable" and not part.declared.random}
-    return (plain & set(linear(node) or ())) - set(scope)
-
-
-def subscripts(formula: Node) -> set[str]:
-    return set().union(*[_letters(use.at, use.scope) for use in uses(formula)])
-
-
-def _limits(formula: Node) -> set[str]:
-    ranges = [
-        (node, scope) for node, scope in in_scope(formula, {}) if node.kind == "call" and node.text == "range"
-    ]
-    return set().union(*[_letters(end, scope) for node, scope in ranges for end in node.args])
-
-
-@lru_cache(maxsize=1024)
-def _lower_bounds(condition: Node) -> list[tuple[str, int]]:
-    """Each variable that it compares with a numeral, and the least integer that this allows."""
-    found = []
-    for link in (link for part in conjuncts(condition) if part.kind == "relation" for link in links(part)):
-        small, large = link.args[::-1] if link.signs[0][0] == ">" else link.args
-        value = linear(small) if large.kind == "variable" and link.signs[0] != "!=" else None
-        if value is not None and value.keys() <= {""}:
-            bound = value.get("", Fraction(0))
-            found.append((large.text, bound // 1 + 1 if link.signs[0] in ("<", ">") else -(-bound // 1)))
-    return found
-
-
-def _is_recursion(formula: Node, letter: str) -> bool:
-    seen: dict[Axis, set[Node]] = {}
-    for use in uses(formula):
-        if letter in _letters(use.at, use.scope) and use.size is None:
-            seen.setdefault(use.axis, set()).add(use.at)
-    return any(len(indices) > 1 for indices in seen.values())
 
 
 def opened(claim: Node, conditions: list[Node]) -> tuple[Node, list[Node]]:
@@ -179,10 +129,10 @@ class Closing:
         """Whether conditions with this free subscript hold for all its values, and not for one."""
         if letter in self.dimensions:
             return False
-        is_limit = letter in _limits(self.claim)
-        if any(_is_recursion(body, letter) for body in self.bodies):
+        is_limit = letter in limits_of(self.claim)
+        if any(is_recursion(body, letter) for body in self.bodies):
             return not (is_limit and is_capital(letter))
-        if defined := [body for body in self.bodies if letter in _limits(body) & subscripts(body)]:
+        if defined := [body for body in self.bodies if letter in limits_of(body) & subscripts(body)]:
             heads = {use.axis for body in defined for use in uses(body) if use.at.text == letter}
             others = (use.at.text != letter for use in uses(self.claim) if use.axis in heads)
             return not is_capital(letter) or any(others)
@@ -191,7 +141,7 @@ class Closing:
         own = [body for body in self.bodies if letter in body.free - subscripts(body)]
         bound = any(node.kind == "binder" and node.args[0].text == letter for node in self.claim.walk())
         ats = [linear(use.at) for body in self.bodies for use in uses(body) if letter in use.at.free]
-        if is_limit and letter in "nm" and all(at == {letter: 1, "": 1} for at in ats):
+        if is_limit and letter in "nm" and all(at == dict.fromkeys((letter, ""), Fraction(1)) for at in ats):
             return False  # one past the end, as in a cyclic sum
         if is_limit and letter in "nm" and self.strict:
             raise VerifyError(
@@ -214,12 +164,12 @@ class Closing:
 
     def least(self, letter: str) -> int | None:
         """The lower bound that a condition of its own gives an integer."""
-        found = (least for body in self.bodies for name, least in _lower_bounds(body) if name == letter)
+        found = (least for body in self.bodies for name, least in lower_bounds(body) if name == letter)
         return max(found, default=None)
 
     def sizes(self, symbols: dict[str, Node]) -> Iterator[Node]:
         fixed = [(self.claim, set[str]()), *zip(self.bodies, self.general, strict=True)]
-        counts = set().union(*[(subscripts(node) | _limits(node)) - general for node, general in fixed])
+        counts = set().union(*[(subscripts(node) | limits_of(node)) - general for node, general in fixed])
         for name in sorted(counts | self.dimensions):
             least = self.least(name)
             if least is None or (least < 1 and name in self.dimensions):
@@ -265,7 +215,7 @@ class Closing:
 
     def start(self, node: Node, letter: str) -> int:
         """From 1; or from lower, as far as the lowest index of a family in the condition reaches it."""
-        own = [use for use in uses(node) if letter in _letters(use.at, use.scope)]
+        own = [use for use in uses(node) if letter in free_letters(use.at, use.scope)]
         offsets = [int((linear(use.at) or {}).get("", 0)) for use in own]
         lowest: dict[Axis, int] = {}
         for use, offset in zip(own, offsets, strict=True):
@@ -276,7 +226,7 @@ class Closing:
 
     def stop(self, node: Node, letter: str) -> Node:
         """To the dimension of a vector, to one past the horizon of the families concerned, or for ever."""
-        own = [use for use in uses(node) if letter in _letters(use.at, use.scope)]
+        own = [use for use in uses(node) if letter in free_letters(use.at, use.scope)]
         forms = [linear(use.at) or {} for use in own]
         if any(form.keys() - {"", letter} or form[letter] != 1 for form in forms):
             return INFINITY
@@ -321,7 +271,7 @@ class Closing:
                 ):
                     return INFINITY
                 horizons |= names
-        limits = set().union(*map(_limits, (self.claim, *self.bodies)))
+        limits = set().union(*map(limits_of, (self.claim, *self.bodies)))
         if len(horizons) != 1 or not (
             is_capital(horizon := min(horizons)) or horizon in limits - set().union(*self.general)
         ):

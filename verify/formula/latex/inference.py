@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from verify.formula.latex.demands import described
 from verify.formula.latex.forms import Form, Misreading
-from verify.formula.latex.names import FUNCTION_MARK, INDEX_MARK, described
+from verify.formula.latex.names import FUNCTION_MARK, INDEX_MARK
 from verify.formula.latex.sentences import parse
 from verify.formula.latex.spellings import GREEK, TWINS
 from verify.formula.latex.survey import Survey
