@@ -53,7 +53,7 @@ def bindings(scope: Scope, known: Known, pool: Pool) -> list[Binding]:
 def _candidates(scope: Scope, x: Node, over: Node, known: Known, pool: Pool) -> list[Node]:
     """For a variable that no term pins down: the named things in its set."""
     named = [t for t in pool if t.kind in ("variable", "indexed") or is_call(t, "project")]
-    named = [t for t in named if fits(type_of(t), x.declared)]
+    named = [t for t in named if fits(type_of(t), x.declared) and t not in over.args]
     if not over.free.isdisjoint(known.names):
         return named[:6]
     return [t for t in named if scope.prove(inside(t, over))][:6]

@@ -44,13 +44,14 @@ from verify.prover.kernel.statements.trees import (
 from verify.prover.reasoning.families.norms import by_entries
 from verify.prover.reasoning.family import Family, Proofs
 from verify.prover.reasoning.gathering import Gathering
+from verify.prover.reasoning.instances import bindings
 from verify.prover.reasoning.laws import positive
 from verify.prover.reasoning.lifting import parted_by, summed
 from verify.prover.reasoning.proving import directly
 from verify.prover.reasoning.quotients import reduced
-from verify.prover.reasoning.scope import DIRECT, Fact, Scope, sign_of
+from verify.prover.reasoning.scope import DIRECT, Fact, Scope, fact_of, sign_of
 from verify.prover.reasoning.terms import Pool, atoms_of, is_ranged, key, matched, offset
-from verify.prover.reasoning.unfolding import carried, unfolded
+from verify.prover.reasoning.unfolding import carried, defining, unfolded
 
 LONGEST_EXPANSION, DEEPEST_SIGN = 5, 4
 
@@ -219,7 +220,13 @@ def _shares(scope: Scope, claim: Node, over: Node, t: Node, rest: Polynomial) ->
     if rest:
         gathering = Gathering(scope, [claim], DIRECT)
         gathering.extend(by_entries(scope, gathering.pool))
-        for fact in gathering.facts:
+        totals = [k for k in scope.known if defining(scope, k) and is_binder(k.leaf.args[0], "sum")]
+        stated = [
+            scope.instance(k, b)
+            for k in totals
+            for b in (bindings(scope, k, gathering.pool) if k.variables else [{}])
+        ]
+        for fact in (*filter(None, map(fact_of, stated)), *gathering.facts):
             terms, fixed = parted_by(fact.gap, over, t)
             if (
                 terms
