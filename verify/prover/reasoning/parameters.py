@@ -1,19 +1,29 @@
 """The atoms that multipliers may depend on: their sample values, and claims about them alone."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from flint import fmpq
 
 from verify.formula.functions import FUNCTIONS
 from verify.formula.operations import type_of
 from verify.formula.tree import INTEGER, NUMBER, Assertion, Node, relation, variable
 from verify.numbers.scalar import on_floats
 from verify.prover.kernel.statements import combining
-from verify.prover.kernel.statements.normal import Monomial, Polynomial, is_linear_sum, normal, order, tree
+from verify.prover.kernel.statements.normal import (
+    Monomial,
+    Polynomial,
+    added,
+    is_linear_sum,
+    normal,
+    order,
+    radicand,
+    tree,
+)
 from verify.prover.kernel.statements.proofs import Proof
-from verify.prover.kernel.statements.trees import ZERO, is_binder, is_call
+from verify.prover.kernel.statements.trees import TWO, ZERO, equal, is_binder, is_call, raised
 from verify.prover.reasoning.scope import SIDE, Fact, Scope
 from verify.prover.reasoning.terms import atoms_of, bases_of, is_computed
 from verify.prover.work import spend
@@ -137,10 +147,21 @@ def _lemma(scope: Scope, claim: Node, conditions: Sequence[Node], effort: int) -
     return None if proofs is None else (lemma, tuple((x, term) for term, x in names.items()), proofs)
 
 
+def squares_of_norms(scope: Scope, atoms: Iterable[Node]) -> Iterator[Fact]:
+    """The normal form takes these for granted, but a norm that is taken as a number needs them spelt out."""
+    for a in sorted(atoms, key=order):
+        if (root := radicand(a)) and (proof := scope.combine(equal(raised(a, TWO), tree(root[1])))):
+            yield Fact(proof, added([({frozenset([(a, 2)]): fmpq(1)}, 1), (root[1], -1)]), "==")
+
+
 def by_numbers(scope: Scope, claim: Node, facts: Sequence[Fact], effort: int) -> Proof | None:
     """A claim about atoms, from the facts about the same atoms, or else from their neighbours too."""
     reach = {b for term in _leaves(claim) for b in bases_of(normal(term))}
-    needs = [(fact, set(bases_of(fact.gap))) for fact in facts]
+    present = reach.union(*[atoms_of(fact.gap) for fact in facts if len(fact.gap) > 1])
+    norms = [
+        a for a in present if is_call(a, "norm") and present.issuperset(atoms_of(normal(raised(a, TWO))))
+    ]
+    needs = [(fact, set(bases_of(fact.gap))) for fact in (*facts, *squares_of_norms(scope, norms))]
     tiers = [[fact for fact, own in needs if own <= reach]]
     for _ in range(2):
         reach = reach.union(*[own for _, own in needs if own & reach])

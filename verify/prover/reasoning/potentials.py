@@ -96,7 +96,7 @@ def _paid(scope: Scope, gap: Node, k: Node, high: Node, driven: Container[str]) 
 
         def moves(term: Node, near: Pool = near) -> bool:
             later = key(substituted(term, {k.text: plus(k, ONE)}))
-            return (
+            return (is_ranged(term) and k.text in term.args[1].free) or (
                 term.kind == "indexed"
                 and term.args[0] == k
                 and (term.text in driven or later in map(key, near))

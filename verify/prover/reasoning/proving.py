@@ -217,6 +217,18 @@ def from_facts(scope: Scope, claim: Node, goal: Polynomial, facts: list[Fact], e
     return None
 
 
+def rewriting(scope: Scope, claim: Node, equations: Iterable[Proof | None], effort: int) -> Proof | None:
+    """A comparison, with some atoms of its normal form replaced."""
+    if not (used := [equation for equation in equations if equation]):
+        return None
+    after, unfoldings = unfolded(scope, claim)
+    stated = new = relation(tree(normal(combining.gap(after))), sign_of(after), ZERO)
+    for equation in used:
+        new = logic.replaced(new, *equation.claim.args)
+    proof = carried(scope, stated, scope.prove(new, effort), used) if new != stated else None
+    return carried(scope, claim, scope.restate(proof, after), unfoldings)
+
+
 def by_scalars(scope: Scope, claim: Node) -> Proof | None:
     """A comparison by the scalar prover at its full strength."""
     after, equations = unfolded(scope, claim)

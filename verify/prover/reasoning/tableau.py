@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
@@ -20,15 +21,13 @@ from verify.prover.kernel.statements.normal import (
     normal,
     order,
     parted,
-    radicand,
     rank,
     rational,
-    tree,
 )
 from verify.prover.kernel.statements.proofs import Proof
-from verify.prover.kernel.statements.trees import ONE, TWO, ZERO, equal, is_call, raised
+from verify.prover.kernel.statements.trees import ONE, ZERO, equal, is_call
 from verify.prover.reasoning.laws import positive, signed
-from verify.prover.reasoning.parameters import Floats, Samples, by_numbers, is_light
+from verify.prover.reasoning.parameters import Floats, Samples, by_numbers, is_light, squares_of_norms
 from verify.prover.reasoning.quotients import Field, Quotient
 from verify.prover.reasoning.scope import EVIDENT, SIDE, Fact, Scope, fact_of
 from verify.prover.reasoning.terms import atoms_of, bases, is_computed
@@ -43,22 +42,31 @@ def choices(goal: Polynomial, facts: Sequence[Fact]) -> Iterator[frozenset[Node]
     monomials = sorted({m for p in (goal, *[fact.gap for fact in facts]) for m in p}, key=rank)
     found: list[frozenset[Node]] = [frozenset()]
     chosen: set[Node] = set()
+    partners = Counter(a for m in monomials if len(m) > 1 for a, _ in m)
+    ranged = {a for fact in facts if len(own := atoms_of(fact.gap)) == 1 for a in own}
+
+    def weight(a: Node) -> tuple[Any, ...]:
+        """The heaviest factor of a monomial stays unknown."""
+        return (
+            not is_light(a),
+            not is_computed(a),
+            a not in ranged,
+            a.kind != "variable",
+            -partners[a],
+            order(a),
+        )
+
     for wide in (False, True):
         for m in monomials:
             for a, e in m:
                 if e < 0 or e.denominator > 1 or type_of(a).whole or (wide and (is_computed(a) or e > 1)):
                     chosen.update(bases(a) if not is_call(a, "indicator") else ())
         for m in monomials:
-            rest = sorted((a for a, _ in m if not chosen.issuperset(bases(a))), key=_weight)
+            rest = sorted((a for a, _ in m if not chosen.issuperset(bases(a))), key=weight)
             kept = [a for a in rest if not is_light(a)] if not wide else []
             chosen.update(b for a in rest[:-1] if a not in kept for b in bases(a))
         found.append(frozenset(chosen))
     yield from dict.fromkeys(found)
-
-
-def _weight(a: Node) -> tuple[Any, ...]:
-    """The heaviest factor of a monomial stays unknown."""
-    return not is_light(a), not is_computed(a), a.kind != "variable", order(a)
 
 
 class Tableau:
@@ -70,7 +78,8 @@ class Tableau:
         self.scope, self.parameters = scope, parameters
         self.goal = self._form(goal)
         pairs = [
-            (fact, self._form(fact.gap)) for fact in (*facts, *self._squares_of_norms(), *self._signs(facts))
+            (fact, self._form(fact.gap))
+            for fact in (*facts, *squares_of_norms(scope, parameters), *self._signs(facts))
         ]
         self.conditions = [fact for fact, form in pairs if set(form) == {UNIT}]
         pending = [(fact, form) for fact, form in pairs if set(form) != {UNIT}]
@@ -93,12 +102,6 @@ class Tableau:
 
     def is_parameter(self, a: Node) -> bool:
         return self.parameters.issuperset(bases(a))
-
-    def _squares_of_norms(self) -> Iterator[Fact]:
-        """The normal form takes these for granted, but a norm that is a parameter needs them spelt out."""
-        for a in sorted(self.parameters, key=order):
-            if (root := radicand(a)) and (proof := self.scope.combine(equal(raised(a, TWO), tree(root[1])))):
-                yield Fact(proof, added([({frozenset([(a, 2)]): fmpq(1)}, 1), (root[1], -1)]), "==")
 
     def _signs(self, facts: Sequence[Fact]) -> Iterator[Fact]:
         """Of the parameters that the facts bound only by way of other atoms."""

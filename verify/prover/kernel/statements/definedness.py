@@ -107,7 +107,7 @@ def _once(formulas: Iterable[Node]) -> Formulas:
 def requirements(node: Node) -> Formulas:
     """If these hold, the node is defined."""
     found = _once([FALSE] if is_infinite(node) else [*_lifted(node, requirements), *_own(node)])
-    if zeros := [every(equal(p, ZERO), *requirements(rest)) for p, rest in vanishing(node)]:
+    if zeros := [every(equal(p, ZERO), *requirements(rest)) for p, rest in vanishing(node) if p != ONE]:
         return (either(every(*found), *zeros),)
     return found
 

@@ -112,6 +112,32 @@ def swapped(node: Node) -> Inference:
     return Inference(equal(node, swap), [*finitely(node), *finitely(inner)])
 
 
+@rule("swapping the sums")
+def swapped_triangle(node: Node, lag: Node) -> Inference:
+    """The inner index runs up to the outer one plus the lag."""
+    (t, _, inner), (low, high), (start, end) = node.args, ends(node), ends(node.args[2])
+    s = inner.args[0]
+    require(node.text == inner.text == "sum" and s.text != t.text and end == plus(t, lag))
+    require({s.text, t.text}.isdisjoint(start.free | high.free | lag.free))
+    swap = rebound(
+        over(inner, start, plus(high, lag)),
+        "sum",
+        binder("sum", t, call("range", minus(s, lag), high), inner.args[2]),
+    )
+    return Inference(equal(node, swap), [at_most(plus(low, lag), start)])
+
+
+@rule("multiplying")
+def factorwise(formula: Node) -> Inference:
+    """From 0 <= u <= v for every factor, or from 0 < u <= v."""
+    chain = formula.args[2]
+    require(
+        is_binder(formula, "forall") and chain.args[0] == ZERO and chain.signs in (("<=", "<="), ("<", "<="))
+    )
+    products = [rebound(formula, "prod", side) for side in chain.args[1:]]
+    return Inference(replace(chain, args=(ZERO, *products)), [formula, *finitely(formula)])
+
+
 @rule("summing")
 def termwise(formula: Node) -> Inference:
     left, sign, right = sides(formula.args[2])

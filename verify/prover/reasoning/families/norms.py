@@ -17,6 +17,7 @@ from verify.prover.kernel.statements.trees import (
     at_most,
     dot,
     equal,
+    is_binder,
     is_call,
     is_number,
     length,
@@ -26,6 +27,7 @@ from verify.prover.kernel.statements.trees import (
 from verify.prover.kernel.statements.vectors import NORMS
 from verify.prover.reasoning.family import Family, Proofs
 from verify.prover.reasoning.laws import law, positive
+from verify.prover.reasoning.proving import rewriting
 from verify.prover.reasoning.scope import Fact, Scope
 from verify.prover.reasoning.spans import coordinates, expressed
 from verify.prover.reasoning.terms import Pool, atoms_of, distinct, key
@@ -92,12 +94,22 @@ class Norms(Family):
         for name, terms in sized.items():
             yield from _triangles(scope, name, [v for v in terms if not unfolded(scope, v)[1]][:MOST_NORMS])
         yield from _products(scope, pool, sized, measured)
-        for v in distinct([*sized["norm1"], *sized["norminf"]]):
+        for v in distinct(
+            [*sized["norm1"], *sized["norminf"], *sized["norm"] * bool(sized["norm1"] or sized["norminf"])]
+        ):
             yield from (scope.once(vectors.norms_compared, v, which) for which in range(5))
         yield from by_entries(scope, pool)
 
     def tactics(self, scope: Scope, claim: Node, effort: int) -> Proofs:
-        """Squaring both sides."""
+        """Going by entries, and squaring both sides."""
+        present = atoms_of(normal(combining.gap(unfolded(scope, claim)[0])))
+        if not any(is_binder(a, "sum") for a in present):
+            yield rewriting(
+                scope,
+                claim,
+                by_entries(scope, Pool(*[a for a in present if is_call(a, "inner", "norm1")])),
+                effort,
+            )
         if claim.signs[0] in ("<=", ">="):
             small, large = claim.args[:: 1 if claim.signs == ("<=",) else -1]
             left = normal(unfolded(scope, small)[0])
@@ -186,7 +198,13 @@ def _products(scope: Scope, pool: Pool, sized: dict[str, list[Node]], measured: 
         if type_of(u) == type_of(v) and (
             key(u) == key(v) or not inners.isdisjoint(atoms_of(normal(dot(u, v))))
         ):
-            yield from (scope.once(rule, u, w) for w in (v, negated(v)))
+            yield from (both := [scope.once(rule, u, w) for w in (v, negated(v))])
+            if both[0] and key(call("abs", dot(u, v))) in map(key, pool.calls("abs")):
+                bound = both[0].claim.args[1]
+                other = scope.restate(both[1], at_most(negated(dot(u, v)), bound))
+                yield law(
+                    scope, "abs(a) <= b if a <= b and -a <= b", dot(u, v), bound, using=[both[0], other]
+                )
 
 
 def by_entries(scope: Scope, pool: Pool) -> Iterator[Proof | None]:

@@ -53,7 +53,9 @@ class Numbers(Family):
             return _of_product(scope, term, None if term.text == "log" else Fraction(1, 2))
         if is_call(term, "log2", "log10", "log"):
             return law(scope, _BASES[term.text], *term.args)
-        if term.kind == "power" and not type_of(term.args[1]).whole:
+        if term.kind == "power" and not (
+            type_of(term.args[1]).whole and positive(scope, term.args[1], False)
+        ):
             if (r := rational(normal(term.args[1]))) is None:
                 return law(scope, "a^b == exp(b*log(a)) if a > 0", *term.args)
             return _of_product(scope, term, r) if r.denominator > 1 else None

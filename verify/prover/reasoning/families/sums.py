@@ -11,6 +11,7 @@ from verify.formula.tree import (
     binder,
     call,
     divided,
+    links,
     minus,
     negated,
     number,
@@ -19,7 +20,7 @@ from verify.formula.tree import (
     substituted,
     times,
 )
-from verify.prover.kernel.statements import combining, sums
+from verify.prover.kernel.statements import combining, logic, sums
 from verify.prover.kernel.statements.definedness import has_value
 from verify.prover.kernel.statements.normal import (
     UNIT,
@@ -39,6 +40,7 @@ from verify.prover.kernel.statements.trees import (
     is_binder,
     is_call,
     is_number,
+    rebound,
     squared,
 )
 from verify.prover.reasoning.families.norms import by_entries
@@ -47,7 +49,7 @@ from verify.prover.reasoning.gathering import Gathering
 from verify.prover.reasoning.instances import bindings
 from verify.prover.reasoning.laws import positive
 from verify.prover.reasoning.lifting import parted_by, summed
-from verify.prover.reasoning.proving import directly
+from verify.prover.reasoning.proving import directly, rewriting
 from verify.prover.reasoning.quotients import reduced
 from verify.prover.reasoning.scope import DIRECT, Fact, Scope, fact_of, sign_of
 from verify.prover.reasoning.terms import Pool, atoms_of, is_ranged, key, matched, offset
@@ -90,6 +92,9 @@ class Sums(Family):
         return None
 
     def signs(self, scope: Scope, term: Node) -> Proofs:
+        if is_binder(term, "prod") and scope.depth <= DEEPEST_SIGN:
+            chains = [(sign, term.args[2], high) for high in (ONE, term.args[2]) for sign in ("<", "<=")]
+            yield from next(filter(None, (_multiplied(scope, term, *chain) for chain in chains)), ())
         if not (is_linear_sum(term) and is_number(term)) or scope.depth > DEEPEST_SIGN:
             return
         inner, t, body = scope.within(term)
@@ -130,7 +135,46 @@ class Sums(Family):
         ranges = {term.args[1]: term for term in atoms(Pool(key(after))) if term.text == "sum"}
         ranges = {over: term for over, term in ranges.items() if over.free.isdisjoint(scope.inquiry.busy)}
         for term in ranges.values():
-            yield from _termwise(scope, claim, after, term, effort)
+            for form in dict.fromkeys([after, claim]) if scope.inquiry.thorough else [after]:
+                yield from _termwise(scope, claim, form, term, effort)
+        if "swap" not in scope.inquiry.busy and ranges:
+            swaps = [_swapped(scope, term) for term in atoms(Pool(key(after))) if term.text == "sum"]
+            with scope.inquiry.during("swap"):
+                proof = rewriting(scope, claim, swaps, effort)
+            yield proof
+
+
+def _multiplied(scope: Scope, term: Node, sign: str, low: Node, high: Node) -> list[Proof]:
+    """The links of 0 <= a product <= another, from the same for their factors."""
+    each = rebound(term, "forall", Node("relation", args=(ZERO, low, high), signs=(sign, "<=")))
+    chain = scope.derive(sums.factorwise, each)
+    return (
+        [Proof(link, logic.extracted, (chain.claim, link), (chain,)) for link in links(chain.claim)]
+        if chain
+        else []
+    )
+
+
+def _swapped(scope: Scope, term: Node) -> Proof | None:
+    """A sum over a triangle, in the other order."""
+    inner, t, body = scope.within(term)
+    for part in atoms_of(normal(body)) if is_ranged(term) and len(normal(body)) == 1 else ():
+        if (
+            is_ranged(part)
+            and t.text in part.args[1].free
+            and t.text not in (lag := key(minus(sums.ends(part)[1], t))).free
+        ):
+            s = inner.variable(part.args[0], term, body)
+            terms, rest = parted_by(normal(body), part.args[1], s)
+            double = binder(
+                "sum",
+                t,
+                term.args[1],
+                binder("sum", s, call("range", sums.ends(part)[0], plus(t, lag)), plus(*terms)),
+            )
+            swap = None if rest else scope.derive(sums.swapped_triangle, double, lag)
+            return swap and scope.restate(swap, equal(term, swap.claim.args[1]))
+    return None
 
 
 def _telescoped(scope: Scope, term: Node) -> Proof | None:

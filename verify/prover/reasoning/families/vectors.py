@@ -8,16 +8,26 @@ from verify.prover.kernel.statements import combining, logic, vectors
 from verify.prover.kernel.statements.definedness import has_value
 from verify.prover.kernel.statements.normal import UNIT, is_zero, leading, normal, order, tree
 from verify.prover.kernel.statements.proofs import Proof
-from verify.prover.kernel.statements.trees import ONE, TWO, ZERO, at_most, dot, equal, is_call, squared
+from verify.prover.kernel.statements.trees import (
+    ONE,
+    TWO,
+    ZERO,
+    at_most,
+    dot,
+    equal,
+    is_call,
+    squared,
+    zero_like,
+)
 from verify.prover.reasoning.families.norms import vanishing
 from verify.prover.reasoning.family import Family, Proofs
-from verify.prover.reasoning.instances import bridged, said
+from verify.prover.reasoning.instances import bindings, bridged, said
 from verify.prover.reasoning.lifting import spread
 from verify.prover.reasoning.proving import first
 from verify.prover.reasoning.scope import DIRECT, Scope
 from verify.prover.reasoning.spans import coordinates, expressed
 from verify.prover.reasoning.terms import Pool, distinct, is_value, key
-from verify.prover.reasoning.unfolding import carried, unfolded
+from verify.prover.reasoning.unfolding import carried, defining, unfolded
 
 MOST_MEMBERS = 6
 
@@ -73,12 +83,12 @@ class Vectors(Family):
                         nearer, (TWO, angle), (ONE, scope.once(combining.square, minus(y, p)))
                     )
         for known in scope.known:
-            if (
-                known.leaf.signs == ("==",)
-                and not known.path
-                and type_of(known.leaf.args[0]).kind == "vector"
-            ):
-                yield from _projected(scope, pool, known.source)
+            equation = known.leaf.signs == ("==",) and type_of(known.leaf.args[0]).kind == "vector"
+            if equation and not defining(scope, known):
+                for binding in bindings(scope, known, pool)[:2] if known.variables else [{}]:
+                    yield from (
+                        _projected(scope, pool, proof) if (proof := scope.instance(known, binding)) else ()
+                    )
 
 
 def _is_open(scope: Scope, equation: Node) -> bool:
@@ -121,10 +131,12 @@ def _member(scope: Scope, claim: Node, effort: int) -> Proof | None:
 
 def _projected(scope: Scope, pool: Pool, equation: Proof) -> Proofs:
     """An equation between vectors that defines none of them, times each vector present."""
-    left, right = equation.claim.args
+    difference = combining.gap(equation.claim)
+    zero = zero_like(difference)
     present = {u for t in pool.calls("inner", "norm") for a in t.args for u in coordinates(a)}
-    own = coordinates(minus(left, right))
-    if not present.isdisjoint(own) and _is_open(scope, equation.claim):
+    own = coordinates(difference)
+    if not present.isdisjoint(own) and (stated := scope.restate(equation, equal(difference, zero))):
         for v in sorted({*present, *own}, key=order):
-            claim = equal(dot(left, v), dot(right, v))
-            yield carried(scope, claim, scope.combine(logic.replaced(claim, left, right)), [equation])
+            yield carried(
+                scope, equal(dot(difference, v), ZERO), scope.combine(equal(dot(zero, v), ZERO)), [stated]
+            )
