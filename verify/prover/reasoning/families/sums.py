@@ -84,7 +84,7 @@ class Sums(Family):
             return scope.derive(sums.empty, term)
         if (length is not None and length < LONGEST_EXPANSION) or (key(high).free and offset(high) > 0):
             return scope.derive(sums.last, term)
-        return _telescoped(scope, term) or _inside(scope, term)
+        return _inside(scope, term) or _telescoped(scope, term)
 
     def truth(self, scope: Scope, claim: Node, effort: int) -> Proof | None:
         if claim.args and claim == has_value(claim.args[0]):
