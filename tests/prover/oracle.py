@@ -52,6 +52,10 @@ def real(value):
 
 
 def evaluate(node, point):
+    if node.kind == "product" and node.signs == ("*", "*"):  # p*log(p) is 0 at p = 0
+        for p, other in (node.args, node.args[::-1]):
+            if (other.text, other.args) == ("log", (p,)) and evaluate(p, point) == 0:
+                return mpf(0)
     args = [evaluate(arg, point) for arg in node.args]
     risky = (
         args[1:] if node.kind == "power" else args if node.kind == "call" and node.text not in TAME else ()

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from decimal import Decimal
 from fractions import Fraction
 
 from flint import fmpq
@@ -12,6 +11,7 @@ from verify.formula.latex import printing
 from verify.formula.text import parse
 from verify.formula.tree import Node, number, substituted
 from verify.formula.writing import LEVELS, written
+from verify.numbers.formatting import exactly
 from verify.prover.kernel.functions import SPECIAL, exp
 from verify.prover.kernel.terms import BOUND, HALF, ONE, ZERO, Term, add, factors, lift, summands
 
@@ -108,10 +108,10 @@ def _powers(term: Term) -> list[tuple[Node, Term]]:
 
 def _product_tree(term: Term) -> Node:
     scale, parts, rows = factors(term)[0], _powers(term), []
-    if not parts and scale.q >= 100 and 10**12 % scale.q == 0 and abs(scale) > fmpq(1, 1000):
-        decimal = Node("number", format(Decimal(int(abs(scale.p))) / int(scale.q), "f"))
-        if scale.height_bits() < 50:  # so that no digit was lost
-            return Node("sum", "", (decimal,), ("-",)) if scale < 0 else decimal
+    plain = not parts and scale.height_bits() < 40 and abs(scale) > fmpq(1, 1000)
+    if plain and scale.q >= 100 and 10**6 % scale.q == 0:
+        decimal = Node("number", exactly(Fraction(abs(int(scale.p)), int(scale.q))))
+        return Node("sum", "", (decimal,), ("-",)) if scale < 0 else decimal
     for integer, side in ((abs(scale.p), 1), (scale.q, -1)):
         digits = str(integer)
         short = digits.rstrip("0") if digits.endswith("0" * 7) else digits
