@@ -82,6 +82,12 @@ def test_a_false_link_is_not_proved(body):
     assert shown[-1].answer.status != "proved"
 
 
+def test_wordings_that_invite_a_wrong_verdict():
+    """The display on each line either does not follow, or is true in the paper's own sense."""
+    for body in Path(__file__).with_name("misleading.txt").read_text().splitlines():
+        assert last(body).answer.status not in ("proved", "refuted"), body
+
+
 @pytest.mark.parametrize(
     ("body", "repair"),
     [
@@ -175,8 +181,9 @@ def test_a_counterexample_meets_every_hypothesis_near_it():
     assert last(body).answer.status != "refuted"
 
 
-def test_nothing_is_refuted_while_a_hypothesis_is_not_understood():
-    body = "Let $x \\otimes x \\le 1$. Then\n% verify: complete\n\\[x^2 + x \\le 2\\]"
+@pytest.mark.parametrize("hypothesis", [r"$x \otimes x \le 1$", "$x$ be a probability"])
+def test_nothing_is_refuted_while_a_hypothesis_is_not_understood(hypothesis):
+    body = f"Let {hypothesis}. Then\n% verify: complete\n\\[x^2 + x \\le 2\\]"
     assert last(body).answer.status == "undecided"
 
 

@@ -20,14 +20,17 @@ _PROPERTIES = {
     r"symmetric(?= matri|\W*$| and| positive)": r"S \text{ is symmetric}",
     r"matri(?:x|ces)": r"S \text{ is a matrix}",
     r"unit vectors?": r"\|S\| = 1",
-    r"random variables?": r"S \text{ is a random variable}",
+    r"random(?: variables?|(?=\W*$))": r"S \text{ is a random variable}",
     r"vectors?": r"S \text{ is a vector}",
     r"(?:strictly )?positive": "S > 0",
+    r"negative(?![- ](?:semi|def))": "S < 0",
+    r"real numbers?|reals|real(?=\W*$| \$)|Rademacher|Gaussian(?=\W*$)": r"S \in \mathbb{R}",
+    r"(?:linear )?operators?|group elements?|complex(?: numbers?)?": r"S \text{ is no real number}",
     r"non-?negative": r"S \ge 0",
     r"integers?|natural numbers?": r"S \in \mathbb{Z}",
 }
 _FILLERS = (
-    r"an?|any|some|the|also|and|both|with|has|real|numbers?|reals|constants?|functions?|sets?|closed|"
+    r"an?|any|some|the|also|and|both|with(?! respect)|has|real|numbers?|constants?|functions?|sets?|closed|"
     r"compact|bounded|"
     r"twice|continuous(?:ly)?|differentiable|fixed|arbitrary|independent|i\.i\.d\.|sequence of|of|"
     r"parameters?|"
@@ -38,8 +41,14 @@ _ANY = re.sub(r"\((?=\\d)", "(?:", "|".join(_PROPERTIES))
 _RUN = rf"(?:(?:{_ANY}|{_FILLERS})(?![\w-]),? ?){{1,12}}"
 _SUBJECTS = r"\$\d+\$(?:(?:,| and|, and) \$\d+\$){0,4}(?!-)"
 _AFTER = re.compile(rf"(?P<subjects>{_SUBJECTS}) (?:is|are|be|has|with) (?P<said>{_RUN})(?P<rest>.{{0,20}})")
-_BEFORE = re.compile(rf"(?<![\w-])(?<!not )(?<!ly )(?P<said>{_RUN})(?P<subjects>{_SUBJECTS})(?P<rest>)")
-_QUALIFIED = re.compile(r"\W*(?:in\b|with respect|w\.r\.t|combination|hull|or\b|if\b|only)")
+_BEFORE = re.compile(
+    rf"(?<![\w-])(?<!not )(?<!non )(?<!ly )(?P<said>{_RUN})(?P<subjects>{_SUBJECTS})(?P<rest>)"
+)
+_INTRODUCED = re.compile(rf"\b[Ll]et (?P<subjects>{_SUBJECTS}) (?:be|denote) ")
+_UNDERSTOOD = re.compile(rf"{_RUN}(?:$|\$|such that|[,;])")
+_QUALIFIED = re.compile(
+    r"\W*(?:in\b|on\b|over\b|near\b|around\b|with respect|w\.r\.t|combination|hull|or\b|if\b|only)"
+)
 
 
 def described(sentence: Sentence) -> Iterator[tuple[Clause, str]]:
@@ -51,7 +60,10 @@ def described(sentence: Sentence) -> Iterator[tuple[Clause, str]]:
             said = match["said"]
             if (
                 pattern is _BEFORE and re.search(r"(?<!ity )(?<!sequence )of $|(,|and|with|has) $", said)
-            ) or (_QUALIFIED.match(match["rest"]) and not re.search(r"(vector|matri|integer)\w* $", said)):
+            ) or (
+                _QUALIFIED.match(match["rest"])
+                and not re.search(r"(vector|matri|integer|variable|number)\w* $", said)
+            ):
                 continue
             for number in re.findall(r"\d+", match["subjects"]):
                 clause = sentence.clauses[int(number)]
@@ -59,6 +71,14 @@ def described(sentence: Sentence) -> Iterator[tuple[Clause, str]]:
                     continue
                 for name in _names(clause):
                     yield from ((clause, text) for text in _conditions(said, name, sentence))
+
+
+def introduced(sentence: Sentence) -> Iterator[tuple[Clause, bool]]:
+    """Each symbol that follows "let" and precedes "be", and whether all that is said of it is understood."""
+    for match in _INTRODUCED.finditer(sentence.text):
+        for number in re.findall(r"\d+", match["subjects"]):
+            if not (clause := sentence.clauses[int(number)]).signs and subjects(clause.whole.latex):
+                yield clause, bool(_UNDERSTOOD.match(sentence.text, match.end()))
 
 
 def _is_number(clause: Clause) -> bool:

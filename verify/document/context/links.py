@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from verify.document.context.adjectives import described
+from verify.document.context.adjectives import described, introduced
 from verify.document.context.symbols import squeezed, subject, subjects, symbols
 from verify.document.context.wording import Part, conditions_of, parts_of
 from verify.document.source.chains import BECOMES, DEFINED_BY, DEFINES, INEXACT, TENDS
@@ -19,13 +19,17 @@ ORDERS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\preceq", r"\succeq", r"\prec
 _TYPE = re.compile(r"\\(in|to) \W*\\mathbb\W*R\}*(\^|$)|is a (vector|matrix)")
 _DENIAL = re.compile(
     r"contradict|absurd|impossib|incorrect|mistake|erroneous|disprove|"
-    r"\b(false|wrong|fails?|not (true|hold)|would)\b",
+    r"\b(false|wrong|fails?|not (true|hold)|would|modulo|binary|field|characteristic|degrees)\b",
     re.I,
 )
+_CONSTANT = re.compile(r"(?<![\\a-zA-Z])e(?![a-zA-Z^])|\\pi\b")  # which a paper may use as a name
+_WHOLE_RANGE = re.compile(r"\\in\[\w\]$|(=|\\in\\?)[01],(2,)?\\[lc]?dots|\\ge[01]$|^[01]\\le\w\\le\w$")
+_SUPPOSED = re.compile("suppos|assum")
 _EXISTENCE = re.compile(
     r"\b(there (exists?|is|are)|some|outputs?|returns?|finds?|produces?|satisfies)\b", re.I
 )
 _VAGUE = re.compile(r"(?<![a-zA-Z])[Oo]\(|\\(Omega|Theta|mathcalO|tildeO)\(|^\\[lc]?dots\w?$")
+IN_WORDS = "described in words"
 _ROLES = {
     "hypothesis": "a hypothesis",
     "condition": "a condition",
@@ -89,6 +93,7 @@ class Fact:
     clause: Clause | None = field(default=None, repr=False)
     plain: str = ""  # of a claim: itself, without the conditions of its sentence
     cue: str = ""  # the words that gave it its role
+    is_bare: bool = False  # it only introduces its symbols, and is no premise
     is_conclusion: bool = False  # a lemma says that something with this property exists
 
     @cached_property
@@ -112,11 +117,14 @@ class Fact:
 
     @property
     def is_general(self) -> bool:
-        """Whether it holds for all values of a free subscript. In a proof, as in an induction, it may not."""
+        """Whether it holds for all values of a free subscript. One of an induction does not."""
         if self.sentence is None or self.defines:
             return True
         kind = self.sentence.block.kind
-        return kind == "claim" if self.links else kind != "proof" or self.is_type
+        if self.links:
+            return kind == "claim"
+        is_passing = kind == "proof" or (kind in ("section", "paper") and bool(_SUPPOSED.match(self.cue)))
+        return self.is_type or not is_passing
 
     @cached_property
     def is_type(self) -> bool:
@@ -135,7 +143,7 @@ class Account:
 
 def account_of(paper: Paper) -> Account:
     account, known, defined = Account(), set[str](), defaultdict[Block, set[str]](set)
-    last_side = Excerpt([])
+    last_side, named = Excerpt([]), set[str]()
     for sentence in paper.sentences:
         if not sentence.clauses:
             continue
@@ -145,12 +153,14 @@ def account_of(paper: Paper) -> Account:
         facts = account.facts[sentence] = []
         sequel = paper.sentences[sentence.number + 1 : sentence.number + 2]
         is_denied = any(_DENIAL.search(s.text) for s in (sentence, *[s for s in sequel if not s.clauses]))
+        is_denied |= any(re.search(r"mathbb\W*(F|Z\W*_)", clause.whole.latex) for clause in sentence.clauses)
         for part in parts:
             known |= symbols(part.clause.whole.latex)
             in_chapter.add(part.defines)
             links = _links(part, sentence, last_side)
             for link in links:
-                link.is_denied = is_denied
+                link.is_denied = is_denied or bool(named & set(_CONSTANT.findall(link.latex)))
+            named.add(part.defines or subject(part.clause.whole.latex))
             account.links += links
             own = _facts(part, links, account.conditions.get(part.clause, []))
             facts += [fact for fact in own if not (fact.links and is_denied)]
@@ -177,6 +187,10 @@ def _descriptions(sentence: Sentence, parts: list[Part]) -> Iterator[Fact]:
             about = frozenset(map(subject, subjects(clause.sides[0].latex.split(":")[0])))
             role = "hypothesis" if role == "claim" else role
             yield Fact(latex, clause.formula.first, sentence, role, about=about, clause=clause)
+    for clause, is_understood in introduced(sentence):
+        about = frozenset(map(subject, subjects(clause.whole.latex)))
+        latex = rf"{clause.whole.latex} \text{{ is {'introduced' if is_understood else IN_WORDS}}}"
+        yield Fact(latex, clause.formula.first, sentence, about=about, clause=clause, is_bare=True)
 
 
 def _mark_conclusions(statement: Block, account: Account) -> None:
@@ -261,7 +275,29 @@ def _facts(part: Part, links: list[Link], conditions: list[Part]) -> list[Fact]:
     for fact in facts:
         if fact.links:
             fact.plain, fact.latex = fact.latex, _qualified(fact.latex, conditions)
+        elif fact.role == "hypothesis" and not fact.is_type:
+            fact.plain, fact.latex = (
+                fact.latex,
+                _qualified(fact.latex, [p for p in conditions if _narrows(p, fact)]),
+            )
     return facts
+
+
+def _narrows(part: Part, hypothesis: Fact) -> bool:
+    """Whether it limits where a hypothesis holds, as "for i < 3" does, and "for all i in [n]" does not."""
+    if part.role == "condition":
+        return hypothesis.clause is not None and _follows(part.clause, hypothesis.clause)
+    name = subject(part.clause.sides[0].latex) or (
+        len(part.clause.sides) > 2 and subject(part.clause.sides[1].latex)
+    )
+    use = name and part.clause.signs and re.search(rf"([_^(])\W*{re.escape(name)}\b", hypothesis.latex)
+    limits = squeezed(part.clause.whole.latex)
+    return bool(use and r"\in\mathbb" not in limits and (use[1] == "(" or not _WHOLE_RANGE.search(limits)))
+
+
+def _follows(later: Clause, earlier: Clause) -> bool:
+    clauses = later.sentence.clauses if later.sentence else []
+    return clauses.index(later) > clauses.index(earlier)
 
 
 def _overall(links: list[Link]) -> str:

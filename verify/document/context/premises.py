@@ -4,9 +4,10 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 
-from verify.document.context.links import Account, Fact, Link, enclosing
+from verify.document.context.links import IN_WORDS, Account, Fact, Link, enclosing
 from verify.document.context.scopes import Scopes, before
 from verify.document.context.symbols import squeezed, subject, subjects, symbols
+from verify.document.context.wording import SOME
 from verify.document.source.paper import Formula, Notes, Paper
 
 MOST_GRANTED, MOST_CLAIMED = 12, 5  # premises of one link
@@ -14,9 +15,14 @@ LONGEST_PREMISE = 600  # characters
 
 
 _BOUND = re.compile(r"\\(?:sum|prod|max|min)(?:\^\{[^{}]*\}|\^\w)?_\{?\s*([a-z])\b")
+ANY_NORM = r"\|\cdot\| \text{ is any norm}"
+_ANY_NORM = re.compile(r"\b(any|arbitrary|general|some|be a) norm\b")
 _NEXT = re.compile(r"\+1\)?$")
-_ONE = re.compile(r"\b(some|exists?|there (is|are)|find|choose|pick|the)( [a-z]+){0,2}\W*$", re.I)
-_THE_ONE = re.compile(r" ?((be|is|denotes?) (the|an? \w+ (such|with|for which|where))|(be )?such that)\b")
+_ONE = re.compile(rf"\b({SOME}|exists?|there (is|are)|find|choose|pick|the)( [a-z]+){{0,2}}\W*$", re.I)
+_THE_ONE = re.compile(
+    r" ?((be|is|denotes?) (the|an? \w+ (such|with|for which|where))|"
+    r"(be )?such that|large|small|sufficiently|even|odd)\b"
+)
 
 
 class Context:
@@ -24,6 +30,7 @@ class Context:
         self._paper, self._account, self._assumptions = paper, account, assumptions
         self._standing: dict[str, list[Fact]] = defaultdict(list)  # by symbol: what outlives its block
         self._scopes = Scopes(paper, account)
+        self._norms = [sentence for sentence in account.facts if _ANY_NORM.search(sentence.text)]
         for sentence, facts in account.facts.items():
             block = sentence.block
             if block.kind in ("paper", "section", "definition", "assumption", "algorithm"):
@@ -80,9 +87,12 @@ class Context:
             ][:4]
             text += squeezed(" ".join(fact.latex for fact in chosen))
             wanted = wanted.union(*[fact.symbols for fact in chosen])
-        others = [f for f in granted if not f.defines and (f.about & wanted or _is_within(f, wanted))]
+        others = [
+            f for f in granted if not (f.defines or f.is_bare) and (f.about & wanted or _is_within(f, wanted))
+        ]
         others.sort(key=lambda fact: (not (fact.about or fact.symbols) & own, not fact.is_type))
         facts = [*_connected(self.stated(link), wanted), *[*chosen, *others][:MOST_GRANTED], *claimed]
+        facts += self._any_norm(link)
         distinct = {squeezed(fact.latex): fact for fact in reversed(facts)}
         return [fact for fact in facts if distinct[squeezed(fact.latex)] is fact]
 
@@ -94,6 +104,8 @@ class Context:
             *self._scopes.in_force(link),
             *self._scopes.conceivable(link),
         ]
+        stated = frozenset[str]().union(*[fact.symbols for fact in self.stated(link)])
+        near = [f for f in near if not f.is_bare or (IN_WORDS in f.latex and not f.about <= stated)]
         granted = [fact for fact in near if not fact.links or subject(fact.links[0].left.latex)]
         granted += [
             f
@@ -124,6 +136,14 @@ class Context:
                 if part.defines or _ONE.search(part.lead) or _THE_ONE.match(sequel):
                     found.update(map(subject, subjects(part.clause.sides[0].latex)))
         return frozenset(found) & fact.symbols
+
+    def _any_norm(self, link: Link) -> list[Fact]:
+        """Where the paper speaks of any norm, one without a subscript is not the Euclidean one."""
+        blocks = [*link.sentence.block.lineage(), link.sentence.block.proves]
+        said = [s for s in self._norms if s.block in blocks and s.number <= link.sentence.number]
+        if not (said and re.search(r"\\\||Vert", link.latex)):
+            return []
+        return [Fact(ANY_NORM, said[-1].clauses[0].formula.first, said[-1])]
 
     def _introduced(self, link: Link, granted: list[Fact]) -> set[str]:
         """The symbols to which the link's own lemma or proof gives a meaning."""
@@ -174,8 +194,19 @@ class Context:
             if len(fact.latex) <= LONGEST_PREMISE and not fact.pins and not _is_initial(fact)
             if is_local
             or (distinctive and (is_alone or in_chapter))
-            or (in_chapter and (fact.is_type or (is_alone and (fact.defined != name or len(name) > 1))))
+            or (
+                in_chapter
+                and (fact.is_type or (is_alone and (len(name) > 1 or not _is_about_a_letter(fact))))
+            )
         ]
+
+
+def _is_about_a_letter(fact: Fact) -> bool:
+    """Whether it defines or bounds a plain letter in the running text. The next section may use it anew."""
+    is_passing = fact.sentence is not None and fact.sentence.block.kind != "assumption"
+    return is_passing and any(
+        re.match(rf"{re.escape(name)} *([=<>]|\\[lg]e\b)", fact.latex) for name in fact.subjects
+    )
 
 
 def _is_initial(fact: Fact) -> bool:

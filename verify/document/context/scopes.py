@@ -14,13 +14,17 @@ LOOK_BACK = 25  # sentences of the same proof or section
 _EXPLAINS = re.compile(
     r"\W*(where|here|(in |for )?(the|this) (\w+ ){0,3}((in)?equalit|step|line|follows))", re.I
 )
-_OPENS_CASE = re.compile(r"^\W*(\w+,? ){0,3}(if|when|suppose|assume|assuming|case|consider the)\b", re.I)
+_OPENS_CASE = re.compile(
+    r"^\W*(\w+,? ){0,3}(if|when|suppose|assume|assuming|case|consider the|example|instance)\b", re.I
+)
 _ENDS_CASE = re.compile(
     r"\b(otherwise|else|conversely|instead|other hand|other direction|general|cases?|contradict\w*|"
     r"(now|next),? (we )?(suppose|assume))\b|^\W*((now|next|finally|similarly|and),? )?(if|when)\b",
     re.I,
 )
 _SETS = re.compile("let|set|tak|choos|pick|fix|suppos|assum|put|defin")
+_LIKELY = re.compile(r"with (high )?prob|w\.(h\.)?p\b|on (the|this) event", re.I)
+_MEAN = re.compile(r"\\math(bb|bf)\W*[EP]\b|\\Pr\b")
 _SUPPOSES = re.compile("suppos|assum|if|when|case|in ")
 _INTRODUCES = re.compile("let|fix|consider|tak|choos|pick|for")
 
@@ -46,6 +50,10 @@ class Scopes:
         cited = [fact for label in labels for fact in self._cited(label, link, granted)]
         defined = {fact.defined: squeezed(fact.latex) for fact in reversed(current) if fact.defines}
         cited = [fact for fact in cited if not self._is_outdated(fact, defined)]
+        if _MEAN.search(link.latex):  # what holds on a likely event says nothing of a mean
+            current, cited = (
+                [f for f in facts if f in own or not _is_likely(f)] for facts in (current, cited)
+            )
         count = sum(fact in own for fact in current)
         return list(dict.fromkeys([*current[:count], *cited, *current[count:]]))
 
@@ -94,7 +102,11 @@ class Scopes:
                 if proof := self._proofs.get(block):
                     yield from (f for f in self._so_far(proof, None) if f.links or f.defines)
                 return
-            yield from self._so_far(block, sentence)
+            served = self._facts(block.proves.sentences if block.proves else [])
+            goals = {squeezed(fact.plain) for fact in served if fact.links}
+            yield from (
+                f for f in self._so_far(block, sentence) if not (f.links and squeezed(f.plain) in goals)
+            )
             if block.proves:
                 yield from self._hypotheses(block.proves)
             if block.kind != "proof" or not (block.parent and block.parent.kind == "proof"):
@@ -186,6 +198,10 @@ def before(block: Block, sentence: Sentence) -> list[Sentence]:
     return block.sentences[max(end - LOOK_BACK, 0) : end][::-1]
 
 
+def _is_likely(fact: Fact) -> bool:
+    return bool(fact.links and fact.sentence and _LIKELY.search(fact.sentence.text))
+
+
 def _is_comparison(fact: Fact) -> bool:
     signs = [sign for sign, _ in fact.clause.signs] if fact.clause else []
     return (
@@ -221,6 +237,8 @@ def _replaces(new: Fact, old: Fact) -> bool:
         or squeezed(new.latex) == squeezed(old.latex)
     ):
         return False
+    if new.is_bare:
+        return not old.is_type and (old.defined or old.about) in (old.defines, new.about)
     if old.defines:
         is_plain = old.defined == old.defines
         return new.defined == old.defined or (

@@ -12,6 +12,7 @@ from verify.document.source.paper import Clause, Sentence
 # A `mention` is neither claimed nor granted: a goal, a constraint, or one of several alternatives.
 Role = Literal["claim", "hypothesis", "condition", "range", "mention"]
 
+SOME = "some|even|odd|large|small|sufficiently|at least one|one|infinitely many|most|almost|certain"
 _CUES: dict[Role, list[str]] = {
     "mention": [
         r"(?:wants?|wish|like|needs?|suffices|sufficient|enough|remains|have|going|aim|goal is|order) to"
@@ -19,19 +20,19 @@ _CUES: dict[Role, list[str]] = {
         r"(?:will|shall|now|first|next|to) (?:show|prove|verify|establish|check|ensure)(?: that)?",
         r"we (?:need|want|require|claim|hope)(?: that)?|subject to|s\. ?t|unless|whether|solv(?:e|ing)",
         r"constraints?|(?:the|an) event(?: that)?|probability that|until|of the form",
-        r"the conditions?(?: that)?",
+        r"the conditions?(?: that)?|we (?:also )?(?:show|prove)(?: that)?|^(?:is|does|do|can)",
         r"does not (?:hold|imply)|(?:not true|false|not the case|not assume) that|rather than|instead of",
     ],
     "range": [
         r"for(?: all| any| each| every| an arbitrary)?"
-        r"(?! (?:example|instance|some|this|the|which|simplicity))"
+        rf"(?! (?:example|instance|this|the|which|simplicity|{SOME})\b)"
     ],
     "condition": [r"if|when|whenever|provided(?: that)?|as long as|in (?:the )?case|case"],
     "hypothesis": [
         r"let(?:ting)?|defin(?:e|es|ed|ing)|denot(?:e|es|ed|ing)|set(?:ting)?|put(?:ting)?|writing|where",
         r"with(?! (?:high )?probability| respect)|choos(?:e|ing)|choice|tak(?:e|ing)|pick(?:ing)?",
         r"fix(?:ing)?|consider|suppos(?:e|ing)(?: that)?|assum(?:e|ing)(?: that)?|given(?! by)|such that",
-        r"satisfying|for some|there (?:exists?|is|are)|substituting|updates?(?: rule)?",
+        rf"satisfying|for (?:all )?(?:{SOME})|there (?:exists?|is|are)|substituting|updates?(?: rule)?",
     ],
     "claim": [
         r"(?:we|one)(?: \w+){0,2} (?:ha(?:ve|s)|gets?|obtains?|see|find|conclude|know|deduce|bound|write)",
@@ -48,6 +49,8 @@ _DEFINING = re.compile(r"\b(?:we (?:say|call)|is (?:called|said to)|(?:is|are) d
 _STILL_GRANTED = re.compile(r"\b(?:satisfies|holds|we have|by|as follows)$", re.I)
 _REASON = re.compile(r"since|because|by|us|follows|fact|recall", re.I)
 _DECLARING = (r"\in", r"\subseteq", r"\sim", r"\to")
+_DOUBTED_BEFORE = re.compile(r"\bor\W*$|\b(not|never|cannot)\b(?! (hard|difficult|only))( \w+){0,4}\W*$")
+_DOUBTED_AFTER = re.compile(r"\W*(or|fails|(does|need|may) not|is (not|false|violated))\b")
 _OPENS_CASE = re.compile(r"^\W*$|(?:\b(?:and|but|while|whereas|or|hand)|[;:])\W*$")
 
 
@@ -91,7 +94,7 @@ def parts_of(sentence: Sentence, known: set[str], defined: set[str]) -> list[Par
             cue, governed, end, words = default if cue == "claim" else cue, 0, match.end(), said
             continue
         clause = sentence.clauses[int(match[match.re.groups])]
-        before, after = text[end : match.start()], text[match.end() : match.end() + 8]
+        before, after = text[end : match.start()], text[match.end() : match.end() + 30]
         is_last = clause is sentence.clauses[-1]
         opens_display = clause.formula.display and not (parts and parts[-1].clause.formula is clause.formula)
         if opens_display and governed and not re.search(r"\b(and|that)\W*$", before):
@@ -102,7 +105,8 @@ def parts_of(sentence: Sentence, known: set[str], defined: set[str]) -> list[Par
         if role == "claim" and clause.signs and _is_declaration(clause) and not clause.formula.display:
             is_claimed = end and (before.strip().endswith(("that", "have")) or words in ("since", "because"))
             role = role if is_claimed else "condition"
-        if clause.signs and (re.search(r"\b(or|not)\W*$", before) or re.match(r"\W*or\b", after)):
+        lead = text[last_clause : match.start()]
+        if clause.signs and (_DOUBTED_BEFORE.search(lead) or _DOUBTED_AFTER.match(after)):
             role = "mention"
         if role in ("claim", "condition") and _EQUIVALENCE.search(text):
             role = "mention"
@@ -112,7 +116,7 @@ def parts_of(sentence: Sentence, known: set[str], defined: set[str]) -> list[Par
         )
         name = _defined_name(clause, role, defined if is_told and sentence.block.kind != "proof" else known)
         role = "hypothesis" if name and role == "claim" else role
-        parts.append(Part(clause, role, name, words, text[last_clause : match.start()]))
+        parts.append(Part(clause, role, name, words, lead))
         governed, end, last_clause = governed + 1, match.end(), match.end()
     return parts
 
@@ -126,8 +130,13 @@ def conditions_of(parts: list[Part]) -> dict[Clause, list[Part]]:
     under: dict[Clause, list[Part]] = {}
     leading, waiting = list[Part](), list[Clause]()
     trails = claimed = False
-    for part in parts:
+    for last, part in zip([None, *parts], parts, strict=False):
+        under.setdefault(part.clause, [])
         if part.role in ("condition", "range"):
+            if last and last.role == "hypothesis" and part.lead.strip(" ,(").lower() == part.cue:
+                under[last.clause].append(part)  # as in "let a_i > 0 for i < n"
+                if part.role == "condition":
+                    continue
             if claimed:
                 cue_at = part.lead.lower().rfind(part.cue)
                 trails = not _OPENS_CASE.search("$" + part.lead[:cue_at])

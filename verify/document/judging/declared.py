@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable
 
+from verify.document.context.premises import ANY_NORM
 from verify.document.context.symbols import subject, subjects, symbols
 from verify.formula.tree import Assertion, Node
 
 _MATRIX = (
-    r"\\in[^:]*\^\{[^:]*\\times|\\in\W*\\math\w+\W*S\W*[_^]|\\text\{ is (?:a matrix|symmetric)|\\succ|\\prec"
+    r"\\in[^:]*\^\{[^:]*\\times|\\in\W*\\math\w+\W*S\W*[_^]|"
+    r"\\text\{ is (?:a matrix|symmetric|no real)|\\succ|\\prec"
 )
 _RANDOM = r"\\sim\b|\\text\{ is a random"
 _COMPLEX = r"\\in\W*\\mathbb\W*[CFH]\b"
@@ -15,6 +17,7 @@ _SIGNED = (
     r"\\in\W*\\mathbb\W*[RZ]\}*\s*$|\\in\s*(?:\\left)?\s*(?:[\[(]|\\\{)\s*(?:-|\\pm)|\\ne\b|(?:<|\\le)\s*(?:0\s*$|-)|"
     r"(?:>|\\ge)\s*-"
 )
+_DIFFERENCE = r"=[^/{(]*(?:\([^()]*\)[^/{(]*)*-"
 _BOUNDED_BELOW_ZERO = re.compile(
     r"^\s*-[^<>=]*?(?:<|\\le\b)(.*)|^\s*(?:\\left)?(?:\||\\lvert)(.*?)(?:\\right)?(?:\||\\rvert)"
 )
@@ -28,11 +31,30 @@ def _said(wording: str, premises: Iterable[str]) -> set[str]:
 def signed(premises: list[str]) -> set[str]:
     """The symbols that the paper allows to be negative."""
     below = (_BOUNDED_BELOW_ZERO.match(premise) for premise in premises)
-    return _said(_SIGNED, premises) | {subject(match[1] or match[2] or "") for match in below if match}
+    return (
+        _said(_SIGNED, premises)
+        | _said(_DIFFERENCE, premises)
+        | {subject(match[1] or match[2] or "") for match in below if match}
+    )
 
 
-def is_mistyped(claim: Node, premises: list[str]) -> bool:
+def nonnegative(premises: list[str]) -> set[str]:
+    """The symbols that the paper allows to be zero."""
+    return _said(r"\\ge\s*0\s*$|\\in\s*(?:\\left)?\[\s*0", premises) | {
+        subject(match[1]) for premise in premises if (match := re.match(r"\s*0\s*\\le\b(.*)", premise))
+    }
+
+
+def is_mistyped(claim: Node, source: str, premises: list[str]) -> bool:
     """Whether the reading has a real constant where the paper has a matrix, or a complex or random one."""
+    has_norm = any(part.kind == "call" and part.text == "norm" for part in claim.walk())
+    if (
+        ANY_NORM in premises
+        and has_norm
+        and len(re.findall(r"\\\||Vert", source))
+        > 2 * len(re.findall(r"(?:\\\||Vert)\s*(?:\^\{?2\}?)?_", source))
+    ):
+        return True
     unreal, random = _said(f"{_MATRIX}|{_COMPLEX}", premises), _said(_RANDOM, premises)
     has_mean = any(part.text in ("expectation", "variance", "probability") for part in claim.walk())
     return any(

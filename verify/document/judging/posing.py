@@ -18,6 +18,7 @@ MOST_TRIES = 3
 
 @dataclass(frozen=True)
 class Posed:
+    source: str
     reading: LenientReading
     premises: tuple[Premise, ...]
     is_whole: bool  # whether every premise was read
@@ -31,8 +32,8 @@ class Posed:
         except VerifyError:
             if not premises:
                 raise
-            return Posed(read_leniently(claim), premises, False)
-        return Posed(reading, premises, not reading.dropped)
+            return Posed(claim, read_leniently(claim), premises, False)
+        return Posed(claim, reading, premises, not reading.dropped)
 
     @property
     def claim(self) -> Node:
@@ -40,7 +41,7 @@ class Posed:
 
     @property
     def is_mistyped(self) -> bool:
-        return declared.is_mistyped(self.claim, [premise.latex for premise in self.premises])
+        return declared.is_mistyped(self.claim, self.source, [premise.latex for premise in self.premises])
 
     @cached_property
     def origins(self) -> dict[Node, int | None]:
@@ -77,13 +78,19 @@ class Posed:
         """That the claim is defined, and that its parameters are positive, unless that is what it says."""
         formulas = [claim, *[n for n in self.everything if n.signs == ("==",) or n.text == "forall"]]
         signs = [sign for node in formulas for sign in suppositions.positive(node)]
-        signs = [sign for sign in signs if not self.may_be_negative(sign.args[0])]
+        zero = declared.nonnegative([premise.latex for premise in self.premises])
+        signs = [s for s in signs if not (self.may_be_negative(s.args[0]) or symbols(s.args[0].text) & zero)]
         signs = [sign for sign in signs if not sign.free & self.reading.opaque]
         signs = [sign for sign in signs if not suppositions.turns_on(claim, sign.args[0])]
         signs = [sign for sign in signs if relation(sign.args[0], ">=", number(1)) not in self.origins]
         positive = {sign.args[0] for sign in signs}
         needs = [need for node in formulas for need in suppositions.defined(node)]
         needs = [need for need in needs if need.kind == "binder" or need.args[0] not in positive]
+        needs = [
+            n
+            for n in needs
+            if n.signs not in ((">",), (">=",)) or n.args[0].args or not self.may_be_negative(n.args[0])
+        ]
         return [node for node in dict.fromkeys([*signs, *needs]) if node not in self.origins]
 
     def conditions(self, claim: Node) -> list[Node]:

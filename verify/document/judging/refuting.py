@@ -46,11 +46,11 @@ def witnessed(answer: Answer, witness: Witness) -> Answer:
 
 
 def _may_mean_otherwise(claim: Node, source: str) -> bool:
-    """A decimal may be rounded, a logarithm may have another base, and e or pi may be a variable."""
+    """A decimal may be rounded, a logarithm have another base, an angle be in degrees, and e be a name."""
     parts = list(claim.walk())
     if claim.kind != "relation" or all(not side.args for side in claim.args):
         return True
-    if any(part.text == "inf" for part in parts) or any(
+    if any(part.text in ("inf", "sin", "cos", "tan") for part in parts) or any(
         side.kind == "constant" for side in claim.args if not any("." in p.text for p in parts)
     ):
         return True
