@@ -76,6 +76,8 @@ VALUES = [
     (r"\sum_{t=0}^\infty t^2 0.9^t", [], 1710),
     (r"\sum_{t=1}^\infty e^{-\sqrt{t}}", [], math.fsum(math.exp(-math.sqrt(t)) for t in range(1, 9000))),
     (r"\sum_{t=1}^\infty e^{-t^2/50}", [], (mp.jtheta(3, 0, mp.exp(-0.02)) - 1) / 2),
+    (r"\sum_{k=0}^\infty \frac{3^k}{k!}", [], mp.exp(3)),
+    (r"\min_{x \in \mathbb{R}^d} (\|x\|^2 + (x_1 + x_2 - 3)^2)", [], 3),
     (r"\int_{-1}^2 |x| dx", [], 2.5),
     (r"\int_2^0 x dx", [], -2),
     (r"\int_0^4 \frac{1}{\sqrt{x}} dx", [], 4),

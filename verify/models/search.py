@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -16,11 +16,10 @@ from verify.models.guessing.hunting import CLEAR, NOISE, Hunt, Lead
 from verify.models.guessing.tidying import tidied
 from verify.models.guessing.trials import UNUSABLE, Batch
 from verify.models.meaning.arithmetic import Array
-from verify.models.meaning.confirmation import claim_parts
 from verify.models.meaning.reals import TOO_CLOSE, Unsettled
 from verify.models.meaning.unknowns import Prover
 from verify.models.satisfying import instance
-from verify.models.witness import Witness
+from verify.models.witness import Witness, of_original
 from verify.models.work import Meter
 from verify.optimise import Arrays
 
@@ -89,11 +88,8 @@ class Search:
             if lead.score > CLEAR and str(error) != TOO_CLOSE:
                 self._doubts = str(error)
         if found and found.link:
-            claim = lead.setting.plan.assertion.claim
-            self._witness = replace(
-                found, link=claim_parts(self.assertion.claim)[claim_parts(claim).index(found.link)]
-            )
-        elif found and not lead.setting.plan.pooled:
+            self._witness = of_original(found, lead.setting.plan.assertion, self.assertion)
+        elif found and lead.setting.plan.assertion.claim == self.assertion.claim:
             self._undefined = self._undefined or found
         self._gaps += math.isnan(lead.score)
         self._hunt.wants_undefined = not self._undefined and self._gaps < 6

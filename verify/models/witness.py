@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import groupby, pairwise
 from typing import Any
@@ -17,7 +17,7 @@ from verify.formula.latex.spellings import GREEK
 from verify.formula.tree import Assertion, Node
 from verify.models.meaning import polynomials, reals
 from verify.models.meaning.arithmetic import EXACT, Array, outcomes
-from verify.models.meaning.confirmation import Failure, arrays_in
+from verify.models.meaning.confirmation import Failure, arrays_in, claim_parts
 from verify.models.meaning.evaluation import Model
 from verify.models.meaning.forms import is_call
 from verify.models.meaning.functions import Function, Polynomial, Reflected, Spline
@@ -72,9 +72,6 @@ def described(
             texts[-1] += ", and on as the conditions say" if defined else ", and on in the same way"
         (later if len(defined) == len(members) else lines).extend(texts)
     lines += later + list(writer.sources())
-    if any(is_call(part, "copies") for part in assertion.claim.walk()):
-        name = next(name for name, symbol in assertion.symbols.items() if symbol.declared.random)
-        lines.append(f"{_name(name, (1,))}, {_name(name, (2,))}, ... are independent copies of {_name(name)}")
     if found.undefined:
         return Witness(values, lines, part=found.part)
     return Witness(values, lines, found.part, writer.sides(found.part))
@@ -244,3 +241,16 @@ class _Writer:
                     rank = 1 + (a.shape[-2] > 1)
                     return _text(self.entries(a, rank)), _text(self.entries(b, rank))
         return None
+
+
+def of_original(witness: Witness, variant: Assertion, original: Assertion) -> Witness:
+    """A witness of a variant, in which one symbol may stand for a whole family."""
+    lines, link = list(witness.lines), witness.link
+    pooled = any(is_call(part, "copies") for part in variant.claim.walk())
+    for name, symbol in variant.symbols.items():
+        if original.symbols[name].args and not symbol.args:
+            relation = "independent copies of" if pooled else "equal to"
+            lines.append(f"{_name(name, (1,))}, {_name(name, (2,))}, ... are all {relation} {_name(name)}")
+    if link:
+        link = claim_parts(original.claim)[claim_parts(variant.claim).index(link)]
+    return replace(witness, lines=lines, link=link)

@@ -85,7 +85,10 @@ def array(member: Member) -> Array:
         elif isinstance(over, Finite | Cube) or (isinstance(over, Such) and over.guess):
             if member.is_tail and not isinstance(over, Such):
                 return member.earlier()
-            return over.place(n.lift((member.gene("element", full) + 1) / 2))
+            shares = n.lift((member.gene("element", full) + 1) / 2)
+            if isinstance(over, Such) and member.recipe.loose:  # there may be other optimisers
+                return n.where(over.contains(x := over.base.place(shares)), x, over.place(shares))
+            return over.place(shares)
     whole = member.type.whole or any(isinstance(getattr(over, "side", over), Integers) for over in sets)
     x = _free(member, full, limits, sets, whole)
     if coin is not None:

@@ -173,7 +173,7 @@ class Hunt:
                 row = self.rng.choice(rows)
                 undefined[:] = [Lead(lane, setting, {slot: z[row] for slot, z in arrays.items()}, math.nan)]
             lane.met += int(np.sum(scores > UNMET))
-            self.telling += int(np.sum((scores > UNMET) & batch.is_telling()))
+            self.telling += int(np.sum((scores > UNMET) & batch.is_telling())) * (lane.ladder is self.ladder)
             lane.cost = self.meter.spent - before
             lane.spent += lane.cost
             return np.where((scores > 3 * TIE) & (scores < lane.noise), TIED, scores)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from contextlib import suppress
+from fractions import Fraction
 from functools import reduce
 from typing import TYPE_CHECKING, Any
 
@@ -65,17 +67,19 @@ class Sources:
         """The lengths of the axes of a free random variable, up to its rows."""
         if member.is_tail:
             return ()
-        if member.name in member.plan.independent:
+        twin = member.name in member.plan.twins
+        if member.name in member.plan.independent or (twin and member.recipe.layered):
             axes = [self._own_source(member)]
         else:
-            layered = member.recipe.layered and member.name not in member.plan.twins
+            layered = member.recipe.layered
             if layered and member.name not in member.plan.given:
-                for symbol in member.plan.given.values():
-                    if symbol.kind == "variable":
-                        try:
-                            member.model.member(symbol, ())
-                        except Unsettled:
-                            continue
+                # What it may depend on comes first.
+                for name in sorted(member.plan.independent | member.plan.given.keys()):
+                    symbol = member.plan.symbols[name]
+                    with suppress(Unsettled):
+                        if not symbol.args or name in member.plan.independent:
+                            for k in 1, 2:
+                                member.model.member(symbol, (k,) * len(symbol.args))
             if layered and member.indices and isinstance(first := member.indices[0], int) and first > 1:
                 member.model.member(member.symbol, (first - 1, *member.indices[1:]))
             if not self.shared or (layered and self._count(self.chance.weights) < MOST_LAYERED):
@@ -103,17 +107,55 @@ class Sources:
             return n.assembled(entries, shape) if len(entries) == shape[0] else None
         return None
 
+    def _is_coupled(self, member: Member) -> bool:
+        return member.recipe.coupled and member.name not in member.plan.independent
+
     def _standard(self, member: Member, law: str, entry: int = 0) -> Array:
-        if not member.recipe.coupled or member.name in member.plan.independent:
+        """If it is coupled, it is equal or opposite to the first of its kind."""
+        if not self._is_coupled(member):
             return self.chance.add_continuous(law)
         if (law, entry) not in self.common:
-            self.common[law, entry] = self.chance.add_continuous(law)
-        return self.common[law, entry]
+            return self.common.setdefault((law, entry), self.chance.add_continuous(law))
+        first, way = (
+            self.common[law, entry],
+            self.numbers.lift(np.where(member.gene("way", (1, 1)) < 0, -1, 1)),
+        )
+        return (
+            first * way
+            if law == "normal"
+            else (first * 2 * way + 1 - way) * self.numbers.constant(Fraction(1, 2))
+        )
+
+    def _coin(self, p: Array) -> Array:
+        """An event with this probability, of a new source."""
+        n, sides = self.numbers, [self.numbers.add(self.numbers.constant(1), -p), p]
+        if (
+            n.exact
+            and (sure := next((k for k in (0, 1) if n.certain(n.sign_is(sides[1 - k], "=="))), None))
+            is not None
+        ):
+            return n.truth(bool(sure))
+        axis = self.chance.add_finite(np.stack(np.broadcast_arrays(*sides)))
+        shows = n.sign_is(n.lift(along(np.arange(2).reshape(2, 1, 1, 1), axis)), ">")
+        return shows if n.exact else n.both(n.sign_is(p, ">"), n.either(shows, n.sign_is(sides[0], "==")))
+
+    def _coupled_coin(self, member: Member, p: Array) -> Array:
+        """It has any overlap with the first such event."""
+        n, zero = self.numbers, self.numbers.constant(0)
+        if "coin" not in self.common:
+            return self.common.setdefault("coin", (self._coin(p), p))[0]
+        first, q = self.common["coin"]
+        both = member.choose("overlap", (1, 1), n.maximum(n.add(p + q, zero - 1), zero), n.minimum(p, q))
+        inside, outside = n.safely_divided(both, q), n.safely_divided(n.add(p, -both), n.add(zero + 1, -q))
+        return n.either(n.both(first, self._coin(inside)), n.both(n.negate(first), self._coin(outside)))
 
     def _drawn(self, member: Member, law: str, shape: tuple[int, ...], *parameters: Any) -> Array:
         n = self.numbers
-        if law == "rademacher" and (coin := self.parity(member)) is not None:
-            return 2 * n.indicator(coin) - 1
+        if law in ("bernoulli", "rademacher"):
+            p = parameters[0] if parameters else n.constant(Fraction(1, 2))
+            if (coin := None if parameters else self.parity(member)) is None:
+                coin = self._coupled_coin(member, p) if self._is_coupled(member) else self._coin(p)
+            return n.where(coin, n.constant(1), n.constant(0 if parameters else -1))
         if law == "normal":
             mean, rest = parameters
             for k in range(shape[0]):  # Cholesky's method, a column at a time
@@ -132,21 +174,18 @@ class Sources:
                 (x, n.constant(1) if there is None else n.indicator(there))
                 for x, there in finite.once.items()
             ]
-        elif law == "categorical":
-            pairs = [
-                (n.constant(k + 1), parameters[0][..., k : k + 1, :, :])
-                for k in range(parameters[0].shape[-3])
-            ]
         else:
-            p = parameters[0] if parameters else n.divide(n.constant(1), n.constant(2))
-            pairs = [(n.constant(0 if parameters else -1), n.add(n.constant(1), -p)), (n.constant(1), p)]
+            pairs = [
+                (n.constant(k), p)
+                for k, p in enumerate(np.split(parameters[0], parameters[0].shape[-3], -3), 1)
+            ]
         # An outcome without probability must not count, so it takes the value of one that has some.
         pairs = [pair for pair in pairs if not n.certain(n.sign_is(pair[1], "=="))] or pairs
         if not n.exact:
             usual = reduce(lambda x, pair: np.where(pair[1] > 0, pair[0], x), pairs, pairs[0][0])
             pairs = [(np.where(p > 0, x, usual), p) for x, p in pairs]
         values, weights = (np.stack(np.broadcast_arrays(*column)) for column in zip(*pairs, strict=True))
-        if not member.recipe.coupled or member.name in member.plan.independent:
+        if not self._is_coupled(member):
             return along(values, self.chance.add_finite(weights))
         if (law, len(values)) not in self.common:
             self.common[law, len(values)] = self.chance.add_finite(weights)

@@ -16,7 +16,7 @@ from flint import arb
 
 from verify.formula.definitions import as_definition
 from verify.formula.tree import Node, call, conjuncts, links, minus, negated, number, times
-from verify.models.meaning import reals
+from verify.models.meaning import matrices, reals
 from verify.models.meaning.arithmetic import Array, along, trimmed
 from verify.models.meaning.forms import (
     clauses,
@@ -25,6 +25,7 @@ from verify.models.meaning.forms import (
     is_binder,
     is_call,
     is_convex,
+    rewritten,
     terms,
 )
 from verify.models.meaning.functions import Formula
@@ -120,7 +121,7 @@ def _lowest(model: Model, name: str, over: Set, body: Node, scope: Scope) -> tup
     if is_call(body, "norm"):
         square, point = _lowest(model, name, over, call("inner", body.args[0], body.args[0]), scope)
         return n.root(square), point
-    found = _minimiser(model, name, over, body, scope)
+    found = _minimiser(model, name, over, _multiplied_out(model, name, body, scope), scope)
     if found:
         point = n.exclude(
             n.both(found[1], _is_inhabited(over)), found[0], "a supremum or infimum is infinite"
@@ -156,6 +157,45 @@ def _floor(model: Model, name: str, over: Set, body: Node, scope: Scope, high: a
             if (value := _at(model, body, name, n.lift(anywhere).reshape(x.shape), scope)).size == 1:
                 return reals.ball(value.item())
     raise Unsettled("a supremum or infimum could not be enclosed")
+
+
+def _multiplied_out(model: Model, name: str, body: Node, scope: Scope) -> Node:
+    """With an inner product for the square of each weighted norm whose matrix is semidefinite."""
+    n = model.numbers
+
+    def change(part: Node) -> Node | None:
+        if part.kind == "binder":
+            return part
+        if part.kind != "power" or part.args[1] != number(2) or not is_call(part.args[0], "weighted"):
+            return None
+        x, matrix = part.args[0].args
+        if name in matrix.free:
+            return None
+        a = model.value(matrix, scope)
+        usable = not n.exact or n.certain(matrices.dominates(n, a, 0 * a, strictly=False))
+        return call("inner", x, call("matmul", matrix, x)) if usable else None
+
+    return rewritten(body, change)
+
+
+def _stationary(model: Model, name: str, size: int, body: Node, scope: Scope) -> Array:
+    """The minimiser of a quadratic whose Hessian is positive definite."""
+    n, units = model.numbers, np.eye(size, dtype=int)[..., None, None]
+
+    @cache
+    def at(*steps: tuple[int, int]) -> Array:
+        point = sum((sign * units[k] for k, sign in steps), 0 * units[0])
+        return _at(model, body, name, n.lift(point), scope)
+
+    def bend(i: int, j: int) -> Array:
+        return n.add(at((i, 1), (j, 1)) + at(), -at((i, 1)) - at((j, 1)))
+
+    hessian = n.assembled([bend(*sorted(pair)) for pair in np.ndindex(size, size)], (size, size))
+    slope = n.assembled([n.add(at((k, -1)), -at((k, 1))) for k in range(size)], (size, 1))
+    curved = matrices.dominates(n, hessian, 0 * hessian, strictly=True)
+    return n.matmul(
+        matrices.inverse(n, 2 * n.exclude(curved, hessian, "a quadratic is not strictly convex")), slope
+    )
 
 
 def _softened(model: Model, name: str, over: Simplex, body: Node, scope: Scope) -> Array | None:
@@ -211,6 +251,13 @@ def _minimiser(model: Model, name: str, over: Set, body: Node, scope: Scope) -> 
             round_ = n.both(n.equal(spline.curvature, curvature), n.sign_is(curvature, ">"))
             if n.certain(round_) or (not n.exact and (round_ > 0).mean() > 0.2):
                 return n.require(round_, over.project(-n.divide(spline.slope, curvature))), n.truth(True)
+    if (
+        isinstance(over, Box)
+        and over.low is over.high is None
+        and over.shape[1] == 1
+        and degree(body, name) == 2
+    ):
+        return _stationary(model, name, over.shape[0], body, scope), n.truth(True)
     if isinstance(over, Simplex) and (point := _softened(model, name, over, body, scope)) is not None:
         return point, n.truth(True)
     if is_convex(body, name, "-") and (corners := over.corners()):

@@ -251,6 +251,8 @@ def function(name: str, *args: Any) -> Any:
         case "factorial" | "binomial" if counts:
             tally.steps += float(x) / 10 + float(x) ** 2 / 1e4
             return fmpq((math.comb if args[1:] else math.factorial)(*[int(a.p) for a in args]))
+        case "factorial" if unknowns(x) and is_whole(x):
+            require(holds(x, ">="))
         case "log2" | "log10" | "log" if name != "log" or args[1:]:
             return _logarithm(x, args[1] if args[1:] else fmpq(int(name[3:])))
         case "log":

@@ -20,7 +20,16 @@ from verify.formula.tree import (
     relation,
     times,
 )
-from verify.models.meaning.forms import clauses, is_binder, is_call, is_symbol, rewritten, terms, under
+from verify.models.meaning.forms import (
+    clauses,
+    is_binder,
+    is_call,
+    is_endless,
+    is_symbol,
+    rewritten,
+    terms,
+    under,
+)
 
 # Definitions written out. Each says that these terms and c times the last add up to at least 0 for all u, v.
 # It follows from the quality, with the constant that the last entry makes of c.
@@ -47,6 +56,9 @@ def variants(assertion: Assertion) -> list[Assertion]:
         replace(assertion, conditions=tuple(x for c in assertion.conditions for x in _named(c, equivalent)))
         for equivalent in (True, False)
     )
+    series = [x.args[2] for x in assertion.claim.walk() if is_binder(x, "sum") and is_endless(x.args[1])]
+    if any(part.kind == "indexed" for body in series for part in body.walk()):
+        return [same, steadied(same)]
     return list(dict.fromkeys([same, stronger, *filter(None, [_pooled(stronger)])]))
 
 
@@ -249,7 +261,7 @@ def steadied(assertion: Assertion) -> Assertion:
             ),
         )
 
-    for _, body in pieces:
+    for _, body in [*pieces, ((), assertion.claim)]:
         names -= {
             x.text
             for x in body.walk()

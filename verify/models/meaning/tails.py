@@ -32,13 +32,15 @@ class Tail:
         self.t, self.start = t, arb(start)
         self.rates: dict[Real, Rate] = {t: Rate(arb(1), fmpq(1))}
         for part in parts(x):
-            if part is not t:
+            if part is not t and part.op != "factorial":
                 self.rates[part] = self._step(part)
                 if not self.rates[part].factor.is_finite():
                     raise Unsettled(_UNKNOWN)
         self.rate = self._of(x)
 
     def _of(self, x: Any) -> Rate:
+        if unknowns(x) and x not in self.rates:
+            raise Unsettled(_UNKNOWN)
         return self.rates[x] if unknowns(x) else Rate(ball(x))
 
     def _size(self, power: fmpq, growth: Any) -> arb:
@@ -55,6 +57,8 @@ class Tail:
     def _step(self, part: Real) -> Rate:
         if not part.args or part.op in ("where", "all", "any"):
             raise Unsettled(_UNKNOWN)
+        if part.op == "inverse" and part.args[0].op == "factorial" and part.args[0].args[0] is self.t:
+            return Rate(_up_to(arb(1)), ZERO, Real("rate", (), 1 - self.start.log()))  # t! >= (t/e)^t
         a, b = self._of(part.args[0]), self._of(part.args[-1])
         match part.op:
             case "add" | "max":

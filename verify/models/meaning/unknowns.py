@@ -125,6 +125,8 @@ def least(x: Any) -> Any:
             known = [f for f in part.facts if isinstance(f, Real) and f.op in (">=", ">")]
             ends = [f.args[1] for f in known if f.args[0] is part]
             floors[part] = next((end for end in ends if not unknowns(end)), None)
+        elif part.op == "factorial":
+            floors[part] = fmpq(1)
         elif part.op == "add" and all(low is not None for low in lows):
             floors[part] = lows[0] + lows[1]
         elif part.op == "mul" and signed:
