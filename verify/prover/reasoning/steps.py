@@ -1,6 +1,7 @@
 """Steps that several families take: into a quantified formula, into cases, and to a chosen element."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 from flint import fmpq
@@ -17,6 +18,16 @@ from verify.prover.reasoning.terms import Pool
 from verify.prover.reasoning.unfolding import carried
 
 Consequences = Callable[[Scope, Proof], Iterable[Proof | None]]
+
+
+@contextmanager
+def tentatively(scope: Scope) -> Iterator[None]:
+    """A guess that fails is not a step to show to the user."""
+    count = len(scope.inquiry.stuck)
+    try:
+        yield
+    finally:
+        del scope.inquiry.stuck[count:]
 
 
 def part(proof: Proof | None, position: int) -> Proof | None:

@@ -5,7 +5,9 @@ from dataclasses import replace
 from verify.formula.operations import is_random
 from verify.formula.tree import Node, call, relation, times
 from verify.prover.kernel.goals import require
+from verify.prover.kernel.statements.definedness import provisos, requirements
 from verify.prover.kernel.statements.logic import admitted
+from verify.prover.kernel.statements.normal import canonical
 from verify.prover.kernel.statements.proofs import Inference, Premise, rule
 from verify.prover.kernel.statements.sums import exists, finitely
 from verify.prover.kernel.statements.trees import (
@@ -72,6 +74,12 @@ def obtained(claim: Node, source: Node, x: Node) -> Inference:
     require(x.declared == replace(source.args[0].declared, random=is_random(source)))
     known = every(inside(x, source.args[1]), body_at(source, x))
     return Inference(claim, [source, Premise(claim, known, x)], whole=True)
+
+
+@rule("the same extremum")
+def normalised(node: Node) -> Inference:
+    require(is_binder(node, *EXTREMA))
+    return Inference(equal(node, canonical(node)), [*requirements(node), *provisos(node)], whole=True)
 
 
 @rule("a finite set")

@@ -8,7 +8,6 @@ from verify.formula.tree import Node, call, substituted
 from verify.prover.kernel.statements import chance, distributions, extrema
 from verify.prover.kernel.statements.chance import Given
 from verify.prover.kernel.statements.definedness import surely
-from verify.prover.kernel.statements.normal import normal
 from verify.prover.kernel.statements.proofs import Proof
 from verify.prover.kernel.statements.trees import ONE, equal, is_binder, is_call, is_number
 from verify.prover.reasoning.family import Family, Proofs
@@ -18,13 +17,14 @@ from verify.prover.reasoning.laws import law
 from verify.prover.reasoning.means import averaging, events, tails, values
 from verify.prover.reasoning.means.averaging import averaged, bodies, givens
 from verify.prover.reasoning.means.integrability import concluded, implied, integrable, is_finite_mean, same
-from verify.prover.reasoning.proving import directly
-from verify.prover.reasoning.scope import DIRECT, SIDE, Fact, Scope
-from verify.prover.reasoning.steps import drawn, separated, solved
-from verify.prover.reasoning.terms import Pool, atoms_of, key
-from verify.prover.reasoning.unfolding import unfolded
+from verify.prover.reasoning.proving import directly, first
+from verify.prover.reasoning.scope import DIRECT, SIDE, Fact, Scope, is_comparison
+from verify.prover.reasoning.steps import drawn, separated, solved, tentatively
+from verify.prover.reasoning.terms import Pool, key
+from verify.prover.reasoning.unfolding import defining, unfolded
 
 MOST_AVERAGED = 40
+_AVERAGING = "taking means"
 _NAMED = ("normal", "bernoulli", "rademacher", "uniform", "categorical")
 
 
@@ -59,6 +59,15 @@ class Chance(Family):
         yield from drawn(scope, lambda leaf: is_call(leaf, *_NAMED), _of_law)
         yield from drawn(scope, _is_sure, _happening)
         yield from drawn(scope, _is_finite, implied)
+        if Pool(claim, unfolded(scope, claim)[0]).calls(*MEANS):
+            stated = {known.leaf for known in scope.known if defining(scope, known)}
+
+            def wanted(leaf: Node) -> bool:
+                return (
+                    is_comparison(leaf) and is_random(leaf) and leaf not in stated and len(set(leaf.args)) > 1
+                )
+
+            yield from drawn(scope, wanted, lambda inner, proof: [averaged(inner, proof)])
 
     def equation(self, scope: Scope, term: Node) -> Proof | None:
         if is_call(term, "indicator"):
@@ -121,36 +130,50 @@ class Chance(Family):
             yield averaged(scope, scope.remembered(("union", event), partial(events.union, scope, event)))
 
     def further(self, scope: Scope, pool: Pool, facts: list[Fact]) -> Proofs:
-        if not pool.calls(*MEANS) or scope.sure is not scope or "averaging" in scope.inquiry.busy:
+        if not pool.calls(*MEANS) or scope.sure is not scope or _AVERAGING in scope.inquiry.busy:
             return []
-        with scope.inquiry.during("averaging"):
+        with scope.inquiry.during(_AVERAGING), tentatively(scope):
             return [proof for given in givens(pool) for proof in _means(scope, pool, facts, given)]
 
     def tactics(self, scope: Scope, claim: Node, effort: int) -> Proofs:
-        after = unfolded(scope, claim)[0]
-        if any(is_call(t, "indicator") for t in events.exposed(claim)):
-            yield events.by_events(scope, claim, effort)
-        if not any(is_call(t, *MEANS) for t in claim.walk()) and not any(
-            is_call(t, *MEANS) for t in after.walk()
-        ):
-            return
-        sure, pool = scope.sure, Pool(claim, after)
-        for form in dict.fromkeys([claim, after]):
-            for given in givens(pool) or [()]:
-                if helper := averaging.pointwise(sure, form, given, effort):
-                    yield scope.restate(helper, claim) or directly(scope, claim, DIRECT, [helper])
-        if effort > DIRECT:
-            return
-        for term in pool.calls("expectation"):
-            for top in atoms_of(normal(term.args[0])):
-                if is_binder(top, *extrema.EXTREMA) and is_random(top):
-                    helpers = list(tails.maximal(sure, claim, top))
-                    yield directly(scope, claim, DIRECT, helpers) if any(helpers) else None
-        wide = Gathering(sure, [claim, after], DIRECT)
+        with tentatively(scope):
+            return [first(_tactics(scope, claim, effort))]
+
+
+def _tactics(scope: Scope, claim: Node, effort: int) -> Proofs:
+    after = unfolded(scope, claim)[0]
+    if any(is_call(t, "indicator") for t in events.exposed(claim)):
+        yield events.by_events(scope, claim, effort)
+    if not any(is_call(t, *MEANS) for form in (claim, after) for t in form.walk()):
+        return
+    sure, pool = scope.sure, Pool(claim, after)
+    for form in dict.fromkeys([claim, after]):
+        for given in givens(pool) or [()]:
+            if helper := averaging.pointwise(sure, form, given, effort):
+                yield scope.restate(helper, claim) or directly(scope, claim, DIRECT, [helper])
+    for bound, rest in averaging.linearised(sure, after):
+        if helper := averaging.pointwise(sure, rest, (), effort):
+            yield directly(scope, claim, DIRECT, [bound, helper])
+    if effort == DIRECT:
+        for helpers in _helpers(sure, claim, after, pool):
+            with scope.inquiry.during(_AVERAGING):
+                proof = any(helpers) and directly(scope, claim, DIRECT, helpers)
+            yield proof or None
+
+
+def _helpers(scope: Scope, claim: Node, after: Node, pool: Pool) -> Iterator[list[Proof | None]]:
+    """Groups of facts, each of which may settle the claim."""
+    for x in bodies(pool, ()):
+        if is_binder(x, *extrema.EXTREMA):
+            yield list(tails.maximal(scope, claim, x))
+    yield [proof for event in _events(Pool(claim)) for proof in tails.chernoff(scope, event)]
+    with scope.inquiry.during(_AVERAGING):
+        wide = Gathering(scope, [claim, after], DIRECT)
+        count = len(wide.facts)
         wide.widen()
-        wide.widen()
-        helpers = [fact.proof for fact in wide.facts if is_random(claim) or not is_random(fact.proof.claim)]
-        yield directly(scope, claim, DIRECT, helpers)
+        found = [averaged(scope, fact.proof, g) for g in givens(pool) for fact in wide.facts[count:]]
+    if any(found):
+        yield [*found, *[averaged(scope, fact.proof, g) for g in givens(pool) for fact in wide.facts[:count]]]
 
 
 def _events(pool: Pool) -> list[Node]:

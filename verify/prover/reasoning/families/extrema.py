@@ -23,6 +23,7 @@ from verify.prover.kernel.statements.trees import (
     is_number,
     length,
     raised,
+    rebound,
     zero_like,
 )
 from verify.prover.kernel.statements.types import fits
@@ -30,8 +31,8 @@ from verify.prover.reasoning.family import Family, Proofs
 from verify.prover.reasoning.laws import positive
 from verify.prover.reasoning.means.events import exposed
 from verify.prover.reasoning.proving import by_cases, directly, first, split
-from verify.prover.reasoning.scope import DIRECT, EVIDENT, SIDE, Fact, Scope, sign_of
-from verify.prover.reasoning.steps import choosing, drawn, separated
+from verify.prover.reasoning.scope import DIRECT, EVIDENT, SIDE, Fact, Known, Scope, sign_of
+from verify.prover.reasoning.steps import choosing, drawn, instances, separated
 from verify.prover.reasoning.terms import Pool, atoms_of, distinct, is_value, key, matched, subterms
 from verify.prover.reasoning.unfolding import carried, unfolded
 
@@ -40,6 +41,14 @@ MOST_POINTS, DEEPEST = 6, 5
 
 def _is_extremum(term: Node) -> bool:
     return is_binder(term, *EXTREMA)
+
+
+def _says_defined(known: Known) -> bool:
+    return (
+        known.leaf.signs == ("==",)
+        and _is_extremum(node := known.leaf.args[0])
+        and known.leaf == has_value(node)
+    )
 
 
 def _bounding(scope: Scope, node: Node) -> Proof | None:
@@ -96,6 +105,11 @@ class Extrema(Family):
             return scope.derive(extrema.evidently_finite, node)
         if claim != has_value(node) or not _is_extremum(node):
             return None
+        for stated in instances(scope, _says_defined, Pool(node)):
+            if key(other := stated.claim.args[0]) == node and (
+                same := scope.derive(extrema.normalised, other)
+            ):
+                return scope.derive(logic.extracted, same.claim, claim, using=[same])
         pool = Pool(node, *[known.leaf for known in scope.known if not known.variables])
         points = [*_points(scope, node, pool), *_guesses(scope, node)]
         return first(scope.derive(extrema.finite_extremum, node, x) for x in (None, *points)) or first(
@@ -179,10 +193,10 @@ def _by_terms(scope: Scope, claim: Node, node: Node, effort: int) -> Proof | Non
     if not positive(scope, weight, False):
         return None
     inner, x, body = scope.within(node)
-    node = Node("binder", node.text, (x, node.args[1], body))
-    each = scope.generalise(
-        x, node.args[1], _at(inner, relation(bound, extrema.above(node), times(weight, body)), x, effort)
-    )
+    sign = extrema.above(node)
+    each = _at(inner, relation(bound, sign, times(weight, body)), x, effort)
+    general = rebound(node, "forall", relation(bound, sign, times(weight, node.args[2])))
+    each = each and scope.derive(logic.generalised, general, x, using=[each])
     return each and scope.restate(scope.derive(extrema.least_bound, node, bound, weight, using=[each]), claim)
 
 

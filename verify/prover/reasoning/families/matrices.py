@@ -82,7 +82,7 @@ class Matrices(Family):
                     for p in _inverses(scope, *term.args)
                 )
         if is_call(claim, "symmetric"):
-            return _symmetric(scope, term) or scope.derive(matrices.by_definition, claim)
+            return _symmetric(scope, term) or scope.derive(matrices.by_definition, claim, effort=DIRECT)
         if not _is_order(claim):
             return None
         if is_call(term, "inverse") and claim == semidefinite(term, "≻"):

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from verify.formula.operations import MEANS, is_random, type_of
 from verify.formula.tree import Node, call, minus, negated, relation, times
-from verify.prover.kernel.statements import chance, vectors
+from verify.prover.kernel.statements import chance, logic, vectors
 from verify.prover.kernel.statements.chance import Given, mean
 from verify.prover.kernel.statements.normal import is_linear_sum, multiplied, normal, rational, tree
 from verify.prover.kernel.statements.proofs import Proof
 from verify.prover.kernel.statements.trees import ONE, ZERO, at_most, dot, is_call, is_number, length, squared
 from verify.prover.reasoning.laws import law, positive
-from verify.prover.reasoning.means.events import by_events
+from verify.prover.reasoning.means.events import by_events, exposed
 from verify.prover.reasoning.means.integrability import concluded, halves, integrable
 from verify.prover.reasoning.scope import Fact, Scope
 from verify.prover.reasoning.steps import separated
@@ -71,6 +71,16 @@ def pointwise(scope: Scope, claim: Node, given: Given, effort: int) -> Proof | N
     if plain == claim or (scope.inquiry.thorough and scope.looks_false(plain)):
         return None
     return averaged(scope, by_events(scope, plain, effort), given)
+
+
+def linearised(scope: Scope, claim: Node) -> Iterator[tuple[Proof, Node]]:
+    """A tangent to the logarithm or exponential of some means, and the claim with the tangent in its place."""
+    for term in exposed(claim):
+        outer = as_call(term)
+        if is_call(outer, "log", "exp") and len(outer.args) == 1 and stripped(x := outer.args[0]) != x:
+            text = "log(a) <= a - 1 if a > 0" if outer.text == "log" else "exp(a) >= 1 + a"
+            if bound := law(scope, text, x):
+                yield bound, logic.replaced(claim, term, bound.claim.args[1])
 
 
 def products(scope: Scope, facts: list[Fact], present: list[Node]) -> Iterator[Proof | None]:

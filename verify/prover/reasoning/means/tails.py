@@ -217,6 +217,14 @@ def markov(scope: Scope, event: Node, present: list[Node]) -> Iterator[Proof | N
         shapes = [(squared(minus(t, centre)), squared(minus(u, centre)))]
     else:
         shapes = [(squared(minus(t, mean(u))), squared(minus(u, mean(u))))]
+    spread = call("variance", u)
+    if (
+        not is_call(u, "abs")
+        and key(squared(u)) in present
+        and positive(scope, excess := key(minus(t, mean(u))))
+    ):
+        shift = minus(divided(spread, excess), mean(u))  # Cantelli's
+        shapes.append((squared(plus(t, shift)), squared(plus(u, shift))))
     shapes += [(t, u), (squared(t), squared(u))]
     shapes += [(logic.replaced(w, u, t), w) for w in present]
     for level, w in {key(w): (level, w) for level, w in shapes}.values():
