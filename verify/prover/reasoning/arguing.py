@@ -105,6 +105,9 @@ def search(assertion: Assertion, scope: Scope | None = None) -> Proof | None:
     for formula in granted(assertion):
         with suppress(Rejected):  # a condition that is beyond the prover is left out
             scope.assume(formula)
+    for family in inquiry.families:
+        for lemma in filter(None, family.evident(scope)):
+            scope.learn(lemma)
     for effort in range(DIRECT, DIRECT + MOST_TACTICS + inquiry.thorough):
         if proof := scope.prove(goal, effort):
             return proof

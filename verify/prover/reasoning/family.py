@@ -11,6 +11,10 @@ Proofs = Iterable[Proof | None]  # None stands for a step that did not apply
 
 
 class Family:
+    def evident(self, scope: Scope) -> Proofs:
+        """What the conditions say in other words. It is learnt before the search starts."""
+        return ()
+
     def invariants(self, scope: Scope, claim: Node) -> Proofs:
         """Lemmas that are worth having before a thorough search starts."""
         return ()

@@ -31,7 +31,7 @@ from verify.prover.reasoning.gathering import Gathering
 from verify.prover.reasoning.laws import law
 from verify.prover.reasoning.multiplying import times_fact
 from verify.prover.reasoning.proving import directly
-from verify.prover.reasoning.scope import DIRECT, Fact, Scope
+from verify.prover.reasoning.scope import DIRECT, Fact, Scope, is_comparison
 from verify.prover.reasoning.spans import coordinates
 from verify.prover.reasoning.terms import Pool, atoms_of, distinct, key, subterms
 from verify.prover.reasoning.unfolding import unfolded
@@ -77,7 +77,9 @@ def parted_by(p: Polynomial, over: Node, t: Node) -> tuple[list[Node], Polynomia
 class Lifts(Family):
     def tactics(self, scope: Scope, claim: Node, effort: int) -> Proofs:
         after, _ = unfolded(scope, claim)
-        sets = [t.args[1] for t in Pool(after).binders("sum", "min", "max")]
+        near = [k.leaf for k in scope.known if is_comparison(k.leaf) and not k.symbols.isdisjoint(after.free)]
+        stated = [t for leaf in near for t in leaf.walk() if is_linear_sum(t)]
+        sets = [t.args[1] for t in (*Pool(after).binders("sum", "min", "max"), *stated)]
         if effort == DIRECT and any(over.free.isdisjoint(scope.inquiry.busy) for over in sets):
             yield from _by_lifting(scope, claim, after)
 

@@ -187,5 +187,5 @@ def is_light(a: Node) -> bool:
     if is_computed(a):
         return all(is_light(b) for arg in a.args for b in atoms_of(normal(arg)))
     return a.kind in ("variable", "indexed") or is_call(
-        a, "entry", "norm", "size", "norm1", "norminf", "weighted"
+        a, "entry", "norm", "size", "norm1", "norminf", "weighted", "eigmax", "eigmin", "spectral"
     )

@@ -110,6 +110,7 @@ def stated(node: Node) -> Inference:
     """What it says that a variance or a conditional mean is finite."""
     require(is_call(node, "expectation", "variance"))
     x, *given = node.args
+    require(node.text == "expectation" or not is_random(node))
     x = squared(x) if node.text == "variance" else x
     if any(type_of(y).kind == "truth" for y in given):
         (event,) = given

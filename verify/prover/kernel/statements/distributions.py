@@ -150,7 +150,7 @@ def normal_total(laws: Node) -> Inference:
 @rule("symmetry")
 def reflected(law: Node) -> Inference:
     x, centre, _ = _parts(law, "normal")
-    return Inference(call("identical", x, minus(times(TWO, centre), x)), [law])
+    return Inference(call("identical", minus(times(TWO, centre), x), x), [law])
 
 
 @rule("Hoeffding's lemma")

@@ -39,14 +39,6 @@ def _bounding(node: Node, bound: Node, body: Node) -> Node:
     return rebound(node, "forall", relation(bound, above(node), body))
 
 
-def _nonempty(node: Node, example: Node | None) -> list[Node]:
-    """A set that is a symbol is nonempty, and any other needs an example."""
-    if example is None:
-        require(node.args[1].kind in ("variable", "indexed"))
-        return []
-    return admitted(node, example)
-
-
 @rule("an extremum bounds its terms")
 def bounds_term(node: Node, x: Node) -> Inference:
     return Inference(relation(node, above(node), body_at(node, x)), admitted(node, x))
@@ -84,14 +76,9 @@ def normalised(node: Node) -> Inference:
 
 @rule("a finite set")
 def finite_extremum(node: Node, example: Node | None = None) -> Inference:
-    require(is_binder(node, *EXTREMA))
-    return exists(node, *finitely(node), *_nonempty(node, example))
-
-
-@rule("bounded terms")
-def bounded_extremum(node: Node, bound: Node, example: Node | None = None) -> Inference:
-    require(is_binder(node, "sup", "inf"))
-    return exists(node, *_nonempty(node, example), _bounding(node, bound, node.args[2]))
+    """A set that is a symbol is nonempty, and any other needs an example."""
+    require(is_binder(node, *EXTREMA) and (example or node.args[1].kind in ("variable", "indexed")))
+    return exists(node, *finitely(node), *(admitted(node, example) if example else []))
 
 
 @rule("a best point")
@@ -117,10 +104,11 @@ def inhabited(within: Node) -> Inference:
 
 
 @rule("the other terms vanish")
-def single_term(node: Node, x: Node) -> Inference:
+def single_term(node: Node, x: Node, flipped: bool = False) -> Inference:
     bound, _, body = node.args
     require(is_binder(node, "sum") and bound.text not in x.free)
-    others = rebound(node, "forall", implies(relation(bound, "!=", x), equal(body, zero_like(body))))
+    apart = relation(x, "!=", bound) if flipped else relation(bound, "!=", x)
+    others = rebound(node, "forall", implies(apart, equal(body, zero_like(body))))
     return Inference(equal(node, body_at(node, x)), [others, *admitted(node, x), *finitely(node)])
 
 

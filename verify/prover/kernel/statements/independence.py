@@ -172,6 +172,7 @@ def at(z: Node, body: Node, x: Node) -> Node:
     require(
         z.kind == "variable" and not is_random(z) and not is_random(body) and fits(type_of(x), z.declared)
     )
+    require(not is_binder(x, "each"))
     return put(body, z, x)
 
 

@@ -20,6 +20,7 @@ from verify.prover.kernel.statements.trees import (
     ZERO,
     at_most,
     dot,
+    entrywise,
     equal,
     every,
     implies,
@@ -132,6 +133,19 @@ def linear_map(z: Node, body: Node, node: Node) -> Inference:
         )
     require(node == mean(node.args[0]) and not is_random(body))
     return Inference(equal(put(body, z, node), mean(put(body, z, node.args[0]))))
+
+
+@rule("entry by entry")
+def by_indices(node: Node) -> Inference:
+    """A trace, or an entry of a matrix times a vector."""
+    a = node.args[0]
+    if is_call(node, "trace"):
+        j, over = entrywise("j", a)
+        return Inference(equal(node, binder("sum", j, over, call("entry", a, j, j))))
+    require(is_call(node, "entry") and is_call(a, "matmul") and len(node.args) == 2)
+    j, over = entrywise("j", a.args[1], node)
+    term = times(call("entry", a.args[0], node.args[1], j), call("entry", a.args[1], j))
+    return Inference(equal(node, binder("sum", j, over, term)))
 
 
 def form(a: Node, u: Node, v: Node | None = None) -> Node:

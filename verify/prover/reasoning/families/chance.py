@@ -8,6 +8,7 @@ from verify.formula.tree import Node, call, substituted
 from verify.prover.kernel.statements import chance, distributions, extrema
 from verify.prover.kernel.statements.chance import Given
 from verify.prover.kernel.statements.definedness import surely
+from verify.prover.kernel.statements.normal import leading, normal
 from verify.prover.kernel.statements.proofs import Proof
 from verify.prover.kernel.statements.trees import ONE, equal, is_binder, is_call, is_number
 from verify.prover.reasoning.family import Family, Proofs
@@ -54,11 +55,25 @@ def _happening(scope: Scope, proof: Proof) -> Proofs:
     yield scope.derive(chance.happens, proof.claim.args[0].args[0], using=[proof])
 
 
+def _has_other_means(formula: Node) -> bool:
+    others = any(is_call(term, "probability", "variance") for term in formula.walk())
+    return others and is_comparison(formula) and not _is_sure(formula)
+
+
+def _in_normal_form(scope: Scope, proof: Proof) -> Proofs:
+    """With expectations, by which its instances are found."""
+    yield scope.restate(proof, key(proof.claim))
+
+
 class Chance(Family):
-    def invariants(self, scope: Scope, claim: Node) -> Proofs:
+    def evident(self, scope: Scope) -> Proofs:
         yield from drawn(scope, lambda leaf: is_call(leaf, *_NAMED), _of_law)
         yield from drawn(scope, _is_sure, _happening)
+
+    def invariants(self, scope: Scope, claim: Node) -> Proofs:
         yield from drawn(scope, _is_finite, implied)
+        yield from drawn(scope, _has_other_means, _in_normal_form)
+        yield from (averaged(scope, events.union(scope, event)) for event in _events(Pool(claim)))
         if Pool(claim, unfolded(scope, claim)[0]).calls(*MEANS):
             stated = {known.leaf for known in scope.known if defining(scope, known)}
 
@@ -79,7 +94,9 @@ class Chance(Family):
             exponential = values.exponent(next(iter(separated(term.args[2].args[0])[0]), ONE))
             return exponential and scope.derive(extrema.logarithmic_product, term)
         if is_call(term, "Phi"):
-            return law(scope, "Phi(a) == (1 + erf(a/sqrt(2)))/2", *term.args)
+            return law(scope, "Phi(a) == (1 + erf(a*sqrt(2)/2))/2", *term.args)
+        if is_call(term, "erf") and (p := normal(term.args[0])) and leading(p) < 0:
+            return law(scope, "erf(a) == -erf(-a)", *term.args)
         if not is_call(term, *MEANS):
             return None
         scope, (x, *given) = scope.sure, term.args
@@ -151,7 +168,7 @@ def _tactics(scope: Scope, claim: Node, effort: int) -> Proofs:
         for given in givens(pool) or [()]:
             if helper := averaging.pointwise(sure, form, given, effort):
                 yield scope.restate(helper, claim) or directly(scope, claim, DIRECT, [helper])
-    for bound, rest in averaging.linearised(sure, after):
+    for bound, rest in (*averaging.linearised(sure, after), *values.reflections(sure, after)):
         if helper := averaging.pointwise(sure, rest, (), effort):
             yield directly(scope, claim, DIRECT, [bound, helper])
     if effort == DIRECT:

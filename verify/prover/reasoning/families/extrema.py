@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from verify.formula.operations import type_of
 from verify.formula.tree import Node, call, divided, minus, negated, number, plus, relation, times
-from verify.prover.kernel.statements import combining, extrema, logic, sums
+from verify.prover.kernel.statements import combining, extrema, logic, sums, vectors
 from verify.prover.kernel.statements.definedness import has_value
 from verify.prover.kernel.statements.extrema import EXTREMA
 from verify.prover.kernel.statements.normal import is_linear_sum, normal
@@ -34,6 +34,7 @@ from verify.prover.reasoning.proving import by_cases, directly, first, split
 from verify.prover.reasoning.scope import DIRECT, EVIDENT, SIDE, Fact, Known, Scope, sign_of
 from verify.prover.reasoning.steps import choosing, drawn, instances, separated
 from verify.prover.reasoning.terms import Pool, atoms_of, distinct, is_value, key, matched, subterms
+from verify.prover.reasoning.tuning import tuned
 from verify.prover.reasoning.unfolding import carried, unfolded
 
 MOST_POINTS, DEEPEST = 6, 5
@@ -87,10 +88,13 @@ def _of_two_values(scope: Scope, proof: Proof) -> Proofs:
 
 
 class Extrema(Family):
-    def invariants(self, scope: Scope, claim: Node) -> Proofs:
+    def evident(self, scope: Scope) -> Proofs:
         yield from drawn(scope, lambda leaf: is_call(leaf, "subset"), _of_subset)
 
         yield from drawn(scope, _two_valued, _of_two_values)
+
+    def invariants(self, scope: Scope, claim: Node) -> Proofs:
+        yield from tuned(scope)
         for node in distinct(filter(_is_extremum, subterms(unfolded(scope, claim)[0]))):
             yield _bounding(scope, node)
 
@@ -130,6 +134,8 @@ class Extrema(Family):
     def facts(self, scope: Scope, pool: Pool) -> Proofs:
         for node in pool.binders(*EXTREMA):
             yield from (scope.once(extrema.bounds_term, node, x) for x in _points(scope, node, pool))
+        for top in pool.calls("norminf") if pool.binders(*EXTREMA) else ():
+            yield scope.once(vectors.by_entries, top)
 
     def further(self, scope: Scope, pool: Pool, facts: list[Fact]) -> Proofs:
         for node in pool.binders(*EXTREMA):
@@ -205,7 +211,7 @@ def _points(scope: Scope, node: Node, pool: Pool) -> list[Node]:
     z, over, body = node.args
     parts = [
         p
-        for p in subterms(body)
+        for p in (*subterms(body), *subterms(key(body)))
         if z.text in p.free and (p.kind in ("indexed", "apply") or is_call(p, "entry", "inner"))
     ]
     found = (
@@ -301,7 +307,7 @@ def _diagonal(scope: Scope, term: Node) -> Iterator[Proof | None]:
         for side in part.args[0].args
     ]
     for x in distinct(spot for spot in spots if t.text not in spot.free):
-        yield scope.derive(extrema.single_term, term, x)
+        yield from (scope.derive(extrema.single_term, term, x, flipped) for flipped in (False, True))
     for mean in subterms(body):
         members = (
             [p for p in mean.walk() if p.kind == "indexed" or is_call(p, "entry")]

@@ -47,7 +47,7 @@ def _of_order(scope: Scope, proof: Proof) -> Proofs:
 
 
 class Matrices(Family):
-    def invariants(self, scope: Scope, claim: Node) -> Proofs:
+    def evident(self, scope: Scope) -> Proofs:
         return drawn(scope, _is_order, _of_order)
 
     def equation(self, scope: Scope, term: Node) -> Proof | None:
@@ -105,18 +105,22 @@ class Matrices(Family):
     def facts(self, scope: Scope, pool: Pool) -> Proofs:
         if not any(map(_is_matrix, pool)):
             return
-        points = _vectors(pool)
+        points = _vectors(scope, pool)
         for proof in _orders(scope, pool):
             yield from (_at(scope, proof, v) for v in points)
         for norm in pool.calls("spectral", "frobenius"):
             yield from (scope.once(matrices.operator_norm, norm.text, norm.args[0], v) for v in points)
+        indexed = [t for k in scope.known for t in k.leaf.walk()] + [t for term in pool for t in term.walk()]
+        named = {name for t in indexed if is_call(t, "entry") and len(t.args) == 3 for name in t.args[0].free}
+        for term in pool.calls("trace", "entry") if named else ():
+            yield scope.once(matrices.by_indices, term) if not named.isdisjoint(term.free) else None
         for inverse in pool.calls("inverse"):
             yield from _cancelling(scope, inverse, points)
 
     def further(self, scope: Scope, pool: Pool, facts: list[Fact]) -> Proofs:
         if not any(map(_is_matrix, pool)):
             return
-        orders, points = _orders(scope, pool), _vectors(pool)
+        orders, points = _orders(scope, pool), _vectors(scope, pool)
         pairs = [(u, v) for u, v in itertools.combinations(points, 2) if type_of(u) == type_of(v)]
         for proof in orders:
             if any(is_call(side, "zeros") for side in proof.claim.args):
@@ -142,7 +146,7 @@ class Matrices(Family):
         for term in distinct(t for t in subterms(claim) if is_call(t, "eigmax", "eigmin", "spectral")):
             if term not in chosen:
                 source = scope.derive(matrices.attaining, term)
-                yield choosing(scope, claim, source, lambda inner, _: inner.prove(claim, effort))
+                yield choosing(scope, claim, source, lambda inner, v: _at_unit(inner, claim, effort, v))
 
 
 def _symmetric(scope: Scope, a: Node) -> Proof | None:
@@ -263,11 +267,22 @@ def _orders(scope: Scope, pool: Pool) -> list[Proof]:
     return [proof for proof in found if proof][:MOST_ORDERS]
 
 
-def _vectors(pool: Pool) -> list[Node]:
-    """Those that a matrix acts on or meets, and those whose length appears."""
-    found = [t.args[0] for t in pool.calls("weighted")] + [t.args[1] for t in pool.calls("matmul")]
-    found += [v for t in pool.calls("norm", "inner") for v in t.args]
-    return distinct(v for v in found if type_of(v).kind == "vector" and normal(v))[:MOST_VECTORS]
+def _vectors(scope: Scope, pool: Pool) -> list[Node]:
+    """Those that a matrix acts on or meets, and those whose length appears, before facts bring in more."""
+    if ("vectors", pool) not in scope.memory:
+        found = [t.args[0] for t in pool.calls("weighted")] + [t.args[1] for t in pool.calls("matmul")]
+        found += [t.args[0] for t in pool.calls("norm")]
+        met = [v for t in pool.calls("inner") for v in t.args]
+        found += [v for v in met if not is_call(v, "matmul") or is_call(v.args[0], "inverse")]
+        found = distinct(v for v in found if type_of(v).kind == "vector" and normal(v))
+        scope.memory["vectors", pool] = found[:MOST_VECTORS]
+    return list(scope.memory["vectors", pool])
+
+
+def _at_unit(scope: Scope, claim: Node, effort: int, v: Node) -> Proof | None:
+    return directly(scope, claim, DIRECT, [law(scope, "a^2 == 1 if a == 1", call("norm", v))]) or (
+        scope.prove(claim, effort) if effort > DIRECT else None
+    )
 
 
 def _at(scope: Scope, proof: Proof | None, v: Node) -> Proof | None:

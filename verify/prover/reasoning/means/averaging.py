@@ -74,7 +74,7 @@ def pointwise(scope: Scope, claim: Node, given: Given, effort: int) -> Proof | N
 
 
 def linearised(scope: Scope, claim: Node) -> Iterator[tuple[Proof, Node]]:
-    """A tangent to the logarithm or exponential of some means, and the claim with the tangent in its place."""
+    """A tangent to the logarithm or exponential of some means, and the claim with that in its place."""
     for term in exposed(claim):
         outer = as_call(term)
         if is_call(outer, "log", "exp") and len(outer.args) == 1 and stripped(x := outer.args[0]) != x:

@@ -27,6 +27,8 @@ def exposed(term: Node) -> list[Node]:
 
 def decided(scope: Scope, event: Node, effort: int) -> Proof | None:
     """The value of the indicator, if the event is seen to hold or to fail."""
+    if event.signs == ("==",) and event.args[0] == event.args[1]:
+        return scope.derive(chance.indicated, event, True, effort=DIRECT)
     for level in sorted({EVIDENT, effort}):
         if proof := first(
             scope.derive(chance.indicated, event, holds, effort=level) for holds in (True, False)

@@ -27,7 +27,7 @@ from verify.prover.reasoning.laws import law, positive
 from verify.prover.reasoning.proving import first
 from verify.prover.reasoning.scope import DIRECT, SIDE, Known, Scope
 from verify.prover.reasoning.steps import instances, monomial, separated
-from verify.prover.reasoning.terms import Pool, key
+from verify.prover.reasoning.terms import Pool, atoms_of, key
 from verify.prover.reasoning.unfolding import defined, unfolded
 
 MOST_FACTORS = 3
@@ -157,6 +157,8 @@ def _reasons(scope: Scope, x: Node) -> Iterator[Proof | None]:
     yield concluded(scope, chance.bounded_mean, x)
     if after != x:
         yield same(scope, x, after)
+    elif len(terms) == 1 and x not in terms and x.kind == "product":
+        yield same(scope, x, times(*terms.values(), *terms))
     if list(terms) == [x]:
         yield from (family.finite(scope, x) for family in scope.inquiry.families)
         yield from _by_squares(scope, x)
@@ -209,7 +211,7 @@ def halves(x: Node) -> Iterator[tuple[Node, Node]]:
 
 def _by_squares(scope: Scope, x: Node) -> Iterator[Proof | None]:
     """A product is at most half the sum of the squares."""
-    if "squares" in scope.inquiry.busy:
+    if "squares" in scope.inquiry.busy or any(is_call(a, "exp") for a in atoms_of(normal(x))):
         return
     for u, v in list(halves(x)) or [(x, ONE)]:
         with scope.inquiry.during("squares"):

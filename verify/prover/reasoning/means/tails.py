@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from verify.formula.operations import is_random
 from verify.formula.tree import (
-    INFINITY,
     Node,
     binder,
     call,
@@ -43,9 +42,8 @@ from verify.prover.reasoning.proving import directly, first
 from verify.prover.reasoning.scope import DIRECT, SIDE, Known, Scope
 from verify.prover.reasoning.steps import either_way, part, separated
 from verify.prover.reasoning.terms import Pool, as_call, distinct, key
+from verify.prover.reasoning.tuning import POSITIVE, at_best
 from verify.prover.reasoning.unfolding import unfolded
-
-_POSITIVE = Node("interval", args=(ZERO, INFINITY), signs=("<", "<"))
 
 
 def exp(y: Node) -> Node:
@@ -253,7 +251,7 @@ def chernoff(scope: Scope, event: Node) -> Iterator[Proof | None]:
             yield from bounds
         return
     s = scope.variable(variable("s"), event)
-    inner = scope.assuming(inside(s, _POSITIVE), s)
+    inner = scope.assuming(inside(s, POSITIVE), s)
     general = generating(inner, key(times(s, u)))
     if (
         not (general and (coefficients := _quadratic(inner, _exponent(general), s)))
@@ -291,7 +289,7 @@ def chernoff(scope: Scope, event: Node) -> Iterator[Proof | None]:
 def maximal(scope: Scope, claim: Node, top: Node) -> Iterator[Proof | None]:
     """Bounds on the mean of a maximum. For each s > 0, exp(s max) is at most the sum of the exp(s x_i)."""
     s = scope.variable(variable("s"), claim)
-    outer = scope.assuming(inside(s, _POSITIVE), s)
+    outer = scope.assuming(inside(s, POSITIVE), s)
     inner, i, body = outer.within(top)
     side = ONE if is_binder(top, "max", "sup") else negated(ONE)
     each = generating(inner, plain(inner, times(side, s, body)))
@@ -344,50 +342,11 @@ def maximal(scope: Scope, claim: Node, top: Node) -> Iterator[Proof | None]:
             exponent,
             using=[chained],
         )
-        general = scope.generalise(s, _POSITIVE, step)
-        yield general and _at_best(scope, general, minus(w, centre), rate, spread)
+        general = scope.generalise(s, POSITIVE, step)
+        yield general and at_best(scope, general, minus(w, centre), rate, spread)
         for x in (
             distinct(t for t in Pool(claim) if t.kind == "variable" and not t.declared.whole)
             if general
             else ()
         ):
             yield general and scope.derive(logic.instance, general.claim, x, using=[general])
-
-
-def _at_best(scope: Scope, general: Proof, w: Node, q: Node, spread: Node) -> Proof | None:
-    """From s w <= spread + q s^2 for every s > 0. That leaves no room for w > 0 if q is 0."""
-    square = at_most(squared(w), times(number(4), q, spread))
-    claim = at_most(w, times(TWO, call("sqrt", q), call("sqrt", spread)))
-
-    def at(inner: Scope, s: Node) -> Proof | None:
-        return inner.derive(logic.instance, general.claim, s, using=[general])
-
-    def by_rate(inner: Scope, holds: bool) -> Proof | None:
-        if holds:
-            return inner.combine(
-                square, (number(4), positive(inner, q), at(inner, divided(w, times(TWO, q))))
-            )
-        s = divided(plus(spread, ONE), w)
-        summands = (
-            (ONE, at(inner, s)),
-            (ONE, inner.prove(at_most(q, ZERO)), inner.derive(combining.square, s)),
-            (ONE,),
-        )
-        clash = inner.combine(relation(ZERO, ">", ZERO), *summands)
-        return clash and inner.derive(logic.absurd, square, using=[clash])
-
-    def by_sign(inner: Scope, holds: bool) -> Proof | None:
-        if not holds:
-            return law(inner, "a <= 2*sqrt(b)*sqrt(c) if a <= 0 and b >= 0 and c >= 0", w, q, spread)
-        found = (
-            by_rate(inner, True)
-            if positive(inner, q)
-            else either_way(inner, square, relation(q, ">", ZERO), by_rate)
-        )
-        return found and law(
-            inner, "a <= 2*sqrt(b)*sqrt(c) if a^2 <= 4*b*c and b >= 0 and c >= 0", w, q, spread, using=[found]
-        )
-
-    return either_way(
-        scope, claim, relation(w, ">", ZERO), lambda inner, holds: inner.restate(by_sign(inner, holds), claim)
-    )

@@ -204,6 +204,23 @@ def _by_own_law(scope: Scope, x: Node) -> Values:
             yield from _by_same_law(scope, law, z, body, source)
 
 
+def reflections(scope: Scope, claim: Node) -> Iterator[tuple[Proof, Node]]:
+    """The mean of an extremum with a normal variable reflected, and the claim with that in its place."""
+    for term in Pool(claim).calls("expectation"):
+        x = term.args[0]
+        for source in _only_source(x) if any(t.kind == "binder" for t in x.walk()) else ():
+            z = scope.variable(variable("z", type_of(source)), x)
+            for law in said(scope, source, "normal"):
+                alike = scope.derive(distributions.reflected, law.claim, using=[law])
+                if not alike:
+                    continue
+                body, mirrored = logic.replaced(x, source, z), alike.claim.args[0]
+                if value := part(
+                    concluded(scope, independence.same_mean, z, body, mirrored, source, using=[alike]), 1
+                ):
+                    yield value, logic.replaced(claim, term, value.claim.args[0])
+
+
 def _by_same_law(scope: Scope, law: Proof, z: Node, body: Node, source: Node) -> Values:
     """Towards the first of the list."""
     head = law.claim.args[0]
