@@ -9,7 +9,8 @@ from verify.formula.latex.printing import latex, reading
 from verify.formula.reading import is_latex, read
 from verify.formula.tree import Assertion, variable
 from verify.formula.writing import written
-from verify.prover.deciding import Notation, decide
+from verify.prover.deciding import decide
+from verify.prover.explaining import Notation
 from verify.prover.kernel.definitions import without_definitions
 from verify.prover.kernel.meaning import is_scalar
 from verify.prover.posing import asserted, listed, names_in

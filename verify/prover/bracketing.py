@@ -60,6 +60,7 @@ class _Bracket:
             for a, b in pairwise(sorted(seen)):
                 if seen[a] != seen[b]:
                     return (a, b) if seen[a] else (b, a)
+        return None
 
     def progress(self) -> Iterator[Sharpened]:
         """Each is true, and says more than the one before."""

@@ -8,8 +8,7 @@ from dataclasses import replace
 from verify.errors import VerifyError
 from verify.formula.tree import Assertion, Node
 from verify.formula.writing import reading, written
-from verify.prover.explaining import Notation as Notation
-from verify.prover.explaining import explanation, outline, remainder, shortened, spelled_out, stated
+from verify.prover.explaining import Notation, explanation, outline, remainder, shortened, spelled_out, stated
 from verify.prover.kernel.algebra import EMPTY
 from verify.prover.kernel.checker import Proof, check_claim, check_empty
 from verify.prover.kernel.goals import Goal

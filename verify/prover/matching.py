@@ -20,7 +20,7 @@ def instances(lemma: Assertion, target: Assertion) -> list[Node]:
     parts = list(
         dict.fromkeys(part for part, scope in in_scope(target.claim, {}) if part.free.isdisjoint(scope))
     )
-    matches = (values for side in sides for part in parts if _match(side, part, values := {}, {}))
+    matches = (values for side in sides for part in parts if _match(side, part, values := Values(), {}))
     found += islice(
         filter(None, (_completed(lemma, target, values, by_name=True) for values in matches)), MOST
     )

@@ -1,6 +1,6 @@
 """A statement beyond numbers: the search for a witness and the search for a proof take turns."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -35,18 +35,10 @@ def weigh(
     assertion: Assertion, lemmas: Sequence[Node] = (), seed: int = 0, search: int = LAST_SEARCH
 ) -> Result:
     """`lemmas` are truths that a proof may use if it must. Works within the caller's budget."""
-    turns = _Turns(assertion, lemmas, seed)
+    turns = _Turns(assertion, seed)
     with suppress(Exhausted):
-        for turn in (
-            lambda: turns.attack(FIRST_SEARCH),
-            lambda: turns.argue(FIRST_ARGUMENT),
-            lambda: turns.argue(SECOND_ARGUMENT, lemmas) if lemmas else None,
-            lambda: turns.attack(min(SECOND_SEARCH, search)),
-            lambda: turns.argue(SECOND_ARGUMENT) if turns.argument and turns.argument.exhausted else None,
-            lambda: turns.attack(search),
-        ):
-            if result := turn():
-                return result[0]
+        for result in turns.answers(lemmas, search):
+            return result
     return turns.undecided()
 
 
@@ -58,16 +50,26 @@ def follows(assertion: Assertion, facts: Sequence[Node]) -> Result:
             return Result("undecided", reason=argument.reason)
         used = tuple(node for node in facts if node in argument.used and node not in assertion.conditions)
         if Search(replace(assertion, conditions=(*assertion.conditions, *used)), prover=holds).instance():
-            return Result("proved", outline=argument.outline, used=used)
+            return Result("proved", outline=list(argument.outline), used=used)
     return Result("undecided", reason="no instance of the conditions and those claims was found")
 
 
 class _Turns:
-    def __init__(self, assertion: Assertion, lemmas: Sequence[Node], seed: int) -> None:
+    def __init__(self, assertion: Assertion, seed: int) -> None:
         self.assertion = assertion
         self.search = Search(assertion, seed=seed, prover=holds)
         self.findings: Findings | None = None
         self.argument: Argument | None = None
+
+    def answers(self, lemmas: Sequence[Node], search: int) -> Iterator[Result]:
+        yield from self.attack(FIRST_SEARCH)
+        yield from self.argue(FIRST_ARGUMENT)
+        if lemmas:
+            yield from self.argue(SECOND_ARGUMENT, lemmas)
+        yield from self.attack(min(SECOND_SEARCH, search))
+        if self.argument and self.argument.exhausted:
+            yield from self.argue(SECOND_ARGUMENT)
+        yield from self.attack(search)
 
     def attack(self, steps: int) -> list[Result]:
         self.findings = found = self.search.run(steps, deadline())
@@ -88,12 +90,13 @@ class _Turns:
     def argue(self, steps: int, lemmas: Sequence[Node] = ()) -> list[Result]:
         argument = argue(replace(self.assertion, conditions=(*self.assertion.conditions, *lemmas)), steps)
         self.argument = self.argument if lemmas and not argument.proved else argument
-        if not argument.proved or not self.search.instance():
+        if not argument.proved or not self.search.instance(deadline=deadline()):
             return []
         used = tuple(
             node for node in lemmas if node in argument.used and node not in self.assertion.conditions
         )
-        return [Result("proved", outline=argument.outline, explain=lambda: argument.outline, used=used)]
+        lines = list(argument.outline)
+        return [Result("proved", outline=lines, explain=lambda: lines, used=used)]
 
     def undecided(self) -> Result:
         argument, found = self.argument, self.findings
