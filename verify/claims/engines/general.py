@@ -22,8 +22,8 @@ def answer(value: Any, error: Any, inputs: Iterable[Real]) -> Real:
 
 def between(one: Any, other: Any) -> Real:
     """A number that is known only to lie between the two."""
-    one, other = real(one), real(other)
-    return (one + other) / 2 + (one - other) / 2 * estimate(0, 1)
+    a, b = real(one), real(other)
+    return (a + b) / 2 + (a - b) / 2 * estimate(0, 1)
 
 
 def monotone(engine: Callable[..., tuple[float, float]], *arguments: Any, **options: Any) -> Real:

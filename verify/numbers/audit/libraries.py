@@ -79,7 +79,8 @@ def _blocks(arrays: Any) -> Any:
 
 
 def _folded(combine: StandIn, array: Any, axis: int = 0) -> Any:
-    return reduce(combine, np.moveaxis(real(array), axis, 0))
+    tracked: Any = real(array)
+    return reduce(combine, np.moveaxis(tracked, axis, 0))
 
 
 def _log_softmax(x: Any, axis: Any = None) -> Any:
