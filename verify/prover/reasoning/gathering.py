@@ -98,7 +98,7 @@ class Gathering:
         for term in self.pool:
             if term not in self._signed:
                 self._signed.add(term)
-                if term.kind not in ("variable", "indexed") and not unfolded(self.scope, term)[1]:
+                if term.kind != "indexed" and not unfolded(self.scope, term)[1]:
                     self.extend(signs(self.scope, term), False)
 
     def extend(self, proofs: Iterable[Proof | None], mention: bool = True) -> None:

@@ -56,7 +56,24 @@ def _candidates(scope: Scope, x: Node, over: Node, known: Known, pool: Pool) -> 
     named = [t for t in named if fits(type_of(t), x.declared) and t not in over.args]
     if not over.free.isdisjoint(known.names):
         return named[:6]
-    return [t for t in named if scope.prove(inside(t, over))][:6]
+    others = [t for t in stated_members(scope, over) if t.kind not in ("variable", "indexed")]
+    return [t for t in (*named, *others) if scope.prove(inside(t, over))][:6]
+
+
+def stated_members(scope: Scope, within: Node) -> list[Node]:
+    leaves = [known.leaf for known in scope.known if not known.variables]
+    return [leaf.args[0] for leaf in leaves if is_call(leaf, "member") and leaf.args[1] == within]
+
+
+def some_binding(scope: Scope, known: Known) -> Binding | None:
+    """Any values at which a formula may be taken."""
+    found = {}
+    for x, over in zip(known.variables, known.sets, strict=True):
+        named = stated_members(scope, over) if over.kind == "variable" else [zero_like(x)]
+        if not (values := over.args[:1] if is_call(over, "range") else named):
+            return None
+        found[x.text] = values[0]
+    return found
 
 
 def _completed(known: Known, found: Binding | None) -> Binding | None:

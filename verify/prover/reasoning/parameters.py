@@ -154,9 +154,17 @@ def squares_of_norms(scope: Scope, atoms: Iterable[Node]) -> Iterator[Fact]:
             yield Fact(proof, added([({frozenset([(a, 2)]): fmpq(1)}, 1), (root[1], -1)]), "==")
 
 
+def _is_plain_to_see(fact: Node) -> bool:
+    """The sign of a power, a root or an exponential of numbers, which the scalar prover finds by itself."""
+    terms = [side for side in fact.args if side != ZERO]
+    computed = len(terms) == 1 and (terms[0].kind == "power" or is_call(terms[0], "sqrt", "exp"))
+    return computed and not is_call(terms[0].args[0], "norm") and fact.signs[0] in (">", ">=")
+
+
 def by_numbers(scope: Scope, claim: Node, facts: Sequence[Fact], effort: int) -> Proof | None:
     """A claim about atoms, from the facts about the same atoms, or else from their neighbours too."""
     reach = {b for term in _leaves(claim) for b in bases_of(normal(term))}
+    facts = [fact for fact in facts if not _is_plain_to_see(fact.proof.claim)]
     present = reach.union(*[atoms_of(fact.gap) for fact in facts if len(fact.gap) > 1])
     norms = [
         a for a in present if is_call(a, "norm") and present.issuperset(atoms_of(normal(raised(a, TWO))))
@@ -166,7 +174,12 @@ def by_numbers(scope: Scope, claim: Node, facts: Sequence[Fact], effort: int) ->
     for _ in range(2):
         reach = reach.union(*[own for _, own in needs if own & reach])
         tiers.append([fact for fact, own in needs if own <= reach])
-    tiers = [tier for i, tier in enumerate(tiers) if tier not in tiers[:i] and len(tier) <= MOST_CONDITIONS]
+    tiers = [
+        sorted(tier, key=lambda fact: len(fact.gap))[:MOST_CONDITIONS]
+        for tier in tiers
+        if len(tier) <= 2 * MOST_CONDITIONS
+    ]
+    tiers = [tier for i, tier in enumerate(tiers) if tier not in tiers[:i]]
     for level in dict.fromkeys([SIDE, max(effort, SIDE)]):
         for tier in tiers:
             conditions = [relation(tree(fact.gap), fact.sign, ZERO) for fact in tier]

@@ -230,15 +230,20 @@ def rewriting(scope: Scope, claim: Node, equations: Iterable[Proof | None], effo
 
 
 def by_scalars(scope: Scope, claim: Node) -> Proof | None:
-    """A comparison by the scalar prover at its full strength."""
+    """A comparison by the scalar prover at its full strength, as it is written and then in normal form."""
     after, equations = unfolded(scope, claim)
     goal = normal(combining.gap(after))
-    if not all(is_light(a) or is_computed(a) for a in atoms_of(goal)):
+    plain = all(map(is_light, atoms_of(goal)))
+    if not plain and len(bases_of(goal)) > FEW_ATOMS:
         return None
-    proof = by_numbers(
-        scope, relation(tree(goal), sign_of(after), ZERO), Gathering(scope, [claim], DIRECT).facts, DIRECT
-    )
-    return carried(scope, claim, scope.restate(proof, after), equations)
+    gathering = Gathering(scope, [claim], DIRECT)
+    gathering.pool.wanted = set(atoms_of(goal))
+    proof = by_numbers(scope, after, gathering.facts, DIRECT)
+    if not (proof or plain):
+        gathering.widen()
+        stated = relation(tree(goal), sign_of(after), ZERO)
+        proof = scope.restate(by_numbers(scope, stated, gathering.facts, DIRECT), after)
+    return carried(scope, claim, proof, equations)
 
 
 def _is_linear_problem(goal: Polynomial, facts: Sequence[Fact]) -> bool:

@@ -41,7 +41,11 @@ class Contexts(Family):
             yield scope.restate(_by_parts(scope, small, large, effort), claim)
         pool = Pool(unfolded(scope, claim)[0])
         helpers = (
-            [] if claim.signs == ("==",) else [_monotone(scope, *pair, effort) for pair in _alike(pool, True)]
+            []
+            if claim.signs == ("==",)
+            else [
+                _monotone(scope, *pair, effort) for pair in _alike(pool, True) if not _is_polynomial(pair[0])
+            ]
         )
         equations = [k.leaf for k in scope.known if k.leaf.signs == ("==",) and not defining(scope, k)]
         if claim.signs == ("==",) or any(len(set(f.args)) > 1 and f.free & claim.free for f in equations):
@@ -64,6 +68,10 @@ def _alike(pool: Pool, numbers_only: bool) -> list[tuple[Node, Node]]:
             groups.setdefault((term.kind, term.text, len(term.args)), []).append(term)
     pairs = [pair for group in groups.values() for pair in itertools.permutations(group, 2)]
     return [pair for pair in pairs if is_number(pair[0]) and len(_differences(*pair)) == 1][:MOST_PAIRS]
+
+
+def _is_polynomial(term: Node) -> bool:
+    return term.kind == "power" and term.args[1].kind == "number" and term.args[1].text.isdigit()
 
 
 def _is_monotone(term: Node) -> bool:
@@ -99,7 +107,7 @@ def _by_bodies(scope: Scope, pool: Pool, effort: int) -> Proofs:
 def _monotone(scope: Scope, one: Node, other: Node, effort: int) -> Proof | None:
     """A comparison of two such terms, from one of the arguments in which they differ."""
     ((a, b),) = _differences(one, other)
-    if not (below := scope.prove(at_most(a, b), effort)):
+    if not (a.free or b.free) or not (below := scope.prove(at_most(a, b), effort)):
         return None
     if one.kind == "call":
         return law(scope, _MONOTONE[one.text], a, b, using=[below])

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from flint import fmpq
 
 from verify.formula.operations import type_of
-from verify.formula.tree import Node, call, divided, negated, plus, times
+from verify.formula.tree import Node, call, divided, negated, plus, relation, times
 from verify.prover.kernel.statements import combining, extrema, vectors
 from verify.prover.kernel.statements.normal import UNIT, added, normal, parted, rank, tree
 from verify.prover.kernel.statements.proofs import Proof
@@ -26,6 +26,7 @@ from verify.prover.kernel.statements.trees import (
 )
 from verify.prover.kernel.statements.vectors import NORMS
 from verify.prover.reasoning.family import Family, Proofs
+from verify.prover.reasoning.instances import some_binding
 from verify.prover.reasoning.laws import law, positive
 from verify.prover.reasoning.proving import rewriting
 from verify.prover.reasoning.scope import Fact, Scope
@@ -57,6 +58,21 @@ class Norms(Family):
         return None
 
     def signs(self, scope: Scope, term: Node) -> Proofs:
+        for known in scope.known if term.kind == "variable" else ():  # a bound on a norm is not negative
+            if (
+                known.leaf.signs == ("<=",)
+                and known.leaf.args[1] == term
+                and is_call(known.leaf.args[0], *NORMS)
+            ):
+                bound = (
+                    scope.instance(known, binding)
+                    if (binding := some_binding(scope, known)) is not None
+                    else None
+                )
+                size = bound and scope.derive(
+                    vectors.nonnegative_norm, bound.claim.args[0].text, *bound.claim.args[0].args
+                )
+                yield scope.combine(at_most(ZERO, term), (ONE, bound), (ONE, size))
         if is_call(term, *NORMS):
             yield scope.derive(vectors.nonnegative_norm, term.text, *term.args)
         if is_call(term, "norm", "frobenius") or (
@@ -68,13 +84,20 @@ class Norms(Family):
         """A bound on a norm, squared."""
         for a in atoms_of(fact.gap) if len(fact.gap) <= 3 else ():
             c = fact.gap.get(m := frozenset([(a, 1)]), 0)
-            if is_call(a, "norm", "abs", "frobenius") and (c < 0 or (c and fact.sign == "==")):
-                rest = added([({n: value for n, value in fact.gap.items() if n != m}, -1 / c)])
-                if not any(is_call(b, *NORMS) for b in atoms_of(rest)) or len(rest) == 1:
-                    below = scope.combine(at_most(a, tree(rest)), (tree({UNIT: -1 / c}), fact.proof))
-                    yield below and law(
-                        scope, "a^2 <= b^2 if a <= b and a >= 0", a, tree(rest), using=[below]
-                    )
+            if not (c and is_call(a, "norm", "abs", "frobenius")):
+                continue
+            rest = added([({n: value for n, value in fact.gap.items() if n != m}, -1 / c)])
+            if (len(rest) > 1 and any(is_call(b, *NORMS) for b in atoms_of(rest))) or (
+                not rest and c > 0 and fact.sign == ">="
+            ):
+                continue
+            sign, (small, large) = fact.sign.replace(">", "<"), (a, tree(rest))[:: 1 if c < 0 else -1]
+            bound = scope.combine(
+                relation(small, sign, large),
+                (tree({UNIT: -1 / abs(c) if sign == "==" else 1 / abs(c)}), fact.proof),
+            )
+            text = f"a^2 {sign} b^2 if a {sign} b" + " and a >= 0" * (sign != "==")
+            yield bound and law(scope, text, small, large, using=[bound])
 
     def facts(self, scope: Scope, pool: Pool) -> Proofs:
         for top in pool.calls("norminf"):

@@ -3,10 +3,10 @@
 import itertools
 
 from verify.formula.operations import type_of
-from verify.formula.tree import Node, binder, call, minus, times
+from verify.formula.tree import Node, binder, call, divided, minus, plus, times
 from verify.prover.kernel.statements import combining, logic, vectors
 from verify.prover.kernel.statements.definedness import has_value
-from verify.prover.kernel.statements.normal import UNIT, is_zero, leading, normal, order, tree
+from verify.prover.kernel.statements.normal import is_zero, normal, order, tree
 from verify.prover.kernel.statements.proofs import Proof
 from verify.prover.kernel.statements.trees import (
     ONE,
@@ -21,9 +21,10 @@ from verify.prover.kernel.statements.trees import (
 )
 from verify.prover.reasoning.families.norms import vanishing
 from verify.prover.reasoning.family import Family, Proofs
-from verify.prover.reasoning.instances import bindings, bridged, said
-from verify.prover.reasoning.lifting import spread
+from verify.prover.reasoning.instances import bindings, bridged, lookup, said, stated_members
+from verify.prover.reasoning.lifting import parted_by
 from verify.prover.reasoning.proving import first
+from verify.prover.reasoning.quotients import reduced
 from verify.prover.reasoning.scope import DIRECT, Scope
 from verify.prover.reasoning.spans import coordinates, expressed
 from verify.prover.reasoning.terms import Pool, distinct, is_value, key
@@ -107,24 +108,50 @@ def _member(scope: Scope, claim: Node, effort: int) -> Proof | None:
     for best in said(scope, x, "member"):
         if best.claim.args[1].kind == "binder" and claim in (logic.pieces(best.claim) or ()):
             return scope.derive(logic.extracted, best.claim, claim, using=[best])
-    for total in Pool(key(x)).binders("sum")[-1:] if len(normal(x)) == 1 else ():
+    return _averaged(scope, claim) or (
+        _between(scope, claim) if x.kind in ("sum", "product") or unfolded(scope, x)[1] else None
+    )
+
+
+def _averaged(scope: Scope, claim: Node) -> Proof | None:
+    x, within = claim.args
+    for total in Pool(key(x)).binders("sum")[-1:]:
         _, t, _ = scope.within(total)
-        body = spread(next(iter(normal(x))), total.args[1], t)
-        for point, weight in (
-            coordinates(times(tree({UNIT: leading(normal(x))}), body)).items() if body else ()
-        ):
+        terms, rest = parted_by(normal(x), total.args[1], t)
+        if terms and not rest and len(parts := coordinates(plus(*terms))) == 1:
+            ((point, weight),) = parts.items()
             weights = binder("sum", t, total.args[1], tree(weight))
             return bridged(scope, scope.derive(vectors.average, within, weights, point), claim)
-    if x.kind in ("sum", "product"):
-        stated = [
-            k.leaf.args[0]
-            for k in scope.known
-            if is_call(k.leaf, "member") and k.leaf.args[1] == within and not k.path
-        ]
-        for u, v in itertools.combinations(
-            distinct([*members(scope, Pool(x), within), *stated])[:MOST_MEMBERS], 2
-        ):
-            if (s := share(scope, x, u, v)) and (proof := scope.derive(vectors.segment, within, u, v, s)):
+    return None
+
+
+def _between(scope: Scope, claim: Node) -> Proof | None:
+    """The point is a member by another name, or lies between two."""
+    x, within = claim.args
+    after, _ = unfolded(scope, x)
+    near = members(scope, Pool(after), within) if after.kind in ("sum", "product") else []
+    points = distinct([*near, *stated_members(scope, within)])[:MOST_MEMBERS]
+    for u in points:
+        if u != x and not _is_open(scope, equal(x, u)):
+            return bridged(scope, scope.prove(call("member", u, within)), claim)
+    for u, v in itertools.combinations(points, 2):
+        if (s := share(scope, x, u, v)) and (proof := scope.derive(vectors.segment, within, u, v, s)):
+            return bridged(scope, proof, claim)
+    if not any(
+        known.variables and is_call(known.leaf, "member") and known.leaf.args[1] == within
+        for known in scope.known
+    ):
+        return None
+    for u in points:  # the other end is what is left
+        own, wanted = coordinates(unfolded(scope, u)[0]), coordinates(after)
+        if len(own) == 1 and (a := next(iter(own))) in wanted and len(wanted) > 1:
+            s = reduced(divided(tree(wanted[a]), tree(own[a])))
+            v = plus(
+                *[times(reduced(divided(tree(c), minus(ONE, s))), b) for b, c in wanted.items() if b != a]
+            )
+            if lookup(scope, call("member", v, within)) and (
+                proof := scope.derive(vectors.segment, within, u, v, s)
+            ):
                 return bridged(scope, proof, claim)
     return None
 
