@@ -122,6 +122,7 @@ def test_one_edit_is_proposed(body, repair):
         r"We get $1/3 = 0.33$ and $\log 8 = 3$ and $e = 2.718$.",
         r"Then $1 + 1 < 2$, a contradiction.",
         r"Then $2 \cdot 3 < 5$. This is absurd.",
+        r"For any $t \ge 0$, we have \[\mathbb{P}(X \ge t) \le e^{-t^2/(2\sigma^2)}\]",
         r"Now solve \[2x + 1 = 3x\]",
     ],
 )
@@ -133,6 +134,15 @@ def test_a_false_constant_is_refuted():
     (finding,) = check(write(r"So \[1 - \frac{e^{-0.2}}{2} \le \frac12\]")).findings
     assert finding.status == "refuted"
     assert "0.5906" in finding.message
+
+
+@pytest.mark.parametrize("case", ["Let $x = 1$.", "Let $x > 1$.", "Suppose $x > 1$."])
+def test_a_lemma_does_not_follow_from_a_proof_of_one_case(case):
+    lemma = r"\begin{lemma}We have \[x^2 \ge x\]\end{lemma}"
+    statement, *_, step = check(
+        write(rf"{lemma}\begin{{proof}}{case} Then \[2x^2 \ge 2x\]\end{{proof}}")
+    ).links
+    assert (statement.answer.status, step.answer.status) == ("undecided", "proved")
 
 
 def test_a_suspect_link_is_no_premise():

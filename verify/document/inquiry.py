@@ -6,6 +6,7 @@ from functools import cache
 
 from verify.document.context.links import Fact, Link
 from verify.document.context.premises import Context
+from verify.document.context.symbols import symbols
 from verify.document.judging.questions import Answer, Premise, Question
 from verify.document.results import Checked, Finding, Ground
 from verify.document.source.paper import Clause, Formula
@@ -146,7 +147,7 @@ class Inquiry:
         for support in fact.links:
             if self._context.skips(support.clause.formula):
                 return True
-            if support.sentence.block.proves is link.sentence.block and not self._is_sound(support):
+            if support.sentence.block.proves is link.sentence.block and not self._is_sound(support, link):
                 return True
             if link in self._beneath(support) and (support.sentence.number, support.place) <= (
                 link.sentence.number,
@@ -162,10 +163,14 @@ class Inquiry:
             found |= new
         return found
 
-    def _is_sound(self, link: Link) -> bool:
-        """Whether it is proved, as is every link of the same proof on which it rests."""
-        own = [other for other in self._beneath(link) if other.sentence.block is link.sentence.block]
-        return all(self._answers[other].status == "proved" for other in own)
+    def _is_sound(self, step: Link, statement: Link) -> bool:
+        """Whether a step of a proof is proved all the way down, and the proof grants it only new names."""
+        proof, names = step.sentence.block, symbols(statement.latex)
+        own = [other for other in self._beneath(step) if other.sentence.block is proof]
+        granted = [f for other in own for f in self._used(other) if f.sentence and f.sentence.block is proof]
+        return all(self._answers[other].status == "proved" for other in own) and all(
+            fact.links or (fact.defines and fact.defines not in names) for fact in granted
+        )
 
 
 def _line_at(link: Link, offset: int) -> int:

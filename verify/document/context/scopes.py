@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from verify.document.context.links import ORDERS, Account, Fact, Link
-from verify.document.context.symbols import squeezed
+from verify.document.context.symbols import squeezed, symbols
 from verify.document.source.paper import Block, Formula, Paper, Sentence
 
 LOOK_BACK = 25  # sentences of the same proof or section
@@ -100,7 +100,8 @@ class Scopes:
             if block.kind == "claim":
                 yield from self._hypotheses(block, sentence)
                 if proof := self._proofs.get(block):
-                    yield from (f for f in self._so_far(proof, None) if f.links or f.defines)
+                    names = symbols(link.latex) | {""}
+                    yield from (f for f in self._so_far(proof, None) if f.links or f.defines not in names)
                 return
             served = self._facts(block.proves.sentences if block.proves else [])
             goals = {squeezed(fact.plain) for fact in served if fact.links}

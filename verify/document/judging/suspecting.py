@@ -4,14 +4,16 @@ Most links that fail only lack a hypothesis, and many of those are mended by som
 be one that no hypothesis could stand in for.
 """
 
+from collections import Counter
 from dataclasses import replace
 
-from verify.document.judging.engines import Instances, counterexample
+from verify.document.judging.engines import Instances, Proved, counterexample
 from verify.document.judging.posing import Posed
 from verify.document.judging.questions import Answer, Question
 from verify.document.judging.refuting import witnessed
 from verify.document.judging.repairs import Repair, repairs
 from verify.formula.latex.printing import latex
+from verify.formula.tree import Node
 
 FEWEST_INSTANCES = 8
 MOST_PROOFS = 3
@@ -46,6 +48,8 @@ def suspected(question: Question, posed: Posed, read: Answer, is_false: bool) ->
             and claim.free
         ):
             continue
+        if not (repair.is_tight or repair.neighbour) and _is_idle(repair.claim, posed, proof):
+            continue
         if read.status != "refuted":
             if not (witness := counterexample(claim, conditions)):
                 return read
@@ -62,6 +66,13 @@ def suspected(question: Question, posed: Posed, read: Answer, is_false: bool) ->
             supposed=mended.supposed,
         )
     return read
+
+
+def _is_idle(claim: Node, posed: Posed, proof: Proved) -> bool:
+    """Whether it holds whatever one of its symbols is, as a probability is at most exp(t^2) for any event."""
+    counts = Counter(part.text for part in claim.walk() if part.kind in ("variable", "indexed"))
+    told = [node for node in proof.used if posed.origins.get(node) is not None and len(node.free) > 1]
+    return any(counts[name] == 1 and not any(name in node.free for node in told) for name in claim.free)
 
 
 def certainty(repair: Repair, share: float, question: Question, posed: Posed) -> float:
