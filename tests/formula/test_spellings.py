@@ -25,6 +25,7 @@ RANDOM, EVENTS = r"X, Y \text{ are random variables}", r"A, B \text{ are events}
         (r"a_i a_j \ge 0 ;; a_i \ge 0 ;; i \ne j", r"a_i a_j \ge 0 ;; \forall i \ge 1: a_i \ge 0 ;; i \ne j"),
         (r"\sum_{a \in A} w_a \ge 0 ;; w_a \ge 0", r"\sum_{a \in A} w_a \ge 0 ;; \forall a \ge 1: w_a \ge 0"),
         (r"\Phi(x) \le \|x\| ;; x \in \mathbb{R}^d", r"\Phi(x) \le \|x\| ;; \Phi : \mathbb{R}^d \to \mathbb{R}"),
+        (r"f(x) \ge m \|x\| ;; f \text{ is } m\text{-strongly convex}", r"f(x) \ge m \|x\| ;; f \text{ is } m\text{-strongly convex} ;; x \in \mathbb{R}^d"),
         (r"\log x / \log y \le 1", r"\log(x) / \log(y) \le 1"),
         (r"m \left(\sum_{i=1}^m r_i\right) \ge 0", r"m \cdot \sum_{i=1}^m r_i \ge 0"),
         (r"\sum_{i < j} a_i a_j \ge 0 ;; a \in \mathbb{R}^n", r"\sum_{i=1}^n \sum_{j=i+1}^n a_i a_j \ge 0 ;; a \in \mathbb{R}^n"),

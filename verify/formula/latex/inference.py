@@ -194,6 +194,7 @@ class Inference:
                     for size in map(self.symbols.size, type_.shape)
                 )
                 counts = form.text in self.survey.counters | self.survey.ends | {"T"}
+                counts |= form.text in ("m", "K") and form.text in self.survey.stated  # a constant
                 counted = counts and not any(name[0] == "n" for name in self.unnamed)
                 if self.unnamed and loose and form.text in _SIZE_LETTERS and not sized and not counted:
                     advice = r"as in x \in \mathbb{R}^d or \sum_{i=1}^n"
