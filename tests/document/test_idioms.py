@@ -24,6 +24,7 @@ def clauses(body, preamble=""):
         ("", r"\begin{array}{rcl} a &=& b \\ &\le& c \end{array}", r"a=b\lec"),
         ("", r"\left\{\begin{aligned} a &= b \\ &< c \end{aligned}\right.", "a=b<c"),
         ("", r"\resizebox{0.9\hsize}{!}{$a < b$}", "a<b"),
+        ("", r"a + <x, y> \le 1", r"a+\langlex,y\rangle\le1"),
         ("", r"a < b \eqno(3)", "a<b"),
         ("", r"a < b \hskip 2cm \mbox{by the lemma}", "a<b"),
         ("", r"\begin{aligned} a &= b - \\ & - c = \\ &= d \qquad (d > 0) \end{aligned}", "a=b-c=d"),

@@ -17,6 +17,7 @@ from verify.formula.latex.forms import OPERATOR, Form
 from verify.formula.latex.symbols import letter_of
 
 SUMS = ("sum", "prod", r"\bigcup", r"\bigcap", r"\cup", r"\cap")
+_COORDINATES = frozenset("uwxyz")  # a function may depend on the time t in silence, and d mu is a measure
 Reason = tuple[str, float] | None  # the end of a message, and how sure it is
 
 
@@ -52,6 +53,8 @@ def idle_operators(chain: Chain, around: Surroundings) -> Iterator[Slip]:
 def _idle_sum(side: Side, term: Form, name: str, chain: Chain, around: Surroundings) -> Reason:
     free = [use for use in side.inside(term) if use.is_free]
     for use in filter(is_counter, free):
+        if _is_bounded(side, name, use.letter, chain):
+            return None
         return f"its term has only ${use.letter}$, which is not bound here.", 0.95
     for use in free:
         indexed = Form("name", use.name.text, (Form("name", name),))
@@ -60,15 +63,25 @@ def _idle_sum(side: Side, term: Form, name: str, chain: Chain, around: Surroundi
     return None
 
 
+def _is_bounded(side: Side, name: str, index: str, chain: Chain) -> bool:
+    """Whether the step before bounds the terms of such a sum, in which the other index is free as well."""
+    for before, sign, right in chain.links():
+        if right is side and sign != "=" and index in before.free:
+            return any(use.letter == name and use.is_index and not use.is_free for use in before.uses)
+    return False
+
+
 def _idle_extreme(side: Side, form: Form, name: str, chain: Chain, around: Surroundings) -> Reason:
     """A symbol may depend on the variable in silence, as an estimate does on the size of the sample."""
     limits, term = form.args
     free = [use for use in uses(term) if use.is_free]
     if term.kind in ("applied", "call") and all(use.is_function for use in free):
         return f"${side.quoted(term)}$ does not depend on ${name}$.", 0.8
+    twins = [(s, other) for s, other in chain.parts() if other.kind == "binder" and other.args[0] == limits]
+    active = any(use.letter == name for s, other in twins for use in s.inside(other.args[1]))
     ranged = any(item.signs == (r"\in",) for item in limits.args)
-    if ranged and free and not around.ties(chain, name, {use.letter for use in free}):
-        return f"${name}$ does not occur in its term.", 0.55
+    if ranged and active and free and not around.ties(chain, name, {use.letter for use in free}):
+        return f"${name}$ does not occur in its term, as it does in another step.", 0.6
     return None
 
 
@@ -77,11 +90,7 @@ def escaped_indices(chain: Chain, around: Surroundings) -> Iterator[Slip]:
     for name, operator in {name: f.text for _, f, name in operators(chain) if f.text in SUMS}.items():
         indices = [(s, use) for s, use in chain.uses() if use.name == Form("name", name) and use.is_index]
         summed = {use.family.text for _, use in indices if not use.is_free}
-        loose = [  # under an expectation, the index may be random
-            (side, use)
-            for side, use in indices
-            if use.is_free and not any(parent.kind == "mean" for parent in use.parents)
-        ]
+        loose = [(s, use) for s, use in indices if use.is_free and not any(map(_may_bind, use.parents))]
         if not loose:
             continue
         side, use = loose[0]
@@ -96,6 +105,11 @@ def escaped_indices(chain: Chain, around: Surroundings) -> Iterator[Slip]:
                 f"the {OPERATOR_NAMES[operator]} that runs over ${name}$."
             )
             yield Slip(side, use.name.span, "binding", message, 0.75)
+
+
+def _may_bind(form: Form) -> bool:
+    """Under an expectation an index may be random, and {a_i} or diag(a_i) stands for the whole family."""
+    return form.kind in ("mean", "entry") or form.text in (r"\{\}", "diag")
 
 
 def loose_indices(chain: Chain, around: Surroundings) -> Iterator[Slip]:
@@ -152,7 +166,7 @@ def idle_differentials(chain: Chain, around: Surroundings) -> Iterator[Slip]:
         points = {
             a.text for part in term.walk() if part.kind == "applied" for a in part.args[1:] if a.is_letter
         }
-        if is_plain(name) and not occurs and len(points) == 1 and not around.ties(chain, name, points):
+        if name in _COORDINATES and not occurs and len(points) == 1 and not around.ties(chain, name, points):
             message = f"the {what} is with respect to ${name}$, but the function is one of ${min(points)}$."
             yield Slip(side, form.span, "binding", message, 0.8)
 

@@ -17,6 +17,7 @@ _INTERVALS, _ROUNDINGS = ("(]", "[)"), (r"\lfloor\rceil", r"\lceil\rfloor")
 _END = r"(?:[^][(),;]|\([^()]*\))+"
 _FRENCH = re.compile(rf"\]({_END}[,;]{_END})[][]|\[({_END}[,;]{_END})\[")  # such as ]0, 1[
 _NUMBERS, _OF_NUMBERS = ("abs", "sum", "max", "sup"), ("expectation", "log", "exp", "sqrt")
+_KET = re.compile(r"(?<!\\)\|[^|,]*\\rangle|\\langle[^|,]*(?<!\\)\|")
 _MARKS = re.compile(r"\\[a-zA-Z]+|\\.|[][(){}|]")
 _PIECE = re.compile(r"(?:\\[a-zA-Z]+|\\?\S)\s*")
 QUOTED = 10  # pieces
@@ -26,11 +27,14 @@ _BARS = ("|", r"\|")
 def unmatched_brackets(chain: Chain, around: Surroundings) -> Iterator[Slip]:
     """A bracket may have its partner in another side, in the words around it, or in the next formula."""
     whole = chain.formula.whole.latex
-    for side in chain.sides if _faults(whole) else ():
+    is_item = not chain.formula.display and len(chain.formula.whole.tokens) < 3  # such as $ii)$
+    for side in chain.sides if _faults(whole) and not is_item else ():
         latex = side.excerpt.latex
         for token in _faults(latex):
             sized = re.search(r"\\(left|right)\s*$", latex[: token.span[0]])
             if sized and re.search(r"\\(left|right)\s*\.", whole):
+                continue
+            if token.text in (r"\langle", r"\rangle", "|") and _KET.search(whole):
                 continue
             if token.text not in _BARS and _is_matched_outside(token.text, chain, around):
                 continue
@@ -146,7 +150,7 @@ def _unmatched(found: list[Token]) -> list[Token]:
             continue
         if text in BRACKETS:
             levels.append(_Level(token))
-        elif text in (",", ";"):
+        elif text in (",", ";", ":"):
             top.commas += 1
         elif (
             text in _BARS
@@ -158,7 +162,7 @@ def _unmatched(found: list[Token]) -> list[Token]:
             pair = top.opening.text + text
             wanted = (
                 top.opening.text
-                if (pair in _INTERVALS and top.commas == 1) or pair in _ROUNDINGS
+                if (pair in _INTERVALS and top.commas > 0) or pair in _ROUNDINGS
                 else _OPENINGS[text]
             )
             partner = next(level for level in reversed(levels) if level.opening.text in (wanted, "{", ""))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from verify.document.notation.surroundings import Surroundings
-from verify.document.notation.written import Chain, Slip, is_plain
+from verify.document.notation.written import Chain, Slip
 from verify.formula.latex.forms import Form
 from verify.formula.latex.spellings import LETTERS
 
@@ -48,14 +48,19 @@ def mistyped(chain: Chain, around: Surroundings) -> Iterator[Slip]:
 
 def stray_digits(chain: Chain, around: Surroundings) -> Iterator[Slip]:
     """Numbers are written before letters, so a digit right after one has lost its sign or its script."""
-    for side, form in chain.parts():
-        pairs = zip(pairwise(form.args), form.signs[1:], strict=True) if form.kind == "row" else ()
-        for (first, second), sign in pairs:
-            touch = not sign and first.span[1] == second.span[0]
-            if touch and first.is_letter and is_plain(first.text) and second.kind == "number":
-                span = first.span[0], second.span[1]
-                message = f"a digit follows a letter in ${side.quoted(form)}$. Is a sign or a script missing?"
-                yield Slip(side, span, "typing", message, 0.7)
+    for side, use in chain.uses():
+        name, row = use.name, (use.name, *use.parents)[-1]
+        if (
+            row.kind != "row"
+            or use.is_index
+            or not (name.is_letter and name.text.islower() and len(name.text) == 1)
+        ):
+            continue
+        if any(form.kind == "number" and form.span[0] == name.span[1] for form in row.args) and not any(
+            parent.kind in ("power", "entry", "norm") for parent in use.parents[-2:]
+        ):
+            message = f"a digit follows a letter in ${side.quoted(row)}$. Is a sign or a script missing?"
+            yield Slip(side, name.span, "typing", message, 0.7)
 
 
 def equations_as_indices(chain: Chain, around: Surroundings) -> Iterator[Slip]:
@@ -77,9 +82,13 @@ def equations_as_indices(chain: Chain, around: Surroundings) -> Iterator[Slip]:
 
 def broken_chains(chain: Chain, around: Surroundings) -> Iterator[Slip]:
     """A chain that turns round, or a side that breaks off."""
-    turns = [(sign, right) for _, sign, right in chain.links() if sign in _DIRECTIONS]
-    for (first, _), (second, side) in pairwise(turns):
-        if _DIRECTIONS[first] != _DIRECTIONS[second]:
+    if {"<", ">"} <= {sign for clause in chain.formula.clauses for sign, _ in clause.signs}:
+        return  # these may be the brackets of an inner product
+    turns = [link for link in chain.links() if link[1] in _DIRECTIONS]
+    for (_, first, _), (middle, second, side) in pairwise(turns):
+        in_new_row = middle.excerpt.tokens[-1][1] != side.excerpt.tokens[0][1]
+        is_single = in_new_row or all(part.kind != "row" for part in middle.parts)  # and not two formulas
+        if _DIRECTIONS[first] != _DIRECTIONS[second] and is_single:
             message = f"the chain has both ${first}$ and ${second}$, so it does not compare its ends."
             yield Slip(side, (0, 1), "chain", message, 0.7)
             break

@@ -13,6 +13,7 @@ from verify.formula.latex.forms import Form
 from verify.formula.latex.symbols import letter_of
 
 SMALLEST_COPY, LARGE_COPY = 4, 8  # nodes
+_BOUNDS = (r"\le", r"\ge", "<", ">")
 USUAL = 4  # occurrences nearby
 _RUNNING = frozenset([*"ijklst", r"\ell", r"\tau"])  # letters that end a part of a range, and not all of it
 
@@ -124,7 +125,8 @@ def changed_letters(chain: Chain, around: Surroundings) -> Iterator[Slip]:
         (old,), (use,) = lost, new
         equal = sign in ("=", ":=")
         if old.is_index and use.is_index and {old.letter, use.letter} <= set("ijkt"):
-            likely = not around.introduces(chain, use.letter) or not around.introduces(chain, old.letter)
+            named = [around.introduces(chain, one.letter) for one in (old, use)]
+            likely = old.family.text != use.family.text and named.count(True) == 1 and sign in _BOUNDS
         elif old.letter.swapcase() == use.letter:
             likely = equal and old.is_index and not around.introduces(chain, use.letter)
         else:

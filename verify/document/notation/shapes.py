@@ -12,6 +12,7 @@ from verify.formula.latex.symbols import is_capital, letter_of
 
 _EXTREMES = {"argmin": "min", "argmax": "max"}
 _COEFFICIENTS = frozenset([*"cCL", *commands("alpha beta gamma eta lambda mu rho tau epsilon varepsilon")])
+_STEPS = commands("alpha beta gamma eta mu")  # other coefficients of a norm may be Lipschitz constants
 _T = Form("name", "T")
 _COMPARISONS = ("=", ":=", "<", ">", r"\le", r"\ge", r"\gets")
 
@@ -61,7 +62,8 @@ def points_and_values(chain: Chain, around: Surroundings) -> Iterator[Slip]:
         )
         if form.text in ("min", "max") and is_named and side is chain.sides[1] and form is side.form:
             body = bare(form.args[1])
-            if body.kind not in ("name", "call") or any(part.kind == "applied" for part in body.walk()):
+            is_set = any(part.kind in ("such", "relation") for part in (body, *body.args))
+            if not is_set and any(part.kind in ("applied", "norm") for part in body.walk()):
                 message = (
                     f"${chain.sides[0].quoted(first)}$ is named as a point, but is set to a value "
                     f"of the function. Is $\\arg\\{form.text}$ meant?"
@@ -199,7 +201,11 @@ def missing_squares(chain: Chain, around: Surroundings) -> Iterator[Slip]:
     """One plain norm among squared norms and inner products, which has its square elsewhere."""
     for group in _alike(chain) if any(form.kind == "norm" for _, form in chain.parts()) else ():
         cores = [(side, _core(term)) for side, term in group]
-        plain = [(side, core) for side, core in cores if core.kind == "norm"]
+        plain = [
+            (s, c)
+            for (s, c), (_, t) in zip(cores, group, strict=True)
+            if c.kind == "norm" and t.free - c.free <= _STEPS
+        ]
         squares = [core for _, core in cores if core.kind == "power" and core == _squared(core.args[0])]
         products = [core for _, core in cores if _is_inner_product(core)]
         if len(plain) == 1 and squares and len(squares + products) > 1:

@@ -1,12 +1,13 @@
 """A chain as it is written: its sides parsed, and each name with the operators that bind it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from verify.document.source.paper import Clause, Excerpt
-from verify.formula.latex.forms import UNPARSED, Form, Misreading, Span
+from verify.formula.latex.forms import UNPARSED, Form, Misreading, Span, excerpt
 from verify.formula.latex.sentences import parse
 from verify.formula.latex.spellings import LETTERS
 from verify.formula.latex.tokens import tokens
@@ -16,6 +17,7 @@ OPERATOR_NAMES |= {"sup": "supremum", "inf": "infimum", "argmin": "argmin", "arg
 OPERATOR_NAMES |= {r"\lim": "limit", r"\bigcup": "union", r"\bigcap": "intersection"}
 OPERATOR_NAMES |= {r"\cup": "union", r"\cap": "intersection"}
 _COUNTERS = frozenset([*"hijklmnrst", r"\ell", r"\tau"])
+_SIZES = re.compile(r"\\(left|right|middle|[bB]igg?[lrm]?)(?![a-zA-Z])\.?")
 ANY = "?"  # stands for the index of a sum that names none
 
 
@@ -81,7 +83,7 @@ class Side:
         return [use for use in self.uses if any(part is form for part in (use.name, *use.parents))]
 
     def quoted(self, form: Form) -> str:
-        return " ".join(self.excerpt.latex[form.span[0] : form.span[1]].split())
+        return " ".join(_SIZES.sub("", excerpt(self.excerpt.latex, form.span)).split())
 
 
 class Slip(NamedTuple):
@@ -97,7 +99,7 @@ class Slip(NamedTuple):
 class Chain:
     def __init__(self, clause: Clause) -> None:
         self.clause, self.formula = clause, clause.formula
-        self.sides = [Side(excerpt) for excerpt in clause.sides if excerpt.tokens]
+        self.sides = [Side(side) for side in clause.sides if side.tokens]
         self.signs = [
             sign for (sign, _), left in zip(clause.signs, clause.sides, strict=False) if left.tokens
         ]

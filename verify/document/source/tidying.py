@@ -40,6 +40,7 @@ _ANGLES = {"<": r"\langle", ">": r"\rangle"}
 _INFIXES = {r"\over": r"\frac", r"\choose": r"\binom"}
 _LAYOUT = re.compile(r"\\(begin|end)\{(split|aligned|alignedat|gathered|multlined|subequations)\}")
 _LENGTH = re.compile(r"\s*-?[\d.]+\s*(pt|mm|cm|em|ex|in|mu|\\[a-z]+)\s*|\\[a-z]+")
+_BEFORE_A_TERM = commands("le leq ge geq cdot") | {"", "+", "-", "=", "(", "["}
 _SKIPS = commands("kern mkern hskip mskip vskip")
 _DIMENSION = re.compile(r" ?(-?) ?[\d.]+ ?(pt|mm|cm|em|ex|in|mu)")
 _SCRIPTS = ("^", "_")
@@ -63,6 +64,8 @@ def tidied(tokens: list[Token]) -> list[Token]:
             result += [token] * kept
         elif text == "}":
             result += [token] * (not groups or groups.pop()[1])
+        elif text == "<" and _opens_inner_product(result, stream):
+            result.append((r"\langle", place))
         elif text[0] != "\\":
             result.append(token)
         elif text in _INFIXES and groups and groups[-1][1]:
@@ -75,6 +78,17 @@ def tidied(tokens: list[Token]) -> list[Token]:
         else:
             result.append(token)
     return _without_frame(_without_broken_delimiters(result + stream.stack[::-1]))
+
+
+def _opens_inner_product(before: list[Token], stream: Stream) -> bool:
+    """A < without a left side, as in `a + <x, y>`. Its > becomes an angle bracket too."""
+    last = next((text for text, _ in reversed(before) if text != " "), "")
+    ahead = [text for text, _ in stream.stack[:-60:-1]]
+    inside = ahead[: ahead.index(">")] if ">" in ahead else []
+    if last not in _BEFORE_A_TERM or "," not in inside or {"<", "=", ROW} & set(inside):
+        return False
+    stream.stack[-len(inside) - 1] = r"\rangle", stream.stack[-len(inside) - 1][1]
+    return True
 
 
 def _is_argument(before: list[Token]) -> bool:

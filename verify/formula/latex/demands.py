@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from typing import NoReturn
 
 from verify.formula.latex.atoms import spelled
-from verify.formula.latex.forms import Fault, Form, Misreading
+from verify.formula.latex.forms import Fault, Form, Misreading, excerpt
 from verify.formula.latex.survey import Survey
 from verify.formula.latex.symbols import Slot, Symbols, Typed, is_capital, likeliest
 from verify.formula.latex.tokens import tokens
@@ -44,7 +44,7 @@ class Demands(ABC):
         self.doubts.append(Misreading(problem, form.span, "ambiguity", self.source))
 
     def quoted(self, form: Form) -> str:
-        return " ".join(self.source[form.span[0] : form.span[1]].split())
+        return " ".join(excerpt(self.source, form.span).split())
 
     def spelled(self, form: Form) -> str:
         """The form as it was written, in one spelling."""

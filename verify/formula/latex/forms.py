@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -85,6 +86,21 @@ class Form:
         yield self
         for arg in self.args:
             yield from arg.walk()
+
+
+def excerpt(source: str, span: Span) -> str:
+    """A piece of the source, with a space for each brace whose partner lies outside it."""
+    characters, opened = list(source[span[0] : span[1]]), list[int]()
+    for found in re.finditer(r"\\.|[{}]", source[span[0] : span[1]]):
+        if found[0] == "{":
+            opened.append(found.start())
+        elif found[0] == "}" and opened:
+            opened.pop()
+        elif found[0] == "}":
+            characters[found.start()] = " "
+    for at in opened:
+        characters[at] = " "
+    return "".join(characters)
 
 
 def spanning(kind: str, args: list[Form], signs: list[str] | None = None, text: str = "") -> Form:

@@ -7,7 +7,7 @@ for each variable that is bound around it and for each integer, and it is random
 from functools import lru_cache
 
 from verify.formula.latex.atoms import spelled
-from verify.formula.latex.forms import UNPARSED, Form, Misreading, Token
+from verify.formula.latex.forms import UNPARSED, Form, Misreading, Token, excerpt
 from verify.formula.latex.names import FUNCTION_MARK, Names
 from verify.formula.latex.symbols import Slot, Typed, letter_of
 from verify.formula.latex.tokens import tokens
@@ -52,7 +52,7 @@ class Opaque(Names):
         return sorted([*bound, *free], key=lambda name: [*letters, letter_of(name)].index(letter_of(name)))
 
     def tokens_of(self, form: Form) -> list[Token]:
-        return _tokens(self.source[form.span[0] : form.span[1]])
+        return _tokens(excerpt(self.source, form.span))
 
     def pattern(self, form: Form, names: list[Form], variables: list[str], integers: int) -> str:
         """What is written, with a blank for each variable that only occurs as a plain letter.
