@@ -24,7 +24,12 @@ example.note(
     r"$R(x) = -\log(1 - \|x\|^2)$. So $R$ is a self-concordant barrier with $\nu = 1$, in any dimension.",
 )
 example.step("The barrier along a line", r"1 - \|x + t h\|^2 = s - 2 q t - p t^2").decide()
-example.step("It grows without bound at the sphere", r"-\log s > M", assuming=r"s < e^{-M}").decide()
+example.step("It grows without bound at the sphere", r"-\log s > M", assuming=r"0 < s < e^{-M}").decide(
+    inherit=False
+)
+example.step(
+    "The bound on the third derivative, in numbers", r"C^2 \le 4 B^3", assuming=["s, p > 0", *DERIVATIVES]
+).decide(inherit=False)
 
 example.false_variant(r"$\nu = 0.99$", r"A^2 \le 0.99 B").decide()
 example.false_variant("The constant 1.99 in place of 2", r"C^2 \le 1.99^2 B^3").decide()

@@ -13,7 +13,13 @@ DESCENT = (
     r"\sum_{t=1}^T \langle g_t, x_t - z \rangle"
     r" \le \frac{\rho^2}{2\eta} + \frac{\eta}{2} \sum_{t=1}^T \|g_t\|^2"
 )
-descent = theorem.step("Line 4: the regret of gradient descent, in every run of FKM", DESCENT)
+mean = theorem.step(
+    "Lines 4 and 5 together",
+    r"\mathbb{E}\left[\sum_{t=1}^T \langle g_t, x_t - z \rangle\right]"
+    r" \le \frac{\rho^2}{2\eta} + \frac{\eta n^2 C^2 T}{2\delta^2}",
+    assuming=[r"x_t, g_t \text{ are random vectors in } \mathbb{R}^n", r"\eta, \delta > 0"],
+).deduce(inherit=False)
+descent = mean.step("Line 4: the regret of gradient descent, in every run of FKM", DESCENT)
 descent.step(
     "For any gradients and any convex set",
     DESCENT,

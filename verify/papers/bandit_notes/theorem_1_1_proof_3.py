@@ -12,6 +12,7 @@ from verify.papers.bandit_notes._runs import (
     fresh_seed,
 )
 from verify.papers.bandit_notes.theorem_1_1 import theorem
+from verify.papers.bandit_notes.theorem_1_1_proof_2 import mean
 
 theorem.step(
     "Lines 1, 2 and 4 above are sharper than the printed ones, and imply them",
@@ -34,7 +35,7 @@ size.erratum(
 ).decide(inherit=False)
 
 
-@theorem.step("Line 5 in every run", r"\sum_{t=1}^T \|g_t\|^2 \le \frac{n^2 C^2 T}{\delta^2}").check(
+@mean.step("Line 5 in every run", r"\sum_{t=1}^T \|g_t\|^2 \le \frac{n^2 C^2 T}{\delta^2}").check(
     n=[1, 5], T=100
 )
 def sizes_in_runs(n: int, T: int) -> Comparison:

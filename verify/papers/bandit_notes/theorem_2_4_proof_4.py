@@ -6,6 +6,7 @@ from verify.papers.bandit_notes._bodies import derivatives
 from verify.papers.bandit_notes._means import axes
 from verify.papers.bandit_notes._runs import first_axis, fresh_seed
 from verify.papers.bandit_notes.theorem_2_4 import TRIANGLE, theorem
+from verify.papers.bandit_notes.theorem_2_4_proof import mean
 from verify.papers.bandit_notes.theorem_2_4_proof_3 import squared_norms
 
 TOTAL = r"\sum_{t=1}^T n^2 \ell_t^2"
@@ -31,7 +32,7 @@ variance.erratum(
 ).decide(inherit=False)
 
 
-@theorem.step(
+@mean.step(
     "Line 6 in every run", r"\sum_{t=1}^T N_t \le n^2 L^2 T", assuming=r"N_t \text{ is a random variable}"
 ).check(K=[Ball(3), TRIANGLE], T=20)
 def totals_in_runs(K: Body, T: int) -> Comparison:
