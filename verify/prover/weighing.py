@@ -45,13 +45,21 @@ def weigh(
 def follows(assertion: Assertion, facts: Sequence[Node]) -> Result:
     """A proof from facts that are not known to agree with each other. It never refutes."""
     with suppress(Exhausted):
-        argument = argue(replace(assertion, conditions=(*assertion.conditions, *facts)), SECOND_ARGUMENT)
+        argument = _with_lemmas(assertion, facts, SECOND_ARGUMENT)
         if not argument.proved:
             return Result("undecided", reason=argument.reason)
         used = tuple(node for node in facts if node in argument.used and node not in assertion.conditions)
         if Search(replace(assertion, conditions=(*assertion.conditions, *used)), prover=holds).instance():
             return Result("proved", outline=list(argument.outline), used=used)
     return Result("undecided", reason="no instance of the conditions and those claims was found")
+
+
+def _with_lemmas(assertion: Assertion, lemmas: Sequence[Node], steps: int) -> Argument:
+    """A lemma about all real numbers fits everywhere and swamps the search, so those come second."""
+    specific = [node for node in lemmas if node.text != "forall" or node.args[0].declared.whole]
+    if 0 < len(specific) < len(lemmas) and (first := _with_lemmas(assertion, specific, steps // 3)).proved:
+        return first
+    return argue(replace(assertion, conditions=(*assertion.conditions, *lemmas)), steps)
 
 
 class _Turns:
@@ -88,7 +96,7 @@ class _Turns:
         return []
 
     def argue(self, steps: int, lemmas: Sequence[Node] = ()) -> list[Result]:
-        argument = argue(replace(self.assertion, conditions=(*self.assertion.conditions, *lemmas)), steps)
+        argument = _with_lemmas(self.assertion, lemmas, steps)
         self.argument = self.argument if lemmas and not argument.proved else argument
         if not argument.proved or not self.search.instance(deadline=deadline()):
             return []
