@@ -21,6 +21,7 @@ NOISE = 1e-10
 """A smaller violation in floats is not worth confirming, unless it is an exact tie."""
 CLEAR = 1e-3
 """A larger one leaves a doubt if it cannot be judged exactly."""
+_STRAYING = 6e6  # the priority past which no more sizes are drawn
 _GENES = 400_000  # in one batch
 
 
@@ -95,14 +96,18 @@ class Hunt:
     def _next(self) -> Lane | None:
         """The lane that has had least, or now and then one at sizes that are on no chain."""
         lane = min(self.lanes.values(), key=lambda lane: lane.priority, default=None)
-        while lane and min(lane.priority, 2e7) > 6 * self._stray + 20_000:
+        self.meter.spent += len(self.lanes)
+        while lane and min(lane.priority, _STRAYING) > 6 * self._stray + 20_000:
             if (sizes := next(self._others, None)) is None:
                 break
+            self._stray += 500
+            if (self.ladder, sizes) in self.lanes:
+                continue
             tried = [one for one in self.lanes.values() if one.turns and one.ladder is self.ladder]
             near = min(tried, key=lambda one: abs(math.log(bulk(one.sizes) / bulk(sizes))), default=lane)
             new = self._beside(near, sizes)
-            self._stray += 500
-            if (self.ladder, sizes) not in self.lanes and new.cost < self._stray / 3:
+            self.meter.spent += 2 * len(tried)
+            if new.cost < self._stray / 3:
                 self._stray += 2 * new.cost
                 new.weight = min(8 * near.weight, 40)
                 return self.lanes.setdefault((self.ladder, sizes), new)

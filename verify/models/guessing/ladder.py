@@ -1,5 +1,6 @@
 """The recipes to try: sizes that meet their conditions, from small to large, and styles of the rest."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -119,7 +120,7 @@ class Ladder:
 
 
 def bulk(sizes: Sizes) -> float:
-    return float(np.prod([max(abs(k), 0.9) + (k < 1) / 4 for _, k in sizes]))
+    return math.prod(max(abs(k), 0.9) + (k < 1) / 4 for _, k in sizes)
 
 
 def styled(plan: Plan, sizes: Sizes, turn: int, rng: np.random.Generator) -> Recipe:

@@ -251,4 +251,6 @@ class Reflected(Function):
         return Formula(self.numbers, lambda x: self.image(inner(self.image(x))))
 
     def has(self, quality: str, *constant: Array) -> Array:
-        return (super() if quality in ("increasing", "decreasing") else self.spline).has(quality, *constant)
+        if quality in ("increasing", "decreasing"):
+            return super().has(quality)
+        return self.spline.has(quality, *constant)
