@@ -172,3 +172,11 @@ def test_samples_meet_the_conditions_and_tell_claims_apart():
 def test_the_search_starts_without_scipy_or_sympy():
     code = "import sys, verify.models; sys.exit(bool({'scipy', 'sympy'} & sys.modules.keys()))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_confirmation_that_runs_out_of_work_is_finished_by_a_longer_run(monkeypatch):
+    monkeypatch.setattr("verify.models.search.LEEWAY", 20_000)
+    search = Search(read(r"\sum_{t=1}^T \frac{1}{\sqrt{t}} \le 1.98\sqrt{T}", []))
+    first = search.run(60_000)
+    assert (first.witness, first.checked) == (None, False)
+    assert search.run(2_000_000).witness

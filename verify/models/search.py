@@ -50,6 +50,7 @@ class Search:
         self._instance: Witness | None = None
         self._doubts, self._gaps = "", 0
         self._allowed = 0.0
+        self._unfinished: Lead | None = None
 
     def _prover(self, assertion: Assertion) -> bool:
         if assertion not in self._answers and self._asks:
@@ -66,25 +67,31 @@ class Search:
         return self._hunt.leads()
 
     def run(self, steps: float, deadline: float | None = None) -> Findings:
-        self._allowed += steps
+        self._allowed = (
+            max(self._allowed, self.meter.spent) + steps if self._unfinished else self._allowed + steps
+        )
         leads = self._leads
         with self.meter.allowing(steps + LEEWAY, deadline), suppress(*UNUSABLE), np.errstate(all="ignore"):
             while not self._witness and self.meter.spent < self._allowed and not self.meter.late():
-                if (lead := next(leads, False)) is False:
+                if (lead := self._unfinished or next(leads, False)) is False:
                     break
                 if isinstance(lead, Lead):
                     self._follow(lead)
         hunt = self._hunt
         closed = all(lane.spent == math.inf for lane in hunt.lanes.values() if lane.met)
         enough = hunt.telling >= (1 if closed else ENOUGH)
-        checked = enough and not (self._witness or self._undefined or self._doubts)
+        checked = enough and not (self._witness or self._undefined or self._doubts or self._unfinished)
         return Findings(self._witness, self._undefined, checked, self._summary())
 
     def _follow(self, lead: Lead) -> None:
-        start, found = self.meter.spent, None
+        start, found, again = self.meter.spent, None, lead is self._unfinished
+        self._unfinished = None
         try:
             found = self._confirmed(lead)
         except Unsettled as error:
+            # A longer run may finish it. Where there are other candidates, it gets one more try only.
+            if self.meter.spent > self.meter.limit and not (again and lead.arrays):
+                self._unfinished = lead
             if lead.score > CLEAR and str(error) != TOO_CLOSE:
                 self._doubts = str(error)
         if found and found.link:
@@ -97,12 +104,14 @@ class Search:
 
     def _confirmed(self, lead: Lead) -> Witness | None:
         """Made small and round if that can be confirmed, and otherwise as it was found."""
+        if not lead.arrays and lead.score > NOISE:  # only the sizes are free, and they decide the cost
+            lead = self._hunt.smaller(lead, LEEWAY / 6)
         found, start = None, self.meter.spent
         if lead.score > NOISE:
             with suppress(Unsettled):
                 if not (found := self._judged(lead, lead.arrays, {})):
                     return None
-        if found and self.meter.spent - start > LEEWAY / 4:
+        if found and (not lead.arrays or self.meter.spent - start > LEEWAY / 4):
             return found
         with self.meter.allowing(LEEWAY / 2), suppress(*UNUSABLE):
             small = self._hunt.smaller(lead, min(start + 50_000, LEEWAY / 6)) if found else lead

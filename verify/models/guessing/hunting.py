@@ -127,7 +127,14 @@ class Hunt:
         low, limit = lead.lane.parent.sizes if lead.lane.parent else lead.lane.sizes, self.meter.spent + steps
         while (sizes := lead.lane.ladder.between(low, lead.lane.sizes)) and self.meter.spent < limit:
             lane = Lane(lead.lane.ladder, sizes, 1, lead.lane.cost, turns=2)
-            found = next((x for x in self._attempt(lane, lead) if x and x.score > lead.score / 300), None)
+            found = next(
+                (
+                    x
+                    for x in self._attempt(lane, lead)
+                    if x and x.score > (lead.score / 300 if x.arrays else NOISE)
+                ),
+                None,
+            )
             lead, low = (found, low) if found else (lead, sizes)
         return lead
 

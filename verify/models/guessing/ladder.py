@@ -15,7 +15,7 @@ from verify.models.meaning.arithmetic import FLOATS
 from verify.models.work import Meter
 
 Sizes = tuple[tuple[str, int], ...]
-RISES = (0, 1, 2, 4, 8, 15, 31, 63, 149, 399, 999, 2999, 9999, 49_999)
+RISES = (0, 1, 2, 4, 8, 15, 31, 63, 149, 399, 999, 2999, 9999, 49_999, 149_999)
 _LONGEST = 1_000_000
 
 

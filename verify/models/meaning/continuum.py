@@ -15,24 +15,20 @@ import numpy as np
 from flint import arb
 
 from verify.formula.definitions import as_definition
-from verify.formula.tree import Node, call, conjuncts, links, minus, negated, number, times
-from verify.models.meaning import matrices, reals
+from verify.formula.tree import Node, call, conjuncts, links, minus, negated
+from verify.models.meaning import reals
 from verify.models.meaning.arithmetic import Array, along, trimmed
 from verify.models.meaning.forms import (
     clauses,
-    degree,
     holds_on_convex_set,
-    is_binder,
     is_call,
-    is_convex,
-    rewritten,
-    terms,
 )
 from verify.models.meaning.functions import Formula
+from verify.models.meaning.minimisers import minimiser
 from verify.models.meaning.reals import Undefined, Unknown, Unsettled
 from verify.models.meaning.scopes import Bound, Scope, free_axis
 from verify.models.meaning.separable import as_spline
-from verify.models.meaning.sets import Ball, Box, Integers, Set, Simplex, Such, whole_bounds
+from verify.models.meaning.sets import Ball, Box, Integers, Set, Such, whole_bounds
 from verify.models.meaning.unknowns import is_defined, proves
 
 if TYPE_CHECKING:
@@ -64,16 +60,12 @@ def evaluated(model: Model, node: Node, over: Set, scope: Scope) -> Any:
             n,
             over.shape,
             over,
-            lambda x: n.compare(_at(model, body, name, x, scope), "<=", height),
+            lambda x: n.compare(model.at(body, name, x, scope), "<=", height),
             lambda: point,
         )
     if node.text in ("min", "max") and (point is None or not n.certain(over.contains(point))):
         model.unattained.add(node)
     return -height if upward else height
-
-
-def _at(model: Model, body: Node, name: str, x: Array, scope: Scope) -> Array:
-    return model.value(body, scope | {name: Bound(x)})
 
 
 def _such(model: Model, name: str, over: Set, test: Node, scope: Scope) -> Set:
@@ -97,7 +89,7 @@ def _such(model: Model, name: str, over: Set, test: Node, scope: Scope) -> Set:
             listed = Integers(
                 n, over.shape, ends[0], ends[1] if n.exact else min(ends[1], ends[0] + 64)
             ).listed()
-            return listed.filtered([_at(model, test, name, x, scope) for x in listed.points])
+            return listed.filtered([model.at(test, name, x, scope) for x in listed.points])
         over = Integers(n, over.shape, *ends)
     if isinstance(over, Box) and over.low is None and over.high is None and test.signs == ("<=",):
         size, radius = test.args
@@ -108,7 +100,7 @@ def _such(model: Model, name: str, over: Set, test: Node, scope: Scope) -> Set:
                 if size.text == "norm"
                 else Box(n, over.shape, -r, r)
             )
-    return Such(n, over.shape, over, lambda x: _at(model, test, name, x, scope))
+    return Such(n, over.shape, over, lambda x: model.at(test, name, x, scope))
 
 
 def _is_inhabited(over: Set) -> Array:
@@ -121,13 +113,13 @@ def _lowest(model: Model, name: str, over: Set, body: Node, scope: Scope) -> tup
     if is_call(body, "norm"):
         square, point = _lowest(model, name, over, call("inner", body.args[0], body.args[0]), scope)
         return n.root(square), point
-    found = _minimiser(model, name, over, _multiplied_out(model, name, body, scope), scope)
+    found = minimiser(model, name, over, body, scope)
     if found:
         point = n.exclude(
             n.both(found[1], _is_inhabited(over)), found[0], "a supremum or infimum is infinite"
         )
-        return _at(model, body, name, point, scope), point
-    height = _probed(model, over, scope, lambda x: _at(model, body, name, x, scope))
+        return model.at(body, name, point, scope), point
+    height = _probed(model, over, scope, lambda x: model.at(body, name, x, scope))
     if not n.exact:
         return height, None
     if height.size > 1:
@@ -142,7 +134,7 @@ def _floor(model: Model, name: str, over: Set, body: Node, scope: Scope, high: a
     """A number that the body never goes below: one near `high` if that can be proved, or else any."""
     n, near = model.numbers, float(high)
     x, names = _unknown_element(over)
-    value = _at(model, body, name, x, scope)
+    value = model.at(body, name, x, scope)
     if value.size == 1 and is_defined(model.prover, names):
         for slack in (1e-6, 1e-2, 1e3):
             low = n.lift([float(f"{near - slack * abs(near) - slack**2:.9g}")]).item()
@@ -154,119 +146,9 @@ def _floor(model: Model, name: str, over: Set, body: Node, scope: Scope, high: a
             for a, b in zip(ends[0].flat, ends[1].flat, strict=True)
         ]
         with suppress(Undefined):
-            if (value := _at(model, body, name, n.lift(anywhere).reshape(x.shape), scope)).size == 1:
+            if (value := model.at(body, name, n.lift(anywhere).reshape(x.shape), scope)).size == 1:
                 return reals.ball(value.item())
     raise Unsettled("a supremum or infimum could not be enclosed")
-
-
-def _multiplied_out(model: Model, name: str, body: Node, scope: Scope) -> Node:
-    """With an inner product for the square of each weighted norm whose matrix is semidefinite."""
-    n = model.numbers
-
-    def change(part: Node) -> Node | None:
-        if part.kind == "binder":
-            return part
-        if part.kind != "power" or part.args[1] != number(2) or not is_call(part.args[0], "weighted"):
-            return None
-        x, matrix = part.args[0].args
-        if name in matrix.free:
-            return None
-        a = model.value(matrix, scope)
-        usable = not n.exact or n.certain(matrices.dominates(n, a, 0 * a, strictly=False))
-        return call("inner", x, call("matmul", matrix, x)) if usable else None
-
-    return rewritten(body, change)
-
-
-def _stationary(model: Model, name: str, size: int, body: Node, scope: Scope) -> Array:
-    """The minimiser of a quadratic whose Hessian is positive definite."""
-    n, units = model.numbers, np.eye(size, dtype=int)[..., None, None]
-
-    @cache
-    def at(*steps: tuple[int, int]) -> Array:
-        point = sum((sign * units[k] for k, sign in steps), 0 * units[0])
-        return _at(model, body, name, n.lift(point), scope)
-
-    def bend(i: int, j: int) -> Array:
-        return n.add(at((i, 1), (j, 1)) + at(), -at((i, 1)) - at((j, 1)))
-
-    hessian = n.assembled([bend(*sorted(pair)) for pair in np.ndindex(size, size)], (size, size))
-    slope = n.assembled([n.add(at((k, -1)), -at((k, 1))) for k in range(size)], (size, 1))
-    curved = matrices.dominates(n, hessian, 0 * hessian, strictly=True)
-    return n.matmul(
-        matrices.inverse(n, 2 * n.exclude(curved, hessian, "a quadratic is not strictly convex")), slope
-    )
-
-
-def _softened(model: Model, name: str, over: Simplex, body: Node, scope: Scope) -> Array | None:
-    """The minimiser of an affine function plus a positive multiple of the sum of p_i log p_i."""
-    n, weight, slope = model.numbers, model.numbers.constant(0), model.numbers.filled(0, over.shape)
-    for factor, atom in terms(body, {name}):
-        x = model.value(factor, scope)
-        if is_call(atom, "KL") and atom.args[0].text == name and name not in atom.args[1].free:
-            weight, slope = weight + x, slope - x * n.function("log", model.value(atom.args[1], scope))
-        elif _is_entropy(atom, name):
-            weight = weight + x
-        elif degree(atom, name) <= 1 and (line := as_spline(model, atom, name, over.shape, scope)):
-            slope = slope + x * line.slope
-        else:
-            return None
-    if n.certain(n.sign_is(weight, "<=")):
-        return None
-    rates = -n.divide(slope, n.exclude(n.sign_is(weight, ">"), weight, "an entropy has the wrong sign"))
-    masses = n.function("exp", n.add(rates, -n.largest(rates)))
-    return n.divide(masses, n.total(masses))
-
-
-def _is_entropy(node: Node, name: str) -> bool:
-    if not is_binder(node, "sum"):
-        return False
-    i, over, body = node.args
-    return any(
-        body in (times(p, call("log", p)), times(call("log", p), p))
-        and over == call("range", number(1), *p.args[0].declared.shape)
-        for p in body.args
-        if is_call(p, "entry")
-        and p.args[0].kind == "variable"
-        and p.args[0].text == name
-        and p.args[1:] == (i,)
-    )
-
-
-def _minimiser(model: Model, name: str, over: Set, body: Node, scope: Scope) -> tuple[Array, Array] | None:
-    """In the closure of the set, and whether the body is bounded below there."""
-    n = model.numbers
-    spline = (
-        as_spline(model, body, name, over.shape, scope) if isinstance(over, Box | Ball | Simplex) else None
-    )
-    if spline and isinstance(over, Box):
-        return spline.lowest(over)
-    if spline and not spline.knots:
-        curvature = spline.curvature[..., :1, :, :]
-        if isinstance(over, Ball) and n.certain(n.sign_is(spline.curvature, "==")):
-            return over.centre - spline.slope * n.safely_divided(over.radius, n.norm(spline.slope)), n.truth(
-                True
-            )
-        if not is_convex(body, name, "-"):
-            round_ = n.both(n.equal(spline.curvature, curvature), n.sign_is(curvature, ">"))
-            if n.certain(round_) or (not n.exact and (round_ > 0).mean() > 0.2):
-                return n.require(round_, over.project(-n.divide(spline.slope, curvature))), n.truth(True)
-    if (
-        isinstance(over, Box)
-        and over.low is over.high is None
-        and over.shape[1] == 1
-        and degree(body, name) == 2
-    ):
-        return _stationary(model, name, over.shape[0], body, scope), n.truth(True)
-    if isinstance(over, Simplex) and (point := _softened(model, name, over, body, scope)) is not None:
-        return point, n.truth(True)
-    if is_convex(body, name, "-") and (corners := over.corners()):
-        best, height = corners[0], _at(model, body, name, corners[0], scope)
-        for x in corners[1:]:
-            lower = n.compare(other := _at(model, body, name, x, scope), "<", height)
-            best, height = n.where(lower, x, best), n.where(lower, other, height)
-        return best, n.truth(True)
-    return None
 
 
 @cache
@@ -340,19 +222,19 @@ def _for_all(model: Model, node: Node, over: Set, scope: Scope) -> Array:
             return n.truth(True)
     if holds_on_convex_set(body, name) and (corners := over.corners()):
         return n.either(
-            n.negate(_is_inhabited(over)), n.all_of([_at(model, body, name, x, scope) for x in corners])
+            n.negate(_is_inhabited(over)), n.all_of([model.at(body, name, x, scope) for x in corners])
         )
     truth = _by_splines(model, name, over, body, scope) if isinstance(over, Box) else None
     if truth is not None and not (n.exact and any(map(reals.unknowns, truth.flat))):
         return n.either(n.negate(_is_inhabited(over)), truth)
     if not n.exact:
-        return _probed(model, over, scope, lambda x: _at(model, body, name, x, scope))
+        return _probed(model, over, scope, lambda x: model.at(body, name, x, scope))
     x, names = _unknown_element(over)
-    truth = _at(model, body, name, x, scope)
+    truth = model.at(body, name, x, scope)
     if all(proves(model.prover, one) for one in truth.flat) and is_defined(model.prover, names):
         return n.truth(True)
     if len(binders) == 1 and truth.size == 1 and reals.unknowns(truth.item()) <= set(names):
-        found = _probed(model, over, scope, lambda x: n.indicator(_at(model, body, name, x, scope)))
+        found = _probed(model, over, scope, lambda x: n.indicator(model.at(body, name, x, scope)))
         if n.certain(n.sign_is(found, "==")):
             return n.truth(False)
     raise Unsettled("a statement about all elements of an infinite set could not be proved")
@@ -369,5 +251,5 @@ def _by_splines(model: Model, name: str, over: Box, body: Node, scope: Scope) ->
             if (spline := as_spline(model, gap, name, over.shape, scope)) is None:
                 return None
             point, bounded = spline.lowest(over)
-            truths.append(n.both(bounded, _at(model, link, name, point, scope)))
+            truths.append(n.both(bounded, model.at(link, name, point, scope)))
     return n.all_of(truths)

@@ -79,6 +79,10 @@ class Model:
         self.notes[key] = result, node  # with the node, so that its id stays taken
         return result
 
+    def at(self, node: Node, name: str, x: Array, scope: Scope) -> Array:
+        """The value where a bound variable is x."""
+        return self.value(node, scope | {name: Bound(x)})
+
     def once(self, make: Callable[[], Any], purpose: str, node: Node, scope: Scope) -> Any:
         key = (purpose, id(node), *map(scope.get, node.free if scope else ()))
         if key not in self.notes:
