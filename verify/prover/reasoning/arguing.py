@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from verify.errors import VerifyError
+from verify.formula.operations import type_of
 from verify.formula.tree import Assertion, Node, conjuncts
 from verify.prover.kernel.statements.definedness import conventions, has_value, requirements
 from verify.prover.kernel.statements.logic import pieces
@@ -73,10 +74,12 @@ def _obstacle(assertion: Assertion, root: Scope, finished: bool) -> Argument:
     needs = [f for f in requirements(assertion.claim) if f not in root.proved and f in root.failed]
     scope, stuck = root, next((f for f in (*needs, *wanted) if f not in root.proved), assertion.claim)
     if stuck not in needs and inquiry.thorough and not out_of_time() and not root.looks_false(stuck):
-        steps = [(s, f) for s, f in inquiry.stuck if s.assumptions and f not in s.proved]
-        scope, stuck = max(
-            steps, key=lambda step: step[0].depth == 1 and len(step[0].assumptions), default=(scope, stuck)
-        )
+        steps = [
+            (s, f)
+            for s, f in inquiry.stuck
+            if s.parent is root and s.names > root.names and f not in s.proved
+        ]
+        scope, stuck = max(steps, key=lambda step: len(step[0].assumptions), default=(scope, stuck))
     false = scope.looks_false(stuck) if inquiry.thorough and not out_of_time() else None
     reason = f"{cause}: found no proof of ${shown(stuck)}$"
     if stuck == has_value(stuck.args[0] if stuck.args else stuck):
@@ -84,7 +87,10 @@ def _obstacle(assertion: Assertion, root: Scope, finished: bool) -> Argument:
     elif stuck in needs:
         reason += ", without which the claim is undefined"
     elif scope.assumptions:
-        reason += " from " + " and ".join(f"${shown(f)}$" for f in dict.fromkeys(scope.assumptions))
+        given = [
+            f for f in scope.assumptions if not all(type_of(a).whole for a in f.args)
+        ] or scope.assumptions
+        reason += " from " + " and ".join(f"${shown(f)}$" for f in given)
     if false is not None:
         reason += f". That {'fails on a random instance' if false else 'held on every random instance tried'}"
     return Argument(False, (), (), stuck, None if false is None else not false, reason, not finished)

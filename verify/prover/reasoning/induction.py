@@ -61,8 +61,7 @@ def closed_form(scope: Scope, term: Node, upper: bool) -> Proof | None:
     def attempt() -> Proof | None:
         return next(filter(None, (up_to(scope, k, low, high, claim, DIRECT) for claim in claims)), None)
 
-    found: Proof | None = scope.remembered(("closed", term, upper), attempt)
-    return found
+    return scope.remembered(("closed", term, upper), attempt)
 
 
 def _primitive(body: Node, k: Node) -> Node | None:

@@ -56,7 +56,7 @@ def signed(scope: Scope, term: Node, strict: bool) -> Proof | None:
     if is_call(term, "exp") or (term.kind == "power" and args[0] == EULER):
         return scope.restate(law(scope, "exp(a) > 0", args[-1]), claim)
     if term.kind == "power":
-        return scope.restate(_power(scope, *args, strict), claim)
+        return scope.restate(_power(scope, args[0], args[1], strict), claim)
     return None
 
 

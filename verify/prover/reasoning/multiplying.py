@@ -27,7 +27,7 @@ def products(scope: Scope, goal: Polynomial, facts: Sequence[Fact]) -> list[Fact
         a for f in facts if len(f.gap) == 1 for m, c in f.gap.items() if c > 0 and len(m) == 1 for a, _ in m
     }
     found: dict[tuple[int, Monomial], Fact | None] = {}
-    wanted, seen = [(m, c > 0) for m, c in goal.items()], set()
+    wanted, seen = [(m, c > 0) for m, c in goal.items()], set[tuple[Monomial, bool]]()
     for _ in range(ROUNDS):
         brought = []
         for m, up in sorted(set(wanted) - seen, key=lambda pair: (rank(pair[0]), pair[1])):

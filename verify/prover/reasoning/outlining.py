@@ -64,7 +64,7 @@ def outline(proof: Proof, claim: Node) -> list[str]:
     writer = _Writer()
     wanted = conjuncts(claim)
     parts = [part for part in proof.parts if part.claim in wanted] if proof.rule is logic.joined else []
-    for part in parts if proof.claim.kind == "all" else [proof]:
+    for part in parts if proof.claim.kind == "all" and proof.rule is logic.joined else [proof]:
         writer.cite(part, final=True)
     lines = writer.lines or [f"${shown(claim)}$ holds by the conditions."]
     return lines if len(lines) <= MOST_LINES else [*lines[: MOST_LINES - 2], "...", lines[-1]]
@@ -202,8 +202,8 @@ class _Writer:
         parts = {part.claim: part for part in proof.parts}
         phrases, rests, used = [], [], list(equations)
         for weight, facts in proof.args[1]:
-            *signs, last = [parts[fact] for fact in facts] or [None]
-            factors = [weight, *[_larger(sign.claim) for sign in signs if sign]]
+            last = parts[facts[-1]] if facts else None
+            factors = [weight, *map(_larger, facts[:-1])]
             if last and last.rule is not combining.square and (references := self.cite(last)):
                 used += references
                 plain = rational(normal(times(*factors))) in (1, -1)

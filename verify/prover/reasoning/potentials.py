@@ -111,7 +111,14 @@ def _paid(scope: Scope, gap: Node, k: Node, high: Node, driven: Container[str]) 
         ]
         for potential in distinct([*map(squared, vectors), *map(measured, numbers)])[:MOST_POTENTIALS]:
             later = substituted(potential, {k.text: plus(k, ONE)})
-            if weight := _weight(inner, plus(*terms), potential, later):
+            step = [plus(*terms), potential, later]
+            if not any(map(is_ranged, potential.walk())):
+                weight = _weight(inner, *step)
+            else:  # one step on, where the last terms of the sums are split off
+                ahead = inner.assuming(inside(plus(k, ONE), call("range", over.args[0], high)))
+                weight = _weight(ahead, *[substituted(t, {k.text: plus(k, ONE)}) for t in step])
+                weight = weight and substituted(weight, {k.text: minus(k, ONE)})
+            if weight:
                 yield times(weight, later)
 
 

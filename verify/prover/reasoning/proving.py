@@ -136,8 +136,7 @@ def _compare(scope: Scope, claim: Node, effort: int) -> Proof | None:
         return None
     level = min(effort, DIRECT)
     if proof := scope.remembered(("directly", claim, level), lambda: directly(scope, claim, level)):
-        found: Proof = proof
-        return found
+        return proof
     if effort >= DIRECT:
         scope.inquiry.stuck.append((scope, claim))
     if effort > DIRECT and scope.looks_false(claim):

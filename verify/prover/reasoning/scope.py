@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import itertools
 from collections import ChainMap
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 from verify.errors import VerifyError
 from verify.formula.operations import is_random, type_of
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 # How hard a claim is tried: from plain assumptions; with instances and signs; by one combination of all the
 # facts that apply. Each further unit allows one more tactic, such as an induction or a split into cases.
 EVIDENT, SIDE, DIRECT = 0, 1, 2
+T = TypeVar("T")
 DEEPEST_SIDE = 12
 GLANCE = 8_000  # steps
 
@@ -296,15 +297,7 @@ class Scope:
 
     def instance(self, known: Known, binding: Binding) -> Proof | None:
         slot = known, tuple(binding.get(x.text) for x in known.variables)
-        if slot not in self.memory:
-            self.memory[slot] = None
-            try:
-                self.memory[slot] = self._follow(known, binding)
-            except BaseException:
-                self.memory.pop(slot, None)
-                raise
-        proof: Proof | None = self.memory[slot]
-        return proof
+        return self.remembered(slot, lambda: self._follow(known, binding))
 
     def _follow(self, known: Known, binding: Binding) -> Proof | None:
         proof: Proof | None = known.source
@@ -323,22 +316,19 @@ class Scope:
                 proof = Proof(part, logic.extracted, (formula, part), (proof,)) if part else None
         return proof
 
-    def remembered(self, slot: Any, compute: Callable[[], Any]) -> Any:
+    def remembered(self, slot: Hashable, compute: Callable[[], T]) -> T | None:
         """`compute()`, once. While it runs, the answer is None."""
-        if slot not in self.memory:
-            memory = self.memory
+        memory = self.memory
+        if slot not in memory:
             memory[slot] = None
             try:
-                memory[slot] = compute()
-            except Rejected:
-                pass
+                with suppress(Rejected):
+                    memory[slot] = compute()
             except BaseException:
                 del memory[slot]
                 raise
-            return memory[slot]
-        return self.memory[slot]
+        return cast("T | None", memory[slot])
 
     def once(self, rule: Rule, *args: Any) -> Proof | None:
         """`derive`, remembered."""
-        proof: Proof | None = self.remembered((rule, args), lambda: self.derive(rule, *args))
-        return proof
+        return self.remembered((rule, args), lambda: self.derive(rule, *args))

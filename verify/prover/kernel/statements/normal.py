@@ -316,7 +316,11 @@ def _term(m: Monomial, top: int, bottom: int) -> Node:
     for a, e in sorted(m, key=lambda pair: (not is_number(pair[0]), order(pair[0]))):
         base = a.args[0] if a.kind == "sum" else a
         power = (
-            base if abs(e) == 1 else call("sqrt", base) if abs(2 * e) == 1 else raised(base, number(abs(e)))
+            base
+            if abs(e) == 1
+            else call("sqrt", base)
+            if abs(2 * e) == 1
+            else raised(base, number(abs(Fraction(e))))
         )
         (above if e > 0 else below).append(power)
     factors = (*(above or [ONE]), *below)

@@ -162,9 +162,9 @@ def _by_parts(scope: Scope, small: Node, large: Node, effort: int) -> Proof | No
     ):
         text = f"{small.text}(a, b) <= {small.text}(c, d) if a <= c and b <= d"
         for args in (large.args, large.args[::-1]):
-            if all(steps := [_nested(scope, a, b, effort) for a, b in zip(small.args, args, strict=True)]):
+            if all(both := [_nested(scope, a, b, effort) for a, b in zip(small.args, args, strict=True)]):
                 text = text if args == large.args else text.replace("(c, d)", "(d, c)")
-                return law(scope, text, *small.args, *args, using=steps)
+                return law(scope, text, *small.args, *args, using=both)
     one, other = as_call(small), as_call(large)
     return _monotone(scope, one, other, effort) if (one, other) in _alike(Pool(small, large), True) else None
 

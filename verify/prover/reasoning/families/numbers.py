@@ -7,20 +7,21 @@ from flint import fmpq
 
 from verify.formula.operations import type_of
 from verify.formula.tree import Node, divided, minus, number, relation
-from verify.prover.kernel.statements import logic, sums
+from verify.prover.kernel.statements import combining, logic, sums
 from verify.prover.kernel.statements.definedness import has_value
-from verify.prover.kernel.statements.normal import UNIT, leading, normal, order, rational, tree
+from verify.prover.kernel.statements.normal import UNIT, Polynomial, leading, normal, order, rational, tree
 from verify.prover.kernel.statements.proofs import Proof
 from verify.prover.kernel.statements.trees import ONE, TWO, ZERO, at_most, equal, is_binder, is_call
 from verify.prover.reasoning.family import Family, Proofs
 from verify.prover.reasoning.laws import law, positive, signed
 from verify.prover.reasoning.parameters import by_lemma, by_numbers
-from verify.prover.reasoning.proving import by_scalars, first, split
-from verify.prover.reasoning.scope import DIRECT, EVIDENT, SIDE, Fact, Scope
+from verify.prover.reasoning.proving import by_scalars, directly, first, split
+from verify.prover.reasoning.scope import DIRECT, EVIDENT, SIDE, Fact, Scope, sign_of
 from verify.prover.reasoning.terms import (
     EULER,
     Pool,
     as_call,
+    atoms_of,
     is_computed,
     key,
     offset,
@@ -94,12 +95,12 @@ class Numbers(Family):
                 return by_lemma(scope, claim, [relation(arg, "!=", ZERO) for arg in term.args], SIDE)
             if term.kind == "power" and rational(normal(term.args[1])) is not None:
                 return law(scope, f"a^({rational(normal(term.args[1]))}) != 0 if a != 0", term.args[0])
-            known = [
+            stated = [
                 k.leaf
                 for k in scope.known
                 if k.leaf.signs == ("!=",) and not k.path and not k.leaf.free.isdisjoint(claim.free)
             ]
-            return by_lemma(scope, claim, known, SIDE) if known else None
+            return by_lemma(scope, claim, stated, SIDE) if stated else None
         return None
 
     def signs(self, scope: Scope, term: Node) -> Proofs:
@@ -125,6 +126,8 @@ class Numbers(Family):
 
     def tactics(self, scope: Scope, claim: Node, effort: int) -> Proofs:
         after, _ = unfolded(scope, claim)
+        if claim.signs != ("==",):
+            yield _by_tangent(scope, claim, normal(combining.gap(after)), effort)
         for term in subterms(after):
             if is_call(term, "abs", "max", "min") and len(term.args) <= 2:
                 yield _by_branches(scope, claim, term, effort)
@@ -185,6 +188,17 @@ def _of_logarithms(scope: Scope, term: Node, exponent: Node) -> Proof | None:
             rest = tree({n: value for n, value in normal(exponent).items() if n != m})
             proof = law(scope, f"exp(({c})*log(a) + b) == a^({c}) * exp(b) if a > 0", a[0].args[0], rest)
             return proof and scope.restate(proof, equal(term, proof.claim.args[1]))
+    return None
+
+
+def _by_tangent(scope: Scope, claim: Node, goal: Polynomial, effort: int) -> Proof | None:
+    """The logarithm of a sum or a mean is at most that less 1, which can then be bounded term by term."""
+    for a in atoms_of(goal):
+        summing = any(is_binder(t, "sum") or is_call(t, "expectation") for t in a.walk())
+        if is_call(a, "log") and summing and (tangent := law(scope, _TANGENTS["log"][0], *a.args)):
+            rest = relation(logic.replaced(tree(goal), a, tangent.claim.args[1]), sign_of(claim), ZERO)
+            if all(c < 0 for m, c in goal.items() if (a, 1) in m) and (proof := scope.prove(rest, effort)):
+                return directly(scope, claim, DIRECT, [tangent, proof])
     return None
 
 

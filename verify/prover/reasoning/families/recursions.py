@@ -45,7 +45,7 @@ from verify.prover.reasoning.unfolding import carried, unfolded
 
 def _recursions(scope: Scope) -> dict[str, Known]:
     """For each family, something known that relates its members at different times."""
-    found = {}
+    found: dict[str, Known] = {}
     for known in scope.known:
         timed = [
             t for t in known.leaf.walk() if t.kind == "indexed" and not t.args[0].free.isdisjoint(known.names)
@@ -118,7 +118,7 @@ class Recursions(Family):
                 )
                 proof = every and scope.derive(logic.instance, every.claim, u, using=[every])
                 yield carried(scope, claim, scope.restate(proof, after), equations)
-            guesses = partial(list, stronger(scope, general, k, high, _driven(scope)))
+            guesses = partial(list[Node], stronger(scope, general, k, high, _driven(scope)))
             for guess in scope.remembered(("stronger", general), guesses) or ():
                 if lemma := up_to(scope, k, low, high, guess, effort):
                     yield directly(scope, claim, DIRECT, [lemma])

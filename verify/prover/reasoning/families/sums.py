@@ -222,9 +222,9 @@ def _aligned(scope: Scope, one: Node, other: Node) -> Proof | None:
     for by in (-1, -2):
         if key(body_at(one, plus(t, number(by)))) == wanted:
             return scope.derive(sums.shifted, one, number(by))
-    for by in dict.fromkeys([key(plus(high, start)), key(plus(low, end))]):
-        if order(one) > order(other) and key(body_at(one, minus(by, t))) == wanted:
-            return scope.derive(sums.shifted, one, by, True)
+    for mirror in dict.fromkeys([key(plus(high, start)), key(plus(low, end))]):
+        if order(one) > order(other) and key(body_at(one, minus(mirror, t))) == wanted:
+            return scope.derive(sums.shifted, one, mirror, True)
     return None
 
 

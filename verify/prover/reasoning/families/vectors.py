@@ -44,7 +44,7 @@ def members(scope: Scope, pool: Pool, within: Node) -> list[Node]:
 def share(scope: Scope, z: Node, x: Node, y: Node) -> Node | None:
     """The s for which z = s x + (1 - s) y."""
     part, whole = (unfolded(scope, minus(point, y))[0] for point in (z, x))
-    return (expressed(part, [whole]) or [None])[0]
+    return weights[0] if (weights := expressed(part, [whole])) else None
 
 
 class Vectors(Family):
