@@ -11,7 +11,7 @@ from verify.models import Search
 from verify.prover.weighing import holds
 from verify.prover.work import budget
 
-FALSE_STEPS, TRUE_STEPS = 6_000_000, 200_000
+FALSE_STEPS, TRUE_STEPS = 4_000_000, 150_000
 
 
 def attempt(lemma):
