@@ -12,9 +12,10 @@ from verify.prover.kernel.statements.logic import pieces
 from verify.prover.kernel.statements.proofs import Proof, check, goal_of, granted
 from verify.prover.kernel.terms import Rejected, Undefined
 from verify.prover.reasoning.families import FAMILIES
-from verify.prover.reasoning.outlining import outline, shown
+from verify.prover.reasoning.outlining import outline
 from verify.prover.reasoning.proving import solve
 from verify.prover.reasoning.scope import DIRECT, Inquiry, Scope
+from verify.prover.reasoning.showing import shown
 from verify.prover.reasoning.terms import key, offset
 from verify.prover.work import Exhausted, allowance, forget, out_of_time, unmetered
 
@@ -57,7 +58,10 @@ def argue(assertion: Assertion, steps: int, thorough: bool = True) -> Argument:
         if proof:
             needed = check(assertion, proof)
             with unmetered():
-                return Argument(True, outline(proof, assertion.claim), _sources(assertion, needed))
+                lines = ["The checker replayed a proof, which could not be written out."]
+                with suppress(*MISFIRES):
+                    lines = outline(proof, assertion)
+                return Argument(True, lines, _sources(assertion, needed))
     except Exhausted:
         finished = False
     except (Rejected, Undefined, VerifyError, RecursionError):

@@ -123,7 +123,9 @@ def _by_integral(partial: Node, body: Node, k: Node, upper: bool) -> list[Node]:
         if k.text in slope.free or slope == ZERO or (totals and not (upper and e < 0)):
             continue
         power = number(Fraction(e + 1))
-        primitive = divided(call("log", grown) if e == -1 else divided(raised(grown, power), power), slope)
+        primitive = divided(
+            call("log", grown) if e == -1 else times(number(1 / Fraction(e + 1)), raised(grown, power)), slope
+        )
         now, start, before, after = (
             substituted(primitive, {k.text: t}) for t in (k, low, minus(low, ONE), plus(k, ONE))
         )
