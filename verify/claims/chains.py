@@ -6,23 +6,44 @@ from itertools import pairwise
 from verify.errors import VerifyError
 from verify.formula.latex.forms import Form
 from verify.formula.latex.sentences import parse
+from verify.formula.latex.spellings import ROWS
 from verify.formula.latex.tokens import tokens
 
 _BRACED = r"\{(?:[^{}]|\{[^{}]*\})*\}"
-_REMARKS = re.compile(
-    rf"(?<!\\)%.*|\\(?:label|tag\*?|begin|end){_BRACED}|\\no(?:number|tag)\b|(?:&\s*&|\\qq?uad)[\s&]*\\text{_BRACED}(?=\s*(?:\\\\|\\end|$))"
+_ROWS = rf"\\(?:begin|end)\{{(?:{'|'.join(ROWS)})\*?\}}(?:\[[tcb]\]|\{{\d+\}})?"
+_MARKS = re.compile(
+    rf"(?<!\\)%.*|\\(?:label|tag\*?|(?:short)?intertext){_BRACED}|\\no(?:number|tag)\b|{_ROWS}"
+)
+_REMARK = re.compile(rf"(?:&\s*&|\\qq?uad)[\s&]*\\text({_BRACED})(?=\s*(?:\\\\|$))")
+_PROVISO = re.compile(
+    r"\W*(?:if|for|when|whenever|where|provided|assuming|unless|as long as)\b", re.IGNORECASE
 )
 _ANNOTATED = re.compile(rf"\\(?:overset|stackrel){_BRACED}\s*\{{([^{{}}]*)\}}")
-_LAYOUT = re.compile(r"\\\\(?:\[[^\]]*(?:pt|em|ex|mm)\])?|&|\\qq?uad\b")
+_LAYOUT = re.compile(rf"(\\substack{_BRACED})|\\\\(?:\[[^\]]*(?:pt|em|ex|mm)\])?|&|\\qq?uad\b")
+
+
+def _without_remark(remark: re.Match[str]) -> str:
+    if _PROVISO.match(remark[1]):
+        raise VerifyError(f"a row of the proof has the condition \\text{remark[1]}: give it in assuming=")
+    return " "
+
+
+def _without_note(annotated: re.Match[str]) -> str:
+    """A note above a sign stays if it changes what the sign means."""
+    noted, plain = ([token.text for token in tokens(text)] for text in annotated.group(0, 1))
+    return f" {annotated[1]} " if noted == plain else annotated[0]
 
 
 def chain_links(chain: str) -> list[str]:
     """The LaTeX of each link, in the author's own spelling."""
-    source = _ANNOTATED.sub(r" \1 ", _REMARKS.sub(" ", chain)).strip().strip("$")
+    source = _REMARK.sub(_without_remark, _MARKS.sub(" ", chain))
+    source = _ANNOTATED.sub(_without_note, source).strip().strip("$")
     form, found = parse(source).form, tokens(source)
+    if any(token.text == ":=" for token in found):
+        raise VerifyError("a definition is no link of a proof: give it in assuming=, or to define()")
 
     def between(start: int, end: int) -> str:
-        return " ".join(_LAYOUT.sub(" ", source[start:end]).split()).rstrip(".,")
+        return " ".join(_LAYOUT.sub(lambda m: m[1] or " ", source[start:end]).split()).rstrip(".,")
 
     def widened(side: Form) -> tuple[int, int]:
         """With the \\left and the braces that belong to it."""

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from verify.claims import proofs
-from verify.claims.printed import assertion_of, is_general, premises, read_as
+from verify.claims.printed import assertion_of, is_general, premises, read_as, with_what_is_granted
 from verify.claims.settings import current
 from verify.errors import VerifyError
+from verify.formula.instances import supposing, surely
 from verify.formula.latex.indices import subscripts
 from verify.formula.latex.printing import latex
 from verify.formula.latex.sentences import parse
@@ -44,7 +45,8 @@ def deduce(claim: Standing, uses: Sequence[str]) -> Evidence:
         summary += " That each name means the same in all of them is taken on trust."
         verdict = Verdict.CHECKED
     details = [read_as(assertion), *result.outline]
-    return Evidence(verdict, summary, details=details, follows_from=[p.id for p in used])
+    evidence = Evidence(verdict, summary, details=details, follows_from=[p.id for p in used])
+    return with_what_is_granted(evidence, assertion, result.used)
 
 
 def _read(claim: Standing) -> tuple[Assertion, set[str]]:
@@ -75,8 +77,8 @@ def _in_this_notation(
             yield f"${latex(said.symbols[clashes[0]])}$ has another type there", other
         else:
             types |= names
-            extra = tuple(node for node in said.conditions if node not in assertion.conditions)
-            fact = Node("implies", args=(Node("all", args=extra), said.claim)) if extra else said.claim
+            extra = [surely(node) for node in said.conditions if node not in assertion.conditions]
+            fact = supposing(extra, said.claim)
             for name in sorted(_general(other, said) - assertion.symbols.keys()):
                 fact = binder("forall", said.symbols[name], whole_space(names[name]), fact)
             yield fact, other

@@ -7,7 +7,9 @@ from dataclasses import replace
 from verify.claims import proofs
 from verify.claims.settings import by_effort, current, derived_seed
 from verify.errors import VerifyError
+from verify.formula.instances import unstated
 from verify.formula.latex.printing import declarations, latex
+from verify.formula.operations import MEANS
 from verify.formula.reading import read
 from verify.formula.tree import Assertion, Node
 from verify.models import looks_false
@@ -15,7 +17,7 @@ from verify.prover.answering import answer, is_about_numbers
 from verify.prover.matching import instances
 from verify.prover.weighing import weigh
 from verify.prover.work import budget
-from verify.verdicts import Evidence, Standing, Verdict
+from verify.verdicts import Evidence, Standing, Verdict, weakest
 
 SEARCH_SHARE = 1 / 8  # of the work, for a claim that is not expected to be false
 
@@ -57,7 +59,21 @@ def decide(claim: Standing, uses: Sequence[str]) -> Evidence:
     if loose := [p for p in used if not p.cited and not is_general(p)]:
         remark = f" The evidence for {loose[0].title} is about code, and not about its printed formula."
         found = replace(found, verdict=Verdict.CHECKED, summary=found.summary + remark)
-    return replace(found, details=[read_as(assertion), *found.details], follows_from=[p.id for p in used])
+    found = replace(found, details=[read_as(assertion), *found.details], follows_from=[p.id for p in used])
+    return with_what_is_granted(found, assertion, result.used)
+
+
+def with_what_is_granted(found: Evidence, assertion: Assertion, facts: Sequence[Node]) -> Evidence:
+    """A lemma supposes that what it mentions exists. A mean that a proof passes through is granted too."""
+    if not (parts := unstated(assertion, facts)):
+        return found
+    names = ", ".join(f"${latex(part)}$" for part in parts)
+    found = replace(found, summary=f"{found.summary} The existence of {names} is taken for granted.")
+    # A claim that some bound exists could follow from the granted mean alone.
+    bounds = any(part.kind == "binder" and part.text == "exists" for part in assertion.claim.walk())
+    if bounds or any(part.text not in MEANS for part in parts):
+        return replace(found, verdict=weakest([found.verdict, Verdict.CHECKED]))
+    return found
 
 
 def is_general(claim: Standing) -> bool:

@@ -1,11 +1,23 @@
 """An instance of a statement: what it says once its symbols are given values. Verdicts rest on this file."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from verify.formula.operations import is_random, type_of, whole_space
-from verify.formula.tree import Assertion, Node, Type, binder, conjuncts, fresh, relation, substituted
+from verify.formula.operations import LAWS, MEANS, is_random, type_of, whole_space
+from verify.formula.tree import (
+    INFINITY,
+    Assertion,
+    Node,
+    Type,
+    binder,
+    call,
+    conjuncts,
+    fresh,
+    number,
+    relation,
+    substituted,
+)
 
 
 class Value(NamedTuple):
@@ -62,10 +74,50 @@ def instance(lemma: Assertion, values: Mapping[str, Value]) -> Node | None:
         if any(part.kind != "relation" for part in conjuncts(claim)):
             return None
         conditions += [relation(side, "==", side) for side in sides]
-    node = Node("implies", args=(Node("all", args=tuple(conditions)), claim)) if conditions else claim
+    # A lemma that looks at one outcome only is true of constants, and so of each outcome.
+    averages = any(
+        part.kind == "call" and part.text in (*MEANS, *LAWS)
+        for formula in (claim, *conditions)
+        for part in formula.walk()
+    )
+    node = supposing([*map(surely, conditions)] if averages else conditions, claim)
     for bound in reversed(quantified):
         node = binder("forall", bound, whole_space(bound.declared), node)
     return node
+
+
+def supposing(conditions: list[Node], claim: Node) -> Node:
+    return Node("implies", args=(Node("all", args=tuple(conditions)), claim)) if conditions else claim
+
+
+def surely(condition: Node) -> Node:
+    """A condition holds almost surely, whereas the premise of an implication is read at one outcome."""
+    if not is_random(condition) or (condition.kind == "call" and condition.text in LAWS):
+        return condition
+    if condition.kind == "all":
+        return replace(condition, args=tuple(map(surely, condition.args)))
+    if condition.kind == "binder" and condition.text == "forall" and not is_random(condition.args[1]):
+        return replace(condition, args=(*condition.args[:2], surely(condition.args[2])))
+    return relation(call("probability", condition), "==", number(1))
+
+
+def unstated(assertion: Assertion, facts: Iterable[Node]) -> list[Node]:
+    """The suprema, means and gradients that the facts take to exist, and of which the assertion is silent."""
+    stated = {part for formula in (assertion.claim, *assertion.conditions) for part in formula.walk()}
+    stated |= {call("gradient", part.args[0]) for part in stated if part.text in ("smooth", "differentiable")}
+    return [
+        part
+        for part in dict.fromkeys(part for fact in facts for part in fact.walk())
+        if part not in stated
+        and (
+            (part.kind == "call" and part.text in ("expectation", "variance", "gradient"))
+            or (part.kind == "binder" and part.text in ("sup", "inf") and not _is_finite(part.args[1]))
+        )
+    ]
+
+
+def _is_finite(over: Node) -> bool:
+    return over.kind == "call" and over.text == "range" and INFINITY not in over.walk()
 
 
 def _sizes(type_: Type) -> list[Node]:

@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from verify.errors import VerifyError
 from verify.formula.latex.printing import latex
-from verify.formula.tree import Assertion, Node
+from verify.formula.tree import TRUE, Assertion, Node
 from verify.models import Findings, Search
 from verify.prover.kernel.checker import check_claim
 from verify.prover.kernel.problems import Problem
+from verify.prover.kernel.statements.proofs import granted
 from verify.prover.kernel.terms import Rejected, Undefined
 from verify.prover.reasoning import Argument, argue
 from verify.prover.results import Result
@@ -48,7 +49,7 @@ def follows(assertion: Assertion, facts: Sequence[Node]) -> Result:
         argument = _with_lemmas(assertion, facts, SECOND_ARGUMENT)
         if not argument.proved:
             return Result("undecided", reason=argument.reason)
-        used = tuple(node for node in facts if node in argument.used and node not in assertion.conditions)
+        used = _used(argument, assertion, facts)
         if Search(replace(assertion, conditions=(*assertion.conditions, *used)), prover=holds).instance():
             return Result("proved", outline=list(argument.outline), used=used)
     return Result("undecided", reason="no instance of the conditions and those claims was found")
@@ -60,6 +61,16 @@ def _with_lemmas(assertion: Assertion, lemmas: Sequence[Node], steps: int) -> Ar
     if 0 < len(specific) < len(lemmas) and (first := _with_lemmas(assertion, specific, steps // 3)).proved:
         return first
     return argue(replace(assertion, conditions=(*assertion.conditions, *lemmas)), steps)
+
+
+def _used(argument: Argument, assertion: Assertion, facts: Sequence[Node]) -> tuple[Node, ...]:
+    """A fact also serves by what the language grants for it, as that its gradient exists."""
+    borrowed, used = set(argument.used).difference(granted(assertion)), []
+    for node in sorted(facts, key=lambda node: node not in borrowed):
+        if gives := borrowed.intersection(granted(Assertion(TRUE, (node,)))):
+            borrowed -= gives
+            used.append(node)
+    return tuple(used)
 
 
 class _Turns:
@@ -100,10 +111,7 @@ class _Turns:
         self.argument = self.argument if lemmas and not argument.proved else argument
         if not argument.proved or not self.search.instance(deadline=deadline()):
             return []
-        used = tuple(
-            node for node in lemmas if node in argument.used and node not in self.assertion.conditions
-        )
-        lines = list(argument.outline)
+        used, lines = _used(argument, self.assertion, lemmas), list(argument.outline)
         return [Result("proved", outline=lines, explain=lambda: lines, used=used)]
 
     def undecided(self) -> Result:

@@ -1,0 +1,59 @@
+"""Inputs that once got a wrong verdict, each with its right one."""
+
+import pytest
+
+from verify import Statement, VerifyError
+from verify.claims.chains import chain_links
+
+RANDOM = r"X \text{ is a random variable}"
+
+
+def verdict(statement):
+    return statement.run(effort="quick").verdict
+
+
+def test_the_conditions_of_a_lemma_must_hold_almost_surely():
+    Statement("Positive", r"\mathbb{E}[X] \ge 0", assuming=[RANDOM, r"X \ge 0"]).decide()
+    false = Statement("False", r"X \ge 0 \implies \mathbb{E}[X] \ge 0", assuming=RANDOM, uses="positive")
+    assert verdict(false.deduce()) == "undecided"
+
+
+def test_a_lemma_serves_where_its_conditions_hold_almost_surely():
+    moments = r"\mathbb{E}[X^3]^2 \le \mathbb{E}[X] \mathbb{E}[X^5]"
+    Statement("Moments", moments, assuming=[RANDOM, r"X \ge 0"]).decide()
+    theorem = Statement("Theorem", moments + " + 1", assuming=[RANDOM, r"X \ge 1"], uses="moments")
+    assert verdict(theorem.deduce()).holds
+
+
+def test_a_lemma_does_not_make_a_set_bounded():
+    Statement("Supremum", r"y \le \sup_{x \in K} x", assuming=r"y \in K").decide()
+    false = Statement("False", r"\exists M: \forall z \in K: z \le M", assuming=r"y \in K", uses="supremum")
+    (found,) = false.deduce().run(effort="quick").evidence
+    assert found.verdict != "proved"
+    assert found.verdict == "undecided" or "taken for granted" in found.summary
+
+
+@pytest.mark.parametrize(
+    ("chain", "links"),
+    [
+        (r"\begin{alignat}{2} a &= b \\ &\le c \end{alignat}", ["a = b", r"b \le c"]),
+        (r"\begin{aligned}[t] a &\le b \\ \intertext{so} &\le c \end{aligned}", [r"a \le b", r"b \le c"]),
+        (r"\sum_{\substack{i=1 \\ i \ne j}}^n a_i \le b", [r"\sum_{\substack{i=1 \\ i \ne j}}^n a_i \le b"]),
+    ],
+)
+def test_layout_is_no_part_of_a_link(chain, links):
+    assert chain_links(chain) == links
+
+
+@pytest.mark.parametrize(
+    "chain",
+    [
+        r"x^2 &\le x \quad \text{if $0 \le x \le 1$}",
+        r"X \overset{d}{=} Y \le Z",
+        r"a \stackrel{\text{def}}{=} b \le c",
+        r"\begin{array}{rcl} a &=& b \\ &\le& c \end{array}",
+    ],
+)
+def test_a_chain_is_refused_if_its_links_would_say_something_else(chain):
+    with pytest.raises(VerifyError):
+        chain_links(chain)
