@@ -41,7 +41,7 @@ def read_back(assertion):
         (r"||x| - |y|| \le |x - y|", "abs(abs(x) - abs(y)) <= abs(x - y)"),
         (r"|x||y| \ne \lvert x y \rvert", "abs(x)*abs(y) != abs(x*y)"),
         (r"x(1-x) \le \sqrt[3]{x}", "x*(1 - x) <= x^(1/3)"),
-        (r"\binom{n}{k} \le n! \log_2 n", "binomial(n, k) <= factorial(n)*log(n, 2)"),
+        (r"\binom{x}{y} \le x! \log_2 x", "binomial(x, y) <= factorial(x)*log(x, 2)"),
         (r"(x)_+ \ge \max\{x, 0\}", "max(x, 0) >= max(x, 0)"),
         (r"a &= b \label{eq:1} \\ &\overset{(i)}{\le} c \nonumber \\ &\quad + d.", "a == b <= c + d"),
         (r"{a \over b} \le \lfloor x \rfloor % a remark", "a/b <= floor(x)"),

@@ -26,6 +26,10 @@ RANDOM, EVENTS = r"X, Y \text{ are random variables}", r"A, B \text{ are events}
         (r"\sum_{a \in A} w_a \ge 0 ;; w_a \ge 0", r"\sum_{a \in A} w_a \ge 0 ;; \forall a \ge 1: w_a \ge 0"),
         (r"\Phi(x) \le \|x\| ;; x \in \mathbb{R}^d", r"\Phi(x) \le \|x\| ;; \Phi : \mathbb{R}^d \to \mathbb{R}"),
         (r"f(x) \ge m \|x\| ;; f \text{ is } m\text{-strongly convex}", r"f(x) \ge m \|x\| ;; f \text{ is } m\text{-strongly convex} ;; x \in \mathbb{R}^d"),
+        (r"\eta_T \le \eta_1 ;; \eta_t \text{ is nonincreasing}", r"\eta_T \le \eta_1 ;; \eta_t \ge \eta_{t+1}"),
+        (r"n! \ge \frac11 ;; n \ge 0", r"n! \ge \frac11 ;; n \ge 0 ;; n \in \mathbb{Z}"),
+        (r"\delta^K \le \delta^0 ;; \delta^{k+1} \le \delta^k", r"\delta^{(K)} \le \delta^{(0)} ;; \delta^{(k+1)} \le \delta^{(k)}"),
+        (r"\mathbb{E}[X] = 0 ;; X \sim N(0, 4 \sigma^2)", r"\mathbb{E}[X] = 0 ;; X \sim N(0, 4 \sigma^2) ;; \sigma > 0"),
         (r"\log x / \log y \le 1", r"\log(x) / \log(y) \le 1"),
         (r"m \left(\sum_{i=1}^m r_i\right) \ge 0", r"m \cdot \sum_{i=1}^m r_i \ge 0"),
         (r"\sum_{i < j} a_i a_j \ge 0 ;; a \in \mathbb{R}^n", r"\sum_{i=1}^n \sum_{j=i+1}^n a_i a_j \ge 0 ;; a \in \mathbb{R}^n"),
@@ -85,6 +89,22 @@ def test_a_spelling_means_what_the_plain_one_does(spelled, plain):
         (r"\inf_{k > 0} (k + 1/k) = 2", "whether k is an integer"),
         (r"E(X) = 0 ;; X \sim N(0, 1)", "declare the function E"),
         (r"x'y \le \|x\| \|y\|", "for a transpose"),
+        (r"\sum_{h=1}^H r(s_h, a_h) \le H ;; r(s, a) \in [0, 1]", "one condition only"),
+        (r"V(s) - V(u) \le H ;; 0 \le V(s) \le H", "at one point or at all"),
+        (r"\sum_{i=1}^K w_i \ge w_j ;; w_i \ge 0", "say whether j"),
+        (r"\mathbb{E}[X - \mu]^2 \ge 0 ;; X \text{ is random}", "this may be"),
+        (r"\Phi^{-1}(1/2) = 0", "an inverse"),
+        (r"\mathrm{kl}(p, q) \ge 0", "is not known"),
+        (r"H(p) \le \log d ;; p \in \Delta_d", "is not known"),
+        (r"\mathrm{KL}(p \| q) \ge 0", "say what these are"),
+        (r"x^{+} \ge x", "positive part"),
+        (r"x_{(1)} \le x_{(2)}", "order statistic"),
+        (r"\Delta x_t \ge 0", "a factor or a difference"),
+        (r"\sum_{k \le n} \binom{n}{k} = 2^n", "starts at 0 or at 1"),
+        (r"\min_{t < T} a_t \le \sum_{t=0}^{T-1} a_t", "starts at 0 or at 1"),
+        (r"p_1 \ge 0 ;; p \in \Delta_{K-1}", "with d entries"),
+        (r"x^\top A x \le x^\top B x ;; A \le B", "used as a number"),
+        (r"\langle x, y \rangle = \|x\| \|y\| ;; x, y \ge 0", "used as a number"),
         (r"\|x\|_0 \ge 0", "at least 1"),
         (r"\gamma^{(t-1)} \le 1 ;; 0 < \gamma < 1", "may be a power"),
         (r"x^{k+1} \le 1 ;; x^{k+1} = x^k / 2", "counts steps"),
@@ -105,6 +125,17 @@ def test_a_vector_has_the_entries_that_are_named():
 def test_the_term_past_the_end_of_a_cyclic_sum_is_one_term():
     conditions = statement(r"\sum_{i=1}^n a_i a_{i+1} \le 1 ;; a_{n+1} = a_1").conditions
     assert "a_{n+1} = a_1" in map(latex, conditions)
+
+
+def test_the_best_arm_is_an_index():
+    best, other = statement(
+        r"\mu_{i^*} \ge \mu_i ;; i^* = \arg\max_{j \in [K]} \mu_j ;; i \in [K]"
+    ).claim.args
+    assert (best.text, best.args[0].text) == (other.text, "i^*")
+
+
+def test_a_family_that_is_defined_along_a_vector_is_claimed_of_its_entries():
+    assert r"i \le K" in map(latex, statement(r"c_i \ge 1 ;; c_i = 1 / p_i ;; p \in \Delta_K").conditions)
 
 
 def sides(claim, *premises):

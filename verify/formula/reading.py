@@ -8,7 +8,7 @@ from verify.errors import VerifyError
 from verify.formula.definitions import as_definition, unfolded
 from verify.formula.latex.closing import Closing, opened
 from verify.formula.latex.forms import Misreading
-from verify.formula.latex.indices import subscripts, uses
+from verify.formula.latex.indices import Use, subscripts, uses
 from verify.formula.latex.inference import Inference
 from verify.formula.latex.sentences import parse
 from verify.formula.latex.survey import defined_by
@@ -104,6 +104,7 @@ class _Assembly:
         rounds = self.rounds()
         if strict:
             self.refuse_idle_points()
+            self.refuse_lone_bounds()
             self.refuse_loose_indices()
         fixed = [k for k, (at, _) in enumerate(self.parts) if at is None or at in particular]
         widest = Node("all", args=(self.whole, rounds)) if inference.beside else self.claim
@@ -178,12 +179,26 @@ class _Assembly:
             others = (self.claim.free | self.whole.free).union(
                 *[part.free for k, (_, part) in enumerate(self.parts) if k != at and part.text != "member"]
             )
-            for part in node.walk() if node.text != "member" and node.signs != ("==",) else ():
+            for part in node.walk() if node.signs != ("==",) else ():
                 for arg in part.args[1:] if part.kind == "apply" else ():
                     if arg.kind == "variable" and arg.text in node.free - others and arg.text.isalpha():
                         raise VerifyError(
                             rf"{arg.text} occurs in one condition only: begin it with \forall {arg.text}:"
                         )
+
+    def refuse_lone_bounds(self) -> None:
+        """0 <= f(x) <= 1, as all that is said of an f which the claim also takes elsewhere."""
+        for _, node in self.parts:
+            is_range = node.text == "member" or (node.kind == "relation" and len(node.args) == 3)
+            value = node.args[node.kind == "relation"] if is_range else node
+            if value.kind != "apply" or not all(
+                a.kind == "variable" and a.text.isalpha() for a in value.args[1:]
+            ):
+                continue
+            name = value.args[0].text
+            taken = [p.args[1:] for p in self.claim.walk() if p.kind == "apply" and p.args[0].text == name]
+            if sum(name in other.free for _, other in self.parts) == 1 and set(taken) - {value.args[1:]}:
+                raise VerifyError(rf"the bounds on {name} may hold at one point or at all: say \forall")
 
     def refuse_loose_indices(self) -> None:
         """A subscript of the claim that no operator binds, though one was plainly meant to."""
@@ -200,6 +215,19 @@ class _Assembly:
                         problem = f"{name} is not bound here: the {node.text} runs over {bound.text}"
                         source = self.inference.pieces[0].source
                         raise Misreading(problem, use.at.span or (0, 0), "binding", source)
+                if use.at.text == name and not (use.size or is_capital(name) or self.inference.beside):
+                    self.refuse_open_end(use)
+
+    def refuse_open_end(self, free: Use) -> None:
+        """The j of w_j, beside an operator that takes w up to K."""
+        for use in uses(self.claim):
+            over = use.scope.get(use.at.text)
+            last = over.args[1] if over and over.text == "range" and use.axis == free.axis else TRUE
+            if last.kind == "variable" and last.text not in use.scope and not free.scope:
+                problem = rf"say whether {free.at.text} \le {last.text}, in a condition"
+                raise Misreading(
+                    problem, free.at.span or (0, 0), "ambiguity", self.inference.pieces[0].source
+                )
 
     def constants(self) -> Iterator[Node]:
         """The constant of a property, and a standard deviation, are positive unless said otherwise."""
@@ -218,8 +246,10 @@ class _Assembly:
                 if part.kind == "call" and part.text in ("smooth", "lipschitz", "strongly_convex")
                 else TRUE
             )
-            if part.kind == "call" and part.text == "normal" and part.args[2].args[1:] == (number(2),):
-                constant = part.args[2].args[0]
+            if part.kind == "call" and part.text == "normal":
+                spread = part.args[2].args if part.args[2].kind == "product" else part.args[2:]
+                squares = (p.args[0] for p in spread if p.kind == "power" and p.args[1] == number(2))
+                constant = next(squares, TRUE)
             if constant.kind == "variable" and constant not in compared:
                 yield relation(constant, ">", number(0))
 

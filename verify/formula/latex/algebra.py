@@ -17,6 +17,7 @@ from verify.formula.tree import NUMBER, Node, call, divided, minus, number, time
 _NORMS = {"1": "norm1", "2": "norm"}
 _MATRIX_NORMS = {"F": "frobenius", r"\mathrm{F}": "frobenius", "2": "spectral", r"\mathrm{op}": "spectral"}
 _OPERATOR = re.compile(r"\\mathrm\{\w+\}_\{.*\\(in|sim|to) ")  # a word with a range below it
+_ENTRIES = "a vector: compare its entries, or say that it is real"
 _INFIXES = {r"\land": "min", r"\lor": "max", r"\bmod": "mod"}
 _CONSTANTS = "CDGKLNRT"  # capitals that a paper is taken to use for numbers
 _ITERATES = frozenset([*"uvwxyzgW", r"\theta", r"\beta"])
@@ -83,8 +84,10 @@ class Algebra(Opaque):
         for arg in form.args[:-1]:
             if (name := leading_name(arg)) and _OPERATOR.match(name.text):
                 self.fail(f"the operator {self.quoted(arg)} is not known", arg)
-        if self.lenient and (joined := _increments(form)) != form and r"\Delta" not in self.survey.alone:
-            return self.value(joined)
+        if (joined := _increments(form)) != form and r"\Delta" not in self.survey.alone:
+            if self.lenient:
+                return self.value(joined)
+            self.doubt(r"\Delta may be a factor or a difference: write \cdot, or the difference", form)
         factors: list[Factor] = []
         for sign, arg in zip(form.signs, form.args, strict=True):
             if sign == "/":
@@ -136,6 +139,9 @@ class Algebra(Opaque):
             after = [t for t, _ in factors[at + 1 :] if rank(t)]
             if rank(typed) == 1 and not typed.row and after and not any(t.row for t in (*before, after[0])):
                 self.promote(typed.node)
+            between = before and before[-1].row and after and not rank(typed)
+            if between and not typed.open and form.is_letter and form.text in "ABHMPQ":
+                self.doubt_number(form, r"a matrix: compare matrices with \preceq")
             if not typed.open:
                 continue
             small = letter_of(typed.open[-1].name)
@@ -154,6 +160,13 @@ class Algebra(Opaque):
                 if self.lenient and letter_of(typed.open[-1].name) not in _CONSTANTS:
                     self.demand(typed, array(type_of(after[0].node).shape[:1] * 2), form)
                 self.doubt(rf"say whether {self.quoted(form)} is in \mathbb{{R}} or is a matrix", form)
+
+    def doubt_number(self, form: Form, expected: str) -> None:
+        """A symbol that only a comparison has made a number, in a place that wants more."""
+        for name in (part for part in form.walk() if part.kind == "name"):
+            if form.kind in ("name", "sum") and name.text not in {*self.survey.declared, *self.scope}:
+                self.doubt(f"{self.quoted(name)} is used as a number, and here as {expected}", name)
+                return
 
     def chained(self, chain: list[Factor]) -> Typed:
         """The product of matrices and vectors, with no transposed vector before a plain one."""
@@ -238,7 +251,7 @@ class Algebra(Opaque):
 
     def is_iterate(self, name: str, above: Form) -> bool:
         """Nobody writes the powers 0 and 1, and a paper that means powers of x has a plain x somewhere."""
-        if self.lenient and name in self.survey.numbered:
+        if name in self.survey.numbered and (self.lenient or name not in self.survey.unraised):
             return self.is_step(above) or (above.kind == "number" and above.text.isdigit())
         never_plain = self.lenient and name not in self.survey.unraised and letter_of(name) in _ITERATES
         return (never_plain or name in self.symbols.iterates) and self.is_step(above)
@@ -259,6 +272,7 @@ class Algebra(Opaque):
             self.fail("an inner product has two arguments", form)
         nodes, model = self.alike(form.args)
         if not rank(model) and not model.open:
+            self.doubt_number(form.args[0], _ENTRIES)
             return Typed(times(*nodes))
         if rank(model) != 2:
             self.shaped(model, 1, form.args[0])
@@ -274,6 +288,8 @@ class Algebra(Opaque):
         if not rank(typed) and not typed.open:
             if below.kind != "number":
                 self.fail("this norm of a number is not read", form)
+            if form.args[0].kind == "name":
+                self.doubt_number(form.args[0], _ENTRIES)
             return Typed(call("abs", typed.node))
         vector = self.shaped(typed, 1, form.args[0])
         if below.kind == "infinity" or below.text in _NORMS:

@@ -40,6 +40,9 @@ class Applications(Algebra):
             return Typed(call(name, self.shaped(self.value(args[0]), 2, args[0])))
         if name in ("trace", "det", "eigmax", "eigmin"):
             return Typed(call(name, self.square(args[0])))
+        for arg in args if name in ("factorial", "binomial") else ():
+            if arg.is_letter and arg.text in "ijkmn" and arg.text not in {*self.survey.reals, *self.scope}:
+                self.whole(arg)
         values = [self.value(arg) for arg in args]
         if name == "diag":
             return Typed(
@@ -109,7 +112,8 @@ class Applications(Algebra):
         stem, described = name.text.partition("^")[0], survey.declared - survey.counters - survey.reals
         derived = {arg.text for arg in name.args} | ({stem} if name.text == stem + "^*" else set())
         spectral = letter_of(stem) in _OF_MATRICES and any(len(type_of(n).shape) == 2 for n in arguments)
-        if stem in CUSTOMARY or derived & (survey.functions | survey.sets | described) or spectral:
+        entropy = stem == "H" and any(type_of(node).shape and node.text in ("p", "q") for node in arguments)
+        if stem in CUSTOMARY or entropy or derived & (survey.functions | survey.sets | described) or spectral:
             advice = "give its formula as a condition, or say what it maps to what"
             self.doubt(f"the function {self.quoted(name)} is not known: {advice}", form)
 
@@ -157,6 +161,8 @@ class Applications(Algebra):
         ):
             return self.known_function(Form("call", COMMANDS[name], tuple(args), span=form.span))
         if (name in _DIVERGENCES or self.spelled(head) == "D_{KL}") and len(args) == 2 and not self.lenient:
+            if not any(part.text in self.survey.stated for arg in args for part in arg.walk()):
+                self.doubt(r"say what these are, as in p, q \in \Delta_d", form)
             nodes, model = self.alike(tuple(args))
             self.shaped(model, 1, args[0])
             return Typed(call("KL", *nodes))

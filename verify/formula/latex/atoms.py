@@ -236,11 +236,14 @@ class Atoms(Cursor):
         if self.token.kind == "number" and len(self.token.text) > 1:
             return "", [self.literal()]
         found = self.raw_argument()
-        labels = [t for t in found if _is_label(t) or (t.text in _LABELS and t is found[-1])]
+        marked = [t.text for t in found[-2:-1]] == ["^"]  # as the index i^* is
+        labels = [t for t in found if _is_label(t) or (t.text in _LABELS and t is found[-1] and not marked)]
         if not labels:
             self.index = start
             form = self.subscript()
-            if form.kind in ("label", "such", "given") or form.kind == "relation":
+            if form.text == "()" and len(form.args) == 1 and not form.args[0].args:
+                self.doubt(form.span, "an order statistic, which is not read,", "an index, without brackets")
+            if form.kind in ("label", "such", "given", "relation"):
                 return script("_", spelled(found)), list(letters_in(found))
             return "", list(form.args) if form.kind == "group" and form.text == "{}" else [form]
         letters = [t for t in found if t.kind == "letter" and t not in labels]

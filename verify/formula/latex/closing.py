@@ -124,6 +124,22 @@ class Closing:
         self.closed = [
             self.close(body, general) for body, general in zip(self.bodies, self.general, strict=True)
         ]
+        self.implied += self.entries() if strict else ()
+
+    def entries(self) -> Iterator[Node]:
+        """A family that is defined along the entries of a vector is claimed of those entries."""
+        free = {use.axis: use.at for use in uses(self.claim) if use.at.kind == "variable" and not use.size}
+        for node in self.closed:
+            if node.text == "forall" and node.args[1].text == "range" and node.args[2].signs == ("==",):
+                member, last = node.args[2].args[0], node.args[1].args[1]
+                at = free.get((member.text, 0))
+                if (
+                    at
+                    and member.args == node.args[:1]
+                    and last.text in self.dimensions
+                    and at.text in self.claim.free
+                ):
+                    yield relation(at, "<=", last)
 
     def runs(self, letter: str) -> bool:
         """Whether conditions with this free subscript hold for all its values, and not for one."""

@@ -118,6 +118,8 @@ class Names(Demands):
             and self.symbols.kind(Slot(stem[:-1], len(form.args))) == "vector"
         ):
             self.doubt(rf"for a transpose write {stem[:-1]}^\top, and for a number another letter", form)
+        elif stem[1:] in ("^+", "^-") and not declared.shape and self.is_undefined_twin(stem):
+            self.doubt(f"define {stem} in a condition, or write ({stem[0]})_+ for a positive part", form)
         elif ":" in form.text and form.text not in self.survey.stated:
             self.doubt(rf"write {self.quoted(form)} with \sum, or define it", form)
         elif form.text not in self.survey.stated and form.args:
@@ -127,6 +129,9 @@ class Names(Demands):
                 )
             elif form.text == r"\delta" and len(form.free) == 2 and form.free <= set("ijkl"):
                 self.doubt(r"for Kronecker's delta write \mathbf{1}\{i = j\}, or declare \delta", form)
+
+    def is_undefined_twin(self, name: str) -> bool:
+        return not self.lenient and name not in self.survey.stated and name[0] in self.survey.bare
 
     def constant(self, form: Form) -> Node | None:
         if form.text in self.survey.declared or form.text in self.scope:

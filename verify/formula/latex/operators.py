@@ -188,6 +188,12 @@ class Operators(Atoms):
             body = self.unbracketed_mean()
         elif self.token.text in _OPENERS:
             body = self.bracketed()
+            if (
+                name == "expectation"
+                and self.token.text == "^"
+                and [a.signs for a in body.args] == [("+", "-")]
+            ):
+                self.doubt(self.since(start), r"\mathbb{E}[(...)^2]", r"(\mathbb{E}[...])^2")
         elif self.starts_factor():
             body = self.unbracketed_mean()
         else:

@@ -71,6 +71,8 @@ class Ranges(Values):
                 and size.args[1].text == "1"
             ):
                 size = size.args[0]
+            elif size.signs == ("+", "-") and size.args[1].text == "1":
+                self.doubt(r"write \Delta_d for the probability vectors with d entries", form)
             return call("simplex", self.dimension(size))
         if form.kind == "power":
             above = form.args[1]
@@ -230,6 +232,9 @@ class Ranges(Values):
         if form.text == "forall" and not (low or high or self.scope):
             return INTEGERS  # as a free subscript, whose range the whole statement decides
         first = shifted(self.whole(low[0]), low[1]) if low else number(1)
+        along = [part for part in form.args[1].walk() if name in part.args]
+        if not low and any(part.text == "binomial" or part.text in self.survey.from_zero for part in along):
+            self.doubt(f"say whether {slot.name} starts at 0 or at 1", limits)
         for link in pending:
             if link.signs == ("==",) and link.args[0] == name:
                 self.fail("this operator has no upper limit", limits)

@@ -209,5 +209,5 @@ ENGLISH = (KEYWORDS | set(PROPERTIES) | FILLERS | {"strongly", "strictly"}) - _A
 CUSTOMARY = frozenset(
     rf"\mathrm{{{name}}}"
     for name in """clip softmax softplus sigmoid logit logsumexp LSE rank dist prox diam vol Vol TV median
-    span conv dim supp round trunc frac mod gcd lcm Corr corr vec sinc Ent""".split()  # noqa: SIM905
+    kl span conv dim supp round trunc frac mod gcd lcm Corr corr vec sinc Ent""".split()  # noqa: SIM905
 )

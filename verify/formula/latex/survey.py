@@ -6,6 +6,7 @@ from functools import cached_property
 from verify.formula.latex.forms import UNPARSED, Form
 
 _INDEX_LETTERS = frozenset([*"ijklmnrsthTNKM", r"\tau", r"\ell"])
+_INVERTIBLE = ("f", "F", r"\Phi", r"\phi", r"\psi")  # before a bracket, f^{-1} is no reciprocal
 _WHOLE_SETS = (r"\mathbb{Z}", r"\mathbb{N}")
 _OF_FUNCTIONS = ("smooth", "lipschitz", "strongly_convex", "differentiable", "concave", "function")
 
@@ -93,6 +94,19 @@ class Survey:
         }
 
     @cached_property
+    def from_zero(self) -> set[str]:
+        """The families that have the index 0, or lie under an operator that starts at 0."""
+        zero = Form("number", "0")
+        starts = [
+            part.args[1]
+            for part, limits in self._pairs
+            if limits.kind == "limits"
+            and any(item.signs == ("==",) and zero in item.args for item in limits.args)
+        ]
+        below = [name for body in starts for name in body.walk() if name.kind == "name" and name.args]
+        return {name.text for name in (*below, *[name for name in self.names if zero in name.args])}
+
+    @cached_property
     def alone(self) -> set[str]:
         """The letters that stand somewhere without a name right after them."""
         prefixes = {
@@ -116,10 +130,19 @@ class Survey:
         """Whether T is used other than as a superscript."""
         return self.names.count(Form("name", "T")) > self.exponents
 
+    def is_applied(self, name: str) -> bool:
+        return (
+            name in self.functions
+            or name in self.unsure
+            or name in self.likely
+            or name + "'" in self.functions
+        )
+
     def is_index(self, form: Form) -> bool:
         """Whether a subscript counts something, and is not a mere label like the X of a sigma."""
         if form.kind == "name" and not form.args:
-            usual = form.text.partition("^")[0].rstrip("'") in _INDEX_LETTERS
+            stem = form.text.partition("^")[0].rstrip("'")
+            usual = stem in _INDEX_LETTERS or stem in self.counters
             return (usual or form.text in self.counters) and form.text not in self.reals | self.sets
         if form.kind == "row" and all(arg.is_letter for arg in form.args):
             known = all(arg.text in self.counters for arg in form.args)
@@ -181,6 +204,8 @@ class Survey:
         self.exponents += powered and form.args[0].args[1] == Form("name", "T")
         if is_projection(name):
             self.sets.add(name.args[0].text)
+            self.functions.add(name.text)
+        elif powered and name.text in _INVERTIBLE and form.args[0].args[1].signs == ("-",):
             self.functions.add(name.text)
         elif powered and (
             name.text == "e" or form.args[0].args[1].text == "T" or first.kind in ("sum", "row")

@@ -202,7 +202,13 @@ class Truths(Declarations):
         word = said.text
         if word in ("closed", "finite") or (word == "convex" and form.text in self.survey.sets):
             return call(word, self.collection(form))
+        if word.endswith("creasing") and len(form.args) == 1 and not self.survey.is_applied(form.text):
+            following = Form("sum", "", (form.args[0], Form("number", "1")), ("+", "+"), form.span)
+            sides = self.number(form), self.number(replace(form, args=(following,)))
+            return relation(sides[0], "<=" if word == "increasing" else ">=", sides[1])
         if word in (*_OF_FUNCTIONS, *_WITH_CONSTANT):
+            if form.text in self.survey.bare - self.survey.ends and not self.survey.is_applied(form.text):
+                self.doubt(f"{self.quoted(form)} is used as a value, so it cannot be {word}", said)
             function, (place, result) = self.function(form)
             self.symbols.settle((result, place) if word.endswith("creasing") else (result,))
             if function.text in self.symbols.partial:
