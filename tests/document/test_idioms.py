@@ -1,6 +1,8 @@
 # ruff: noqa: E501
 """Ways in which authors define macros and lay out displays."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.document.papers import paper
@@ -32,6 +34,11 @@ def clauses(body, preamble=""):
 )  # fmt: skip
 def test_a_display(preamble, body, expected):
     assert clauses(rf"\[ {body} \]", preamble) == [expected]
+
+
+def test_a_style_file_spoils_neither_the_braces_of_a_set_nor_the_paper():
+    Path("odd.sty").write_text(r"\begingroup\let\{\other\endgroup\def\again{\again x}")
+    assert clauses(r"\again \[ \{a\} = b \]", r"\usepackage{odd}") == [r"\{a\}=b"]
 
 
 def test_an_environment_made_of_the_commands_behind_align():

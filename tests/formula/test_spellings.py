@@ -138,6 +138,11 @@ def test_a_family_that_is_defined_along_a_vector_is_claimed_of_its_entries():
     assert r"i \le K" in map(latex, statement(r"c_i \ge 1 ;; c_i = 1 / p_i ;; p \in \Delta_K").conditions)
 
 
+def test_two_recursions_start_no_earlier_than_zero():
+    found = statement(r"x_t \le \frac12 ;; x_{t+1} = y_t / 2 ;; y_t = x_t + (x_t - x_{t-1}) / (t + 2)")
+    assert {latex(part.args[1].args[0]) for part in found.conditions if part.text == "forall"} <= {"0", "1"}
+
+
 def sides(claim, *premises):
     return read_leniently(claim, premises).assertion.claim.args
 
@@ -151,6 +156,7 @@ def sides(claim, *premises):
         r"\foo{a + b} = \foo{a} + b",
         r"\mathbb{E}{X + Y} = \mathbb{E}X + Y",
         r"O(n) = O(n)",
+        r"\boldsymbol{\mathit{y}} = \mathit{y}",
         r"u \star v = u v",
         r"\sum_{i=1}^n \sum_{j=1}^n (a_i \otimes b_j) = \sum_{i=1}^n \sum_{j=1}^n (a_j \otimes b_i)",
         r"\sum_{n=1}^N (n_0 \otimes b) = \sum_{n=1}^N (m_0 \otimes b)",

@@ -120,6 +120,12 @@ class Closing:
                 self.bodies[at] = TRUE
         self.implied = list(self.sizes(symbols))
         self.starts: dict[Axis, int] = {}
+        fixed = [
+            claim,
+            *[body for body, general in zip(self.bodies, self.general, strict=True) if not general],
+        ]
+        # Two recursions could lower each other's start without end.
+        self.earliest = min([0, *[self.lowest(use, {}) for node in fixed for use in uses(node)]])
         self.find_starts()
         self.closed = [
             self.close(body, general) for body, general in zip(self.bodies, self.general, strict=True)
@@ -238,7 +244,8 @@ class Closing:
             lowest[use.axis] = min(lowest.get(use.axis, 0), offset)
         if any(use.size for use in own):
             return max(1 - offset for use, offset in zip(own, offsets, strict=True) if use.size)
-        return min([1, *[self.starts.get(axis, 1) - offset for axis, offset in lowest.items()]])
+        first = min([1, *[self.starts.get(axis, 1) - offset for axis, offset in lowest.items()]])
+        return max(first, self.earliest)
 
     def stop(self, node: Node, letter: str) -> Node:
         """To the dimension of a vector, to one past the horizon of the families concerned, or for ever."""

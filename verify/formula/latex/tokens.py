@@ -106,7 +106,7 @@ class _Lexer:
             switch = text in (r"\bf", r"\cal", r"\rm", r"\sf", r"\tt", r"\it")
             stop = min([close for start, close in self.closing.items() if start < at <= close] + [end])
             first, last, at = (at, stop, stop) if switch else self.argument(at, end)
-            self.styled(text, first, last, (span[0], at))
+            self.styled(text, first, last, (span[0], at), font)
         elif text in sp.REMARKS:
             first, last, at = self.argument(at, end)
             if text in (r"\overset", r"\stackrel"):
@@ -199,10 +199,13 @@ class _Lexer:
         else:
             self.add("letter", word if word in ("d", "e") else rf"\mathrm{{{word}}}", span)
 
-    def styled(self, command: str, first: int, last: int, span: Span) -> None:
+    def styled(self, command: str, first: int, last: int, span: Span, outer: str) -> None:
         content = self.source[first:last]
         word = re.sub(r"\\[,;! ]|\\(?:text|mathrm|rm)\b|[\s{}]", "", content)
         font = sp.FONTS.get(command, r"\mathrm")
+        if command in (r"\mathit", r"\it") and len(word) == 1:
+            self.math(first, last, outer)  # letters are italic anyway
+            return
         is_word = re.fullmatch(r"[a-zA-Z][a-zA-Z0-9]*((-|\\_)[a-zA-Z0-9]+)*", word) is not None
         if command in sp.TEXTS:
             if (
@@ -214,10 +217,12 @@ class _Lexer:
                 self.word(word, span)
             else:
                 self.prose(first, last)
-        elif is_word and (font == r"\mathrm" or len(word) > 2 or word in sp.WORDS):
+        elif is_word and (
+            (font == r"\mathrm" and not (outer and len(word) == 1)) or len(word) > 2 or word in sp.WORDS
+        ):
             self.word(word, span)
         else:
-            self.math(first, last, "" if font == r"\mathrm" else font)
+            self.math(first, last, outer if font == r"\mathrm" else font)
 
     def prose(self, at: int, end: int) -> None:
         for m in _PROSE.finditer(self.source, at, end):

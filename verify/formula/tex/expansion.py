@@ -29,6 +29,7 @@ class Expander:
         self._load = load
         self._packages: set[str] = set()
         self._files: list[str] = []
+        self._styled: set[str] = set()  # macros from style files, which are full of TeX's programming
         self._groups: list[dict[str, Macro]] = []  # what each open group has redefined
         self._global = self._guessed = False
         self._spent = self._spent_in_all = self._floor = 0
@@ -94,7 +95,7 @@ class Expander:
             raise VerifyError(f"{where}the macros expand to more than {MOST_TOKENS:,} tokens in all")
         if self._spent <= LONGEST_EXPANSION:
             self._stream.push(tokens)
-        elif self._guessed:  # it may well end in TeX
+        elif self._guessed or name in self._styled:  # it may well end in TeX
             del self._stream.stack[self._floor :]
             self.macros[name] = Macro((UNEXPANDED,))
             self._output.append((UNEXPANDED, place))
@@ -108,6 +109,8 @@ class Expander:
             if self._groups and name in self.macros and not self._global:
                 self._groups[-1].setdefault(name, self.macros[name])
             self.macros[name] = macro
+            in_style = bool(self._files) and self._files[-1].endswith((".sty", ".cls"))
+            (self._styled.add if in_style else self._styled.discard)(name)
         self._global = False
 
     def _group(self, name: str, place: Place) -> None:
