@@ -66,7 +66,8 @@ PACKAGES = {
 # Styles redefine these for their looks. Their meaning stays, so such definitions are passed over.
 _COMMANDS = """begin end par item label tag ref eqref cref Cref autoref cite citep citet footnote caption
     part chapter section subsection subsubsection paragraph appendix maketitle title author newtheorem
-    left right frac sqrt sum prod int text textbf textit emph mathrm operatorname boldsymbol [ ] ( ) \\ { } & $ % # _
+    left right frac sqrt sum prod int text textbf textit emph mathrm operatorname boldsymbol
+    [ ] ( ) \\ { } & $ % # _
     small footnotesize scriptsize tiny large Large normalsize bibliography tableofcontents nonumber"""
 _ENVIRONMENTS = """document abstract proof equation equation* align align* eqnarray eqnarray* gather multline
     itemize enumerate figure table algorithm algorithmic thebibliography"""
