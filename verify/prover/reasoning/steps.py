@@ -38,6 +38,13 @@ def part(proof: Proof | None, position: int) -> Proof | None:
     return proof if piece == proof.claim else Proof(piece, logic.extracted, (proof.claim, piece), (proof,))
 
 
+def kept(scope: Scope, proof: Proof | None) -> Proof | None:
+    """The proof, which later steps will find if they ask for just its claim."""
+    if proof:
+        scope.proved[proof.claim] = proof
+    return proof
+
+
 def under(scope: Scope, proof: Proof | None, draw: Consequences) -> Iterator[Proof | None]:
     """What follows from each part of a formula, under the same quantifiers."""
     if proof is None:

@@ -76,6 +76,9 @@ def merged(m: Monomial, n: Monomial) -> Polynomial:
         if (root := radicand(a)) and e >= root[0]:
             powers[a] -= root[0]
             return multiplied(merged(frozenset(powers.items()), UNIT), root[1])
+        if e < 0 and a.kind == "sum" and root and rational(root[1]):  # 1/sqrt(2) is sqrt(2)/2
+            powers[a] += 1
+            return added([(merged(frozenset(powers.items()), UNIT), 1 / root[1][UNIT])])
     return {
         frozenset((a, 1 if is_call(a, "indicator") and e > 0 else e) for a, e in powers.items() if e): fmpq(1)
     }

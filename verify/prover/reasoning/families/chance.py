@@ -94,7 +94,7 @@ class Chance(Family):
             exponential = values.exponent(next(iter(separated(term.args[2].args[0])[0]), ONE))
             return exponential and scope.derive(extrema.logarithmic_product, term)
         if is_call(term, "Phi"):
-            return law(scope, "Phi(a) == (1 + erf(a*sqrt(2)/2))/2", *term.args)
+            return law(scope, "Phi(a) == (1 + erf(a/sqrt(2)))/2", *term.args)
         if is_call(term, "erf") and (p := normal(term.args[0])) and leading(p) < 0:
             return law(scope, "erf(a) == -erf(-a)", *term.args)
         if not is_call(term, *MEANS):

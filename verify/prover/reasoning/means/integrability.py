@@ -26,7 +26,7 @@ from verify.prover.reasoning.gathering import Gathering
 from verify.prover.reasoning.laws import law, positive
 from verify.prover.reasoning.proving import first
 from verify.prover.reasoning.scope import DIRECT, SIDE, Known, Scope
-from verify.prover.reasoning.steps import instances, monomial, separated
+from verify.prover.reasoning.steps import instances, kept, monomial, separated
 from verify.prover.reasoning.terms import Pool, atoms_of, key
 from verify.prover.reasoning.unfolding import defined, unfolded
 
@@ -191,7 +191,7 @@ def _multiple(scope: Scope, x: Node, after: Node, proof: Proof, loosely: bool) -
     rest = key(minus(after, times(ratio, other)))
     if is_random(rest) != loosely:
         return None
-    scope.proved[proof.claim] = proof
+    kept(scope, proof)
     return same(scope, x, plus(times(ratio, w), rest))
 
 
@@ -277,7 +277,7 @@ def implied(scope: Scope, proof: Proof) -> Iterator[Proof | None]:
         yield from implied(scope, plain) if plain else ()
         return
     w, found = subject(proof), []
-    scope.proved[proof.claim] = proof
+    kept(scope, proof)
     if w.kind == "power" and w.args[1] == TWO:
         found.append(root(scope, w.args[0]))
     elif is_call(w, "abs", "norm", "frobenius"):

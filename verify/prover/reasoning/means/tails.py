@@ -40,7 +40,7 @@ from verify.prover.reasoning.means.integrability import concluded, ends, integra
 from verify.prover.reasoning.means.values import as_one_sum, gaussian, independent, threshold, worked_out
 from verify.prover.reasoning.proving import directly, first
 from verify.prover.reasoning.scope import DIRECT, SIDE, Known, Scope
-from verify.prover.reasoning.steps import either_way, part, separated
+from verify.prover.reasoning.steps import either_way, kept, part, separated
 from verify.prover.reasoning.terms import Pool, as_call, distinct, key
 from verify.prover.reasoning.tuning import POSITIVE, at_best
 from verify.prover.reasoning.unfolding import unfolded
@@ -70,7 +70,7 @@ def _bounds(scope: Scope, y: Node) -> Iterator[Proof | None]:
         yield _shifted(
             scope,
             y,
-            _kept(
+            _bound_of(
                 scope, scope.derive(distributions.normal_mean, normal_law.claim, "exp", using=[normal_law])
             ),
         )
@@ -84,7 +84,7 @@ def _bounds(scope: Scope, y: Node) -> Iterator[Proof | None]:
         lows, highs = ends(scope, x)
         if lows and highs:
             yield _shifted(
-                scope, y, _kept(scope, scope.derive(distributions.hoeffding, x, lows[0], highs[0], s))
+                scope, y, _bound_of(scope, scope.derive(distributions.hoeffding, x, lows[0], highs[0], s))
             )
         if is_call(x, "abs"):
             yield _shifted(scope, y, _of_size(scope, s, x))
@@ -93,10 +93,9 @@ def _bounds(scope: Scope, y: Node) -> Iterator[Proof | None]:
         yield _shifted(scope, y, _of_pair(scope, u, key(minus(minus(y, rest), u))))
 
 
-def _kept(scope: Scope, both: Proof | None) -> Proof | None:
+def _bound_of(scope: Scope, both: Proof | None) -> Proof | None:
     """The second of two conjuncts. The first says that a mean is finite, and is kept for later."""
-    if finite := part(both, 0):
-        scope.proved[finite.claim] = finite
+    kept(scope, part(both, 0))
     return part(both, 1)
 
 
@@ -109,7 +108,7 @@ def _shifted(scope: Scope, y: Node, proof: Proof | None) -> Proof | None:
     if is_random(shift):
         return None
     if power != exp(y) and (finite := same(scope, exp(y), times(exp(shift), power))):
-        scope.proved[finite.claim] = finite
+        kept(scope, finite)
     claim = at_most(mean(exp(y)), exp(plus(_exponent(proof), shift)))
     if proof.claim.signs == ("==",):
         return scope.combine(claim, (negated(exp(shift)), proof))
@@ -136,11 +135,12 @@ def _assumed(scope: Scope, y: Node, known: Known) -> Iterator[Proof | None]:
         ours, theirs = separated(y)[0], separated(substituted(pattern, binding))[0]
         if ours and ours.keys() == theirs.keys():
             lead = next(iter(ours))
-            yield _shifted(
-                scope,
-                y,
-                scope.instance(known, binding | {reals[0].text: key(divided(ours[lead], theirs[lead]))}),
-            )
+            binding = binding | {reals[0].text: key(divided(ours[lead], theirs[lead]))}
+            for other in [
+                k for k in scope.known if k.leaf == call("finite", left) and k.names == known.names
+            ]:
+                kept(scope, scope.instance(other, binding))
+            yield _shifted(scope, y, scope.instance(known, binding))
 
 
 def _of_sum(scope: Scope, total: Node) -> Proof | None:
@@ -172,9 +172,8 @@ def _of_pair(scope: Scope, u: Node, v: Node) -> Proof | None:
     one, other = (apart and generating(scope, w) for w in (u, v))
     if not (one and other):
         return None
-    split = _kept(scope, concluded(scope, independence.factorised, exp(u), exp(v), using=[apart]))
-    if finite := same(scope, exp(plus(u, v)), times(exp(u), exp(v))):
-        scope.proved[finite.claim] = finite
+    split = _bound_of(scope, concluded(scope, independence.factorised, exp(u), exp(v), using=[apart]))
+    kept(scope, same(scope, exp(plus(u, v)), times(exp(u), exp(v))))
     return scope.combine(
         at_most(mean(exp(plus(u, v))), exp(plus(_exponent(one), _exponent(other)))),
         (negated(ONE), split),
@@ -191,9 +190,8 @@ def _of_size(scope: Scope, s: Node, size: Node) -> Proof | None:
     if not (up and down and below):
         return None
     power = below.claim.args[0]
-    scope.proved[below.claim] = below
-    if finite := concluded(scope, chance.dominated, power, ZERO, below.claim.args[1]):
-        scope.proved[finite.claim] = finite
+    kept(scope, below)
+    kept(scope, concluded(scope, chance.dominated, power, ZERO, below.claim.args[1]))
     bound = exp(plus(call("log", TWO), plain(scope, _exponent(up))))
     return directly(scope, at_most(mean(power), bound), SIDE, [averaged(scope, below), up, down])
 
@@ -327,7 +325,7 @@ def maximal(scope: Scope, claim: Node, top: Node) -> Iterator[Proof | None]:
             and (finite := concluded(outer, chance.dominated, power, ZERO, powers))
         ):
             return
-        outer.proved[finite.claim] = finite
+        kept(outer, finite)
         tangent = averaged(outer, law(outer, "exp(a) >= exp(b)*(1 + a - b)", power.args[0], times(s, w)))
         counted = outer.prove(equal(total.claim.args[1], times(count, exp(exponent))))
         summands = [(ONE, proof) for proof in (tangent, averaged(outer, dominated), total)]

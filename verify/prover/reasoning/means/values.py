@@ -32,7 +32,7 @@ from verify.prover.reasoning.means.events import by_events
 from verify.prover.reasoning.means.integrability import concluded, halves, same
 from verify.prover.reasoning.proving import first
 from verify.prover.reasoning.scope import Scope, is_comparison
-from verify.prover.reasoning.steps import instances, monomial, part, restated, separated
+from verify.prover.reasoning.steps import instances, kept, monomial, part, restated, separated
 from verify.prover.reasoning.terms import Pool, key, subterms
 from verify.prover.reasoning.unfolding import unfolded
 
@@ -270,7 +270,7 @@ def finite_by_law(scope: Scope, x: Node) -> Proof | None:
     if not (finite := part(value_of(scope, x), 0)):
         return None
     w = finite.claim.args[0].args[0]
-    scope.proved[finite.claim] = finite
+    kept(scope, finite)
     return finite if w == x else same(scope, x, plus(w, key(minus(x, w))))
 
 
