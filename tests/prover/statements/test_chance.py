@@ -1,11 +1,14 @@
 """Means, extrema and matrices: what is proved, what never is, and each rule against the evaluator."""
 
+import math
 import random
 from collections import defaultdict
 from dataclasses import replace
+from fractions import Fraction
 from functools import cache
 
 import pytest
+from scipy import stats
 
 from tests.prover.statements.collection import (
     argued,
@@ -18,14 +21,15 @@ from tests.prover.statements.collection import (
 )
 from verify.formula.operations import is_random, type_of
 from verify.formula.reading import read
-from verify.formula.tree import TRUE, Assertion, call, relation
+from verify.formula.tree import TRUE, Assertion, call, minus, number, relation
 from verify.models import Search
 from verify.prover.kernel.statements import chance, distributions, extrema, independence, matrices
 from verify.prover.kernel.statements.normal import canonical
 from verify.prover.kernel.statements.proofs import Rule, check, step
-from verify.prover.kernel.statements.trees import equal, is_binder, is_call
+from verify.prover.kernel.statements.trees import at_most, equal, is_binder, is_call
 from verify.prover.kernel.terms import Rejected
 from verify.prover.reasoning import arguing
+from verify.prover.reasoning.means.integrability import integrable
 from verify.prover.work import budget
 
 LEMMAS = {lemma["id"]: lemma for lemma in lemmas("corpus") + lemmas("fresh_chance")}
@@ -36,6 +40,7 @@ PROVED = """
     matrices-08 matrices-09
 """.split()  # noqa: SIM905
 XY, SQUARE = r"X, Y \text{ are random variables}", r"A, B \in \mathbb{R}^{d \times d}"
+NORMAL, COIN = r"Z \sim N(1, 4)", r"Z \sim \mathrm{Rademacher}"
 EXTRA = [
     (r"\mathbb{E}[X \mid Y] = \mathbb{E}[X]", [r"X, Y \text{ are independent}"]),
     (r"\mathbb{P}(U \le 1) = \frac12", [r"U \sim \mathrm{Uniform}[0,2]"]),
@@ -50,7 +55,8 @@ EXTRA = [
 ]
 MODULES = (chance, independence, distributions, extrema, matrices)
 RULES = list(dict.fromkeys(v for m in MODULES for v in vars(m).values() if type(v) is Rule))
-RULES.remove(extrema.obtained)  # it binds a symbol, which a statement cannot
+# The evaluator cannot state these: one binds a symbol, and the others conclude a law or that a set is finite.
+UNSTATED = (extrema.obtained, extrema.finite_subset, distributions.isotropic, distributions.normal_sum)
 
 
 @pytest.fixture(autouse=True)
@@ -107,6 +113,10 @@ def uses():
     for assertion in [*map(stated, PROVED), *[read(*pair) for pair in EXTRA]]:
         for part in steps_of(proof(assertion)):
             found[part.rule].append(part.args)
+    first = {text: read(r"Z \ge 0", [text]).conditions[0] for text in (NORMAL, COIN)}
+    found[chance.happens] = [(read("X > 0", [XY]).claim,)]
+    found[distributions.supported] = [(first[COIN],)]
+    found[distributions.normal_mean] = [(first[NORMAL], which) for which in (1, 3, 4, "exp", "abs", "max")]
     return found
 
 
@@ -125,7 +135,9 @@ def statement_of(rule, args):
     )
 
 
-@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.infer.__name__)
+@pytest.mark.parametrize(
+    "rule", [rule for rule in RULES if rule not in UNSTATED], ids=lambda rule: rule.infer.__name__
+)
 def test_a_rule_holds_on_finite_models(rule):
     lots, tried = random.Random(0), []
     for args in lots.sample(uses()[rule], min(2, len(uses()[rule]))):
@@ -158,6 +170,19 @@ def test_the_normal_form_keeps_the_value(term):
     assert fault(replace(same, claim=relation(same.claim.args[0], "<", same.claim.args[1])), 200_000)
 
 
+@pytest.mark.parametrize("which", [1, 2, 3, 4, 6, "exp", "abs", "max"])
+def test_the_means_of_a_normal_variable_agree_with_quadrature(which):
+    law = read(r"Z \ge 0", [NORMAL]).conditions[0]
+    function = {1: lambda z: z, "exp": math.exp, "abs": lambda z: abs(z - 1), "max": lambda z: max(z - 1, 0)}
+    value = stats.norm(1, 2).expect(
+        function.get(which, lambda z: (z - 1) ** which), lb=-30, ub=30, points=[1]
+    )
+    with budget(None, 10**8):
+        claimed = step(distributions.normal_mean, (law, which))[0].conclusion.args[1].args[1]
+    near = at_most(call("abs", minus(claimed, number(Fraction(f"{value:.9f}")))), number(Fraction(1, 10**5)))
+    assert argued(Assertion(near)).proved
+
+
 def test_a_mean_is_monotone_only_where_it_is_finite():
     positive = read("X > 0", [XY]).claim
     with budget(None, 10**8):
@@ -181,12 +206,9 @@ def test_a_mean_is_monotone_only_where_it_is_finite():
     ],
 )
 def test_a_mean_that_may_be_infinite_is_not_shown_to_be_finite(term, where):
-    from verify.prover.reasoning.arguing import _scope, search
-    from verify.prover.reasoning.means.integrability import integrable
-
     assertion = read(term + " = 7", [XY, *where])
-    scope = _scope(assertion)
+    scope = arguing._scope(assertion)
     with budget(None, 10**8):
-        search(replace(assertion, claim=read("0 > 1", []).claim), scope)
+        arguing.search(replace(assertion, claim=read("0 > 1", []).claim), scope)
         assert not integrable(scope, assertion.claim.args[0])
         assert integrable(scope, call("indicator", assertion.claim))

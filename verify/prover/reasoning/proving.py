@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from verify.formula.operations import type_of
 from verify.formula.tree import Node, relation
-from verify.prover.kernel.statements import combining, logic
+from verify.prover.kernel.statements import chance, combining, logic
 from verify.prover.kernel.statements.definedness import has_value
 from verify.prover.kernel.statements.normal import (
     UNIT,
@@ -29,7 +29,7 @@ from verify.prover.reasoning.parameters import by_numbers, is_light
 from verify.prover.reasoning.quadratic import with_squares
 from verify.prover.reasoning.scope import DIRECT, EVIDENT, SIDE, Fact, Scope, fact_of, is_comparison, sign_of
 from verify.prover.reasoning.tableau import Tableau, choices
-from verify.prover.reasoning.terms import Pool, atoms_of, bases_of, is_computed, is_value
+from verify.prover.reasoning.terms import Pool, atoms_of, bases_of, is_computed, is_sure, is_value
 from verify.prover.reasoning.unfolding import carried, unfolded
 
 FEW_ATOMS = 5
@@ -47,6 +47,10 @@ def solve(scope: Scope, claim: Node, effort: int) -> Proof | None:
     if is_binder(claim, "forall"):
         x = scope.variable(claim.args[0], claim)
         return scope.derive(logic.generalised, claim, x, effort=effort)
+    if is_sure(claim) and (
+        proof := scope.derive(chance.certain, claim.args[0].args[0], effort=min(effort, DIRECT))
+    ):
+        return proof
     if claim.kind == "implies":
         return scope.derive(logic.supposed, claim, effort=effort)
     if claim.kind == "any":

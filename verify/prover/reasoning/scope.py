@@ -231,10 +231,10 @@ class Scope:
         if assertion not in self.inquiry.glances:
             spend(2 * GLANCE)
             false = looks_false(assertion, GLANCE)
-            # A glance tests a condition on all of a space only at some points, so it may be wrong.
+            # A glance tests a condition or an extremum on all of a space only at some points, so it may be wrong.
             endless = any(
-                is_binder(t, "forall") and not t.args[0].declared.whole
-                for f in assertion.conditions
+                is_binder(t, "forall", "min", "max", "sup", "inf") and not t.args[0].declared.whole
+                for f in (*assertion.conditions, *[claim] * (not is_binder(claim, "forall")))
                 for t in f.walk()
             )
             self.inquiry.glances[assertion] = None if false and endless else false

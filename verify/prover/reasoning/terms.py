@@ -41,6 +41,17 @@ def is_value(node: Node) -> bool:
     return type_of(node).kind in ("number", "vector", "matrix") and not is_infinite(node)
 
 
+def is_sure(formula: Node) -> bool:
+    """Whether it says that an event has probability 1."""
+    left = formula.args[0] if formula.signs == ("==",) else formula
+    return (
+        is_call(left, "probability")
+        and len(left.args) == 1
+        and left is not formula
+        and formula.args[1] == ONE
+    )
+
+
 def is_ranged(term: Node) -> bool:
     """A sum or product over a finite range."""
     over = term.args[1] if is_binder(term, "sum", "prod") else term

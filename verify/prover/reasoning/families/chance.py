@@ -7,7 +7,6 @@ from verify.formula.operations import MEANS, is_random, type_of
 from verify.formula.tree import Node, call, substituted
 from verify.prover.kernel.statements import chance, distributions, extrema
 from verify.prover.kernel.statements.chance import Given
-from verify.prover.kernel.statements.definedness import surely
 from verify.prover.kernel.statements.normal import leading, normal
 from verify.prover.kernel.statements.proofs import Proof
 from verify.prover.kernel.statements.trees import ONE, equal, is_binder, is_call, is_number
@@ -21,20 +20,12 @@ from verify.prover.reasoning.means.integrability import concluded, implied, inte
 from verify.prover.reasoning.proving import directly, first
 from verify.prover.reasoning.scope import DIRECT, SIDE, Fact, Scope, is_comparison
 from verify.prover.reasoning.steps import drawn, separated, solved, tentatively
-from verify.prover.reasoning.terms import Pool, key
+from verify.prover.reasoning.terms import Pool, distinct, is_sure, key, subterms
 from verify.prover.reasoning.unfolding import defining, unfolded
 
-MOST_AVERAGED = 40
+MOST_AVERAGED, MOST_TOWERS = 40, 6
 _AVERAGING = "taking means"
 _NAMED = ("normal", "bernoulli", "rademacher", "uniform", "categorical")
-
-
-def _is_sure(formula: Node) -> bool:
-    return (
-        bool(formula.args)
-        and is_call(formula.args[0], "probability")
-        and formula == surely(formula.args[0].args[0])
-    )
 
 
 def _is_finite(formula: Node) -> bool:
@@ -57,7 +48,7 @@ def _happening(scope: Scope, proof: Proof) -> Proofs:
 
 def _has_other_means(formula: Node) -> bool:
     others = any(is_call(term, "probability", "variance") for term in formula.walk())
-    return others and is_comparison(formula) and not _is_sure(formula)
+    return others and is_comparison(formula) and not is_sure(formula)
 
 
 def _in_normal_form(scope: Scope, proof: Proof) -> Proofs:
@@ -68,7 +59,7 @@ def _in_normal_form(scope: Scope, proof: Proof) -> Proofs:
 class Chance(Family):
     def evident(self, scope: Scope) -> Proofs:
         yield from drawn(scope, lambda leaf: is_call(leaf, *_NAMED), _of_law)
-        yield from drawn(scope, _is_sure, _happening)
+        yield from drawn(scope, is_sure, _happening)
 
     def invariants(self, scope: Scope, claim: Node) -> Proofs:
         yield from drawn(scope, _is_finite, implied)
@@ -134,15 +125,8 @@ class Chance(Family):
         if not pool.calls(*MEANS):
             return
         scope = scope.sure
-        for given in _conditionings(scope, pool):
-            for outer in [g for g in givens(pool) if set(g) < set(given)]:
-                inner = [t.args[0] for t in pool.calls("expectation") if t.args[1:] == given]
-                for x in dict.fromkeys([*bodies(pool, outer), *inner]):
-                    if not values.is_known(x, given):
-                        yield scope.remembered(
-                            ("tower", x, given, outer),
-                            partial(concluded, scope, chance.tower, x, given, outer),
-                        )
+        for args in scope.remembered(("towers", pool), lambda: list(_towers(scope, pool))) or ():
+            yield scope.remembered(("tower", args), partial(concluded, scope, chance.tower, *args))
         for event in _events(pool):
             yield averaged(scope, scope.remembered(("union", event), partial(events.union, scope, event)))
 
@@ -198,14 +182,21 @@ def _events(pool: Pool) -> list[Node]:
     return list({key(event): event for event in written}.values())
 
 
-def _conditionings(scope: Scope, pool: Pool) -> list[Given]:
-    """What the means present, and those in the conditions, are given."""
-    found = givens(pool)
+def _towers(scope: Scope, pool: Pool) -> Iterator[tuple[Node, Given, Given]]:
+    """Variables, what to condition them on first, and what then. The conditions suggest the former."""
+    found = pool.calls("expectation")
     for known in scope.known:
-        given = [g for g in givens(Pool(known.leaf)) if g] if known.leaf.kind == "relation" else []
-        for binding in (bindings(scope, known, pool) if known.variables else [{}]) if given else ():
-            found += [tuple(key(substituted(y, binding)) for y in g) for g in given]
-    return [given for given in dict.fromkeys(found) if given]
+        stated = [t for t in subterms(known.leaf) if is_call(t, "expectation") and len(t.args) > 1]
+        if stated and known.leaf.kind == "relation":
+            for binding in bindings(scope, known, pool) if known.variables else [{}]:
+                found += [substituted(t, binding) for t in stated]
+    for term in distinct(t for t in found if len(t.args) > 1)[:MOST_TOWERS]:
+        subject, given = term.args[0], tuple(map(key, term.args[1:]))
+        unknown = {key(t) for t in subterms(subject) if t.declared.random}.difference(given)
+        for outer in [g for g in givens(pool) if set(g) < set(given)]:
+            for x in distinct([subject, *bodies(pool, outer)]):
+                if not unknown.isdisjoint(map(key, events.exposed(x))):
+                    yield x, given, outer
 
 
 def _means(scope: Scope, pool: Pool, facts: list[Fact], given: Given) -> Iterator[Proof | None]:

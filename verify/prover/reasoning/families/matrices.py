@@ -1,11 +1,11 @@
 """Symmetry, the Loewner order, inverses, eigenvalues, traces and determinants."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from verify.formula.operations import type_of
 from verify.formula.tree import LOEWNER, Node, call, divided, minus, negated, plus, times
-from verify.prover.kernel.statements import logic, matrices
+from verify.prover.kernel.statements import logic, matrices, vectors
 from verify.prover.kernel.statements.definedness import has_value
 from verify.prover.kernel.statements.matrices import form, identity, letters, matmul, semidefinite
 from verify.prover.kernel.statements.normal import is_linear_sum, normal, order
@@ -15,7 +15,7 @@ from verify.prover.reasoning.family import Family, Proofs
 from verify.prover.reasoning.instances import lookup
 from verify.prover.reasoning.laws import law
 from verify.prover.reasoning.proving import directly, first
-from verify.prover.reasoning.scope import DIRECT, SIDE, Fact, Scope
+from verify.prover.reasoning.scope import DIRECT, SIDE, Fact, Known, Scope
 from verify.prover.reasoning.steps import choosing, drawn, instances, part, separated, solved
 from verify.prover.reasoning.terms import Pool, atoms_of, distinct, key, subterms
 from verify.prover.reasoning.unfolding import carried, unfolded
@@ -55,11 +55,15 @@ class Matrices(Family):
             return None
         if is_call(term, "inverse"):
             return first(_inverses(scope, term.args[0]))
+        if is_call(term, "trace") and is_call(term.args[0], "expectation") and len(term.args[0].args) == 1:
+            z = scope.variable(Node("variable", "Z", declared=type_of(term.args[0])), term)
+            return scope.derive(matrices.linear_map, z, call("trace", z), term.args[0])
         if is_call(term, "det"):
             return solved(scope, term, _determinant(scope, term.args[0]))
         if is_call(term, "transpose") and key(term) == term:
             symmetric = _symmetric(scope, term.args[0])
-            return symmetric and scope.derive(matrices.spelt_out, symmetric.claim, using=[symmetric])
+            spelt_out = symmetric and scope.derive(matrices.spelt_out, symmetric.claim, using=[symmetric])
+            return spelt_out or _into_sum(scope, term)
         if not (is_call(term, "inner", "trace", "matmul", "transpose") or term.kind == "power"):
             return None
         if (spelt := key(term)) != term:
@@ -108,6 +112,8 @@ class Matrices(Family):
         points = _vectors(scope, pool)
         for proof in _orders(scope, pool):
             yield from (_at(scope, proof, v) for v in points)
+        for equation in instances(scope, _is_equation, pool):
+            yield from _between(scope, equation, itertools.product(points, repeat=2))
         for norm in pool.calls("spectral", "frobenius"):
             yield from (scope.once(matrices.operator_norm, norm.text, norm.args[0], v) for v in points)
         indexed = [t for k in scope.known for t in k.leaf.walk()] + [t for term in pool for t in term.walk()]
@@ -133,6 +139,11 @@ class Matrices(Family):
                     for u, v in pairs
                     if _meet(pool, a, u, v)
                 )
+        for one, other in itertools.combinations(pool.calls("frobenius"), 2):
+            a, b = *one.args, *other.args
+            yield from (
+                scope.once(vectors.cauchy_schwarz, a, c) for c in (b, call("transpose", b), negated(b))
+            )
         for one, other in itertools.permutations(pool.calls("weighted"), 2):
             yield from _dual(scope, one, other)
         if pool.calls("trace", "frobenius") or any(_is_matrix(t.args[0]) for t in pool.calls("inner")):
@@ -272,6 +283,7 @@ def _vectors(scope: Scope, pool: Pool) -> list[Node]:
     if ("vectors", pool) not in scope.memory:
         found = [t.args[0] for t in pool.calls("weighted")] + [t.args[1] for t in pool.calls("matmul")]
         found += [t.args[0] for t in pool.calls("norm")]
+        found += [key(t.args[0]).args[1] for t in pool.calls("norm") if is_call(key(t.args[0]), "matmul")]
         met = [v for t in pool.calls("inner") for v in t.args]
         found += [v for v in met if not is_call(v, "matmul") or is_call(v.args[0], "inverse")]
         found = distinct(v for v in found if type_of(v).kind == "vector" and normal(v))
@@ -302,17 +314,25 @@ def _at(scope: Scope, proof: Proof | None, v: Node) -> Proof | None:
     return found
 
 
+def _is_equation(known: Known) -> bool:
+    return known.leaf.signs == ("==",) and _is_matrix(left := known.leaf.args[0]) and left.text == "matmul"
+
+
+def _between(scope: Scope, equation: Proof, pairs: Iterable[tuple[Node, Node]]) -> Proofs:
+    """An equation of matrices, between two vectors."""
+    left, right = equation.claim.args
+    for u, v in pairs:
+        if type_of(left).shape == type_of(u).shape + type_of(v).shape:
+            claim = equal(form(left, u, v), form(right, u, v))
+            yield carried(scope, claim, scope.combine(logic.replaced(claim, left, right)), [equation])
+
+
 def _cancelling(scope: Scope, inverse: Node, points: list[Node]) -> Proofs:
-    """A sum of matrices times its inverse, between two vectors. The normal form sees only single letters."""
+    """A sum of matrices times its inverse. The normal form cancels only single letters."""
     a = inverse.args[0]
     if len(normal(a)) > 1 and (cancelled := scope.once(matrices.cancelled, a, False)):
-        for w in points:
-            for u in points if is_call(w, "matmul") and key(w.args[0]) == key(inverse) else ():
-                claim = equal(dot(u, matmul(cancelled.claim.args[0], w.args[1])), dot(u, w.args[1]))
-                if type_of(u) == type_of(w):
-                    yield carried(
-                        scope, claim, scope.combine(logic.replaced(claim, *cancelled.claim.args)), [cancelled]
-                    )
+        sources = [w.args[1] for w in points if is_call(w, "matmul") and key(w.args[0]) == key(inverse)]
+        yield from _between(scope, cancelled, itertools.product(points, sources))
 
 
 def _meet(pool: Pool, a: Node, u: Node, v: Node) -> bool:

@@ -208,6 +208,11 @@ def markov(scope: Scope, event: Node, present: list[Node]) -> Iterator[Proof | N
     if not (sides := threshold(event)):
         return
     u, _, t = sides
+    lows, highs = ends(scope, u)
+    for low, high in [*[(t, end) for end in highs[:1]], *[(end, t) for end in lows[:1] if end != ZERO]]:
+        # On each side of the threshold the variable is within its bounds.
+        steps = plus(low, times(minus(high, low), call("indicator", event)))
+        yield averaged(scope, by_events(scope, relation(u, "<=" if low is t else ">=", steps)))
     if is_call(u, "abs") or not positive(scope, u, False):
         centre = ZERO if is_call(u, "abs") else mean(u)
         shapes = [(squared(minus(t, centre)), squared(minus(u, centre)))]

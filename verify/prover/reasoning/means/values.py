@@ -310,19 +310,29 @@ def _conditionally(scope: Scope, x: Node, given: Given) -> Iterator[Proof | None
 
 
 def _through(scope: Scope, x: Node) -> Proof | None:
-    """A product of two linear forms in a vector, by way of its matrix of second moments, if that is known."""
+    """A quadratic form in a vector, by way of its matrix of second moments, if something is known of that."""
     (m,) = normal(x)
-    forms = [a for a, e in m for _ in range(int(e))] if sum(e for _, e in m) == 2 else []
-    if len(forms) != 2 or not all(is_call(a, "inner") for a in forms):
+    forms = [a for a, e in m for _ in range(int(e))]
+    if sum(e for _, e in m) != len(forms) or not all(is_call(a, "inner") for a in forms):
         return None
-    (a, u), (b, v) = (sorted(form.args, key=is_random) for form in forms)
-    inner_u, inner_v = matrices.letters(u), matrices.letters(v)
-    moments = mean(call("outer", inner_u[-1], inner_v[-1]))
+    sides = [side for a in forms for side in sorted(a.args, key=is_random)]
+    fixed, words = (
+        [side for side in sides if not is_random(side)],
+        [matrices.letters(s) for s in sides if is_random(s)],
+    )
+    if (
+        len(words) != 2
+        or any(type_of(word[-1]).kind != "vector" for word in words)
+        or max(map(len, words)) + len(fixed) == 1
+    ):
+        return None
+    (*left, u), (*right, v) = words
+    moments = mean(call("outer", u, v))
     spoken = any(is_call(t, "outer") and is_random(t) for known in scope.known for t in known.leaf.walk())
     if not spoken and not unfolded(scope, moments)[1]:
         return None
     z = scope.variable(variable("Z", type_of(moments)), x)
-    right = [call("transpose", letter) for letter in inner_v[-2::-1]]
-    body = call("inner", a, matrices.matmul(*inner_u[:-1], z, *right, b))
+    middle = matrices.matmul(*left, z, *[call("transpose", letter) for letter in right[::-1]])
+    body = matrices.form(middle, *fixed) if fixed else call("trace", middle)
     moved = scope.derive(matrices.linear_map, z, body, moments)
     return moved and scope.combine(equal(*moved.claim.args[::-1]), (negated(ONE), moved))
