@@ -231,7 +231,7 @@ class Scope:
         if assertion not in self.inquiry.glances:
             spend(2 * GLANCE)
             false = looks_false(assertion, GLANCE)
-            # A glance tests a condition or an extremum on all of a space only at some points, so it may be wrong.
+            # A glance sees only some points of a whole space, so it may be wrong about all of them.
             endless = any(
                 is_binder(t, "forall", "min", "max", "sup", "inf") and not t.args[0].declared.whole
                 for f in (*assertion.conditions, *[claim] * (not is_binder(claim, "forall")))
