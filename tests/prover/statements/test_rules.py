@@ -15,10 +15,11 @@ from tests.prover.statements.collection import (
     steps_of,
 )
 from verify.formula.reading import read
-from verify.formula.tree import relation, variable
+from verify.formula.tree import INTEGER, Node, relation, times, variable
 from verify.models import Search
 from verify.prover.kernel.statements import combining, functions, logic, sums, vectors
 from verify.prover.kernel.statements.proofs import Inference, Rule
+from verify.prover.kernel.statements.trees import ZERO, rebound
 
 SPACE = r"x, y \in \mathbb{R}^d"
 F = r"f : \mathbb{R} \to \mathbb{R}"
@@ -53,7 +54,14 @@ def uses():
     for assertion in [*map(assertion_of, LEMMAS.split()), *[read(*pair) for pair in EXTRA]]:
         for part in steps_of(proof) if (proof := proof_of(assertion)) else ():
             found[part.rule].append(part.args)
-    found[sums.telescoped].append((read(r"\sum_{t=2}^T t a_t = 0", []).claim.args[0],))
+    total, triangle = read(r"\sum_{t=2}^T t a_t = \sum_{t=1}^T \sum_{s=1}^{t + 0} a_s b_t", []).claim.args
+    m, i = variable("m", INTEGER), triangle.args[0]
+    found[sums.telescoped].append((total,))
+    found[sums.split].append((total, m))
+    found[sums.shifted] += [(total, m, False), (total, m, True)]
+    found[sums.swapped_triangle].append((triangle, ZERO))
+    factors = Node("relation", args=(ZERO, total.args[2], times(i, total.args[2])), signs=("<", "<="))
+    found[sums.factorwise].append((rebound(total, "forall", factors),))
     found[logic.absurd].append((read("a < b", []).claim,))
     found[vectors.same_entries].append(read("x = y", [SPACE]).claim.args)
     shape = read(r"f(a) \ge 0", [F, r"f \text{ is } 1\text{-strongly convex}"]).conditions[0]

@@ -127,7 +127,7 @@ def _by_parts(scope: Scope, small: Node, large: Node, effort: int) -> Proof | No
         for up, piece in pieces_of(large, kind):
             twin = next((p for p in ones if p[0] == up and key(p[1]) == key(piece)), None)
             ones.remove(twin) if twin else others.append((up, piece))
-            common += [twin] if twin else []
+            common += [twin] if twin and (kind == "sum" or twin[1] != ONE) else []
         ones.sort(key=lambda p: not p[0])
         others.sort(key=lambda p: not p[0])
         paired = [up for up, _ in ones] == [up for up, _ in others] and (
