@@ -57,3 +57,9 @@ def test_layout_is_no_part_of_a_link(chain, links):
 def test_a_chain_is_refused_if_its_links_would_say_something_else(chain):
     with pytest.raises(VerifyError):
         chain_links(chain)
+
+
+def test_a_step_about_a_round_has_the_range_of_that_round():
+    lemma = Statement("Lemma", r"\sum_{t=1}^T \frac{1}{t^2} \le T")
+    lemma.step("Each term", r"\frac{1}{t^2} \le 1").decide()
+    assert lemma.run(effort="quick").parts[0].verdict == "proved"

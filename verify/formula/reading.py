@@ -10,11 +10,27 @@ from verify.formula.latex.closing import Closing, opened
 from verify.formula.latex.forms import Misreading
 from verify.formula.latex.indices import Use, subscripts, uses
 from verify.formula.latex.inference import Inference
+from verify.formula.latex.lengths import within_lengths
+from verify.formula.latex.printing import latex
+from verify.formula.latex.quantifiers import refuse_missing_quantifiers
 from verify.formula.latex.sentences import parse
 from verify.formula.latex.survey import defined_by
 from verify.formula.latex.symbols import is_capital
 from verify.formula.operations import type_of, whole_space
-from verify.formula.tree import TRUE, Assertion, Node, binder, call, links, number, relation
+from verify.formula.tree import (
+    INFINITY,
+    INTEGER,
+    TRUE,
+    Assertion,
+    Node,
+    binder,
+    call,
+    links,
+    number,
+    relation,
+    substituted,
+    variable,
+)
 
 MAX_CONDITIONS = 64
 
@@ -99,6 +115,8 @@ class _Assembly:
             (at, part) for at, node in enumerate(nodes) for part in _separated(node)
         ]
         self.define_functions(particular)
+        if strict:
+            self.count_in_integers()
         self.claim, supposed = opened(self.claim, [part for _, part in self.parts])
         self.parts += [(None, part) for part in supposed[len(self.parts) :]]
         rounds = self.rounds()
@@ -119,20 +137,46 @@ class _Assembly:
         self.parts += [(None, part) for part in dict.fromkeys(implied) if part not in closing.closed]
         self.origins = tuple(at for at, _ in self.parts)
         self.assertion = Assertion(self.claim, tuple(part for _, part in self.parts))
+        if strict:
+            refuse_missing_quantifiers(self.assertion, self.whole.free)
+            self.assertion = within_lengths(self.assertion)
+            self.origins += (None,) * (len(self.assertion.conditions) - len(self.origins))
 
     def rounds(self) -> Node:
         """A step for every round t, if the claim that it serves runs over t."""
         node, given = self.claim, {name for _, part in self.parts for name in part.free - subscripts(part)}
-        for name in sorted(subscripts(self.claim) - given - self.whole.free):
-            for part in self.whole.walk():
-                if (
-                    part.kind == "binder"
-                    and part.args[0].text == name
-                    and part.args[1].free <= self.whole.free
-                ):
-                    node = binder("forall", part.args[0], part.args[1], node)
-                    break
+        ranges = {
+            part.args[0].text: part.args[:2]
+            for part in reversed(list(self.whole.walk()))
+            if part.kind == "binder" and part.args[1].free <= self.whole.free
+        }
+        reals = {part.text for part in node.walk() if part == variable(part.text)} & node.free
+        counters = {name for name in reals & ranges.keys() if ranges[name][1].text == "range"}
+        names = sorted(((subscripts(node) | counters) & ranges.keys()) - given - self.whole.free)
+        self.claim = node = substituted(node, {name: ranges[name][0] for name in names if name in counters})
+        for name in names:
+            node = binder("forall", *ranges[name], node)
         return node
+
+    def count_in_integers(self) -> None:
+        """What the formula of a function has put in an index or a limit is an integer."""
+        for last in (False, True):
+            formulas = (self.claim, *[node for _, node in self.parts])
+            places = [
+                arg
+                for formula in formulas
+                for part in formula.walk()
+                if part.kind == "indexed" or (part.kind, part.text) == ("call", "range")
+                for arg in part.args
+                if INFINITY not in arg.walk() and not type_of(arg).whole
+            ]
+            if places and last:
+                raise VerifyError(f"{latex(places[0])} must be an integer here: say so, or write its floor")
+            whole = {
+                x.text: variable(x.text, INTEGER) for at in places for x in at.walk() if x == variable(x.text)
+            }
+            self.claim = substituted(self.claim, whole)
+            self.parts = [(at, substituted(node, whole)) for at, node in self.parts]
 
     def define_functions(self, particular: Collection[int]) -> None:
         """f(x) = ... speaks of every x. Where f is only ever applied, its formula takes its place."""

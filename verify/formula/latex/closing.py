@@ -244,6 +244,10 @@ class Closing:
             lowest[use.axis] = min(lowest.get(use.axis, 0), offset)
         if any(use.size for use in own):
             return max(1 - offset for use, offset in zip(own, offsets, strict=True) if use.size)
+        if node.signs == ("==",) and node.args[0].args == (variable(letter, INTEGER),):
+            given = replace(node.args[0], args=(number(0),))
+            if given in node.args[1].walk() and not is_recursion(node, letter):
+                return 1  # x_t = x_0/(t + 2) says nothing of x_0
         first = min([1, *[self.starts.get(axis, 1) - offset for axis, offset in lowest.items()]])
         return max(first, self.earliest)
 
@@ -310,7 +314,7 @@ class Closing:
         spreads = node.kind == "call" and node.text in ("independent", "identical")
         for letter in sorted(
             general,
-            key=lambda name: any(use.size and name in use.at.free for use in uses(node)),
+            key=lambda name: (any(use.size and name in use.at.free for use in uses(node)), name),
             reverse=True,
         ):
             bound, over = (
