@@ -155,7 +155,7 @@ class _Assembly:
         names = sorted(((subscripts(node) | counters) & ranges.keys()) - given - self.whole.free)
         self.claim = node = substituted(node, {name: ranges[name][0] for name in names if name in counters})
         for name in names:
-            node = binder("forall", *ranges[name], node)
+            node = Node("binder", "forall", (*ranges[name], node))
         return node
 
     def count_in_integers(self) -> None:
