@@ -1,6 +1,7 @@
 """`verify check`: point it at a paper as it is, and get the slips."""
 
 import argparse
+import gc
 import json
 import sys
 from pathlib import Path
@@ -50,6 +51,7 @@ def run(options: argparse.Namespace) -> int:
         options.html.suffix.lower() not in (".html", ".htm") or not options.html.parent.is_dir()
     ):
         raise VerifyError("--html needs a name that ends in .html, in a folder that exists")
+    gc.set_threshold(50_000)  # a paper is many small objects that stay, and sweeping them costs a sixth
     printed: set[Finding] = set()
 
     def show(findings: list[Finding]) -> None:

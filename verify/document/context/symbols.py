@@ -49,6 +49,7 @@ def subjects(latex: str) -> list[str]:
     return named if all(map(subject, named)) else []
 
 
+@lru_cache(maxsize=100_000)
 def squeezed(latex: str) -> str:
     """The same for two spellings that differ only in spaces, braces and the sizes of brackets."""
     return re.sub(r"\\left|\\right|\\[bB]igg?[lr]?|[\s{}]", "", latex)
