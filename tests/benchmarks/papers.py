@@ -2,6 +2,7 @@
 
 LEMMA_VERIFY_PAPERS names a folder with a git clone at OWNER/NAME for each source in papers.jsonl. That file
 also has the places of slips in their histories, and a judgement of some findings. Both are model-labelled.
+With LEMMA_VERIFY_EVERY=6 it judges a sixth of the displays, and takes minutes, not half an hour.
 """
 
 import contextlib
@@ -27,10 +28,12 @@ from verify.document.context.links import account_of
 from verify.document.context.premises import Context
 from verify.document.inquiry import Inquiry
 from verify.document.judging.judge import judge
+from verify.document.notation import notation_findings
 from verify.document.source.files import open_paper
 from verify.document.source.outline import outline
 
 ROWS = [json.loads(line) for line in Path(__file__).with_suffix(".jsonl").read_text().splitlines()]
+EVERY, RUN = int(os.environ.get("LEMMA_VERIFY_EVERY", 1)), 10  # one in EVERY runs of displays is judged
 PLANTED = 250  # proved links that get a slip
 STEPS = [
     r"Let $b = {k}a$. Then \[ (a + b)^2 \le {square} a^2. \]",
@@ -86,17 +89,27 @@ def generated():
     print_table(["Displays", "First run, s", "After one edit, s", "Peak MB of the main process"], table)
 
 
-def questions_of(root, review):
-    """Those of the links of displays that were proved."""
+def examined(root):
+    """The review of a root, its time, the places of all its faults of notation, and its proved links."""
     paper = outline(open_paper(Path(root)))
-    account = account_of(paper)
-    inquiry = Inquiry(Context(paper, account, []), None, None)
-    pairs = zip(account.links, review.links, strict=True)
-    return [
-        inquiry.question(link)
-        for link, one in pairs
-        if one.answer.status == "proved" and link.clause.formula.display
+    account, displays = account_of(paper), [formula for formula in paper.formulas if formula.display]
+    runs = [displays[start : start + RUN] for start in range(0, len(displays), RUN * EVERY)]
+    only = [
+        Selection(file, (some := list(group))[0].first.line, some[-1].last.line)
+        for run in runs
+        for file, group in groupby(run, lambda formula: formula.first.file)
     ]
+    start = time.perf_counter()
+    review = check(Path(root), only=only if EVERY > 1 else (), jobs=cores())
+    spent, inquiry = time.perf_counter() - start, Inquiry(Context(paper, account, []), None, None)
+    proved = {(one.link.place, one.link.latex) for one in review.links if one.answer.status == "proved"}
+    links = [
+        link for link in account.links if link.clause.formula.display and (link.place, link.latex) in proved
+    ]
+    places = {
+        (finding.file, finding.line) for finding in (*review.findings, *notation_findings(paper, account))
+    }
+    return review, spent, places, list(map(inquiry.question, links))
 
 
 def line_of(name, counts):
@@ -122,26 +135,23 @@ def sources(clones):
         counts = Counter()
         with checkout(clones, row):
             for root in row["roots"]:
-                start = time.perf_counter()
-                review = check(Path(root), jobs=cores())
-                counts.update(
-                    seconds=time.perf_counter() - start,
-                    displays=review.displays,
-                    findings=len(review.findings),
-                )
+                review, spent, found, proved = examined(root)
+                counts.update(seconds=spent, displays=review.displays, findings=len(found))
                 counts.update(one.answer.status for one in review.links if one.link.clause.formula.display)
-                places |= {(row["repo"], finding.file, finding.line) for finding in review.findings}
-                questions += questions_of(root, review)
+                places |= {(row["repo"], *place) for place in found}
+                questions += proved
         table.append(line_of(row["repo"], counts))
         totals += counts
     print(
         "Real sources, without a cache. The share proved is of the links of displays that are not assumed.\n"
     )
+    if EVERY > 1:
+        print(f"One in {EVERY} runs of {RUN} displays was judged. Notation was checked throughout.\n")
     columns = ["Source", "Displays", "Links", "Read", "Proved", "Findings", "Displays a minute"]
     print_table(columns, [*table, line_of("All", totals), ["Target", "", "", "80%", "25%", "", 150]])
     judged = [row["real"] for row in rows("finding") if (row["repo"], row["path"], row["line"]) in places]
     print(
-        f"Of these findings, {len(judged)} were drawn at random and read in context by a model, which took "
+        f"Of these findings, {len(judged)} were read in context by a model, which took "
         f"{sum(judged)} for real slips (target: 2 in 3).\n"
     )
     return questions
@@ -155,7 +165,7 @@ def slips(clones):
     ):
         group = list(group)
         with checkout(clones, group[0]):
-            only = [Selection(row["path"], row["line"] - 15, row["line"] + 15) for row in group]
+            only = [Selection(row["path"], row["line"] - 3, row["line"] + 3) for row in group]
             findings = check(Path(group[0]["root"]), only=only, jobs=cores()).findings
         for row in group:
             found[row["needs"]] += any(
