@@ -146,7 +146,10 @@ def sources(clones):
         "Real sources, without a cache. The share proved is of the links of displays that are not assumed.\n"
     )
     if EVERY > 1:
-        print(f"One in {EVERY} runs of {RUN} displays was judged. Notation was checked throughout.\n")
+        print(
+            f"One in {EVERY} runs of {RUN} displays was judged. Notation was checked throughout. "
+            "The speed is too low, as the premises of those displays were judged too.\n"
+        )
     columns = ["Source", "Displays", "Links", "Read", "Proved", "Findings", "Displays a minute"]
     print_table(columns, [*table, line_of("All", totals), ["Target", "", "", "80%", "25%", "", 150]])
     judged = [row["real"] for row in rows("finding") if (row["repo"], row["path"], row["line"]) in places]
