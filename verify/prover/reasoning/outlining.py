@@ -8,7 +8,7 @@ from verify.prover.kernel.statements.normal import normal, rational
 from verify.prover.kernel.statements.proofs import Proof, assumed, granted, step
 from verify.prover.kernel.statements.trees import ZERO, is_binder, is_call
 from verify.prover.reasoning.showing import Names, shown, tidied
-from verify.prover.reasoning.terms import is_value, key
+from verify.prover.reasoning.terms import is_sure, is_value, key
 
 MOST_LINES = 60
 _SAME = (logic.extracted, logic.instance, logic.detached)  # they take a part of their first premise
@@ -51,6 +51,8 @@ def _definitions(proof: Proof, conditions: set[Node]) -> list[Node]:
 
 def _is_minor(formula: Node) -> bool:
     """What a reader checks at a glance: a sign, a range, a declaration."""
+    if is_sure(formula):
+        return True
     if formula.kind in ("all", "any") or is_binder(formula, "forall"):
         return all(map(_is_minor, formula.args[2:] if formula.kind == "binder" else formula.args))
     if formula.kind != "relation" or formula == has_value(formula.args[0]) or formula.signs == ("!=",):

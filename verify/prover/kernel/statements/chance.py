@@ -50,24 +50,24 @@ def sure(formula: Node) -> Premise:
     return Premise(formula, surely=True)
 
 
-@rule("almost surely")
+@rule("the meaning of probability 1")
 def certain(formula: Node) -> Inference:
     return Inference(surely(formula), [sure(formula)], whole=True)
 
 
-@rule("almost surely")
+@rule("the meaning of probability 1")
 def happens(formula: Node) -> Inference:
     return Inference(formula, [surely(formula)], whole=True, almost=True)
 
 
-@rule("an indicator")
+@rule("the definition of the indicator")
 def indicated(event: Node, holds: bool) -> Inference:
     return Inference(
         equal(call("indicator", event), ONE if holds else ZERO), [event if holds else negation(event)]
     )
 
 
-@rule("an indicator")
+@rule("the definition of the indicator")
 def compound(event: Node) -> Inference:
     parts = links(event) if event.kind == "relation" else event.args
     values = [call("indicator", part) for part in parts]

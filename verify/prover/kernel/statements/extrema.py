@@ -39,12 +39,12 @@ def _bounding(node: Node, bound: Node, body: Node) -> Node:
     return rebound(node, "forall", relation(bound, above(node), body))
 
 
-@rule("an extremum bounds its terms")
+@rule("the definition of the extremum")
 def bounds_term(node: Node, x: Node) -> Inference:
     return Inference(relation(node, above(node), body_at(node, x)), admitted(node, x))
 
 
-@rule("a bound on every term")
+@rule("the bound on every term")
 def least_bound(node: Node, bound: Node, weight: Node = ONE) -> Inference:
     """An extremum that is defined has terms, so the weight may be 0."""
     require(node.args[0].text not in weight.free)
@@ -52,14 +52,14 @@ def least_bound(node: Node, bound: Node, weight: Node = ONE) -> Inference:
     return Inference(relation(bound, above(node), times(weight, node)), [at_most(ZERO, weight), each])
 
 
-@rule("the extremum is attained")
+@rule("taking a best element")
 def attained(node: Node) -> Inference:
     require(is_binder(node, *EXTREMA) and node.args[0].text not in node.free)
     premises = finitely(node) if node.text in ("sup", "inf") else []
     return Inference(rebound(node, "exists", equal(node, node.args[2])), [equal(node, node), *premises])
 
 
-@rule("a choice")
+@rule("choosing such an element")
 def obtained(claim: Node, source: Node, x: Node) -> Inference:
     """What is chosen depends on the outcome if the source does."""
     require(is_binder(source, "exists") and x.text not in source.free)
@@ -97,13 +97,13 @@ def finite_subset(small: Node, large: Node) -> Inference:
     return Inference(call("finite", small), [call("subset", small, large), call("finite", large)])
 
 
-@rule("a set is nonempty")
+@rule("counting")
 def inhabited(within: Node) -> Inference:
     require(within.kind in ("variable", "indexed"))
     return Inference(at_most(ONE, call("size", within)))
 
 
-@rule("the other terms vanish")
+@rule("dropping the terms that vanish")
 def single_term(node: Node, x: Node, flipped: bool = False) -> Inference:
     bound, _, body = node.args
     require(is_binder(node, "sum") and bound.text not in x.free)

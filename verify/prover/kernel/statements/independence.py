@@ -158,7 +158,7 @@ def taken_out(known: Node, x: Node, given: Given) -> Inference:
     return Inference(equal(mean(product(known, x), given), product(known, mean(x, given))), almost=True)
 
 
-@rule("one law")
+@rule("equality in law")
 def alike(law: Node, x: Node, y: Node) -> Inference:
     found = [source for term in (x, y) if (source := member(term, law.args))]
     require(is_call(law, "identical") and len(found) == 2)
@@ -176,7 +176,7 @@ def at(z: Node, body: Node, x: Node) -> Node:
     return put(body, z, x)
 
 
-@rule("one law")
+@rule("equality in law")
 def same_mean(z: Node, body: Node, x: Node, y: Node) -> Inference:
     premises = [call("identical", x, y), integrable(at(z, body, y))]
     return Inference(valued(at(z, body, x), mean(at(z, body, y))), premises)

@@ -135,7 +135,7 @@ def linear_map(z: Node, body: Node, node: Node) -> Inference:
     return Inference(equal(put(body, z, node), mean(put(body, z, node.args[0]))))
 
 
-@rule("entry by entry")
+@rule("writing out the entries")
 def by_indices(node: Node) -> Inference:
     """A trace, or an entry of a matrix times a vector."""
     a = node.args[0]
@@ -186,12 +186,12 @@ def by_definition(formula: Node) -> Inference:
     return Inference(formula, [_spelt(formula)])
 
 
-@rule("a definite matrix")
+@rule("definiteness")
 def weakened(formula: Node) -> Inference:
     return Inference(replace(formula, signs=({"≺": "⪯", "≻": "⪰"}[sides(formula)[1]],)), [formula])
 
 
-@rule("a definite matrix")
+@rule("definiteness")
 def definite(a: Node) -> Inference:
     inverse = call("inverse", a)
     signs = [relation(call(name, a), ">", ZERO) for name in ("det", "eigmin")]
@@ -200,12 +200,12 @@ def definite(a: Node) -> Inference:
     )
 
 
-@rule("the inverse")
+@rule("multiplying out")
 def inverted(a: Node, b: Node) -> Inference:
     return Inference(equal(call("inverse", a), b), [equal(matmul(a, b), identity(a))], whole=True)
 
 
-@rule("the inverse")
+@rule("multiplying out")
 def cancelled(a: Node, before: bool) -> Inference:
     pair = [a, call("inverse", a)]
     return Inference(equal(matmul(*pair[:: -1 if before else 1]), identity(a)))
@@ -216,7 +216,7 @@ def cauchy_schwarz_for_forms(a: Node, u: Node, v: Node) -> Inference:
     return Inference(at_most(squared(form(a, u, v)), times(form(a, u), form(a, v))), [semidefinite(a)])
 
 
-@rule("a weighted norm is at least 0")
+@rule("the sign of a norm")
 def nonnegative_size(node: Node) -> Inference:
     require(is_call(node, "weighted", "spectral"))
     return Inference(at_most(ZERO, node))
@@ -274,7 +274,7 @@ def determinant(a: Node) -> Inference:
     return Inference(equal(call("det", a), divided(ONE, value) if is_call(a, "inverse") else value))
 
 
-@rule("the means of the eigenvalues")
+@rule("the AM-GM inequality for the eigenvalues")
 def determinant_and_trace(a: Node) -> Inference:
     d = type_of(a).shape[0]
     return Inference(at_most(call("det", a), raised(divided(call("trace", a), d), d)), [semidefinite(a)])

@@ -83,7 +83,7 @@ class Chance(Family):
             )
         if is_binder(term, "prod") and is_call(term.args[2], "expectation"):
             exponential = values.exponent(next(iter(separated(term.args[2].args[0])[0]), ONE))
-            return exponential and scope.derive(extrema.logarithmic_product, term)
+            return scope.derive(extrema.logarithmic_product, term) if exponential else None
         if is_call(term, "Phi"):
             return law(scope, "Phi(a) == (1 + erf(a/sqrt(2)))/2", *term.args)
         if is_call(term, "erf") and (p := normal(term.args[0])) and leading(p) < 0:
@@ -113,7 +113,7 @@ class Chance(Family):
         if proof := values.finite_by_law(scope, x):
             return proof
         y = values.exponent(x)
-        return y and tails.generating(scope, y) and same(scope, x, call("exp", y))
+        return same(scope, x, call("exp", y)) if y and tails.generating(scope, y) else None
 
     def signs(self, scope: Scope, term: Node) -> Proofs:
         if is_call(term, "indicator"):
@@ -203,7 +203,7 @@ def _means(scope: Scope, pool: Pool, facts: list[Fact], given: Given) -> Iterato
     """The means of what holds at each outcome, and the inequalities that are particular to means."""
     present, happenings = bodies(pool, given), _events(pool)
     random = [fact for fact in facts if is_random(fact.proof.claim)][:MOST_AVERAGED]
-    pointwise = [fact.proof for fact in random]
+    pointwise: list[Proof | None] = [fact.proof for fact in random]
     pointwise += averaging.products(scope, random, present)
     pointwise += averaging.tangents(scope, pool, given)
     pointwise += events.cells(scope, happenings)

@@ -291,10 +291,10 @@ def _stationary(z: Node, terms: dict[Node, Node]) -> Iterator[Node]:
             ratio if p - q == 1 else call("sqrt", ratio) if p - q == 2 else raised(ratio, number(1 / (p - q)))
         )
     elif z in terms:
-        if b := terms.get(call("exp", z)):
-            yield call("log", key(negated(divided(terms[z], b))))
-        if b := terms.get(call("log", z)):
-            yield key(negated(divided(b, terms[z])))
+        if c := terms.get(call("exp", z)):
+            yield call("log", key(negated(divided(terms[z], c))))
+        if c := terms.get(call("log", z)):
+            yield key(negated(divided(c, terms[z])))
 
 
 def _diagonal(scope: Scope, term: Node) -> Iterator[Proof | None]:

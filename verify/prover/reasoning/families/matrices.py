@@ -113,7 +113,7 @@ class Matrices(Family):
         for proof in _orders(scope, pool):
             yield from (_at(scope, proof, v) for v in points)
         for equation in instances(scope, _is_equation, pool):
-            yield from _between(scope, equation, itertools.product(points, repeat=2))
+            yield from _between(scope, equation, itertools.product(points, points))
         for norm in pool.calls("spectral", "frobenius"):
             yield from (scope.once(matrices.operator_norm, norm.text, norm.args[0], v) for v in points)
         indexed = [t for k in scope.known for t in k.leaf.walk()] + [t for term in pool for t in term.walk()]

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 
 from verify.formula.operations import MEANS, is_random, type_of
 from verify.formula.tree import Node, call, minus, negated, relation, times
@@ -115,17 +116,11 @@ def tangents(scope: Scope, pool: Pool, given: Given) -> Iterator[Proof | None]:
             yield law(scope, text, x, mean(x, given))
 
 
-def _power_tangent(r: object) -> str:
-    value = float(r)  # type: ignore[arg-type]
-    conditions = (
-        " if a > 0 and b > 0"
-        if value < 0
-        else " if a >= 0 and b > 0"
-        if value < 1
-        else " if a >= 0 and b >= 0"
-    )
-    line = f"b^({r}) + ({r})*b^({r} - 1)*(a - b)"
-    return f"a^({r}) {'<=' if 0 < value < 1 else '>='} {line}" + conditions * (value < 0 or value % 2 != 0)
+def _power_tangent(r: Fraction | int) -> str:
+    tangent = f"a^({r}) {'<=' if 0 < r < 1 else '>='} b^({r}) + ({r})*b^({r} - 1)*(a - b)"
+    if r > 0 and r % 2 == 0:
+        return tangent
+    return f"{tangent} if a {'>' if r < 0 else '>='} 0 and b {'>' if r < 1 else '>='} 0"
 
 
 def lengths(scope: Scope, pool: Pool, given: Given) -> Iterator[Proof | None]:
@@ -135,9 +130,7 @@ def lengths(scope: Scope, pool: Pool, given: Given) -> Iterator[Proof | None]:
         if is_random(x) and integrable(scope, x):
             m, size = mean(x, given), mean(length(x), given)
             step = averaged(scope, scope.once(vectors.cauchy_schwarz, m, x), given)
-            step = scope.restate(
-                step, at_most(Node("power", args=(length(m), Node("number", "2"))), times(length(m), size))
-            )
+            step = scope.restate(step, at_most(squared(length(m)), times(length(m), size)))
             yield step and law(scope, "a <= b if a^2 <= a*b and b >= 0", length(m), size, using=[step])
 
 

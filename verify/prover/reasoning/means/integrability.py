@@ -264,10 +264,10 @@ def _dominated(scope: Scope, x: Node, stated: list[Proof]) -> Iterator[Proof | N
             lows += [end] * (c > 0 or fact.sign == "==")
             highs += [end] * (c < 0 or fact.sign == "==")
     with scope.inquiry.during("dominated"):
-        high = next((end for end in highs if integrable(scope, end)), None) if lows else None
-        low = next((end for end in lows if integrable(scope, end)), None) if high else None
-    if low and high:
-        yield concluded(scope, chance.dominated, x, low, high)
+        above = next((end for end in highs if integrable(scope, end)), None) if lows else None
+        below = next((end for end in lows if integrable(scope, end)), None) if above else None
+    if below and above:
+        yield concluded(scope, chance.dominated, x, below, above)
 
 
 def implied(scope: Scope, proof: Proof) -> Iterator[Proof | None]:

@@ -19,6 +19,7 @@ from verify.formula.tree import (
 )
 from verify.prover.kernel.statements import chance, combining, distributions, extrema, independence, logic
 from verify.prover.kernel.statements.chance import mean
+from verify.prover.kernel.statements.normal import normal
 from verify.prover.kernel.statements.proofs import Proof
 from verify.prover.kernel.statements.trees import (
     ONE,
@@ -78,9 +79,8 @@ def _bounds(scope: Scope, y: Node) -> Iterator[Proof | None]:
         yield from _assumed(scope, y, known)
     if total := as_one_sum(scope, y):
         yield _shifted(scope, y, _of_sum(scope, total))
-    for x, s in [*terms.items(), *[(key(divided(minus(y, rest), s)), s) for s in terms.values()]][
-        len(terms) * (len(terms) > 1) :
-    ][:1]:
+    for s in list(terms.values())[:1]:
+        x = next(iter(terms)) if len(terms) == 1 else key(divided(minus(y, rest), s))
         lows, highs = ends(scope, x)
         if lows and highs:
             yield _shifted(
@@ -262,7 +262,8 @@ def chernoff(scope: Scope, event: Node) -> Iterator[Proof | None]:
     ):
         return
     constant, centre, q = coefficients
-    best = divided(key(minus(t, centre)), times(TWO, q))
+    best = divided(key(minus(t, centre)), key(times(TWO, q)))
+    best = key(best) if len(normal(q)) == 1 else best
     if not (positive(scope, best, False, DIRECT) and (bound := generating(scope, key(times(best, u))))):
         return
     level, power = exp(times(best, t)), bound.claim.args[0].args[0]
