@@ -96,6 +96,7 @@ def main():
         "Further lemmas, model-labelled. The prover was improved after seeing them.",
         "fresh_true",
     )
+    collection("Means, extrema and matrices, model-labelled and seen in the same way.", "fresh_chance")
     cross_check(proved)
     if importlib.util.find_spec("PEPit"):
         beside_pepit()

@@ -42,6 +42,7 @@ PROVED = """
 XY, SQUARE = r"X, Y \text{ are random variables}", r"A, B \in \mathbb{R}^{d \times d}"
 NORMAL, COIN = r"Z \sim N(1, 4)", r"Z \sim \mathrm{Rademacher}"
 EXTRA = [
+    (r"\mathbb{E}[1/X] \le 2 \mathbb{P}(X \ge 1)", [XY, r"X \ge 1"]),
     (r"\mathbb{E}[X \mid Y] = \mathbb{E}[X]", [r"X, Y \text{ are independent}"]),
     (r"\mathbb{P}(U \le 1) = \frac12", [r"U \sim \mathrm{Uniform}[0,2]"]),
     (r"\mathbb{E}[X] = p", [r"X \sim \mathrm{Bernoulli}(p)"]),

@@ -284,7 +284,7 @@ def implied(scope: Scope, proof: Proof) -> Iterator[Proof | None]:
         found.append(concluded(scope, chance.dominated, w.args[0], None, w))
     elif w.kind == "product":
         varying = [factor for factor in chance.factors(w) if is_random(factor)]
-        found += [integrable(scope, varying[0])] if len(varying) == 1 else []
+        found += [integrable(scope, varying[0])] if len(varying) == 1 and varying[0] != w else []
     elif is_linear_sum(w) and is_number(w) and not is_random(w.args[1]):
         inner, t, body = scope.within(w)
         if positive(inner, body, False):
