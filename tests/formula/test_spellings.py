@@ -7,7 +7,7 @@ from tests.formula.test_latex import read_back, statement
 from verify import VerifyError
 from verify.formula.latex.printing import latex
 from verify.formula.operations import is_random
-from verify.formula.reading import read_leniently
+from verify.formula.reading import read, read_leniently
 
 RANDOM, EVENTS = r"X, Y \text{ are random variables}", r"A, B \text{ are events}"
 
@@ -30,6 +30,12 @@ RANDOM, EVENTS = r"X, Y \text{ are random variables}", r"A, B \text{ are events}
         (r"n! \ge \frac11 ;; n \ge 0", r"n! \ge \frac11 ;; n \ge 0 ;; n \in \mathbb{Z}"),
         (r"\delta^K \le \delta^0 ;; \delta^{k+1} \le \delta^k", r"\delta^{(K)} \le \delta^{(0)} ;; \delta^{(k+1)} \le \delta^{(k)}"),
         (r"\mathbb{E}[X] = 0 ;; X \sim N(0, 4 \sigma^2)", r"\mathbb{E}[X] = 0 ;; X \sim N(0, 4 \sigma^2) ;; \sigma > 0"),
+        (r"x \cdot y \le \|x\| \|y\|", r"\langle x, y \rangle \le \|x\| \|y\|"),
+        (r"\eta_t \le \eta_0 ;; \eta_t = \eta_0 / \sqrt{t}", r"\eta_t \le \eta_0 ;; \forall t \ge 1: \eta_t = \eta_0 / \sqrt{t}"),
+        (r"\min_{1 \le t \le T} t^2 = 1", r"\min_{t \in [T]} t^2 = 1"),
+        (r"N(T) \le T ;; N(t) = \sum_{s=1}^t a_s", r"\sum_{s=1}^T a_s \le T"),
+        (r"\sum_{t=2}^T a_t^2 + a_1 \ge 0", r"(\sum_{t=2}^T a_t^2) + a_1 \ge 0"),
+        (r"\|(I - \eta B) x\| \le \|x\|", r"\|(I - \eta B) x\| \le \|x\| ;; B \in \mathbb{R}^{d \times d}"),
         (r"\log x / \log y \le 1", r"\log(x) / \log(y) \le 1"),
         (r"m \left(\sum_{i=1}^m r_i\right) \ge 0", r"m \cdot \sum_{i=1}^m r_i \ge 0"),
         (r"\sum_{i < j} a_i a_j \ge 0 ;; a \in \mathbb{R}^n", r"\sum_{i=1}^n \sum_{j=i+1}^n a_i a_j \ge 0 ;; a \in \mathbb{R}^n"),
@@ -105,6 +111,18 @@ def test_a_spelling_means_what_the_plain_one_does(spelled, plain):
         (r"p_1 \ge 0 ;; p \in \Delta_{K-1}", "with d entries"),
         (r"x^\top A x \le x^\top B x ;; A \le B", "used as a number"),
         (r"\langle x, y \rangle = \|x\| \|y\| ;; x, y \ge 0", "used as a number"),
+        (r"\|x - y\| \le 1 ;; 0 \le x \le y", "used as a number"),
+        (r"\mathbb{E}[X^2] \ge \mathbb{E}[X] ;; X \sim D", "law is not known"),
+        (r"\mathbb{E}[X_1] = \mathbb{E}[X_2] ;; X_1, \dots, X_n \text{ are i.i.d.}", "say whether 2"),
+        (r"a_i \le a_1 ;; a_1 \ge \dots \ge a_n", "say whether i"),
+        (r"\min_\eta (1/\eta + \eta) = 2 ;; \eta > 0", "under the min"),
+        (r"\sigma(x) \le 1", "is not known"),
+        (r"\|x\| \le 1 ;; x \in S^{d-1}", "a sphere"),
+        (r"\|x\| \le R ;; x \in B_R", "a bound on a norm"),
+        (r"\eta_t \le \eta_{\max}", "in a condition"),
+        (r"\mathbb{P}(A') = 1 - \mathbb{P}(A) ;; A \text{ is an event}", "complement"),
+        (r"E X^2 \ge 0 ;; X \text{ is random}", "for a mean"),
+        (r"\overset{c}{x} = x", "is not known"),
         (r"\|x\|_0 \ge 0", "at least 1"),
         (r"\gamma^{(t-1)} \le 1 ;; 0 < \gamma < 1", "may be a power"),
         (r"x^{k+1} \le 1 ;; x^{k+1} = x^k / 2", "counts steps"),
@@ -141,6 +159,12 @@ def test_a_family_that_is_defined_along_a_vector_is_claimed_of_its_entries():
 def test_two_recursions_start_no_earlier_than_zero():
     found = statement(r"x_t \le \frac12 ;; x_{t+1} = y_t / 2 ;; y_t = x_t + (x_t - x_{t-1}) / (t + 2)")
     assert {latex(part.args[1].args[0]) for part in found.conditions if part.text == "forall"} <= {"0", "1"}
+
+
+def test_a_step_speaks_of_the_rounds_of_its_claim():
+    step = read(r"\frac{1}{t^2} \le \frac1t", within=r"\sum_{t=1}^T \frac{1}{t^2} \le \sum_{t=1}^T \frac1t")
+    assert step.symbols["t"].declared.whole
+    assert r"1 \le t" in map(latex, step.conditions)
 
 
 def sides(claim, *premises):

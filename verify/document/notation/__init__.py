@@ -18,6 +18,7 @@ RULES = (
     binding.idle_operators,
     binding.idle_sets,
     binding.loose_indices,
+    binding.passing_indices,
     binding.escaped_indices,
     binding.own_limits,
     binding.idle_differentials,

@@ -1,6 +1,7 @@
 """Variables that an operator binds in vain, or that stand outside the operator that binds them."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from verify.document.notation.surroundings import Surroundings
 from verify.document.notation.written import (
@@ -39,7 +40,7 @@ def idle_operators(chain: Chain, around: Surroundings) -> Iterator[Slip]:
             continue
         twins = sorted({use.letter for use in inside if use.is_free and letter_of(use.letter) == name})
         if twins:
-            tied = around.ties(chain, name, set(twins))
+            tied = rf"\mathbf{{{name}}}" in twins or around.ties(chain, name, set(twins))
             reason = None if tied else (f"its term has only ${twins[0]}$. Is ${name}$ meant?", 0.85)
         elif form.text in SUMS:
             reason = _idle_sum(side, form.args[1], name, chain, around)
@@ -91,7 +92,7 @@ def escaped_indices(chain: Chain, around: Surroundings) -> Iterator[Slip]:
         indices = [(s, use) for s, use in chain.uses() if use.name == Form("name", name) and use.is_index]
         summed = {use.family.text for _, use in indices if not use.is_free}
         loose = [(s, use) for s, use in indices if use.is_free and not any(map(_may_bind, use.parents))]
-        if not loose:
+        if not loose or any(use.family.text in (r"\Pi", r"\Sigma") for _, use in loose):  # as operators
             continue
         side, use = loose[0]
         equals = [(a, b) for a, sign, b in chain.links() if sign == "=" and side in (a, b)]
@@ -125,6 +126,25 @@ def loose_indices(chain: Chain, around: Surroundings) -> Iterator[Slip]:
                 f"the sum runs over ${sums[-1][0]}$."
             )
             yield Slip(side, use.name.span, "binding", message, 0.7)
+
+
+def passing_indices(chain: Chain, around: Surroundings) -> Iterator[Slip]:
+    """An index that only the middle of a = b = c has."""
+    for (_, first, side), (_, second, _) in pairwise(chain.links()):
+        for use in filter(is_counter, side.uses) if first == second == "=" else ():
+            letter = use.letter
+            is_alone = sum(other.letter == letter for _, other in chain.uses()) == 1
+            listed = any(map(_may_bind, use.parents)) or any(part.kind == "dots" for part in side.parts)
+            if (
+                letter in "ijk"
+                and is_alone
+                and use.is_free
+                and not (listed or around.in_sentence(chain, letter))
+            ):
+                message = (
+                    f"${side.quoted(use.family)}$ has the index ${letter}$, which both its neighbours lack."
+                )
+                yield Slip(side, use.name.span, "binding", message, 0.65)
 
 
 def idle_sets(chain: Chain, around: Surroundings) -> Iterator[Slip]:

@@ -153,8 +153,10 @@ def _places(side: Side, other: Side) -> list[Use]:
 
 
 def stalled_recursions(chain: Chain, around: Surroundings) -> Iterator[Slip]:
-    """x_t = x_t + y, outside an algorithm, where it would be an assignment."""
-    for left, sign, right in islice(chain.links(), chain.formula.block.kind != "algorithm"):
+    """x_t = x_t + y in a display. In an algorithm it would be an assignment."""
+    for left, sign, right in islice(
+        chain.links(), chain.formula.display and chain.formula.block.kind != "algorithm"
+    ):
         steps = left.form.kind == "name" and not left.form.free.isdisjoint("ktn")
         terms = right.form.args if right.form.kind == "sum" else ()
         if sign in ("=", ":=") and steps and len(terms) == 2 and terms[0] == left.form:

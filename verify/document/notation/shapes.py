@@ -192,7 +192,11 @@ def mixed_shapes(chain: Chain, around: Surroundings) -> Iterator[Slip]:
     for side, form in chain.parts() if shapes.vectors else ():
         if len(shapes.untransposed(form)) > 2:
             yield _no_transpose(side, form)
-        elif form.kind == "power" and shapes.is_vector(form.args[0]) and (advice := _for_power(form, chain)):
+        elif (
+            form.kind == "power"
+            and shapes.is_vector(form.args[0])
+            and (advice := _for_power(form, chain, shapes))
+        ):
             message = f"${side.quoted(form)}$ is a power of what this formula uses as a vector. {advice}"
             yield Slip(side, form.span, "type", message, 0.75)
 
@@ -239,10 +243,10 @@ def _no_transpose(side: Side, product: Form) -> Slip:
     return Slip(side, product.span, "type", message, 0.8)
 
 
-def _for_power(power: Form, chain: Chain) -> str:
+def _for_power(power: Form, chain: Chain, shapes: _Shapes) -> str:
     """The superscript of a plain name may be a mere label, unless it is a factor elsewhere."""
     base, above = power.args
-    if above.text == "2" and base.kind != "name":
+    if above.text == "2" and base.kind != "name" and all(term in shapes.vectors for term in _terms(base)):
         return "Is a norm missing?"
     is_factor = any(above in form.args for _, form in chain.parts() if form.kind == "row")
     return "Is a transpose missing?" * (

@@ -47,6 +47,9 @@ class Surroundings:
         close = [*self.formulas(chain.formula, 3, 2), *[clause.formula for clause in _sentence(chain)]]
         return any(_has(other.whole.latex, name) for other in close if other is not chain.formula)
 
+    def in_sentence(self, chain: Chain, name: str) -> bool:
+        return any(_has(other.whole.latex, name) for other in _sentence(chain) if other is not chain.clause)
+
     def introduces(self, chain: Chain, name: str) -> bool:
         """Whether the name stands by itself there, as in "for all $t$" or "$1 \\le t \\le T$"."""
         close = [clause for formula in self.formulas(chain.formula, 3, 2) for clause in formula.clauses]

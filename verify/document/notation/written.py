@@ -141,6 +141,8 @@ def _introduced(below: Form) -> set[str]:
     if below.kind in ("such", "given"):
         return _introduced(below.args[0])
     heads = (below.args[:-1] or below.args) if below.kind == "relation" else (below,)
+    if below.signs == (r"\sim",) and all(side.is_letter and side.text.islower() for side in below.args):
+        heads = below.args  # neighbours in a graph, of which either may run
     return {stem(part.text) for head in heads for part in head.walk() if part.kind == "name"}
 
 

@@ -5,12 +5,13 @@ from dataclasses import replace
 from zlib import crc32
 
 from verify.formula.functions import COMMANDS, FUNCTIONS
-from verify.formula.latex.algebra import Algebra, rank
+from verify.formula.latex.algebra import Algebra
 from verify.formula.latex.atoms import script
 from verify.formula.latex.forms import Form
+from verify.formula.latex.products import rank
 from verify.formula.latex.spellings import CUSTOMARY, commands
 from verify.formula.latex.survey import is_projection
-from verify.formula.latex.symbols import Slot, Typed, letter_of
+from verify.formula.latex.symbols import Slot, Typed, is_capital, letter_of
 from verify.formula.operations import array, is_random, type_of
 from verify.formula.tree import NUMBER, Node, call, minus, number, relation
 
@@ -86,6 +87,8 @@ class Applications(Algebra):
         if name.text in self.survey.unsure and not known:
             self.doubt(rf"{name.text} may be a function or a factor: declare it, or write \cdot", form)
         function, (*places, result) = self.function(name, len(args))
+        for at in self.survey.counted.get(name.text, ()):
+            self.whole(args[at]) if at < len(args) else None
         nodes = [
             self.agree(place, self.arithmetic(self.value(arg), arg), arg)
             for place, arg in zip(places, args, strict=True)
@@ -113,7 +116,14 @@ class Applications(Algebra):
         derived = {arg.text for arg in name.args} | ({stem} if name.text == stem + "^*" else set())
         spectral = letter_of(stem) in _OF_MATRICES and any(len(type_of(n).shape) == 2 for n in arguments)
         entropy = stem == "H" and any(type_of(node).shape and node.text in ("p", "q") for node in arguments)
-        if stem in CUSTOMARY or entropy or derived & (survey.functions | survey.sets | described) or spectral:
+        usual = name.text in (r"\sigma", r"\Pi") or (name.text == "P" and is_capital(arguments[0].text))
+        if (
+            stem in CUSTOMARY
+            or entropy
+            or (usual and not name.args)
+            or derived & (survey.functions | survey.sets | described)
+            or spectral
+        ):
             advice = "give its formula as a condition, or say what it maps to what"
             self.doubt(f"the function {self.quoted(name)} is not known: {advice}", form)
 

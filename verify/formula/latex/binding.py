@@ -56,6 +56,14 @@ def _is_average(term: Form) -> bool:
     )
 
 
+def _is_end_term(term: Form, limits: Form) -> bool:
+    """Whether it has a first or last member of a family, such as g_T, which nobody adds in each round."""
+    indices = [index for part in term.walk() if part.kind == "name" for index in part.args]
+    last = {name for item in limits.args if item.kind == "above" for name in item.free}
+    starts_late = any(item.signs == ("==",) and item.args[1].text == "2" for item in limits.args)
+    return any(index.free & last or (starts_late and index.text == "1") for index in indices)
+
+
 def _last_factor(term: Form) -> Form:
     return term.args[-1] if term.kind == "row" and not term.text else term
 
@@ -96,6 +104,7 @@ def absorbed(signs: list[str], terms: list[Form], cursor: Cursor) -> Terms:
             harmless |= signs[at] == "+" and _is_average(terms[at])
             after, last = terms[at + 1], _last_factor(binders[-1].args[1])
             harmless |= last.text in ("()", "[]", r"\{\}") and [arg.kind for arg in last.args] == ["sum"]
+            harmless |= signs[at + 1] == "+" and _is_end_term(after, binders[0].args[0])
             if not harmless and not any(part.kind in ("binder", "dots") for part in after.walk()):
                 head, inner = cursor.quoted(binders[0].args[0].span), cursor.quoted(binders[0].args[1].span)
                 rest = f"{signs[at + 1]} {cursor.quoted(after.span)}"

@@ -143,6 +143,7 @@ class Declarations(Ranges):
             right.kind != "name"
             or name
             or right.text.startswith(r"\mathcal")
+            or right.text not in self.survey.declared | self.survey.families
             or (self.lenient and not self.symbols.type(Slot(right.text, len(right.args))).shape)
         ):
             self.fail("this law is not known", right)

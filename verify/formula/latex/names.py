@@ -120,6 +120,12 @@ class Names(Demands):
             self.doubt(rf"for a transpose write {stem[:-1]}^\top, and for a number another letter", form)
         elif stem[1:] in ("^+", "^-") and not declared.shape and self.is_undefined_twin(stem):
             self.doubt(f"define {stem} in a condition, or write ({stem[0]})_+ for a positive part", form)
+        elif (
+            stem.endswith((r"_{\max}", r"_{\min}"))
+            and stem[:-7] in self.survey.families
+            and stem not in self.survey.stated
+        ):
+            self.doubt(f"define {stem} in a condition", form)
         elif ":" in form.text and form.text not in self.survey.stated:
             self.doubt(rf"write {self.quoted(form)} with \sum, or define it", form)
         elif form.text not in self.survey.stated and form.args:

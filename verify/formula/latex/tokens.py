@@ -162,6 +162,11 @@ class _Lexer:
             self.add("sign", r"\simiid", (start, after))
         elif sign == "=" and note in ("d", "D", "L", "law", "dist"):
             self.add("sign", r"\equiv", (start, after))
+        elif (re.fullmatch(r"[a-zA-Z]", sign) or sign in sp.LETTERS) and "{" in self.source[start:at]:
+            self.add("sign", r"\overset", (start, at))  # an accent that is not known
+            self.add("sign", "{", (start, at))
+            self.math(self.source.index("{", start), after)
+            self.add("sign", "}", (after, after))
         else:
             return at
         return after

@@ -77,7 +77,8 @@ class Truths(Declarations):
             case "power" if form.args[1].text in ("c", r"\complement"):
                 return Node("not", args=(self.truth(form.args[0]),))
             case "name" if self.by_chance or self.symbols.kind(Slot(form.text, len(form.args))) == "truth":
-                if form.text.startswith((r"\bar", r"\neg")) or form.text.endswith(r"^{\mathrm{c}}"):
+                primed = form.text.endswith("'") and form.text not in self.survey.declared
+                if primed or form.text.startswith((r"\bar", r"\neg")) or form.text.endswith(r"^{\mathrm{c}}"):
                     self.doubt("write A^c for the complement of an event", form)
                 return self.event(form)
         self.fail(rf"{self.quoted(form)[:80]} needs a comparison, such as \le, > or =", form)

@@ -4,9 +4,9 @@ from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import replace
 
-from verify.formula.latex.algebra import rank
 from verify.formula.latex.applications import Applications
 from verify.formula.latex.forms import Form, Misreading, is_truth
+from verify.formula.latex.products import rank
 from verify.formula.latex.symbols import Slot, Typed, is_capital, letter_of
 from verify.formula.operations import is_random, type_of
 from verify.formula.tree import INFINITY, NUMBER, Node, call, minus, times
