@@ -8,14 +8,14 @@ from verify.errors import VerifyError
 from verify.formula.definitions import as_definition, unfolded
 from verify.formula.latex.closing import Closing, opened
 from verify.formula.latex.forms import Misreading
-from verify.formula.latex.indices import Use, subscripts, uses
+from verify.formula.latex.indices import subscripts, uses
 from verify.formula.latex.inference import Inference
 from verify.formula.latex.lengths import within_lengths
 from verify.formula.latex.printing import latex
 from verify.formula.latex.quantifiers import refuse_missing_quantifiers
+from verify.formula.latex.scopes import Scopes
 from verify.formula.latex.sentences import parse
 from verify.formula.latex.survey import defined_by
-from verify.formula.latex.symbols import is_capital
 from verify.formula.operations import type_of, whole_space
 from verify.formula.tree import (
     INFINITY,
@@ -121,9 +121,7 @@ class _Assembly:
         self.parts += [(None, part) for part in supposed[len(self.parts) :]]
         rounds = self.rounds()
         if strict:
-            self.refuse_idle_points()
-            self.refuse_lone_bounds()
-            self.refuse_loose_indices()
+            Scopes(self.claim, self.whole, [part for _, part in self.parts], inference).refuse_unclear()
         fixed = [k for k, (at, _) in enumerate(self.parts) if at is None or at in particular]
         widest = Node("all", args=(self.whole, rounds)) if inference.beside else self.claim
         closing = Closing(widest, [part for _, part in self.parts], fixed, strict)
@@ -216,62 +214,6 @@ class _Assembly:
                 for point in reversed(points):
                     node = binder("forall", point, whole_space(type_of(point)), node)
                 self.parts[at - 1] = origin, node
-
-    def refuse_idle_points(self) -> None:
-        """f(y) >= 0, with y nowhere else, says next to nothing, and was meant for all y."""
-        for at, (_, node) in enumerate(self.parts):
-            others = (self.claim.free | self.whole.free).union(
-                *[part.free for k, (_, part) in enumerate(self.parts) if k != at and part.text != "member"]
-            )
-            for part in node.walk() if node.signs != ("==",) else ():
-                for arg in part.args[1:] if part.kind == "apply" else ():
-                    if arg.kind == "variable" and arg.text in node.free - others and arg.text.isalpha():
-                        raise VerifyError(
-                            rf"{arg.text} occurs in one condition only: begin it with \forall {arg.text}:"
-                        )
-
-    def refuse_lone_bounds(self) -> None:
-        """0 <= f(x) <= 1, as all that is said of an f which the claim also takes elsewhere."""
-        for _, node in self.parts:
-            is_range = node.text == "member" or (node.kind == "relation" and len(node.args) == 3)
-            value = node.args[node.kind == "relation"] if is_range else node
-            if value.kind != "apply" or not all(
-                a.kind == "variable" and a.text.isalpha() for a in value.args[1:]
-            ):
-                continue
-            name = value.args[0].text
-            taken = [p.args[1:] for p in self.claim.walk() if p.kind == "apply" and p.args[0].text == name]
-            if sum(name in other.free for _, other in self.parts) == 1 and set(taken) - {value.args[1:]}:
-                raise VerifyError(rf"the bounds on {name} may hold at one point or at all: say \forall")
-
-    def refuse_loose_indices(self) -> None:
-        """A subscript of the claim that no operator binds, though one was plainly meant to."""
-        given = {name for _, node in self.parts for name in node.free - subscripts(node)}
-        binders = [node for node in self.claim.walk() if node.kind == "binder"]
-        ends = {name for node in binders for name in node.args[1].free}
-        loose = subscripts(self.claim) - given - ends
-        for use in uses(self.claim):
-            for name in sorted(use.at.free & loose - set(use.scope)):
-                for node in binders:
-                    bound, _, body = node.args
-                    idle = bound.text in use.scope and bound.text not in body.free and not is_capital(name)
-                    if idle or bound.text == name:
-                        problem = f"{name} is not bound here: the {node.text} runs over {bound.text}"
-                        source = self.inference.pieces[0].source
-                        raise Misreading(problem, use.at.span or (0, 0), "binding", source)
-                if use.at.text == name and not (use.size or is_capital(name) or self.inference.beside):
-                    self.refuse_open_end(use)
-
-    def refuse_open_end(self, free: Use) -> None:
-        """The j of w_j, beside an operator that takes w up to K."""
-        for use in uses(self.claim):
-            over = use.scope.get(use.at.text)
-            last = over.args[1] if over and over.text == "range" and use.axis == free.axis else TRUE
-            if last.kind == "variable" and last.text not in use.scope and not free.scope:
-                problem = rf"say whether {free.at.text} \le {last.text}, in a condition"
-                raise Misreading(
-                    problem, free.at.span or (0, 0), "ambiguity", self.inference.pieces[0].source
-                )
 
     def constants(self) -> Iterator[Node]:
         """The constant of a property, and a standard deviation, are positive unless said otherwise."""

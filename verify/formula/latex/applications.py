@@ -87,8 +87,6 @@ class Applications(Algebra):
         if name.text in self.survey.unsure and not known:
             self.doubt(rf"{name.text} may be a function or a factor: declare it, or write \cdot", form)
         function, (*places, result) = self.function(name, len(args))
-        for at in self.survey.counted.get(name.text, ()):
-            self.whole(args[at]) if at < len(args) else None
         nodes = [
             self.agree(place, self.arithmetic(self.value(arg), arg), arg)
             for place, arg in zip(places, args, strict=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from fractions import Fraction
 
 from verify.errors import VerifyError
 from verify.formula.latex.indices import (
@@ -163,8 +162,12 @@ class Closing:
         own = [body for body in self.bodies if letter in body.free - subscripts(body)]
         bound = any(node.kind == "binder" and node.args[0].text == letter for node in self.claim.walk())
         ats = [linear(use.at) for body in self.bodies for use in uses(body) if letter in use.at.free]
-        if is_limit and letter in "nm" and all(at == dict.fromkeys((letter, ""), Fraction(1)) for at in ats):
-            return False  # one past the end, as in a cyclic sum
+        if (
+            is_limit
+            and letter in "nm"
+            and all(at and at.get(letter) == 1 and at.get("", 0) > 0 for at in ats)
+        ):
+            return False  # past the end, as in a cyclic sum
         if is_limit and letter in "nm" and self.strict:
             raise VerifyError(
                 f"a condition with the subscript {letter} may hold for every index or for the last: "

@@ -9,7 +9,7 @@ from verify.formula.latex.names import FUNCTION_MARK, INDEX_MARK
 from verify.formula.latex.sentences import parse
 from verify.formula.latex.spellings import GREEK, TWINS
 from verify.formula.latex.survey import Survey
-from verify.formula.latex.symbols import UNNAMED, Learned, Slot, Symbols, letter_of
+from verify.formula.latex.symbols import UNNAMED, Learned, Symbols, letter_of
 from verify.formula.latex.truths import Truths
 from verify.formula.linear import in_scope
 from verify.formula.tree import INTEGER, TRUE, Assertion, Node, fresh, variable
@@ -61,10 +61,6 @@ class Inference:
             if own := factors & {part.text for part in piece.form.walk()}:
                 piece.parse(frozenset(own))
         self.survey, self.symbols = self.surveyed(), Symbols()
-        if self.beside:  # a step speaks of the rounds that its claim runs over
-            bound = {name for part in self.beside.form.walk() if part.kind == "limits" for name in part.signs}
-            for name in bound & self.survey.counters - self.beside.form.free - self.survey.stated:
-                self.symbols.types[Slot(name)] = INTEGER
         self.typist = Truths(self.survey, self.symbols, lenient)
         # Declarations come first, and then the claim of a paper, whose own use of a symbol counts most.
         claim, *conditions = self.pieces

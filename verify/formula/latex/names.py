@@ -76,6 +76,8 @@ class Names(Demands):
         if constant := self.constant(form):
             return Typed(constant)
         name, indices = self.indices(form)
+        if indices and (entry := self.entry(rf"\mathbf{{{name}}}", indices, form)):
+            return Typed(entry)  # the entries of a bold vector are written plain
         slot, own = self.located(name, indices)
         if self.symbols.kind(slot) in ("", "number") and (entry := self.entry(name, indices, form)):
             return Typed(entry, self.symbols.opened(slot))
@@ -126,6 +128,10 @@ class Names(Demands):
             and stem not in self.survey.stated
         ):
             self.doubt(f"define {stem} in a condition", form)
+        elif stem.endswith("'") and stem.rstrip("'") in self.survey.functions:
+            self.doubt(rf"give {stem} its argument, as in \forall x: {stem}(x) \ge 0", form)
+        elif stem.endswith("_*") and stem[:-2] + "^*" in self.survey.bare:
+            self.doubt(f"both {stem} and {stem[:-2]}^* occur: use one spelling", form)
         elif ":" in form.text and form.text not in self.survey.stated:
             self.doubt(rf"write {self.quoted(form)} with \sum, or define it", form)
         elif form.text not in self.survey.stated and form.args:

@@ -112,6 +112,11 @@ class Ranges(Sets):
         for link in pending:
             if link.signs == (r"\in",) and link.args[0] == name:
                 pending.remove(link)
+                along = (part.text for part in form.args[1].walk() if slot.name in part.free)
+                if link.args[1] == Form("name", r"\mathbb{N}") and not self.survey.from_zero.isdisjoint(
+                    along
+                ):
+                    self.doubt(rf"say whether {slot.name} starts at 0 or at 1, as in {slot.name} \ge 0", link)
                 return self.among(slot, self.collection(link.args[1]), indexes, link.args[0])
         counts = form.text in ("sum", "prod") or indexes or self.may_count(form, name, pending)
         if counts and self.symbols.kind(slot) in ("", "number") and not self.symbols.type(slot).whole:

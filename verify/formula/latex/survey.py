@@ -68,15 +68,6 @@ class Survey:
             self._visit(form)
         self.functions |= self.likely - self.bare
         self.sets -= self.events
-        self.counted = {  # the arguments in which a function is defined for integers only
-            head(form.args[0]).text: [
-                at
-                for at, point in enumerate(form.args[0].args[1:])
-                if point.is_letter and point.text in self.counters
-            ]
-            for form in conditions
-            if form.kind == "relation" and any(defined_by(form))
-        }
         self.stated = {part.text for form in conditions for part in form.walk() if part.kind == "name"}
         self.families = {
             name.text for name in self.names if any(self.is_index(arg) and arg.free for arg in name.args)
