@@ -112,9 +112,9 @@ class Ranges(Sets):
         for link in pending:
             if link.signs == (r"\in",) and link.args[0] == name:
                 pending.remove(link)
-                along = (part.text for part in form.args[1].walk() if slot.name in part.free)
+                families = (part.text for part in form.args[1].walk() if slot.name in part.free)
                 if link.args[1] == Form("name", r"\mathbb{N}") and not self.survey.from_zero.isdisjoint(
-                    along
+                    families
                 ):
                     self.doubt(rf"say whether {slot.name} starts at 0 or at 1, as in {slot.name} \ge 0", link)
                 return self.among(slot, self.collection(link.args[1]), indexes, link.args[0])
