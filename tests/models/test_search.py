@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import time
+import tracemalloc
 from fractions import Fraction
 
 import pytest
@@ -180,3 +181,12 @@ def test_a_confirmation_that_runs_out_of_work_is_finished_by_a_longer_run(monkey
     first = search.run(60_000)
     assert (first.witness, first.checked) == (None, False)
     assert search.run(2_000_000).witness
+
+
+def test_a_model_that_is_too_large_takes_no_memory():
+    tracemalloc.start()
+    for claim in r"\|\Pi_{\Delta_d}(x)\| \le 1", r"\|x x^\top\|_F \ge 0":
+        assert not findings(claim, r"x \in \mathbb{R}^d", r"d \ge 9000").checked
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1e8

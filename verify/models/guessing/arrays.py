@@ -271,7 +271,7 @@ def _wanted(n: Arithmetic, value: Array, sign: str, bound: Array) -> Array:
 def _normals(member: Member, rule: Rule, scope: Scope, shape: tuple[int, ...]) -> list[tuple[Array, Array]]:
     """Each entry of an affine tree, as its gradient and its value at 0."""
     n = member.numbers
-    units = n.lift(np.eye(shape[0] * shape[1], dtype=int).reshape(-1, *shape, 1))
+    units = n.identity(shape[0] * shape[1]).reshape(-1, *shape, 1)
     origin = _at(member, rule.trees[0], scope, n.filled(0, shape))
     rises = [n.add(_at(member, rule.trees[0], scope, unit), -origin) for unit in units]
     spots = [(..., slice(i, i + 1), slice(j, j + 1), slice(None)) for i, j in np.ndindex(origin.shape[-3:-1])]

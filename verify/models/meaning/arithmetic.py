@@ -9,6 +9,7 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache, reduce
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -22,10 +23,20 @@ Array = Any
 ENTRIES = (-3, -2)
 PROBES = (-4, -5, -6)
 FIXED = 6  # an array with more axes is random
+LARGEST_ARRAY = 3_000_000
 TIE = 1e-200
 """In floats a truth is a margin, positive if it holds. This is the margin of a tie."""
 ROUNDING = 1e-11
 """In floats, a sum this much smaller than its terms is taken to be 0."""
+
+
+def affordable(*values: Any) -> None:
+    """Refuse, before any memory is taken, arrays that are too large when they are combined."""
+    arrays = [x for x in values if isinstance(x, np.ndarray)]
+    if math.prod(x.size for x in arrays) > LARGEST_ARRAY:
+        shapes = zip_longest(*[x.shape[::-1] for x in arrays], fillvalue=1)
+        if math.prod(map(max, shapes)) > LARGEST_ARRAY:
+            raise Unsettled("the model is too large")
 
 
 def outcomes(x: Array) -> tuple[int, ...]:
@@ -182,14 +193,14 @@ class Floats:
         return self.lift(np.full((*shape, 1, 1, 1)[:3], value))
 
     def identity(self, size: int) -> Array:
+        affordable(column := np.empty((size, 1)), column.T)
         return self.lift(np.eye(size, dtype=int)[..., None])
 
     def norm(self, x: Array) -> Array:
         return self.absolute(x) if x.shape[-3:-1] == (1, 1) else self.root(self.total(x * x))
 
     def matmul(self, a: Array, b: Array) -> Array:
-        if max(a.size, b.size) * min(a.shape[-2], b.shape[-2]) > 2e6:
-            raise Unsettled("the model is too large")
+        affordable(a[..., :, :, None, :], b[..., None, :, :, :])
         return self.total(a[..., :, :, None, :] * b[..., None, :, :, :], -3)[..., 0, :, :]
 
 

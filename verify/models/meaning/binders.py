@@ -12,7 +12,7 @@ import numpy as np
 from verify.formula.operations import type_of
 from verify.formula.tree import Node
 from verify.models.meaning import continuum, integrals
-from verify.models.meaning.arithmetic import Arithmetic, Array, along, trimmed
+from verify.models.meaning.arithmetic import Arithmetic, Array, affordable, along, trimmed
 from verify.models.meaning.forms import is_array, is_call, is_endless
 from verify.models.meaning.reals import Undefined, Unsettled
 from verify.models.meaning.scopes import Beyond, Bound, Scope, free_axis
@@ -104,6 +104,7 @@ def _over_range(model: Model, node: Node, indices: range, scope: Scope) -> Array
     if axis:
         many = along(n.lift(np.arange(indices.start, indices.stop).reshape(-1, 1, 1, 1)), axis)
         x = model.value(body, scope | {bound.text: Bound(many)})
+        affordable(x, many)
         x = np.broadcast_to(x, np.broadcast_shapes(x.shape, many.shape))
         ways = {"sum": n.total, "prod": np.prod, "max": np.max, "sup": np.max, "exists": np.max}
         way = ways.get(node.text, np.min)
@@ -117,7 +118,9 @@ def _over_range(model: Model, node: Node, indices: range, scope: Scope) -> Array
     for k in indices[len(results) :]:
         x = model.value(body, scope | {bound.text: k})
         if len(results) == k - indices.start:  # unless building this term has already carried them on
+            affordable(x, *results[-1:])
             results.append(n.stored(join(results[-1], x)) if results else x)
+            model.meter.spend(results[-1].size / 100)
     return results[len(indices) - 1]
 
 

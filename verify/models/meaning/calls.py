@@ -12,7 +12,7 @@ from verify.formula.functions import FUNCTIONS
 from verify.formula.operations import MEANS, type_of
 from verify.formula.tree import Node
 from verify.models.meaning import binders, matrices
-from verify.models.meaning.arithmetic import Arithmetic, Array, transposed
+from verify.models.meaning.arithmetic import Arithmetic, Array, affordable, transposed
 from verify.models.meaning.forms import is_binder, is_infinite
 from verify.models.meaning.reals import Unsettled
 from verify.models.meaning.scopes import Beyond, Scope
@@ -64,6 +64,11 @@ def _p_norm(n: Arithmetic, x: Array, p: Array) -> Array:
     return n.power(n.total(n.power(n.absolute(x), p)), n.divide(n.constant(1), p))
 
 
+def _diagonal(n: Arithmetic, v: Array) -> Array:
+    affordable(v, transposed(v))
+    return v * n.identity(v.shape[-3])
+
+
 def _size(n: Arithmetic, over: Set) -> Array:
     if (finite := as_finite(over)) is None:
         raise Unsettled("a set is not known to be finite")
@@ -82,8 +87,8 @@ _ON_VALUES: dict[str, Callable[..., Any]] = {
     "project": lambda n, over, y: over.project(y),
     "KL": _divergence,
     "matmul": lambda n, a, b: n.matmul(a, b),
-    "outer": lambda n, u, v: u * transposed(v),
-    "diag": lambda n, v: v * n.identity(v.shape[-3]),
+    "outer": lambda n, u, v: n.matmul(u, transposed(v)),
+    "diag": _diagonal,
     "transpose": lambda n, a: transposed(a),
     "inverse": matrices.inverse,
     "trace": lambda n, a: n.total(a * n.identity(a.shape[-3])),
@@ -106,14 +111,14 @@ _ON_VALUES: dict[str, Callable[..., Any]] = {
 def evaluated(model: Model, node: Node, scope: Scope) -> Any:
     n, name, args = model.numbers, node.text, node.args
     if name in _ON_VALUES:
-        values = [model.value(arg, scope) for arg in args]
+        affordable(*(values := [model.value(arg, scope) for arg in args]))
         if name in matrices.EFFORT:
             model.meter.spend(matrices.cost(n, name, *values))
         for count in (len(x.points) for x in values if isinstance(x, Finite)):
             model.meter.spend(25 * count * (count / 2 if name in ("size", "subset", "project") else 1))
         return _ON_VALUES[name](n, *values)
     if name in FUNCTIONS:
-        values = [model.value(arg, scope) for arg in args]
+        affordable(*(values := [model.value(arg, scope) for arg in args]))
         model.meter.spend(10 + max(x.size for x in values) * (0.3 if name == "binomial" else 0.015))
         return n.function(name, *values)
     if name in QUALITIES:

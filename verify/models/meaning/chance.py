@@ -8,7 +8,16 @@ import numpy as np
 from flint import fmpq
 
 from verify.models.meaning import calculus, matrices, polynomials, reals
-from verify.models.meaning.arithmetic import FIXED, Arithmetic, Array, along, outcomes, transposed, trimmed
+from verify.models.meaning.arithmetic import (
+    FIXED,
+    Arithmetic,
+    Array,
+    affordable,
+    along,
+    outcomes,
+    transposed,
+    trimmed,
+)
 from verify.models.meaning.reals import Unknown, Unsettled
 from verify.models.meaning.sets import Box, Set, as_finite
 from verify.models.work import Meter
@@ -116,6 +125,7 @@ class Chance:
         if self.numbers.exact and self.continuous:
             over = frozenset(self.continuous)
             x = np.frompyfunc(lambda one: calculus.mean(one, over, self.meter.spend), 1, 1)(x)
+        affordable(x, *[self.weights[axis] for axis in outcomes(x)])
         self.meter.spend(15 * len(outcomes(x)) + x.size / 50)
         for axis in outcomes(x):
             x = self.numbers.total(x * self.weights[axis], axis)

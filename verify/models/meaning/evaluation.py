@@ -15,7 +15,7 @@ from verify.formula.conventions import vanishing
 from verify.formula.operations import type_of
 from verify.formula.tree import LOEWNER, Node, Type, variable
 from verify.models.meaning import binders, calls, matrices
-from verify.models.meaning.arithmetic import Arithmetic, Array
+from verify.models.meaning.arithmetic import LARGEST_ARRAY, Arithmetic, Array, affordable
 from verify.models.meaning.chance import Chance
 from verify.models.meaning.forms import is_call, is_infinite, rewritten
 from verify.models.meaning.functions import Formula, Function
@@ -28,7 +28,6 @@ from verify.models.work import Meter
 if TYPE_CHECKING:
     from verify.models.meaning.continuation import Continuation
 
-LARGEST_ARRAY = 3_000_000
 MISTYPED = "a part does not have the type that its place needs"
 
 
@@ -114,7 +113,10 @@ class Model:
         return found
 
     def shape(self, type_: Type, scope: Scope) -> tuple[int, ...]:
-        return (*[self.size(node, scope) for node in type_.shape], 1, 1)[:2]
+        rows, columns = (*[self.size(node, scope) for node in type_.shape], 1, 1)[:2]
+        if rows * columns > 100_000:
+            raise Unsettled("the model is too large")
+        return rows, columns
 
     def member(self, symbol: Node, indices: tuple[Index, ...]) -> Any:
         key = symbol.text, indices
@@ -142,7 +144,7 @@ class Model:
             case "constant" if node.text != "inf":
                 return n.named(node.text)
             case "sum":
-                terms = [self.value(arg, scope) for arg in args]
+                affordable(*(terms := [self.value(arg, scope) for arg in args]))
                 return reduce(
                     n.add, [x if sign == "+" else -x for sign, x in zip(node.signs, terms, strict=True)]
                 )
@@ -180,6 +182,7 @@ class Model:
             except (Undefined, Unsettled) as error:
                 obstacle = obstacle if isinstance(obstacle, Unsettled) else error
                 continue
+            affordable(result, truth)
             joined = n.both(result, truth)
             result = (
                 joined if n.exact else np.where(np.fmin(result, truth) < 0, np.fmin(result, truth), joined)
@@ -224,6 +227,7 @@ class Model:
         result = None
         for sign, arg in zip(node.signs, node.args, strict=True):
             x = self.value(arg, scope)
+            affordable(result, x)
             if sign == "/":
                 result = n.divide(n.constant(1) if result is None else result, x)
             else:
@@ -240,7 +244,8 @@ class Model:
                 return n.require(n.sign_is(square, ">="), square)
             x = self.value(base.args[0] if is_call(base, "norm", "frobenius", "abs") else base, scope)
             return n.total(x * x)
-        return n.power(self.value(base, scope), self.value(exponent, scope))
+        affordable(*(pair := (self.value(base, scope), self.value(exponent, scope))))
+        return n.power(*pair)
 
     def _compared(self, left: Node, sign: str, right: Node, scope: Scope) -> Array:
         n = self.numbers
@@ -251,6 +256,7 @@ class Model:
             )
             return n.truth(sign == "!=" or sign[0] == ("<" if rises else ">"))
         a, b = self.value(left, scope), self.value(right, scope)
+        affordable(a, b)
         if sign in LOEWNER:
             self.meter.spend(matrices.cost(n, "order", a, b))
             return matrices.dominates(n, *((a, b) if sign in "≻⪰" else (b, a)), strictly=sign in "≺≻")

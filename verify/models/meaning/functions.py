@@ -151,7 +151,7 @@ class Spline(Function):
         if any(knot.kink is not None for knot in self.knots):
             raise Unsettled("a function with a kink has no gradient")
         n = self.numbers
-        if self.knots:
+        if self.knots or self.slope.shape[-3] > 8:
             return Formula(n, self.slopes)
         return Polynomial(
             n, self.slope.shape[-3:-1], self.slope, n.identity(self.slope.shape[-3]) * self.curvature, None

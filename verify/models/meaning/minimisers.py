@@ -83,6 +83,7 @@ def _multiplied_out(model: Model, name: str, body: Node, scope: Scope) -> Node:
 
 def _stationary(model: Model, name: str, size: int, body: Node, scope: Scope) -> Array:
     """The minimiser of a quadratic whose Hessian is positive definite."""
+    model.meter.spend(20 * size**2)
     n, units = model.numbers, np.eye(size, dtype=int)[..., None, None]
 
     @cache

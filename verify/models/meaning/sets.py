@@ -8,7 +8,7 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from verify.models.meaning.arithmetic import Arithmetic, Array
+from verify.models.meaning.arithmetic import Arithmetic, Array, affordable
 from verify.models.meaning.reals import Unsettled
 
 MOST_POINTS, FARTHEST = 4096, 1e6
@@ -225,6 +225,7 @@ class Simplex(Set):
     def project(self, y: Array) -> Array:
         # The shift is the largest mean excess over 1 of the entries from some entry upwards.
         n = self.numbers
+        affordable(y, y.swapaxes(-3, -2))
         above = n.indicator(n.compare(y, ">=", y.swapaxes(-3, -2)))
         shift = n.largest(n.divide(n.total(above * y, -3) - 1, n.total(above, -3)))
         return n.maximum(n.add(y, -shift), n.constant(0))
