@@ -134,7 +134,9 @@ class Chance(Family):
         if not pool.calls(*MEANS) or scope.sure is not scope or _AVERAGING in scope.inquiry.busy:
             return []
         with scope.inquiry.during(_AVERAGING), tentatively(scope):
-            return [proof for given in givens(pool) for proof in _means(scope, pool, facts, given)]
+            found = [proof for given in givens(pool) for proof in _means(scope, pool, facts, given)]
+            # What holds of a conditional mean is random, and has a mean in turn.
+            return [*found, *[averaged(scope, proof) for proof in found if () in givens(pool)]]
 
     def tactics(self, scope: Scope, claim: Node, effort: int) -> Proofs:
         with tentatively(scope):
