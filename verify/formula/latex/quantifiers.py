@@ -1,6 +1,7 @@
 """Conditions that speak of one value of a symbol, and were plainly meant for all of them."""
 
 from verify.errors import VerifyError
+from verify.formula.linear import linear
 from verify.formula.operations import MEANS, type_of, whole_space
 from verify.formula.tree import Assertion, Node
 
@@ -20,7 +21,7 @@ def refuse_missing_quantifiers(assertion: Assertion, outer: frozenset[str]) -> N
         if node.kind == "relation" and node.signs[0] != "==" and len(node.args) == 2:
             others = [other for other in conditions if other is not node and len(other.free) > 1]
             own = node.free.difference(*[other.free for other in others])
-            if names := _parameters(node) & own & idle or _pair_of_points(node, own):
+            if names := _parameters(node) & own & idle or _pair_of_points(node, own) or _rounds(node, own):
                 listed = ", ".join(sorted(names))
                 raise VerifyError(rf"a condition may hold for one {listed} or for all: say \forall {listed}:")
 
@@ -65,3 +66,18 @@ def _pair_of_points(inequality: Node, own: frozenset[str]) -> set[str]:
     ]
     is_lipschitz = points in gaps and any([arg.kind for arg in x.args] == ["apply"] * 2 for x in sizes)
     return points if is_lipschitz and len(points) == 2 and points <= own else set()
+
+
+def _rounds(inequality: Node, own: frozenset[str]) -> set[str]:
+    """The t of a recursion such as x(t + 1) <= x(t)."""
+    taken = {
+        (part.args[0], *sorted(form.items()))
+        for part in inequality.walk()
+        if part.kind == "apply" and len(part.args) == 2 and (form := linear(part.args[1]))
+    }
+    return {
+        name
+        for name in own.intersection("tnk")
+        for f, *_ in taken
+        if (f, (name, 1)) in taken and any((f, ("", step), (name, 1)) in taken for step in (1, -1))
+    }
