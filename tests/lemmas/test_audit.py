@@ -1,11 +1,47 @@
 """Inputs that once got a wrong verdict, each with its right one."""
 
+import json
+from pathlib import Path
+
 import pytest
 
 from verify import Statement, VerifyError
 from verify.claims.chains import chain_links
+from verify.formula.reading import read
+from verify.models import Search
+from verify.prover.weighing import holds
+from verify.prover.work import budget
 
 RANDOM = r"X \text{ is a random variable}"
+MISREAD = [json.loads(line) for line in Path(__file__).with_name("audit.jsonl").read_text().splitlines()]
+
+
+def has_witness(assertion):
+    with budget(None, 10**9):
+        return bool(Search(assertion, prover=holds).run(30_000).witness)
+
+
+@pytest.mark.parametrize("lemma", MISREAD, ids=range(len(MISREAD)))
+def test_a_lemma_is_refused_or_read_with_its_truth(lemma):
+    try:
+        assertion = read(lemma["claim"], lemma["where"])
+    except VerifyError:
+        return
+    assert has_witness(assertion) != lemma["true"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "where"),
+    [
+        (r"a_i \le a_1", [r"a_1 \ge a_2 \ge \dots \ge a_n", r"i \le n"]),
+        (r"\mathbb{E}[X_1] = \mathbb{E}[X_2]", [r"X_1, \dots, X_n \text{ are i.i.d.}"]),
+        (r"\sum_{i=1}^K N_i(T) = T", [r"N_i(t) = \sum_{s=1}^t \mathbf{1}\{A_s = i\}", r"A_s \in [K]"]),
+        (r"f(x) - f(y) \le \|g\| \|x - y\|", [r"f(y) \ge f(x) + \langle g, y - x \rangle"]),
+        (r"\mathbb{P}(X \ge 0) \le 1", [RANDOM, r"\forall s: \mathbb{E}[e^{sX}] \le e^{s^2}"]),
+    ],
+)
+def test_a_true_lemma_that_leaves_no_doubt_is_read(claim, where):
+    assert not has_witness(read(claim, where))
 
 
 def verdict(statement):
