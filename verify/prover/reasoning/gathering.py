@@ -9,6 +9,7 @@ from verify.prover.reasoning.instances import bindings
 from verify.prover.reasoning.scope import DIRECT, Fact, Known, Scope, fact_of, is_comparison
 from verify.prover.reasoning.terms import Binding, Pool, distinct, key, moved, offset, subterms
 from verify.prover.reasoning.unfolding import defined, defining, unfolded, unfolded_proof
+from verify.prover.work import spend
 
 MOST_FACTS, MOST_TIMES = 250, 4
 ROUNDS = 3
@@ -44,6 +45,7 @@ class Gathering:
     def _round(self, turn: int) -> None:
         found: list[Proof | None] = []
         indices = set()
+        spend(3 * len(self.scope.known))
         for known in self.scope.known:
             if not is_comparison(known.leaf) or not self._bears(known):
                 continue
@@ -103,6 +105,7 @@ class Gathering:
 
     def extend(self, proofs: Iterable[Proof | None], mention: bool = True) -> None:
         for proof in proofs:
+            spend(2)
             if proof is None or proof.claim in self._claims or len(self.facts) >= MOST_FACTS:
                 continue
             self._claims.add(proof.claim)

@@ -8,7 +8,7 @@ from verify.prover.kernel.statements.proofs import Proof
 from verify.prover.kernel.statements.trees import equal, is_binder, is_call
 from verify.prover.reasoning.scope import Known, Scope
 from verify.prover.reasoning.terms import is_value, key, matched, offset, subterms
-from verify.prover.work import cached
+from verify.prover.work import cached, spend
 
 MOST_STEPS = 60
 LONGEST_UNROLLING = 6
@@ -50,6 +50,7 @@ def unfolded_proof(scope: Scope, proof: Proof) -> Proof:
 
 def _next(scope: Scope, formula: Node) -> Proof | None:
     memory = scope.memory.setdefault("equations", {})
+    spend(len(subterms(formula)) // 2)
     for term in subterms(formula):
         if term not in memory:
             memory[term] = None

@@ -14,6 +14,7 @@ from verify.prover.reasoning.proving import directly, first
 from verify.prover.reasoning.scope import DIRECT, SIDE, Fact, Scope
 from verify.prover.reasoning.terms import Pool, as_call, is_value, key, pieces_of, product_of
 from verify.prover.reasoning.unfolding import carried, defining, unfolded
+from verify.prover.work import spend
 
 MOST_PAIRS = 12
 _MONOTONE = {
@@ -29,7 +30,12 @@ class Contexts(Family):
     def facts(self, scope: Scope, pool: Pool) -> Proofs:
         for pair in _alike(pool, False):
             ((a, b),) = _differences(*pair)
-            if is_value(a) and type_of(a).shape == type_of(b).shape and is_zero(normal(minus(a, b))):
+            if (
+                a.free == b.free
+                and is_value(a)
+                and type_of(a).shape == type_of(b).shape
+                and is_zero(normal(minus(a, b)))
+            ):
                 yield _congruent(scope, *pair, SIDE)
 
     def further(self, scope: Scope, pool: Pool, facts: list[Fact]) -> Proofs:
@@ -57,17 +63,16 @@ class Contexts(Family):
 
 def _alike(pool: Pool, numbers_only: bool) -> list[tuple[Node, Node]]:
     """Pairs of terms that differ in one argument of their outer operation."""
-    groups: dict[tuple[str, str, int], list[Node]] = {}
+    groups: dict[tuple[object, ...], list[Node]] = {}
     for term in map(as_call, pool):
         square = term.kind == "power" and is_call(term.args[0], "norm", "abs") and numbers_only
-        if (
-            term.free
-            and not square
-            and (_is_monotone(term) or (not numbers_only and term.kind in ("apply", "call")))
-        ):
-            groups.setdefault((term.kind, term.text, len(term.args)), []).append(term)
-    pairs = [pair for group in groups.values() for pair in itertools.permutations(group, 2)]
-    return [pair for pair in pairs if is_number(pair[0]) and len(_differences(*pair)) == 1][:MOST_PAIRS]
+        wanted = _is_monotone(term) or (not numbers_only and term.kind in ("apply", "call"))
+        for i in range(len(term.args)) if wanted and term.free and not square and is_number(term) else ():
+            spend(4)
+            others = [key(arg) for j, arg in enumerate(term.args) if j != i]
+            groups.setdefault((term.kind, term.text, i, *others), []).append(term)
+    pairs = (pair for group in groups.values() for pair in itertools.permutations(group, 2))
+    return list(itertools.islice((pair for pair in pairs if _differences(*pair)), MOST_PAIRS))
 
 
 def _is_polynomial(term: Node) -> bool:

@@ -68,7 +68,10 @@ class Vectors(Family):
             difference = combining.gap(claim)
             square = scope.prove(at_most(squared(difference), ZERO), effort)
             proof = scope.restate(vanishing(scope, difference, square), claim)
-            return proof or scope.derive(vectors.same_entries, *claim.args, effort=effort)
+            spoken = any(is_call(t, "entry") for known in scope.known for t in known.leaf.walk())
+            return proof or (
+                scope.derive(vectors.same_entries, *claim.args, effort=effort) if spoken else None
+            )
         return None
 
     def facts(self, scope: Scope, pool: Pool) -> Proofs:
