@@ -20,6 +20,7 @@ from verify.models.meaning.restating import variants
 from verify.models.work import Meter
 from verify.optimise import Evolution
 
+_QUESTIONS = 600_000  # the steps for all that is asked of the samples, each of which keeps its values
 SLACK = 1e-7  # a relative margin that rounding may explain
 
 
@@ -86,6 +87,7 @@ def samples(assertion: Assertion, rounds: int = 4, seed: int = 0, count: int = 2
         with meter.allowing(200_000), suppress(*UNUSABLE), np.errstate(all="ignore"):
             found = _sampled(Setting(plan, recipe, meter), count, rng)
         if found:
+            meter.limit = meter.spent + _QUESTIONS
             yield found
 
 

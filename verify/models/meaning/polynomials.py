@@ -7,7 +7,7 @@ from verify.models.meaning.identities import tally
 from verify.models.meaning.reals import ONE, ZERO, Real, Unknown, Unsettled, function, parts, unknowns
 
 Monomial = tuple[Real, ...]
-_MOST_TERMS = 5000
+_MOST_TERMS, _HIGHEST_DEGREE = 5000, 200
 
 
 def replaced(x: Any, values: dict[Real, Any]) -> Any:
@@ -48,7 +48,7 @@ def expanded(x: Any, over: frozenset[Unknown]) -> dict[Monomial, Any]:
             result: dict[Monomial, Any] = {(part,): ONE}
             if part.op in ("add", "mul"):
                 a, b = map(terms, part.args)
-                if len(a) * len(b) > _MOST_TERMS:
+                if len(a) * len(b) > _MOST_TERMS or max(map(len, [*a, *b])) > _HIGHEST_DEGREE:
                     raise Unsettled("a polynomial is too long")
                 pairs = [*a.items(), *b.items()]
                 if part.op == "mul":
