@@ -21,7 +21,12 @@ def refuse_missing_quantifiers(assertion: Assertion, outer: frozenset[str]) -> N
         if node.kind == "relation" and node.signs[0] != "==" and len(node.args) == 2:
             others = [other for other in conditions if other is not node and len(other.free) > 1]
             own = node.free.difference(*[other.free for other in others])
-            if names := _parameters(node) & own & idle or _pair_of_points(node, own) or _rounds(node, own):
+            if names := (
+                _parameters(node) & own & idle
+                or _pair_of_points(node, own)
+                or _rounds(node, own)
+                or _members(node, others, idle)
+            ):
                 listed = ", ".join(sorted(names))
                 raise VerifyError(rf"a condition may hold for one {listed} or for all: say \forall {listed}:")
 
@@ -81,3 +86,11 @@ def _rounds(inequality: Node, own: frozenset[str]) -> set[str]:
         for f, *_ in taken
         if (f, (name, 1)) in taken and any((f, ("", step), (name, 1)) in taken for step in (1, -1))
     }
+
+
+def _members(inequality: Node, others: list[Node], idle: set[str]) -> set[str]:
+    """The x of |x| <= D beside x in K, if it is the only vector there and occurs nowhere else."""
+    vectors = {part.text for part in inequality.walk() if part.declared.kind == "vector"}
+    about = [other for other in others if other.free & vectors]
+    in_sets = all(other.text == "member" and other.args[1].kind == "variable" for other in about)
+    return vectors if in_sets and {other.args[0].text for other in about} == vectors <= idle else set()
