@@ -163,7 +163,7 @@ def by_sympy(assertion):
         return False
     forms = (difference, difference.doit(), difference.expand(), difference.expand().doit())
     for form in forms:
-        with suppress(StopIteration):  # `simplify` raises it on some products of sums
+        with suppress(StopIteration, RecursionError):  # `simplify` raises these on some products of sums
             if sympy.simplify(form) == 0:
                 return True
     return False

@@ -114,6 +114,27 @@ def test_a_lemma_with_conditions_serves_as_a_premise():
     assert argued(read(r"f(x) \le 2 c", where), thorough=False).proved
 
 
+@pytest.mark.parametrize(
+    ("claim", "where"),
+    [
+        (r"\sum_{t=1}^T \log t \ge T \log T - T", []),  # the induction starts at 1 log 1
+        (r"\sum_{t=1}^T a_t \le T B", [r"a_t \le B", r"c = \frac{1}{B - B}"]),
+        (r"1 - \|x\|^2 > 0", [VECTORS, r"\|x\| < 1"]),
+        (
+            r"\frac{y}{1 - c} \in K",
+            [r"K \subseteq \mathbb{R}^d", VECTORS, r"x \in K", "y = (1 - c) x", "c < 1"],
+        ),
+    ],
+)
+def test_an_awkward_statement_is_proved(claim, where):
+    assert argued(read(claim, where)).proved
+
+
+def test_a_search_between_two_fractions_ends(monkeypatch):
+    monkeypatch.setattr("verify.prover.reasoning.scope.looks_false", lambda *_: None)
+    assert "no method applies" in argued(assertion_of("vectors-19")).reason
+
+
 def test_an_outline_names_facts_points_and_multipliers():
     text = " ".join(argued(assertion_of("functions-17")).outline)
     assert "By convexity" in text

@@ -1,6 +1,6 @@
 """From an assertion to a proof that the kernel has replayed, or to the step at which the search stopped."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -116,15 +116,19 @@ def search(assertion: Assertion, scope: Scope | None = None) -> Proof | None:
         with suppress(Rejected):  # a condition that is beyond the prover is left out
             scope.assume(formula)
     for family in inquiry.families:
-        for lemma in filter(None, family.evident(scope)):
-            scope.learn(lemma)
+        _learn(scope, family.evident(scope))
     for effort in range(DIRECT, DIRECT + MOST_TACTICS + inquiry.thorough):
         if proof := scope.prove(goal, effort):
             return proof
         for family in inquiry.families if effort == DIRECT else ():
-            for lemma in filter(None, family.invariants(scope, assertion.claim)):
-                scope.learn(lemma)
+            _learn(scope, family.invariants(scope, assertion.claim))
     return None
+
+
+def _learn(scope: Scope, lemmas: Iterable[Proof | None]) -> None:
+    with suppress(Rejected):
+        for lemma in filter(None, lemmas):
+            scope.learn(lemma)
 
 
 def _sources(assertion: Assertion, needed: frozenset[Node]) -> tuple[Node, ...]:
