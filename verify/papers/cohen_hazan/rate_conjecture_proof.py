@@ -5,7 +5,7 @@ from verify.math import Comparison, Real, norm, pi, sqrt
 from verify.online import DecisionSet, Explicit
 
 from . import _sets as sets
-from ._notation import CURVATURE, HESSIAN, LOSS, REMAINDERS, SPARSE, TAYLOR, WIDTH
+from ._notation import CURVATURE, HESSIAN, LOSS, REMAINDERS, SET, SPARSE, TAYLOR, WIDTH
 from ._segments import SEGMENTS, segment
 from ._sets import GENERATED, LISTED, LOSS_VECTORS, STACKS, Sets, smoothed
 from .rate_conjecture import conjecture
@@ -34,7 +34,7 @@ sparse = curvature.step(
 sparse.proof(
     rf"-\eta \langle \theta, H \theta \rangle = {PRODUCT}"
     r" \le k \, \mathbb{E}[\max\{-\langle \gamma, \theta \rangle, 0\}] = \frac{k \|\theta\|}{\sqrt{2 \pi}}"
-)[0].undecided("The prover has no rule for the mean of a matrix.")
+)
 
 
 @on_each(sparse.step("By integration"), LISTED, GENERATED | {"theta": LOSS_VECTORS})
@@ -51,10 +51,12 @@ def along_the_loss(X: DecisionSet, Theta: Real, theta: Real, eta: Real) -> Compa
     return fall == path.integral(-(path.inside.moments @ theta) @ (X.vectors @ theta) / eta)
 
 
-narrow = conjecture.step("The width", WIDTH + r" \le \frac{d}{\sqrt{2 \pi}}")
+narrow = conjecture.step("The width", WIDTH + r" \le \frac{d}{\sqrt{2 \pi}}", assuming=SET).decide(
+    inherit=False
+)
 
 
-@on_each(narrow, {"X": STACKS}, {"X": GENERATED["X"], "examples": 20, "polish": 40})
+@on_each(narrow.step("By integration"), {"X": STACKS}, {"X": GENERATED["X"], "examples": 20, "polish": 40})
 def width_is_bounded(X: Sets) -> Comparison:
     return width(X) <= X.d / sqrt(2 * pi)
 
