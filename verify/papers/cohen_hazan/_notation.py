@@ -1,15 +1,16 @@
 """The conditions and terms that several statements share, in LaTeX."""
 
 # Section 3
-SET = [r"X \subseteq \{0,1\}^d", r"X \text{ is finite}", r"|X| \ge 1", r"\gamma \sim N(0, I_d)"]
+SET = [r"X \subseteq \{0,1\}^d", r"\gamma \sim N(0, I_d)"]
 SPARSE = [*SET, r"\forall x \in X: \sum_{i=1}^d x_i \le k", r"k \ge 1"]
 K_SETS = [*SPARSE, r"k \in \mathbb{N}", r"k \le d", r"\text{$X$ holds the vectors with exactly $k$ ones}"]
 WIDTH = r"\mathbb{E}[\max_{x \in X} \langle x, \gamma \rangle]"
 BOUND = r"\sqrt{2k \log |X|}"
+PHI = r"\mathbb{E}[\min_{x \in X} \langle x, z + \eta \gamma \rangle]"
 POTENTIAL = [
     r"\eta > 0",
     r"\Phi : \mathbb{R}^d \to \mathbb{R}",
-    r"\text{$\Phi(z) = \mathbb{E}[\min_{x \in X} \langle x, z + \eta \gamma \rangle]$ is the potential}",
+    rf"\text{{$\Phi(z) = {PHI}$ is the potential}}",
 ]
 LOSSES = r"\forall t \ge 1: \theta_t \in [0,1]^d"
 GAME = [

@@ -12,13 +12,15 @@ from ._sets import EVERY_SET, GENERATED, STACKS, Sets, width_bound
 lemma = Statement("Lemma 9", rf"{WIDTH} \le {BOUND}", assuming=SPARSE)
 soft = lemma.step(
     "For every $s > 0$", rf"{WIDTH} \le \frac{{\log |X|}}{{s}} + \frac{{ks}}{{2}}", assuming="s > 0"
-)
-soft.proof(
+).decide()
+_, _, _, last = soft.proof(
     rf"e^{{s {WIDTH}}} \le \mathbb{{E}}[e^{{s \max_{{x \in X}} \langle x, \gamma \rangle}}]"
     r" \le \sum_{x \in X} \mathbb{E}[e^{s \langle x, \gamma \rangle}]"
     r" = \sum_{x \in X} e^{s^2 \|x\|^2 / 2} \le |X| \, e^{k s^2 / 2}"
 )
-soft.decide()
+last.step(
+    "The entries are 0 or 1", r"\forall x \in X: \|x\|^2 = \sum_{i=1}^d x_i^2 \le \sum_{i=1}^d x_i"
+).decide()
 lemma.decide()
 
 

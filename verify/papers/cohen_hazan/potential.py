@@ -8,7 +8,7 @@ from verify.math import Comparison, Real
 from verify.online import DecisionSet, Explicit, KSets
 
 from ._games import SMALL_SETS
-from ._notation import GAME, REGRET, REMAINDERS, SET, WIDTH
+from ._notation import GAME, PHI, REGRET, REMAINDERS, SET, WIDTH
 from ._segments import SCALED, SEGMENTS, SHORT_GAMES, Path, segment
 from ._sets import GENERATED, LISTED, Sets, smoothed
 
@@ -43,6 +43,9 @@ def telescopes(X: DecisionSet, losses: Real, eta: Real) -> Comparison:
 
 
 jensen = potential.step("Jensen's inequality", rf"\Phi(\Theta_{{T+1}}) \le {BEST}")
+jensen.step(
+    r"With $\Phi$ written out", rf"{PHI} \le \min_{{x \in X}} \langle x, z \rangle", assuming=SET
+).decide(inherit=False)
 
 
 @on_each(jensen, LISTED, GENERATED)

@@ -54,6 +54,7 @@ def along_the_loss(X: DecisionSet, Theta: Real, theta: Real, eta: Real) -> Compa
 narrow = conjecture.step("The width", WIDTH + r" \le \frac{d}{\sqrt{2 \pi}}", assuming=SET).decide(
     inherit=False
 )
+narrow.proof(WIDTH + r" \le \mathbb{E}\left[\sum_{i=1}^d \max\{\gamma_i, 0\}\right] = \frac{d}{\sqrt{2 \pi}}")
 
 
 @on_each(narrow.step("By integration"), {"X": STACKS}, {"X": GENERATED["X"], "examples": 20, "polish": 40})
