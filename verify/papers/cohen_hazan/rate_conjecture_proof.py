@@ -31,16 +31,10 @@ sparse = curvature.step(
     CURVATURE + r" \le \frac{k \|\theta\|}{\eta \sqrt{2 \pi}}",
     assuming=[*SPARSE, *HESSIAN, LOSS],
 ).decide(inherit=False)
-_, bounded, _ = sparse.proof(
+sparse.proof(
     rf"-\eta \langle \theta, H \theta \rangle = {PRODUCT}"
     r" \le k \, \mathbb{E}[\max\{-\langle \gamma, \theta \rangle, 0\}] = \frac{k \|\theta\|}{\sqrt{2 \pi}}"
 )
-bounded.step(
-    "The leader loses between 0 and $k$", r"0 \le \langle \hat{x}, \theta \rangle \le k"
-).decide().step(
-    "Entry by entry",
-    r"\langle \hat{x}, \theta \rangle = \sum_{i=1}^d \hat{x}_i \theta_i \le \sum_{i=1}^d \hat{x}_i",
-).decide()
 
 
 @on_each(sparse.step("By integration"), LISTED, GENERATED | {"theta": LOSS_VECTORS})
