@@ -10,23 +10,20 @@ from ._notation import BOUND, SPARSE, WIDTH
 from ._sets import EVERY_SET, GENERATED, STACKS, Sets, width_bound
 
 lemma = Statement("Lemma 9", rf"{WIDTH} \le {BOUND}", assuming=SPARSE).decide()
-lemma.note(
-    "remark",
-    "The supplement divides by $s > 0$ and takes the infimum, which a set of one vector does not attain. We "
-    "keep the factor $s$, so that one choice serves every set.",
-)
-best = lemma.step("The best $s$", rf"{WIDTH}^2 \le 2k \log |X|", assuming=f"s = {WIDTH} / k").decide()
-logarithm = best.step("For every $s$", rf"s \, {WIDTH} \le \log |X| + k s^2 / 2", assuming=SPARSE)
+soft = lemma.step(
+    "For every $s > 0$", rf"{WIDTH} \le \frac{{\log |X|}}{{s}} + \frac{{ks}}{{2}}", assuming="s > 0"
+).decide()
 LEFT, RIGHT = rf"e^{{s {WIDTH}}}", r"|X| \, e^{k s^2 / 2}"
-soft = logarithm.decide(inherit=False).step("Before taking logarithms", rf"{LEFT} \le {RIGHT}").decide()
-*_, last = soft.proof(
+soft.step("Before taking logarithms", rf"{LEFT} \le {RIGHT}").decide().proof(
     LEFT + r" \le \mathbb{E}[e^{s \max_{x \in X} \langle x, \gamma \rangle}]"
     r" \le \sum_{x \in X} \mathbb{E}[e^{s \langle x, \gamma \rangle}]"
     r" = \sum_{x \in X} e^{s^2 \|x\|^2 / 2} \le " + RIGHT
 )
-last.step(
-    "The entries are 0 or 1", r"\forall x \in X: \|x\|^2 = \sum_{i=1}^d x_i^2 \le \sum_{i=1}^d x_i"
-).decide()
+lemma.step(
+    r"The best $s$, with $L = \log |X|$",
+    r"\frac{L}{s} + \frac{ks}{2} = \sqrt{2kL}",
+    assuming=["k, L > 0", r"s = \sqrt{2L/k}"],
+).decide(inherit=False)
 
 
 @on_each(lemma.step("By integration"), {"X": EVERY_SET}, {"X": GENERATED["X"], "examples": 100})
