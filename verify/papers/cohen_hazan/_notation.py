@@ -29,7 +29,8 @@ LEADER = r"\hat{x} = \arg\min_{x \in X} \langle x, \Theta + \eta \gamma \rangle"
 HESSIAN = [r"\eta > 0", LEADER, r"H = \frac{1}{\eta} \mathbb{E}[\hat{x} \gamma^\top]"]
 LOSS = r"\theta \in [0,1]^d"
 CURVATURE = r"-\langle \theta, H \theta \rangle"
-ENTRIES = r"\sum_{j=1}^d \sum_{i=1}^d |H_{i,j}|"
+ENTRIES = r"\sum_{i=1}^d \sum_{j=1}^d |H_{i,j}|"
+BY_ENTRIES = CURVATURE + r" = -\sum_{i=1}^d \sum_{j=1}^d \theta_i H_{i,j} \theta_j \le " + ENTRIES
 TRACE = r"\operatorname{tr}(H)"
 MOMENT = r"\mathbb{E}[\gamma_j \mathbf{1}\{\hat{x} = x\}]"
 

@@ -3,14 +3,14 @@
 from verify.engines import on_each, width
 from verify.math import Comparison, Real, where
 
-from ._notation import CURVATURE, ENTRIES, HESSIAN, LOSS, MOMENT, SPARSE, TRACE, WIDTH
+from ._notation import BY_ENTRIES, CURVATURE, ENTRIES, HESSIAN, LOSS, MOMENT, SET, SPARSE, TRACE, WIDTH
 from ._sets import GENERATED, LISTED, Sets, diagonals, smoothed, sparsity, traces
 from .lemma_2 import RIGHT, lemma
 
 proof = lemma.step(
     "With equation 4 for the Hessian", rf"{CURVATURE} \le {RIGHT}", assuming=[*SPARSE, *HESSIAN, LOSS]
 ).deduce(inherit=False)
-proof.step("The entries bound the curvature", rf"{CURVATURE} \le {ENTRIES}").decide()
+proof.step("The entries bound the curvature", BY_ENTRIES, assuming=LOSS).decide(inherit=False)
 cancel = proof.step("The moments cancel", rf"\sum_{{x \in X}} {MOMENT} = 0")
 
 
@@ -57,6 +57,12 @@ def trace_bounds_entries(X: Sets, Theta: Real, eta: Real) -> Comparison:
 
 
 trace = proof.step("The width bounds the trace", rf"-{TRACE} \le \frac{{1}}{{\eta}} {WIDTH}")
+trace.step(
+    "Equation 4 and the symmetry of the noise",
+    r"-\sum_{j=1}^d \mathbb{E}[\hat{x}_j \gamma_j] = \mathbb{E}[\langle \hat{x}, -\gamma \rangle] \le "
+    + WIDTH,
+    assuming=[*SET, *HESSIAN[:2]],
+).decide(inherit=False)
 
 
 @on_each(trace, LISTED, GENERATED)

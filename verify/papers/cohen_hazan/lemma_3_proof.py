@@ -5,16 +5,14 @@ from verify.math import Comparison, Real
 from verify.online import KSets
 
 from ._k_sets import LARGE, SETS, SMALL, off_diagonal, sloping
-from ._notation import CURVATURE, ENTRIES, HESSIAN, K_SETS, LOSS, SPARSE, TRACE, WIDTH
+from ._notation import BY_ENTRIES, CURVATURE, ENTRIES, HESSIAN, K_SETS, LOSS, TRACE, WIDTH
 from ._sets import diagonals, smoothed, traces
 from .lemma_3 import RIGHT, lemma
 
 proof = lemma.step(
     "With equation 4 for the Hessian", rf"{CURVATURE} \le {RIGHT}", assuming=[*K_SETS, *HESSIAN, LOSS]
 ).deduce(inherit=False)
-proof.step(
-    "The entries bound the curvature", rf"{CURVATURE} \le {ENTRIES}", assuming=[*SPARSE, *HESSIAN, LOSS]
-).decide(inherit=False)
+proof.step("The entries bound the curvature", BY_ENTRIES, assuming=LOSS).decide(inherit=False)
 
 
 @on_each(proof.step("Rows sum to zero", r"\sum_{j=1}^d H_{i,j} = 0"), *SMALL)
@@ -38,7 +36,7 @@ def signs_in_high_dimension(X: KSets, slope: Real, eta: Real) -> Comparison:
     return off_diagonal(sloping(X, slope, eta)) > 0
 
 
-printed = proof.step("The sum of the entries", rf"\sum_{{j=1}}^d \sum_{{i=1}}^d H_{{i,j}} = -2 {TRACE}")
+printed = proof.step("The sum of the entries", rf"\sum_{{i=1}}^d \sum_{{j=1}}^d H_{{i,j}} = -2 {TRACE}")
 repair = printed.erratum(
     "typo", "The supplement's last sum lacks its absolute value.", repair=f"{ENTRIES} = -2 {TRACE}"
 )

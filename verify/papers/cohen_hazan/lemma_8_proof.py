@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from verify.engines import Smoothed
-from verify.math import Comparison, Real, exact, sqrt
+from verify.math import Comparison, Real, erf, exact, sqrt
 from verify.online import LowerBoundSet
+from verify.strategies import sizes
 
-from ._adversaries import FEW, MODERATE_ETAS, losses_2, mean_play
+from ._adversaries import ETAS, FEW, MODERATE_ETAS, losses_2, mean_play, played, regret_2
 from ._noise import GAUSSIAN, cdf
-from ._notation import ERF
-from .lemma_8 import lemma
+from ._notation import SECOND
+from .lemma_8 import ANY_T, lemma, repair
 
 SMALL = {"d": [4, 8, 12], "eta": MODERATE_ETAS, **FEW}
 BELOW = r"\mathbb{P}\left(Z \le \frac{\sqrt{2d}}{4\eta}\right)"
@@ -41,8 +42,26 @@ def best_loss(d: int, T: int) -> Comparison:
     return exact((LowerBoundSet(d).vectors @ losses_2(d, T).sum(axis=0)).min()) == exact(T // 2 * d) / 4
 
 
-lemma.step(
-    "The normal integral",
-    rf"{BELOW} = \frac12 \left(1 + {ERF}\right)",
-    assuming=[r"Z \sim N(0, 1)", r"d, \eta > 0"],
+def repaired(d: int, T: int, eta: Real) -> Real:
+    return (T // 2 * erf(sqrt(d) / (4 * eta)) + T % 2) * d / 8
+
+
+@repair.step("Played round by round on the whole set").check(
+    d=[4, 8, 12], T=sizes(1, 41), eta=MODERATE_ETAS, examples=36, polish=0
+)
+def round_by_round(d: int, T: int, eta: Real) -> Comparison:
+    return played(losses_2(d, T), eta) == repaired(d, T, eta)
+
+
+@repair.step("In high dimension, by integration").check(
+    d=[4, 64, 4096], T=[1, 101, 10**6], eta=ETAS, examples=36, polish=0
+)
+def by_quadrature(d: int, T: int, eta: Real) -> Comparison:
+    return regret_2(GAUSSIAN, d, T, eta) == repaired(d, T, eta)
+
+
+repair.step(
+    "The printed formula is a lower bound for every $T$",
+    rf"{ANY_T} \ge {SECOND}",
+    assuming=r"T, d, \eta > 0",
 ).decide(inherit=False)

@@ -55,6 +55,11 @@ def below_the_best_loss(X: Sets, Theta: Real, eta: Real) -> Comparison:
 
 
 start = potential.step("The noise is symmetric", rf"-\Phi(0) = \eta {WIDTH}")
+start.step(
+    r"With $\Phi$ written out",
+    r"-\mathbb{E}[\min_{x \in X} \langle x, \eta \gamma \rangle] = \eta " + WIDTH,
+    assuming=[*SET, r"\eta > 0"],
+).decide(inherit=False)
 
 
 @on_each(start, {"X": SMALL_SETS, "eta": 3}, SCALED)
