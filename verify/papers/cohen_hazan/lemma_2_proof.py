@@ -3,14 +3,26 @@
 from verify.engines import on_each, width
 from verify.math import Comparison, Real, where
 
-from ._notation import BY_ENTRIES, CURVATURE, ENTRIES, HESSIAN, LOSS, MOMENT, SET, SPARSE, TRACE, WIDTH
+from ._notation import (
+    BY_ENTRIES,
+    CURVATURE,
+    ENTRIES,
+    HESSIAN,
+    LOSS,
+    MOMENT,
+    SET,
+    SPARSE,
+    SQUARE,
+    TRACE,
+    WIDTH,
+)
 from ._sets import GENERATED, LISTED, Sets, diagonals, smoothed, sparsity, traces
 from .lemma_2 import RIGHT, lemma
 
 proof = lemma.step(
     "With equation 4 for the Hessian", rf"{CURVATURE} \le {RIGHT}", assuming=[*SPARSE, *HESSIAN, LOSS]
 ).deduce(inherit=False)
-proof.step("The entries bound the curvature", BY_ENTRIES, assuming=LOSS).decide(inherit=False)
+proof.step("The entries bound the curvature", BY_ENTRIES, assuming=[LOSS, SQUARE]).decide(inherit=False)
 cancel = proof.step("The moments cancel", rf"\sum_{{x \in X}} {MOMENT} = 0")
 
 

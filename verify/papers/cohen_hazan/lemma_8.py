@@ -7,8 +7,8 @@ from ._adversaries import FEW, MODERATE_ETAS, losses_2, played
 from ._bounds import bound_2
 from ._notation import ERF, LONG, SECOND, SIZES
 
-ODD = r"\sum_{s=1}^{T-n} \mathbb{P}\left(\sum_{i=1}^m (s - 1 + \eta a_i) < \sum_{i=1}^m (s - 1 + \eta b_i)\right)"
-EVEN = r"\sum_{s=1}^n \mathbb{P}\left(\sum_{i=1}^m (s - 1 + \eta b_i) < \sum_{i=1}^m (s + \eta a_i)\right)"
+ODD = r"\sum_{s=1}^{T-n} \mathbb{P}\left(\sum_{i=1}^m (s-1 + \eta a_i) < \sum_{i=1}^m (s-1 + \eta b_i)\right)"
+EVEN = r"\sum_{s=1}^n \mathbb{P}\left(\sum_{i=1}^m (s-1 + \eta b_i) < \sum_{i=1}^m (s + \eta a_i)\right)"
 BLOCKS = [*SIZES, r"a, b \sim N(0, I_m)", r"a, b \text{ are independent}", r"n = \lfloor T/2 \rfloor"]
 WRITTEN_OUT = [*BLOCKS, rf"R_2 = m \cdot \left(-\min\{{n, T - n\}} + {ODD} + {EVEN}\right)"]
 ANY_T = rf"\frac{{d}}{{8}} \left(\lfloor T/2 \rfloor {ERF} + T - 2 \lfloor T/2 \rfloor\right)"
@@ -18,7 +18,7 @@ lemma.note(
     "remark",
     "$R_2$ is the expected regret against the second adversary, written out. Only the blocks $I_2$ and $I_3$ "
     "carry loss. Their noise is $a$ and $b$, and the learner plays the one with the smaller noisy loss. The "
-    "two sums are its chances of a loss in the rounds $2s - 1$ and $2s$, and the minimum is the best block's.",
+    "two sums are its chances of a loss in the rounds $2s - 1$ and $2s$, and the minimum is the best loss.",
 )
 repair = lemma.erratum(
     "missing hypothesis",

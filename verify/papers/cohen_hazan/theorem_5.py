@@ -8,8 +8,7 @@ from verify.math import Comparison, Real, exact, maximum, sqrt
 
 from ._adversaries import ETAS, gaussian_regrets
 from ._bounds import minimax, rate
-from ._notation import CHANCES, EPSILON, GAUSSIAN_PLAY, LONG, RATE, REGRETS, SIZES, SUPREMUM
-from .lemma_8 import WRITTEN_OUT
+from ._notation import CHANCES, EPSILON, GAUSSIAN_PLAY, LONG, RATE, REGRETS, SUPREMUM
 
 DIMENSIONS, LONGEST, C = [4, 16, 64, 256, 1024, 4096], 10**6, "0.02"
 # For each d: the shortest game that the theorem covers, one of odd length, and the longest.
@@ -18,7 +17,7 @@ GAMES = [{"d": d, "T": T} for d in DIMENSIONS for T in (10 * isqrt(d), 10**4 + 1
 theorem = Statement(
     "Theorem 5",
     rf"R^* \ge {C} \, {RATE}",
-    assuming=[*GAUSSIAN_PLAY, LONG, REGRETS, SUPREMUM, CHANCES, EPSILON, *WRITTEN_OUT[len(SIZES) :]],
+    assuming=[*GAUSSIAN_PLAY, LONG, REGRETS, SUPREMUM, CHANCES, EPSILON],
     uses=["lemma-6", "lemma-8", "lemma-11", "lower-bound-set"],
 ).deduce()
 theorem.note("remark", f"The paper claims some constant $c > 0$. Lemma 11, as repaired, gives {C}.")

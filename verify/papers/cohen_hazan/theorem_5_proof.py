@@ -4,11 +4,11 @@ from verify.engines import worst_regret
 from verify.math import Comparison, Real, exact, maximum
 from verify.online import LowerBoundSet
 
-from ._adversaries import MODERATE_ETAS, gaussian_regrets, regret_1, regret_2
-from ._bounds import target
+from ._adversaries import ETAS, FEW, MODERATE_ETAS, gaussian_regrets, regret_1, regret_2
+from ._bounds import bound_2, target
 from ._noise import GAUSSIAN
 from ._notation import LONG, PRINTED, RATE, REPAIRED, SECOND, smaller_of
-from .lemma_8 import ANY_T
+from .lemma_8 import WRITTEN_OUT
 from .lemma_11 import LEFT
 from .theorem_5 import C, at_the_best_eta, theorem
 
@@ -28,10 +28,15 @@ mended = display.erratum(
     repair=r"\max\{R_1, R_2\} \ge " + smaller_of(REPAIRED),
 ).deduce()
 both = mended.step("By Lemmas 6 and 8", r"\max\{R_1, R_2\} \ge " + LEFT).deduce()
-second = both.step("Lemma 8 gives a lower bound for every $T$", r"R_2 \ge " + SECOND).deduce()
-second.step(
-    "Its repaired formula is at least the printed one", rf"{ANY_T} \ge {SECOND}", assuming=r"T, d, \eta > 0"
-).decide(inherit=False)
+second = both.step("Lemma 8 gives a lower bound for every $T$", r"R_2 \ge " + SECOND)
+second.step("With $R_2$ written out, as in Lemma 8", r"R_2 \ge " + SECOND, assuming=WRITTEN_OUT).decide(
+    inherit=False
+)
+
+
+@second.check(d=[4, 64], T=[21, 81, 10**6], eta=ETAS, **FEW)
+def second_adversary(d: int, T: int, eta: Real) -> Comparison:
+    return regret_2(GAUSSIAN, d, T, eta) >= bound_2(d, T, eta)
 
 
 @display.check(d=4, T=20, eta=[k / 2 for k in range(1, 17)])
