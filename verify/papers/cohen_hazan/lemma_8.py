@@ -40,6 +40,9 @@ def as_printed(d: int, T: int, eta: Real) -> Comparison:
     return played(losses_2(d, T), eta) == bound_2(d, T, eta)
 
 
+lemma.decide()
+
+
 @lemma.control(d=4, T=2, eta=MODERATE_ETAS, polish=0)
 def unnormalised_erf(d: int, T: int, eta: Real) -> Comparison:
     r"""The formula with $\sqrt{2d}$ inside erf"""

@@ -17,7 +17,7 @@ BELOW = r"\mathbb{P}\left(Z \le \frac{\sqrt{2d}}{4\eta}\right)"
 lemma.note(
     "remark",
     r"The steps are stated for every $T$. The proof's totals, such as $Td/8$ for the best loss, are what "
-    "they give for even $T$.",
+    "they give for even $T$. $Z$ is the difference between the two blocks' noise, scaled to variance 1.",
 )
 
 

@@ -28,6 +28,9 @@ mended = display.erratum(
     repair=r"\max\{R_1, R_2\} \ge " + smaller_of(REPAIRED),
 ).deduce()
 both = mended.step("By Lemmas 6 and 8", r"\max\{R_1, R_2\} \ge " + LEFT).deduce()
+both.step(
+    "A maximum is monotone", r"\max\{u, v\} \ge \max\{A, B\}", assuming=[r"u \ge A", r"v \ge B"]
+).decide(inherit=False)
 second = both.step("Lemma 8 gives a lower bound for every $T$", r"R_2 \ge " + SECOND)
 second.step("With $R_2$ written out, as in Lemma 8", r"R_2 \ge " + SECOND, assuming=WRITTEN_OUT).decide(
     inherit=False
