@@ -16,10 +16,14 @@ lemma.note(
     "$H$ is the Hessian of the potential, written by equation 4, which the paper cites from Abernethy et al. "
     "The supplement splits the column by sign; the triangle inequality does the same work here.",
 )
-lemma.proof(
-    rf"\eta {COLUMN} = \sum_{{i=1}}^d \left|\sum_{{x \in X}} x_i {MOMENT}\right|"
-    rf" \le \sum_{{i=1}}^d \sum_{{x \in X}} x_i |{MOMENT}| \le k {MOMENTS}"
+first, _, _ = lemma.proof(
+    rf"{COLUMN} = \frac1\eta \sum_{{i=1}}^d \left|\sum_{{x \in X}} x_i {MOMENT}\right|"
+    rf" \le \frac1\eta \sum_{{i=1}}^d \sum_{{x \in X}} x_i |{MOMENT}| \le \frac{{k}}{{\eta}} {MOMENTS}"
 )
+first.step(
+    "Split the mean by the leader",
+    rf"\forall i \in \{{1, \dots, d\}}: \mathbb{{E}}[\hat{{x}}_i \gamma_j] = \sum_{{x \in X}} x_i {MOMENT}",
+).decide()
 lemma.decide()
 
 

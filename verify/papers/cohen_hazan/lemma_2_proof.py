@@ -19,14 +19,18 @@ from ._notation import (
 from ._sets import GENERATED, LISTED, Sets, diagonals, smoothed, sparsity, traces
 from .lemma_2 import RIGHT, lemma
 
+TERM = r"\gamma_j \mathbf{1}\{\hat{x} = x\}"
 proof = lemma.step(
     "With equation 4 for the Hessian", rf"{CURVATURE} \le {RIGHT}", assuming=[*SPARSE, *HESSIAN, LOSS]
 ).deduce(inherit=False)
 proof.step("The entries bound the curvature", BY_ENTRIES, assuming=[LOSS, SQUARE]).decide(inherit=False)
-cancel = proof.step("The moments cancel", rf"\sum_{{x \in X}} {MOMENT} = 0")
+cancel = proof.step(
+    "The moments cancel",
+    rf"\sum_{{x \in X}} {MOMENT} = \mathbb{{E}}[\sum_{{x \in X}} {TERM}] = \mathbb{{E}}[\gamma_j] = 0",
+).decide()
 
 
-@on_each(cancel, LISTED, GENERATED)
+@on_each(cancel.step("By integration"), LISTED, GENERATED)
 def moments_cancel(X: Sets, Theta: Real, eta: Real) -> Comparison:
     m = smoothed(X, Theta, eta).moments
     return where(X.vectors == 0, m, 0).sum(-2) == -where(X.vectors == 1, m, 0).sum(-2)

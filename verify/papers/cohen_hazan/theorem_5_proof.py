@@ -7,7 +7,7 @@ from verify.online import LowerBoundSet
 from ._adversaries import ETAS, FEW, MODERATE_ETAS, gaussian_regrets, regret_1, regret_2
 from ._bounds import bound_2, target
 from ._noise import GAUSSIAN
-from ._notation import LONG, PRINTED, RATE, REPAIRED, SECOND, smaller_of
+from ._notation import FIRST, LONG, PRINTED, RATE, REPAIRED, SECOND, smaller_of
 from .lemma_8 import WRITTEN_OUT
 from .lemma_11 import LEFT
 from .theorem_5 import C, at_the_best_eta, theorem
@@ -27,11 +27,12 @@ mended = display.erratum(
     "The display takes over Lemma 11's transposed constants, and fails even for the exact regrets.",
     repair=r"\max\{R_1, R_2\} \ge " + smaller_of(REPAIRED),
 ).deduce()
-both = mended.step("By Lemmas 6 and 8", r"\max\{R_1, R_2\} \ge " + LEFT).deduce()
-both.step(
-    "A maximum is monotone", r"\max\{u, v\} \ge \max\{A, B\}", assuming=[r"u \ge A", r"v \ge B"]
+mended.step(
+    "The two lower bounds together",
+    r"\max\{R_1, R_2\} \ge " + LEFT,
+    assuming=[r"T, d, \eta > 0", r"R_1 \ge " + FIRST, r"R_2 \ge " + SECOND],
 ).decide(inherit=False)
-second = both.step("Lemma 8 gives a lower bound for every $T$", r"R_2 \ge " + SECOND)
+second = mended.step("Lemma 8 gives a lower bound for every $T$", r"R_2 \ge " + SECOND)
 second.step("With $R_2$ written out, as in Lemma 8", r"R_2 \ge " + SECOND, assuming=WRITTEN_OUT).decide(
     inherit=False
 )
