@@ -28,7 +28,13 @@ lemma = Statement(
 lemma.note(
     "remark",
     r"The point $\tilde\theta_t$ is arbitrary. As the potential is concave, the worst loss is a corner of "
-    "the cube, and the checks try every corner.",
+    "the cube, and the checks try every corner. The steps write $H$ for the Hessian, by equation 4, and "
+    r"$\theta$ for the loss. The sign of the moments is checked and not proved.",
+)
+lemma.note(
+    "loose phrase",
+    r"The proof calls $\mathbb{E}[\gamma_j \mathbf{1}\{\hat{x} = x\}]$ negative or positive. It is 0 when "
+    "coordinate $j$ is constant on $X$, and the weak sign is enough.",
 )
 
 

@@ -37,11 +37,6 @@ def moments_cancel(X: Sets, Theta: Real, eta: Real) -> Comparison:
 
 
 signs = proof.step("The sign of each moment", rf"\forall x \in X: (1 - 2 x_j) \, {MOMENT} \ge 0")
-signs.note(
-    "loose phrase",
-    'The paper says "negative" and "positive". The moment is 0 when coordinate $j$ is constant on $X$; '
-    "the proof needs only the weak sign.",
-)
 signs.step(
     r"A lead $a$ of $x$ over $y$ survives if $\gamma_j = \pm\alpha$ turns its way; $u = x_j$, $v = y_j$",
     r"a + 2 \eta \alpha (u - v)(2u - 1) \ge 0",

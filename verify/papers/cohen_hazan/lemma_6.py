@@ -1,7 +1,8 @@
-"""Lemma 6: against a small constant lead, the regret grows with eta. Its steps are in `lemma_6_proof`."""
+"""Lemma 6: against a small constant lead, losses_1, the regret grows with eta. Its steps are in `lemma_6_proof`."""
 
 from verify import Statement
 from verify.math import Comparison, Real, exact
+from verify.online import LowerBoundSet
 from verify.strategies import reals
 
 from ._adversaries import ETAS, FEW, gaussian_epsilon, lead, regret_1
@@ -36,3 +37,11 @@ def regret_is_bounded(d: int, T: int, eta: Real, factor: str) -> Comparison:
 )
 def at_least_a_quarter(d: int, T: int, eta: Real) -> Comparison:
     return chance(GAUSSIAN, d, lead(T, eta, gaussian_epsilon(T, eta))) >= exact("1/4")
+
+
+@lemma.step(r"The best loss in hindsight is $Td(1 - \epsilon)/4$").check(
+    d=[4, 8, 12], T=[1, 9], epsilon=[0.125, 0.7]
+)
+def best_loss(d: int, T: int, epsilon: Real) -> Comparison:
+    totals: Real = LowerBoundSet(d).vectors @ losses_1(d, T, epsilon).sum(axis=0)
+    return totals.min() == T * d * (1 - epsilon) / 4

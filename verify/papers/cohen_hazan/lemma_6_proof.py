@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from verify.math import Comparison, Real, stack
-from verify.online import LowerBoundSet
 from verify.strategies import sizes
 
 from ._adversaries import (
@@ -52,14 +51,6 @@ def complementary(d: int, delta: Real) -> Comparison:
 def nonincreasing(d: int, eta: Real, epsilon: Real) -> Comparison:
     p = stack([chance(GAUSSIAN, d, lead(t, eta, epsilon)) for t in range(1, 6)])
     return p[1:] <= p[:-1]
-
-
-@lemma.step(r"The best loss in hindsight is $Td(1 - \epsilon)/4$").check(
-    d=[4, 8, 12], T=[1, 9], epsilon=[0.125, 0.7]
-)
-def best_loss(d: int, T: int, epsilon: Real) -> Comparison:
-    totals: Real = LowerBoundSet(d).vectors @ losses_1(d, T, epsilon).sum(axis=0)
-    return totals.min() == T * d * (1 - epsilon) / 4
 
 
 identity = lemma.step("The regret", r"R_1 = \sum_{t=1}^T \frac{d \epsilon}{4} p_{t,2m}")

@@ -5,7 +5,7 @@ import numpy as np
 from verify import Statement
 from verify.engines import Smoothed, on_each, regret, width
 from verify.math import Comparison, Real
-from verify.online import DecisionSet, Explicit, KSets
+from verify.online import DecisionSet, Explicit
 
 from ._games import SMALL_SETS
 from ._notation import GAME, PHI, REGRET, REMAINDERS, SET, WIDTH
@@ -66,12 +66,6 @@ start.step(
 def starts_at_the_width(X: DecisionSet, eta: Real) -> Comparison:
     """The largest $\\langle x, \\gamma \\rangle$ belongs to the complement of the least"""
     return -Smoothed(X, [0] * X.d, eta).value == eta * width(Explicit(1 - X.vectors))
-
-
-@start.check(n=range(2, 10), eta=3)
-def starts_at_the_expected_maximum(n: int, eta: int) -> Comparison:
-    """For experts, by an integral in one variable"""
-    return -Smoothed(KSets(n, 1), [0] * n, eta).value == eta * width(KSets(n, 1))
 
 
 @potential.control(**SEGMENTS[0])

@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 
 from verify import probability
-from verify.engines import Smoothed, regret, worst_losses, worst_regret
+from verify.engines import Smoothed, regret, width, worst_losses, worst_regret
 from verify.math import Comparison, Real, exp, normal_cdf, pi, sqrt
 from verify.online import DecisionSet, Explicit, KSets, LowerBoundSet
 from verify.strategies import reals, sizes, vectors
 
 from ._games import SMALL_SETS
 from ._sets import corners
-from .potential import potential
+from .potential import potential, start
 
 SETS = [KSets(5, 2), LowerBoundSet(8), Explicit(corners(4)[[0, 3, 5, 6, 9, 14]])]
 
@@ -39,3 +39,9 @@ def on_the_cube(d: int, Theta: Real, eta: Real) -> Comparison:
 @potential.variant("Our worst sequence, replayed, has the regret claimed").check(X=SMALL_SETS, T=8, eta=3)
 def worst_sequence_is_replayed(X: DecisionSet, T: int, eta: int) -> Comparison:
     return worst_regret(X, T, eta) == regret(X, worst_losses(X, T, eta), eta)
+
+
+@start.check(n=range(2, 10), eta=3)
+def starts_at_the_expected_maximum(n: int, eta: int) -> Comparison:
+    """For experts, by an integral in one variable"""
+    return -Smoothed(KSets(n, 1), [0] * n, eta).value == eta * width(KSets(n, 1))
