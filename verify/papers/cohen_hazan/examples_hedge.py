@@ -55,7 +55,7 @@ counting = claim.step(
     r"Theorem 1's bound is $O(k^{3/2}\sqrt{T\log(d/k)})$",
     r"\log \sum_{i=0}^k \binom{d}{i} \le k \log(ed/k)",
     assuming=[r"d \in \mathbb{N}", r"1 \le k \le d"],
-).decide()
+)
 counting.note("remark", r"As usual, $\log(d/k)$ stands for $\log(ed/k)$: the former vanishes at $k = d$.")
 
 

@@ -24,7 +24,8 @@ proof = lemma.step(
     "With equation 4 for the Hessian", rf"{CURVATURE} \le {RIGHT}", assuming=[*SPARSE, *HESSIAN, LOSS]
 ).deduce(inherit=False)
 proof.step("The entries bound the curvature", BY_ENTRIES, assuming=[LOSS, SQUARE]).decide(inherit=False)
-cancel = proof.step(
+entries = proof.step("By Lemma 10, the trace bounds the entries", rf"{ENTRIES} \le -2k {TRACE}")
+cancel = entries.step(
     "The moments cancel",
     rf"\sum_{{x \in X}} {MOMENT} = \mathbb{{E}}[\sum_{{x \in X}} {TERM}] = \mathbb{{E}}[\gamma_j] = 0",
 ).decide()
@@ -36,7 +37,7 @@ def moments_cancel(X: Sets, Theta: Real, eta: Real) -> Comparison:
     return where(X.vectors == 0, m, 0).sum(-2) == -where(X.vectors == 1, m, 0).sum(-2)
 
 
-signs = proof.step("The sign of each moment", rf"\forall x \in X: (1 - 2 x_j) \, {MOMENT} \ge 0")
+signs = entries.step("The sign of each moment", rf"\forall x \in X: (1 - 2 x_j) \, {MOMENT} \ge 0")
 signs.step(
     r"A lead $a$ of $x$ over $y$ survives if $\gamma_j = \pm\alpha$ turns its way; $u = x_j$, $v = y_j$",
     r"a + 2 \eta \alpha (u - v)(2u - 1) \ge 0",
@@ -50,7 +51,7 @@ def moments_have_signs(X: Sets, Theta: Real, eta: Real) -> Comparison:
 
 
 @on_each(
-    proof.step("So they add up to the diagonal", rf"\sum_{{x \in X}} |{MOMENT}| = -2 \eta H_{{j,j}}"),
+    entries.step("So they add up to the diagonal", rf"\sum_{{x \in X}} |{MOMENT}| = -2 \eta H_{{j,j}}"),
     LISTED,
     GENERATED,
 )
@@ -59,9 +60,7 @@ def moments_give_the_diagonal(X: Sets, Theta: Real, eta: Real) -> Comparison:
     return abs(at.moments).sum(-2) == -2 * eta * diagonals(at.hessian)
 
 
-@on_each(
-    proof.step("By Lemma 10, the trace bounds the entries", rf"{ENTRIES} \le -2k {TRACE}"), LISTED, GENERATED
-)
+@on_each(entries, LISTED, GENERATED)
 def trace_bounds_entries(X: Sets, Theta: Real, eta: Real) -> Comparison:
     H = smoothed(X, Theta, eta).hessian
     return abs(H).sum((-2, -1)) <= -2 * sparsity(X) * traces(H)

@@ -1,11 +1,11 @@
-"""Lemma 6: against a small constant lead, losses_1, the regret grows with eta. Its steps are in `lemma_6_proof`."""
+"""Lemma 6: against a small constant lead, the regret grows with eta. Its steps are in `lemma_6_proof`."""
 
 from verify import Statement
 from verify.math import Comparison, Real, exact
 from verify.online import LowerBoundSet
 from verify.strategies import reals
 
-from ._adversaries import ETAS, FEW, gaussian_epsilon, lead, regret_1
+from ._adversaries import ETAS, FEW, gaussian_epsilon, lead, losses_1, regret_1
 from ._bounds import bound_1
 from ._noise import GAUSSIAN, chance
 from ._notation import CHANCES, EPSILON, FIRST, GAUSSIAN_PLAY, REGRETS
