@@ -29,6 +29,12 @@ LEADER = r"\hat{x} = \arg\min_{x \in X} \langle x, \Theta + \eta \gamma \rangle"
 HESSIAN = [r"\eta > 0", LEADER, r"H = \frac{1}{\eta} \mathbb{E}[\hat{x} \gamma^\top]"]
 LOSS = r"\theta \in [0,1]^d"
 SQUARE = r"H \in \mathbb{R}^{d \times d}"
+AT_ANY_POINT = [
+    r"\eta > 0",
+    SQUARE,
+    LOSS,
+    rf"\text{{${HESSIAN[2]}$, where ${LEADER}$}}",
+]
 CURVATURE = r"-\langle \theta, H \theta \rangle"
 ENTRIES = r"\sum_{i=1}^d \sum_{j=1}^d |H_{i,j}|"
 BY_ENTRIES = CURVATURE + r" = -\sum_{i=1}^d \sum_{j=1}^d \theta_i H_{i,j} \theta_j \le " + ENTRIES

@@ -3,32 +3,22 @@
 from verify.engines import on_each, width
 from verify.math import Comparison, Real, where
 
-from ._notation import (
-    BY_ENTRIES,
-    CURVATURE,
-    ENTRIES,
-    HESSIAN,
-    LOSS,
-    MOMENT,
-    SET,
-    SPARSE,
-    SQUARE,
-    TRACE,
-    WIDTH,
-)
+from . import _notation as tex
+from ._notation import CURVATURE, ENTRIES, HESSIAN, LOSS, MOMENT, SET, SPARSE, SQUARE, TRACE, WIDTH
 from ._sets import GENERATED, LISTED, Sets, diagonals, smoothed, sparsity, traces
 from .lemma_2 import RIGHT, lemma
 
 TERM = r"\gamma_j \mathbf{1}\{\hat{x} = x\}"
 proof = lemma.step(
-    "With equation 4 for the Hessian", rf"{CURVATURE} \le {RIGHT}", assuming=[*SPARSE, *HESSIAN, LOSS]
+    "With equation 4 for the Hessian", rf"{CURVATURE} \le {RIGHT}", assuming=[*SPARSE, *tex.AT_ANY_POINT]
 ).deduce(inherit=False)
-proof.step("The entries bound the curvature", BY_ENTRIES, assuming=[LOSS, SQUARE]).decide(inherit=False)
+proof.step("The entries bound the curvature", tex.BY_ENTRIES, assuming=[LOSS, SQUARE]).decide(inherit=False)
 entries = proof.step("By Lemma 10, the trace bounds the entries", rf"{ENTRIES} \le -2k {TRACE}")
 cancel = entries.step(
     "The moments cancel",
     rf"\sum_{{x \in X}} {MOMENT} = \mathbb{{E}}[\sum_{{x \in X}} {TERM}] = \mathbb{{E}}[\gamma_j] = 0",
-).decide()
+    assuming=[*SET, *HESSIAN[:2]],
+).decide(inherit=False)
 
 
 @on_each(cancel.step("By integration"), LISTED, GENERATED)

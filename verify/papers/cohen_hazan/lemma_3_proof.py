@@ -5,12 +5,22 @@ from verify.math import Comparison, Real
 from verify.online import KSets
 
 from ._k_sets import LARGE, SETS, SMALL, off_diagonal, sloping
-from ._notation import BY_ENTRIES, CURVATURE, ENTRIES, HESSIAN, K_SETS, LOSS, SQUARE, TRACE, WIDTH
+from ._notation import (
+    AT_ANY_POINT,
+    BY_ENTRIES,
+    CURVATURE,
+    ENTRIES,
+    K_SETS,
+    LOSS,
+    SQUARE,
+    TRACE,
+    WIDTH,
+)
 from ._sets import diagonals, smoothed, traces
 from .lemma_3 import RIGHT, lemma
 
 proof = lemma.step(
-    "With equation 4 for the Hessian", rf"{CURVATURE} \le {RIGHT}", assuming=[*K_SETS, *HESSIAN, LOSS]
+    "With equation 4 for the Hessian", rf"{CURVATURE} \le {RIGHT}", assuming=[*K_SETS, *AT_ANY_POINT]
 ).deduce(inherit=False)
 proof.step("The entries bound the curvature", BY_ENTRIES, assuming=[LOSS, SQUARE]).decide(inherit=False)
 
