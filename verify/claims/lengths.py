@@ -6,6 +6,7 @@ from numbers import Integral
 
 from verify.claims.proofs import decided
 from verify.errors import VerifyError
+from verify.formula.operations import type_of
 from verify.formula.text import is_statement, parse
 from verify.formula.tree import (
     INTEGER,
@@ -21,7 +22,7 @@ from verify.formula.tree import (
     variable,
 )
 from verify.formula.writing import written
-from verify.prover.posing import asserted
+from verify.prover.posing import asserted, refuse_constant_as_variable, refuse_doubtful_names
 from verify.verdicts import Evidence, Verdict
 
 NEXT = "_next"
@@ -64,6 +65,7 @@ def _comparisons(texts: Iterable[str], sequences: Collection[str]) -> list[Node]
     for part in parts:
         if not is_statement(part):
             raise VerifyError(f"{written(part)} needs a comparison, such as <=, > or ==")
+        refuse_constant_as_variable(part)
     return [link for part in parts for link in (links(part) if part.kind == "relation" else [part])]
 
 
@@ -89,6 +91,26 @@ def _undefined(relations: Sequence[Node], given: Sequence[Node], integers: Colle
         else:
             return waiting[0]
     return None
+
+
+def _stays_whole(name: str, relations: Sequence[Node], integers: Collection[str]) -> bool:
+    """An equation that gives a sequence its value must show by its form that the value is an integer."""
+    whole = {other: variable(other, INTEGER) for other in integers}
+    equations = [n for node in relations for n in node.walk() if "==" in n.signs and name in n.free]
+    return not equations or any(
+        node.signs == ("==",) and own == variable(name) and type_of(substituted(value, whole)).whole
+        for node in relations
+        if node in equations
+        for own, value in (node.args, node.args[::-1])
+        if name not in value.free
+    )
+
+
+def _refuse_subscripted(constants: Iterable[str], index: str) -> None:
+    for name in sorted(constants):
+        if name.endswith(f"_{index}"):
+            advice = f"rename it if it is one, and otherwise use induction() with {name}{NEXT}"
+            raise VerifyError(f"{name} would be taken for a constant: {advice}")
 
 
 def _refuse_gaps(limits: Sequence[Node], index: str, start: int, given: Sequence[Node]) -> None:
@@ -149,9 +171,12 @@ def induction(
     """`texts` has the lists `initial`, `step` and `where`. What `where` says of the sequence is proved."""
     following = [name for name in _names(map(parse, texts["step"])) if name.endswith(NEXT)]
     state = {name.removesuffix(NEXT) for name in following}
-    claim = _tree(text, state)
-    initial, step, where = (_comparisons(texts[key], state) for key in ("initial", "step", "where"))
+    claim = _tree(text, {*state, index})
+    keys = ("initial", "step", "where")
+    initial, step, where = (_comparisons(texts[key], {*state, index}) for key in keys)
     mentioned = _names([claim, *initial, *step, *where])
+    typed = [text, *(each for key in keys for each in texts[key])]
+    refuse_doubtful_names(sorted(mentioned), [*initial, *step, *where], typed, state)
     index = _index(index, set(claim.free) - state, _names(where), mentioned)
     if not isinstance(start, Integral):
         raise VerifyError(f"start must be an integer, not {start!r}")
@@ -163,6 +188,7 @@ def induction(
         raise VerifyError(f"only the step may mention {NEXT}")
 
     constants, now, begin = set(claim.free) - state - {index}, variable(index), {index: number(int(start))}
+    _refuse_subscripted(constants, index)
     lasting = constants | state | {index}  # any other name has a new value in each round
     advance = {name: variable(name + NEXT) for name in state} | {index: plus(now, number(1))}
     whole = [index, *integer, *(name + NEXT for name in state & set(integer))]
@@ -174,6 +200,13 @@ def induction(
     reachable = Obligation(substituted(claim, begin), _at([*where, *initial, *step, *ahead], begin), whole)
     if found := _refutation(reachable, (mentioned & COUNTERS) - state - {index}, start):
         return found
+
+    for name in sorted(state & set(integer)):
+        begins = _stays_whole(name, initial, {index, *integer} - state)
+        if not (begins and _stays_whole(name + NEXT, step, {index, *integer})):
+            advice = f"put {name} in Z in initial and {name}{NEXT} in Z in step, and leave it out of integer"
+            summary = f"{name} was not shown to stay an integer. If that is a hypothesis, {advice}."
+            return Evidence(Verdict.UNDECIDED, summary)
 
     at_first = _at([*given, *initial], begin)
     always = [relation(now, ">=", number(int(start))), *given, *_at(limits, advance), claim]
@@ -188,8 +221,10 @@ def induction(
     remark = "".join(f" {written(n)} was not shown to hold at every index." for n in wanted if n not in kept)
     remark += " If that is a hypothesis, put it in initial and in step." * bool(remark)
 
+    # An equation in `where` that gives a name its value in each round is a part of the step.
+    setting = [n for n in given if n.signs == ("==",) and index in n.free and not n.free <= lasting]
     gap = _undefined(_at(initial, begin), _at(given, begin), whole) or _undefined(
-        step, [*always, *kept], whole
+        [*setting, *step], [node for node in (*always, *kept) if node not in setting], whole
     )
     if gap:
         return Evidence(
@@ -209,6 +244,8 @@ def summation(term: str, sign: str, total: str, sums: Mapping[str, str], where: 
         raise VerifyError("each key of sums must be a name")
     increments = {name.text: _tree(text, sums) for name, text in zip(names, sums.values(), strict=True)}
     left, right, given = _tree(term, sums), _tree(total, sums), _comparisons(where, sums)
+    mentioned = sorted(_names([left, right, *given, *increments.values()]))
+    refuse_doubtful_names(mentioned, [*given, *names], [term, total, *sums.values(), *where], sums)
     increments.setdefault("t", number(1))
     counters = {name for name, increment in increments.items() if increment == number(1)}
     running = increments.keys() - counters
@@ -217,7 +254,8 @@ def summation(term: str, sign: str, total: str, sums: Mapping[str, str], where: 
     if "T" in _names([left, right, *increments.values()]) - increments.keys() - _names(given):
         raise VerifyError('if T counts the rounds, add "T": "1" to sums. If not, bound it in where')
     constants = set(right.free) - increments.keys()
-    if varying := constants & {node.text for node in increments.values()}:
+    _refuse_subscripted(constants, "t")
+    if varying := _names(node for node in increments.values() if node.free <= constants):
         raise VerifyError(f"{min(varying)} changes each round, so the total cannot name it; use induction()")
 
     count = variable(min(counters, default="t"))

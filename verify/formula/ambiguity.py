@@ -10,8 +10,10 @@ from verify.formula.tree import Node
 Doubt = tuple[str, int]  # what to do about it, and where it is
 
 _FLATTENED = "this may be a power that lost its place in pasting: write e^(-2*x), or 2e-2 with a plain minus"
+_MARKED = "this sign may be a mark on a name: write max(x, 0) for a positive part, or a name such as x_star"
 _PATTERNS = {
     r"(?<=\d),0\d": "a number cannot hold a comma",
+    r"\^[-+−][-+−\s]|(?<=[\w)])[*∗+]\s+[-+−]\s": _MARKED,
     r"(?<![^\W\d])e[−–](?=[^\s\d])|(?<![^\W\d])(?<!\b1)e[−–]\d|(?<![\w.])10[−–]\d": _FLATTENED,
 }
 _LABEL = re.compile(r"\(\s*([\w.*'′]+|\d+[-–]\d+)\s*\)")

@@ -23,6 +23,8 @@ WORDS = ("and", "or", "not", "implies", "in")
 # One letter, in the form that a PDF or a keyboard happens to give.
 _SAME = str.maketrans("\u2206\u00b5\u2126\u210e\u212f\u2147", "\u0394\u03bc\u03a9hee")
 _VARIANTS = str.maketrans("ϵϑϰϕϱ", "εθκφρ")
+# Greek and Cyrillic letters that are drawn as Latin ones are.
+_TWINS = str.maketrans("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧοАВЕКМНОРСТХаеорсух", "ABEZHIKMNOPTYXoABEKMHOPCTXaeopcyx")
 _RAISED, _FRACTIONS = "⁰¹²³⁴⁵⁶⁷⁸⁹", "¼½¾⅐-⅞"
 _MODULES = r"(?:np|numpy|jnp|math|mp|mpmath|sp|sympy|scipy|special|stats|torch)\."
 _TOKEN = re.compile(
@@ -97,9 +99,7 @@ def lookalikes(text: str) -> tuple[str, str] | None:
     seen: dict[str, str] = {}
     for token in tokens(text) if not text.isascii() else ():
         typed = plain(text[token.start : token.end])
-        if (
-            token.kind == "name"
-            and seen.setdefault(key := unicodedata.normalize("NFKC", token.text), typed) != typed
-        ):
+        key = unicodedata.normalize("NFKC", token.text).translate(_TWINS)
+        if token.kind == "name" and seen.setdefault(key, typed) != typed:
             return seen[key], typed
     return None

@@ -1,5 +1,6 @@
 """A caller's arguments, checked and gathered into a problem."""
 
+import itertools
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -11,7 +12,7 @@ from verify.formula.functions import FUNCTIONS
 from verify.formula.latex import spellings
 from verify.formula.reading import MAX_CONDITIONS
 from verify.formula.symbolic import assumptions, read
-from verify.formula.text import is_statement, parse
+from verify.formula.text import CONSTANTS, is_statement, parse
 from verify.formula.tree import INTEGER, Assertion, Node, conjuncts, substituted, variable
 from verify.formula.writing import written
 from verify.prover.kernel.problems import Problem
@@ -64,12 +65,11 @@ def asserted(claim: Any, where: Any, integer: Any) -> Assertion:
         _refuse_condition_in_claim(trees[0], claim)
     for formula, tree in zip(where, trees[1:], strict=True):
         for node in conjuncts(tree) if isinstance(formula, str) else ():
-            _refuse_constant_as_variable(node)
-    if text := " ; ".join(formula for formula in formulas if isinstance(formula, str)):
-        if pair := lookalikes(text):
-            raise VerifyError(f"both {pair[0]} and {pair[1]} occur: use one spelling, or rename one of them")
-        for name in names:
-            _refuse_misreading(name, names, hypotheses, text)
+            refuse_constant_as_variable(node)
+    if texts := [formula for formula in formulas if isinstance(formula, str)]:
+        symbolic = [tree for f, tree in zip(formulas, trees, strict=True) if not isinstance(f, str)]
+        _refuse_symbol_unlike_text(frozenset[str]().union(*[tree.free for tree in symbolic]), texts)
+        refuse_doubtful_names(names, hypotheses, texts)
     whole = {name: variable(name, INTEGER) for name in integers}
     claimed, *conditions = (substituted(node, whole) for node in (trees[0], *hypotheses, *declared))
     return Assertion(claimed, tuple(conditions))
@@ -89,14 +89,37 @@ def _refuse_condition_in_claim(claim: Node, text: str) -> None:
         raise VerifyError(f"{written(ranges[0])[:80]} may be a condition: {advice}")
 
 
-def _refuse_constant_as_variable(node: Node) -> None:
-    for a, b in zip(node.args, node.args[1:], strict=False) if node.kind == "relation" else ():
-        for constant, other in ((a, b), (b, a)):
-            if constant.kind == "constant" and constant.text != "inf" and not other.variables():
+def refuse_constant_as_variable(condition: Node) -> None:
+    """A condition that compares e or pi with numbers alone, as abs(e) <= 5 does, means it as a variable."""
+    for node in [condition] if not condition.free else condition.walk():
+        pairs = itertools.pairwise(node.args) if node.kind == "relation" else ()
+        bare = [side for pair in pairs if not any(side.free for side in pair) for side in pair]
+        for constant in bare if condition.free else node.walk():
+            if constant.kind == "constant" and constant.text != "inf":
                 name = "e and E stand" if constant.text == "e" else "pi stands"
                 raise VerifyError(
                     f"in {written(node)}, {name} for the constant: give the variable another name"
                 )
+
+
+def _refuse_symbol_unlike_text(symbols: frozenset[str], texts: list[str]) -> None:
+    """Text must mean a SymPy symbol where it spells it, and does not if the name is e or has a backslash."""
+    words = {token.text for text in texts for token in tokens(text) if token.kind == "name"}
+    for name in sorted(symbols):
+        typed = "".join(token.text for token in tokens(re.sub(r"[\\{}]", "", name)))
+        if (typed in words and name in CONSTANTS) or not words.isdisjoint({typed, GREEK.get(typed)} - {name}):
+            raise VerifyError(f"text cannot name the SymPy symbol {name}: rename it, or use SymPy throughout")
+
+
+def refuse_doubtful_names(
+    names: list[str], hypotheses: list[Node], texts: list[str], sequences: Iterable[str] = ()
+) -> None:
+    """A name that is declared to be a sequence may look like another."""
+    text = " ; ".join(texts)
+    if (pair := lookalikes(text)) and set(pair).isdisjoint(sequences):
+        raise VerifyError(f"both {pair[0]} and {pair[1]} occur: use one spelling, or rename one of them")
+    for name in names:
+        _refuse_misreading(name, names, hypotheses, text)
 
 
 def _refuse_misreading(name: str, names: list[str], hypotheses: list[Node], text: str) -> None:
@@ -113,6 +136,9 @@ def _refuse_misreading(name: str, names: list[str], hypotheses: list[Node], text
         )
     if name in GREEK or name == "eps" or len(name) > 24:
         return
+    uses, trailing = (len(re.findall(rf"{lead}{re.escape(name)}\b", text)) for lead in (r"\b", r"[\d)]\s+"))
+    if re.fullmatch("[A-Za-z]{3,}", name) and uses == trailing > 0:  # as in n >= 1 integer
+        raise VerifyError(f"{name} may be a word and no factor: remove it, or write * before it")
     free = all(name not in h.free for h in hypotheses)
     constants = ["pi", "π"] + ["e"] * free
     factor, function = "|".join(map(re.escape, others + constants)), "|".join([*FUNCTIONS, "ln", "lg"])

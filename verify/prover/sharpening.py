@@ -89,7 +89,9 @@ class _Hunt:
         return self.range.contains({self.c: _term(value)})
 
     def refuted(self, value: Fraction, *efforts: int | None, gap_counts: bool = True) -> bool | None:
-        """None if the claim makes no sense at this value."""
+        """None if the claim makes no sense at this value, or the conditions exclude it."""
+        if not self.allowed(value):
+            return None
         inquiry = self.at(value)
         try:
             inquiry.open = inquiry.obligations()

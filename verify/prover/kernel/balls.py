@@ -16,6 +16,7 @@ _COSTS = {"erfc": 25, "psi": 25, "sum": 3, "product": 3}
 _TWO = fmpq(2)
 MOST_PIECES, _ORDER = 200, 40  # of a numerical integral
 SPECIAL_BITS = 2000  # beyond this, one call of a special function could outlast a time limit
+_FAR = 10_000  # from here on, zeta is 1 to more than SPECIAL_BITS bits
 _LONG = [3 ** max(bits - 10, 0) for bits in range(32)]  # how the cost grows with the precision
 
 
@@ -91,8 +92,14 @@ def _special(name: str, order: int, x: Any) -> Any:
     if not record.domain[0] < _head(x) < record.domain[1]:
         raise Singular
     spend(40 * (length + order) * _LONG[ctx.prec.bit_length() + 1])
-    with precision(ctx.prec, length + order + 1):
-        series = getattr(arb_series([_head(x), 1], prec=length + order + 1), str(record.arb or name))()
+    with precision(ctx.prec, count := length + order + 1):
+        if name == "zeta" and (least := _head(x).lower()) > _FAR + count:
+            # Arb is slow here. The k-th derivative of the series, without its 1, is below 2^(k + 1 - s).
+            series = [arb(int(k == 0), (arb(2) ** (k + 1 - least)).upper()) for k in range(count)]
+        elif name == "zeta" and not _head(x) < 10 * _FAR:
+            raise Singular
+        else:
+            series = getattr(arb_series([_head(x), 1], prec=count), str(record.arb or name))()
         coefficients = [series[order + k] * math.perm(order + k, order) for k in range(length)]
     return _composed(coefficients, x) if isinstance(x, arb_series) else coefficients[0]
 
