@@ -15,19 +15,19 @@ LIMIT = 10
 EDITS, GENERATED = (10**6, 3000) if "all" in sys.argv else (3, 200)
 
 
-def attempt(claim, where):
+def attempt(claim, where, limit=LIMIT):
     start = time.perf_counter()
     try:
-        verdict = prove(claim, where, timeout=LIMIT).verdict
+        verdict = prove(claim, where, timeout=limit).verdict
     except VerifyError:
         verdict = "unread"
     return verdict, time.perf_counter() - start
 
 
-def collection(title, name):
+def collection(title, name, limit):
     """Returns the lemmas that were proved."""
     true = [lemma for lemma in lemmas(name) if lemma["truth"]]
-    answers = {lemma["id"]: attempt(lemma["claim"], lemma["where"]) for lemma in true}
+    answers = {lemma["id"]: attempt(lemma["claim"], lemma["where"], limit) for lemma in true}
     families = {lemma["family"]: [] for lemma in true} | {"all": list(answers.values())}
     for lemma in true:
         families[lemma["family"]].append(answers[lemma["id"]])
@@ -36,7 +36,7 @@ def collection(title, name):
         times = [elapsed for verdict, elapsed in found if verdict == "proved"] or [0]
         counts = [sum(verdict == wanted for verdict, _ in found) for wanted in ("proved", "refuted")]
         rows.append([family, len(found), *counts, f"{statistics.median(times):.2f}", f"{max(times):.2f}"])
-    print(f"{title}\n")
+    print(f"{title} Each gets {limit} s.\n")
     print_table(
         ["Family", "True lemmas", "Proved", "Wrongly refuted", "Median proof (s)", "Slowest proof (s)"], rows
     )
@@ -76,7 +76,7 @@ def beside_sympy(proved):
     for name in ("corpus", "fresh_true"):
         sums = [x["id"] for x in lemmas(name) if x["truth"] and x["family"] == "sums" and " = " in x["claim"]]
         readable = [
-            x for x in sums if x in proved or attempt(ALL[x]["claim"], ALL[x]["where"])[0] != "unread"
+            x for x in sums if x in proved or attempt(ALL[x]["claim"], ALL[x]["where"], 0.1)[0] != "unread"
         ]
         equal = [x for x in readable if assertion_of(x).claim.signs == ("==",)]
         rows.append(
@@ -90,13 +90,14 @@ def main():
     print("## Lemmas for every size\n")
     attempt(*ONE_STEP["contraction"][:2])  # imports the solvers
     proved = collection(
-        "The corpus. The target is 75 proofs, and half of each family but matrices.", "corpus"
+        "The corpus. The target is 75 proofs, and half of each family but matrices.", "corpus", LIMIT
     )
     proved += collection(
         "Further lemmas, model-labelled. The prover was improved after seeing them.",
         "fresh_true",
+        2,
     )
-    collection("Means, extrema and matrices, model-labelled and seen in the same way.", "fresh_chance")
+    collection("Means, extrema and matrices, model-labelled and seen in the same way.", "fresh_chance", 2)
     cross_check(proved)
     if importlib.util.find_spec("PEPit"):
         beside_pepit()

@@ -18,7 +18,7 @@ from verify.prover.search.planner import Planner
 from verify.prover.work import Exhausted, allowance, deadline, spend
 
 # In steps. Most false statements fall to the first search, and most true ones to the first argument.
-FIRST_SEARCH, FIRST_ARGUMENT, SECOND_SEARCH, SECOND_ARGUMENT = 100_000, 2_000_000, 1_500_000, 5_000_000
+FIRST_SEARCH, FIRST_ARGUMENT, SECOND_SEARCH, SECOND_ARGUMENT = 20_000, 2_000_000, 1_500_000, 5_000_000
 LAST_SEARCH = 10_000_000
 
 
