@@ -109,3 +109,10 @@ def test_a_check_whose_at_sign_is_forgotten_fails_the_run():
     lemma = Statement("Lemma", r"x \le x + 1").decide()
     lemma.check(x=[1.0])
     assert [check.name for _, check in lemma.run().failures] == ["no_function"]
+
+
+def test_a_premise_with_two_halves_is_named():
+    theorem = Statement("Theorem", r"R \le 2").deduce()
+    theorem.step("Step", r"R \le U \text{ and } U \le 1").check(x=[1.0])(lambda x: x > 0)
+    (found,) = theorem.run().evidence
+    assert (found.verdict, found.follows_from) == ("checked", ["theorem#step"])

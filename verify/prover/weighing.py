@@ -67,7 +67,7 @@ def _used(argument: Argument, assertion: Assertion, facts: Sequence[Node]) -> tu
     """A fact also serves by what the language grants for it, as that its gradient exists."""
     borrowed, used = set(argument.used).difference(granted(assertion)), []
     for node in sorted(facts, key=lambda node: node not in borrowed):
-        if gives := borrowed.intersection(granted(Assertion(TRUE, (node,)))):
+        if gives := borrowed.intersection([node, *granted(Assertion(TRUE, (node,)))]):
             borrowed -= gives
             used.append(node)
     return tuple(used)
