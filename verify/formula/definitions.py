@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from verify.errors import VerifyError
+from verify.formula.operations import MEANS, is_random
 from verify.formula.tree import Node, substituted
 
 MAX_NODES = 20_000
@@ -32,6 +33,9 @@ def unfolded(node: Node, definition: Definition) -> Node | None:
     """The tree with the body in place of each application, unless the function is used in another way."""
     count = 0
     outside = definition.body.free - {p.text for p in definition.parameters}
+    # A mean would capture a random argument: with F(x) = P(X <= x), F(X) is not P(X <= X).
+    means = [n for n in definition.body.walk() if n.kind == "call" and n.text in MEANS]
+    averaged = {name for mean in means for name in mean.free}
 
     def unfold(part: Node) -> Node:
         nonlocal count
@@ -41,10 +45,11 @@ def unfolded(node: Node, definition: Definition) -> Node | None:
             raise LookupError
         if part.kind != "apply" or part.args[0].text != definition.name:
             return replace(part, args=tuple(map(unfold, part.args)))
-        values = map(unfold, (*part.args[0].args, *part.args[1:]))
-        result = substituted(
-            definition.body, {p.text: v for p, v in zip(definition.parameters, values, strict=True)}
-        )
+        arguments = map(unfold, (*part.args[0].args, *part.args[1:]))
+        values = {p.text: v for p, v in zip(definition.parameters, arguments, strict=True)}
+        if any(is_random(value) for name, value in values.items() if name in averaged):
+            raise LookupError
+        result = substituted(definition.body, values)
         for count, _ in enumerate(result.walk(), count):  # noqa: B020
             if count > MAX_NODES:
                 raise VerifyError(f"with its definitions put in, the formula has over {MAX_NODES:,} parts")

@@ -19,6 +19,7 @@ from verify.prover.kernel.statements.trees import (
     is_binder,
     is_call,
     is_infinite,
+    oriented,
     rebound,
 )
 from verify.prover.work import cached, spend
@@ -128,6 +129,8 @@ def guarantees(node: Node, factor: bool = False) -> Formulas:
 def provisos(node: Node) -> Formulas:
     """What the normal form needs besides. An empty sum is defined even if a factor taken out of it is not."""
     found = _lifted(node, provisos)
+    if found and node.kind == "binder":
+        found += oriented(node)
     if is_linear_sum(node):
         index, over, body = node.args
         outside = [formula for formula in requirements(canonical(body)) if index.text not in formula.free]

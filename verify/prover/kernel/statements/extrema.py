@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from verify.formula.conventions import vanishing
 from verify.formula.operations import is_random
 from verify.formula.tree import Node, call, relation, times
 from verify.prover.kernel.goals import require
@@ -70,8 +71,10 @@ def obtained(claim: Node, source: Node, x: Node) -> Inference:
 
 @rule("the same extremum")
 def normalised(node: Node) -> Inference:
+    """Multiplied out, (1 - p) log(1 - p) has no value at 1."""
     require(is_binder(node, *EXTREMA))
-    return Inference(equal(node, canonical(node)), [*requirements(node), *provisos(node)], whole=True)
+    same = equal(node, canonical(node))
+    return Inference(same, [*requirements(node), *provisos(node)], not any(map(vanishing, same.walk())))
 
 
 @rule("a finite set")

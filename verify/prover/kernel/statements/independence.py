@@ -66,7 +66,7 @@ def sources(term: Node, members: Sequence[Node], taken: frozenset[str]) -> Itera
         yield found
     elif term.kind == "binder":
         bound, over, _ = term.args
-        require(not is_random(over))
+        require(not is_random(over) and term.text != "integral")  # whose ends may be reversed
         x = replace(bound, text=fresh(bound.text, taken.union(term.free, *[y.free for y in members])))
         for source in sources(body_at(term, x), members, taken | {x.text}):
             yield source._replace(binders=((x, over), *source.binders))

@@ -19,8 +19,10 @@ from verify.prover.kernel.statements.trees import (
     inside,
     is_binder,
     is_call,
+    is_finite_mean,
     is_number,
     negation,
+    oriented,
     rebound,
     sides,
 )
@@ -140,6 +142,8 @@ def replaced(node: Node, old: Node, new: Node) -> Node:
         bound, over, body = node.args
         body = body if bound.text in old.free | new.free else replaced(body, old, new)
         return replace(node, args=(bound, replaced(over, old, new), body))
+    if is_finite_mean(node) and node.args[0] == old:
+        return node
     return replace(node, args=tuple(replaced(arg, old, new) for arg in node.args))
 
 
@@ -162,7 +166,7 @@ def alike(one: Node, other: Node) -> Inference:
     require(is_binder(one, other.text) and other.kind == "binder" and one.args[1] == other.args[1])
     require(is_number(one) and one.args[0].text not in other.free)
     terms = rebound(one, "forall", equal(one.args[2], body_at(other, one.args[0])))
-    return Inference(equal(one, other), [terms])
+    return Inference(equal(one, other), [terms, *oriented(one)])
 
 
 @rule("two inequalities")

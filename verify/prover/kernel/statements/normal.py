@@ -22,6 +22,7 @@ from verify.prover.kernel.statements.trees import (
     ZERO,
     is_binder,
     is_call,
+    is_finite_mean,
     is_infinite,
     is_number,
     raised,
@@ -246,15 +247,14 @@ def _mean(m: Monomial, given: tuple[Node, ...]) -> Polynomial:
     def around(body: Node) -> Polynomial:
         if not is_random(body):
             return normal(body)
-        (n,) = normal(body)
+        ((n, c),) = normal(body).items()
         for a, e in sorted(n, key=lambda pair: order(pair[0])):  # a mean goes inside a sum
             total, *other = sorted(a.args, key=is_linear_sum, reverse=True) if is_call(a, "inner") else [a]
             if is_linear_sum(total) and e.denominator == 1 and e > 0 and not is_random(total.args[1]):
                 index = replace(total.args[0], text=fresh("#", body.free.union(*[g.free for g in given])))
                 term = substituted(total.args[2], {total.args[0].text: index})
-                term = times(
-                    tree(merged(n, frozenset([(a, -1)]))), call("inner", term, *other) if other else term
-                )
+                rest = multiplied({n: c}, {frozenset([(a, -1)]): fmpq(1)})
+                term = times(tree(rest), call("inner", term, *other) if other else term)
                 return normal(binder("sum", index, total.args[1], call("expectation", term, *given)))
         return atom(call("expectation", body, *given))
 
@@ -271,6 +271,8 @@ def canonical(node: Node) -> Node:
 
 def _inwardly(node: Node) -> Node:
     """The node with its parts in normal form. A bound variable is named by the depth of what it binds."""
+    if is_finite_mean(node):
+        return call("finite", _inwardly(node.args[0]))
     if node.kind != "binder":
         return replace(node, args=tuple(map(canonical, node.args)), span=None)
     bound, over, body = node.args

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from verify.formula.operations import is_random, type_of
-from verify.formula.tree import TRUE, Assertion, Node, conjuncts
+from verify.formula.tree import INTEGER, TRUE, Assertion, Node, conjuncts
 from verify.prover.kernel.checker import Proofs, check_claim
 from verify.prover.kernel.goals import require
 from verify.prover.kernel.problems import Problem
 from verify.prover.kernel.statements.definedness import conventions, guarantees, requirements
 from verify.prover.kernel.statements.trees import every
-from verify.prover.kernel.statements.types import dimensions, symbols, well_typed
+from verify.prover.kernel.statements.types import dimensions, sizes, symbols, well_typed
 from verify.prover.kernel.terms import Rejected
 from verify.prover.work import forget, spend
 
@@ -102,6 +102,7 @@ def check(assertion: Assertion, proof: Proof) -> frozenset[Node]:
     forget()
     given, names = set(granted(assertion)), set(assertion.symbols)
     require(not any(name.startswith("#") for name in names))
+    spaces = sizes(every(assertion.claim, *assertion.conditions))  # any other dimension might be below 1
     done: dict[Proof, frozenset[Node] | None] = {}
     lemmas: dict[Problem, Proofs] = {}
 
@@ -113,9 +114,10 @@ def check(assertion: Assertion, proof: Proof) -> frozenset[Node]:
             require(any(part.rule is known for known in RULES))
             inference, premises = step(part.rule, part.args)
             require(inference.conclusion == claim and len(premises) == len(part.parts))
-            require(dimensions(claim) <= names)
+            require(dimensions(claim) <= names and sizes(claim) <= spaces)
             # Null sets may be joined only countably often.
-            require(not inference.almost or all(s.text in names or s.declared.whole for s in symbols(claim)))
+            varying = [s for s in symbols(claim) if s.text not in names] if inference.almost else []
+            require(all(s.declared == INTEGER for s in varying))
             lemmas.update([inference.scalar] if inference.scalar else [])
             needed = {claim} if part.rule is assumed else set()
             for premise, below in zip(premises, part.parts, strict=True):

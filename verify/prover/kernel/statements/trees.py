@@ -38,6 +38,11 @@ def is_infinite(node: Node) -> bool:
     return node in (INFINITY, negated(INFINITY))
 
 
+def is_finite_mean(node: Node) -> bool:
+    """It speaks of the variable under the mean, so an equal number may not take the mean's place."""
+    return is_call(node, "finite") and is_call(node.args[0], *MEANS)
+
+
 def is_number(node: Node) -> bool:
     return type_of(node).kind == "number"
 
@@ -110,6 +115,14 @@ def body_at(node: Node, term: Node) -> Node:
 def rebound(node: Node, name: str, body: Node) -> Node:
     """Another binder with the same variable and set."""
     return binder(name, node.args[0], node.args[1], body)
+
+
+def oriented(node: Node) -> list[Node]:
+    """What makes a binder run over its set. An integral with its ends reversed runs over an empty one."""
+    ends = node.args[1].args
+    if not is_binder(node, "integral") or len(ends) != 2 or ends[0] == negated(INFINITY):
+        return []
+    return [] if ends[1] == INFINITY else [at_most(*ends)]
 
 
 def sides(formula: Node) -> tuple[Node, str, Node]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from verify.formula.functions import FUNCTIONS
 from verify.formula.operations import OPERATIONS, type_of
 from verify.formula.tree import BINDERS, LOEWNER, RELATIONS, Node, Type
-from verify.prover.kernel.statements.trees import LAWS, is_infinite
+from verify.prover.kernel.statements.trees import LAWS, is_finite_mean, is_infinite
 from verify.prover.work import cached, spend
 
 # A pattern for the arguments of each operation. A number is n, or i if whole. A vector is v and a letter for
@@ -110,6 +110,8 @@ def well_typed(node: Node) -> bool:
             t.whole or is_infinite(a) for a, t in zip(node.args, types, strict=True)
         ):
             return False
+        case "call" if node.text == "finite" and not (types[0].kind == "set" or is_finite_mean(node)):
+            return False
         case "call" if node.text == "gradient" and not (types and len(types[0].parts) == 2):
             return False
         case "call":
@@ -135,6 +137,13 @@ def dimensions(node: Node) -> frozenset[str]:
     """The names in the shapes of all symbols. Substitution does not reach them, so nothing may bind them."""
     shapes = [size.free for type_ in (node.declared, *node.declared.parts) for size in type_.shape]
     return frozenset[str]().union(*shapes, *map(dimensions, node.args))
+
+
+@cached
+def sizes(node: Node) -> frozenset[Node]:
+    """The dimensions of all parts, but for positive integers that are written out."""
+    own = [size for t in (type_of(node), *type_of(node).parts) for size in t.shape]
+    return frozenset(s for s in own if not re.fullmatch(r"[1-9]\d*", s.text)).union(*map(sizes, node.args))
 
 
 @cached
