@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from verify.errors import VerifyError
 from verify.formula.definitions import as_definition, unfolded
 from verify.formula.latex.closing import Closing, opened
+from verify.formula.latex.customs import refuse_customary_names
 from verify.formula.latex.forms import Misreading
 from verify.formula.latex.indices import subscripts, uses
 from verify.formula.latex.inference import Inference
@@ -52,7 +53,9 @@ def read(
     try:
         inference = Inference([claim, *where], lenient=False, beside=within)
         inference.refuse_doubts()
-        return _Assembly(inference, strict=True).assertion
+        assertion = _Assembly(inference, strict=True).assertion
+        refuse_customary_names(assertion, inference.survey.declared)
+        return assertion
     except RecursionError:
         raise VerifyError("the formula is nested too deeply") from None
 

@@ -8,7 +8,7 @@ from verify.formula.latex.forms import Form
 from verify.formula.latex.products import CONSTANTS, INFIXES, Products, rank
 from verify.formula.latex.spellings import LETTERS
 from verify.formula.latex.symbols import Typed, is_capital, letter_of
-from verify.formula.operations import array, type_of
+from verify.formula.operations import array, is_random, type_of
 from verify.formula.tree import NUMBER, Node, call, number, times
 
 _NORMS = {"1": "norm1", "2": "norm"}
@@ -133,7 +133,7 @@ class Algebra(Products):
                 self.fail("this norm of a matrix is not read", form)
             return Typed(call(_MATRIX_NORMS[below.text], self.shaped(typed, 2, form.args[0])))
         if not rank(typed) and not typed.open:
-            if below.kind != "number":
+            if below.kind != "number" or (form.args[1:] and is_random(typed.node)):
                 self.fail("this norm of a number is not read", form)
             self.doubt_number(form.args[0], _ENTRIES)
             return Typed(call("abs", typed.node))
