@@ -12,7 +12,7 @@ def test_a_new_folder_passes_and_gets_its_own_report(tmp_path):
     assert main(["new", str(tmp_path / "my paper")]) == 0
     subprocess.run([sys.executable, "-m", "verify", "report", "my paper"], cwd=tmp_path, check=True)
     report = json.loads((tmp_path / "my paper" / "reports" / "verification.json").read_text())
-    assert [statement["verdict"] for statement in report["statements"]] == ["proved", "checked"]
+    assert [statement["verdict"] for statement in report["statements"]] == ["proved", "proved"]
 
 
 def test_new_overwrites_nothing(tmp_path, capsys):

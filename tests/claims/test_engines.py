@@ -69,7 +69,7 @@ def test_the_error_of_losses_and_scale_reaches_the_regret():
 
 def test_a_plain_float_is_not_vouched_for():
     def of_unknown_error():
-        return Smoothed(EXPERTS, [0, scipy.stats.norm.cdf(0.3)]).gradient[0] <= 0.5
+        return Smoothed(EXPERTS, [0, scipy.stats.t.cdf(0.3, 5)]).gradient[0] <= 0.5
 
     assert verdict(of_unknown_error) == "undecided"
     assert verdict(lambda: Smoothed(EXPERTS, [0, 0.6]).gradient[0] <= 0.5) == "refuted"

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import sympy
 
 from verify import random_stream
-from verify.math import Comparison, Real, exact, prod, stack
-from verify.online.bandit import FKM, FlowPolytope, SCRiBLe
+from verify.math import Comparison, Real, estimate, exact, prod, stack
+from verify.online.bandit import DECREMENT, FKM, FlowPolytope, SCRiBLe
 from verify.papers.bandit_notes._flows import CROSSED, GRAPHS, GRID, dag, outflows, supply
 from verify.papers.bandit_notes._runs import first_round, fresh_seed, run
 from verify.papers.bandit_notes.example_2_5 import repair
@@ -52,4 +52,4 @@ def every_play_is_a_path(edges: str, kind: type[FKM] | type[SCRiBLe]) -> Iterato
 def mean_of_the_played_paths(edge: int) -> Comparison:
     paths = dag(CROSSED)
     mean = first_round(lambda seed: SCRiBLe(paths, horizon=100, seed=seed), "plays", edge, (0, 1))
-    return mean == float(FlowPolytope(paths).centre[edge])
+    return mean == estimate(FlowPolytope(paths).centre[edge], DECREMENT)
