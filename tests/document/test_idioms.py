@@ -29,7 +29,7 @@ def clauses(body, preamble=""):
         ("", r"a + <x, y> \le 1", r"a+\langlex,y\rangle\le1"),
         ("", r"a < b \eqno(3)", "a<b"),
         ("", r"a < b \hskip 2cm \mbox{by the lemma}", "a<b"),
-        ("", r"\begin{aligned} a &= b - \\ & - c = \\ &= d \qquad (d > 0) \end{aligned}", "a=b-c=d"),
+        ("", r"\begin{aligned} a &= b - \\ & - c = \\ &= d \qquad (\text{as} d > 0) \end{aligned}", "a=b-c=d"),
     ],
 )  # fmt: skip
 def test_a_display(preamble, body, expected):

@@ -27,6 +27,7 @@ _PROPERTIES = {
     r"real numbers?|reals|real(?=\W*$| \$)|Rademacher|Gaussian(?=\W*$)": r"S \in \mathbb{R}",
     r"(?:linear )?operators?|group elements?|complex(?: numbers?)?": r"S \text{ is no real number}",
     r"non-?negative": r"S \ge 0",
+    r"non-?positive": r"S \le 0",
     r"integers?|natural numbers?": r"S \in \mathbb{Z}",
 }
 _FILLERS = (
@@ -44,6 +45,13 @@ _AFTER = re.compile(rf"(?P<subjects>{_SUBJECTS}) (?:is|are|be|has|with) (?P<said
 _BEFORE = re.compile(
     rf"(?<![\w-])(?<!not )(?<!non )(?<!ly )(?P<said>{_RUN})(?P<subjects>{_SUBJECTS})(?P<rest>)"
 )
+# What a noun says of its subject, whatever adjectives precede it.
+_NOUNS = {
+    r"matri(?:x|ces)|Hessians?|Jacobians?|preconditioners?": r"\text{ is a matrix}",
+    r"random(?! (?:vec|matri))|stopping times?|drawn|sampled|noise(?! (?:level|var|scale|rate|param))|"
+    r"number of (?:pulls|times|visits)": r"\text{ is a random variable}",
+}
+_ADJECTIVES = r"(?:(?!(?:of|in|on|for|with|by|to|from|at|and|not|no|non|that|than|as)\b)[\w$-]+ ){0,4}?"
 _INTRODUCED = re.compile(rf"\b[Ll]et (?P<subjects>{_SUBJECTS}) (?:be|denote) ")
 _UNDERSTOOD = re.compile(rf"{_RUN}(?:$|\$|such that|[,;])")
 _QUALIFIED = re.compile(
@@ -71,6 +79,14 @@ def described(sentence: Sentence) -> Iterator[tuple[Clause, str]]:
                     continue
                 for name in _names(clause):
                     yield from ((clause, text) for text in _conditions(said, name, sentence))
+    for noun, said in _NOUNS.items():
+        wording = (
+            rf"({_SUBJECTS}) (?:is|are|be|denotes?) {_ADJECTIVES}(?:{noun})(?![\w-])(?! (?:norm|size|dim))"
+        )
+        for match in re.finditer(wording, sentence.text):
+            for clause in (sentence.clauses[int(number)] for number in re.findall(r"\d+", match[1])):
+                if not _is_number(clause):
+                    yield from ((clause, f"{name} {said}") for name in _names(clause))
 
 
 def introduced(sentence: Sentence) -> Iterator[tuple[Clause, bool]]:

@@ -19,7 +19,8 @@ ORDERS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\preceq", r"\succeq", r"\prec
 _TYPE = re.compile(r"\\(in|to) \W*\\mathbb\W*R\}*(\^|$)|is a (vector|matrix)")
 _DENIAL = re.compile(
     r"contradict|absurd|impossib|incorrect|mistake|erroneous|disprove|"
-    r"\b(false|wrong|fails?|not (true|hold)|would|modulo|binary|field|characteristic|degrees)\b",
+    r"\b(false|wrong|fails?|not (true|hold)|would|modulo|binary|field|characteristic|degrees|"
+    r"mod|roughly|approximately|by convention|floating.point|integer division)\b|\bbase[- ][$\d]",
     re.I,
 )
 _CONSTANT = re.compile(r"(?<![\\a-zA-Z])e(?![a-zA-Z^])|\\pi\b")  # which a paper may use as a name
@@ -28,7 +29,13 @@ _SUPPOSED = re.compile("suppos|assum")
 _EXISTENCE = re.compile(
     r"\b(there (exists?|is|are)|some|outputs?|returns?|finds?|produces?|satisfies)\b", re.I
 )
-_VAGUE = re.compile(r"(?<![a-zA-Z])[Oo]\(|\\(Omega|Theta|mathcalO|tildeO)\(|^\\[lc]?dots\w?$")
+_VAGUE = re.compile(  # what may stand for another value each time that it is written
+    r"((?<![a-zA-Z])[Oo](_\w)?|\\(Omega|Theta|mathcalO|tildeO))[(\[]|(^|[-+])\\[lc]?dots\w?$|"
+    r"\\(text|mathrm)\w*?(const|order|terms|w\.p|withprob)"
+)
+_EITHER_SIGN = re.compile(r"\\(pm|mp)\b")
+_FINITE_RING = re.compile(r"mathbb\W*(F|Z\W*_\W*[1-9a-z])")
+_UNIT = re.compile(r"\W*(?!(and|or|where|if|for|so|with|since|by|as|when|then|thus|hence|because)\b)[a-zA-Z]")
 IN_WORDS = "described in words"
 _ROLES = {
     "hypothesis": "a hypothesis",
@@ -143,7 +150,7 @@ class Account:
 
 def account_of(paper: Paper) -> Account:
     account, known, defined = Account(), set[str](), defaultdict[Block, set[str]](set)
-    last_side, named = Excerpt([]), set[str]()
+    last_side, named, modular = Excerpt([]), set[str](), set[Block]()
     for sentence in paper.sentences:
         if not sentence.clauses:
             continue
@@ -154,12 +161,16 @@ def account_of(paper: Paper) -> Account:
         sequel = paper.sentences[sentence.number + 1 : sentence.number + 2]
         is_denied = any(_DENIAL.search(s.text) for s in (sentence, *[s for s in sequel if not s.clauses]))
         is_denied |= any(re.search(r"mathbb\W*(F|Z\W*_)", clause.whole.latex) for clause in sentence.clauses)
+        if any(_FINITE_RING.search(clause.whole.latex) for clause in sentence.clauses):
+            modular.add(sentence.block)
         for part in parts:
             known |= symbols(part.clause.whole.latex)
             in_chapter.add(part.defines)
             links = _links(part, sentence, last_side)
             for link in links:
                 link.is_denied = is_denied or bool(named & set(_CONSTANT.findall(link.latex)))
+                if not symbols(link.latex):
+                    link.is_denied |= sentence.block in modular or _has_unit(link)
             named.add(part.defines or subject(part.clause.whole.latex))
             account.links += links
             own = _facts(part, links, account.conditions.get(part.clause, []))
@@ -175,9 +186,23 @@ def account_of(paper: Paper) -> Account:
     return account
 
 
+def _has_unit(link: Link) -> bool:
+    """Whether a word follows it within its formula, as in `2 \\cdot 512 = 1 \\text{ KB}`."""
+    parts = link.clause.formula.parts
+    sequel = parts[parts.index(link.clause) + 1 :][:1]
+    return any(isinstance(part, str) and _UNIT.match(part) for part in sequel)
+
+
 def enclosing(block: Block, level: int) -> Block:
     """The chapter, at level 0, or the section, at level 1."""
     return next(b for b in block.lineage() if b.kind == "paper" or (b.kind == "section" and b.level <= level))
+
+
+def in_words(latex: str, clause: Clause) -> Fact:
+    """That something was said of these symbols, which no premise expresses."""
+    text = rf"{latex} \text{{ is {IN_WORDS}}}"
+    about = frozenset(map(subject, subjects(latex))) or symbols(latex)
+    return Fact(text, clause.formula.first, clause.sentence, about=about, clause=clause, is_bare=True)
 
 
 def _descriptions(sentence: Sentence, parts: list[Part]) -> Iterator[Fact]:
@@ -251,7 +276,10 @@ def _facts(part: Part, links: list[Link], conditions: list[Part]) -> list[Fact]:
         sides = [squeezed(side.latex) for side in (link.left, link.right)]
         if link.sign in (*INEXACT, TENDS) or any(map(_VAGUE.search, sides)):
             continue
+        if link.sign in (*ORDERS, DEFINES) and _EITHER_SIGN.search(link.latex):
+            continue
         if link.sign == BECOMES and not (subject(link.left.latex) and re.search(r"[+-]1\)?$", sides[0])):
+            facts += [in_words(link.left.latex, clause)] * bool(subject(link.left.latex))
             continue
         role = part.role if link.assumed else "claim"
         fact = Fact(

@@ -3,8 +3,9 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Iterator
 
-from verify.document.context.links import IN_WORDS, Account, Fact, Link, enclosing
+from verify.document.context.links import IN_WORDS, Account, Fact, Link, enclosing, in_words
 from verify.document.context.scopes import Scopes, before
 from verify.document.context.symbols import squeezed, subject, subjects, symbols
 from verify.document.context.wording import SOME
@@ -19,6 +20,7 @@ ANY_NORM = r"\|\cdot\| \text{ is any norm}"
 _ANY_NORM = re.compile(r"\b(any|arbitrary|general|some|be a) norm\b")
 _NEXT = re.compile(r"\+1\)?$")
 _ONE = re.compile(rf"\b({SOME}|exists?|there (is|are)|find|choose|pick|the)( [a-z]+){{0,2}}\W*$", re.I)
+_DESCRIBED = re.compile(rf"\bfor (all )?({SOME}|(an?|the|any|every|each)( \w+)+)( \w+)* $", re.I)
 _THE_ONE = re.compile(
     r" ?((be|is|denotes?) (the|an? \w+ (such|with|for which|where))|"
     r"(be )?such that|large|small|sufficiently|even|odd)\b"
@@ -103,10 +105,15 @@ class Context:
             *self.premises(link),
             *self._scopes.in_force(link),
             *self._scopes.conceivable(link),
+            *self._passed_over(link),
         ]
         stated = frozenset[str]().union(*[fact.symbols for fact in self.stated(link)])
         near = [f for f in near if not f.is_bare or (IN_WORDS in f.latex and not f.about <= stated)]
-        granted = [fact for fact in near if not fact.links or subject(fact.links[0].left.latex)]
+        granted = [
+            fact
+            for fact in near
+            if not fact.links or subject(fact.links[0].left.latex) or not fact.links[0].clause.formula.display
+        ]
         granted += [
             f
             for name in sorted(symbols(link.latex))
@@ -116,6 +123,18 @@ class Context:
         return list(
             {squeezed(fact.latex): fact for fact in _connected(granted, symbols(link.latex))}.values()
         )
+
+    def _passed_over(self, link: Link) -> Iterator[Fact]:
+        """What may be a hypothesis, though it gave no fact: "a = O(b)", "x < 0 or y < 0", "for large n"."""
+        block = link.sentence.block
+        served = block.proves.sentences if block.proves else []
+        for sentence in (link.sentence, *before(block, link.sentence), *served):
+            told = {fact.clause for fact in self._account.facts.get(sentence, [])} | {link.clause}
+            for part in self._account.parts.get(sentence, []):
+                if part.clause in told or (part.clause.signs and part.role == "claim"):
+                    continue
+                if part.clause.signs or (sentence is link.sentence and _DESCRIBED.search(part.lead)):
+                    yield in_words(part.clause.whole.latex, part.clause)
 
     def is_general(self, fact: Fact, link: Link) -> bool:
         """Whether a fact holds for all values of its subscripts. One about any t does, in a sum over t."""

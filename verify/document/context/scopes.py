@@ -4,22 +4,25 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import accumulate
 
-from verify.document.context.links import ORDERS, Account, Fact, Link
+from verify.document.context.links import Account, Fact, Link
 from verify.document.context.symbols import squeezed, symbols
-from verify.document.source.paper import Block, Formula, Paper, Sentence
+from verify.document.source.paper import ITEM, Block, Formula, Paper, Sentence
 
 LOOK_BACK = 25  # sentences of the same proof or section
 
 _EXPLAINS = re.compile(
-    r"\W*(where|here|(in |for )?(the|this) (\w+ ){0,3}((in)?equalit|step|line|follows))", re.I
+    r"\W*(where|here|(in |for )?(the|this) (\w+ ){0,3}((in)?equalit|step|line|follows|holds))", re.I
 )
 _OPENS_CASE = re.compile(
-    r"^\W*(\w+,? ){0,3}(if|when|suppose|assume|assuming|case|consider the|example|instance)\b", re.I
+    r"^\W*(\w+[,)]? ){0,3}(if|when|suppose|assume|assuming|case|consider the|example|instance|base)\b", re.I
 )
 _ENDS_CASE = re.compile(
     r"\b(otherwise|else|conversely|instead|other hand|other direction|general|cases?|contradict\w*|"
-    r"(now|next),? (we )?(suppose|assume))\b|^\W*((now|next|finally|similarly|and),? )?(if|when)\b",
+    r"induct\w+ step|for the step|(now|next|second(ly)?|third(ly)?),? (we )?(suppose|assume))\b|"
+    r"^\W*((now|next|finally|similarly|and),? )?(if|when)\b|"
+    rf"^({ITEM}|\(?\w{{1,3}}\))\W*(suppose|assume)\b",
     re.I,
 )
 _SETS = re.compile("let|set|tak|choos|pick|fix|suppos|assum|put|defin")
@@ -49,6 +52,7 @@ class Scopes:
         granted = {squeezed(fact.latex) for fact in current if not fact.links}
         cited = [fact for label in labels for fact in self._cited(label, link, granted)]
         defined = {fact.defined: squeezed(fact.latex) for fact in reversed(current) if fact.defines}
+        defined = {name: fact.latex for fact in current if fact.is_bare for name in fact.about} | defined
         cited = [fact for fact in cited if not self._is_outdated(fact, defined)]
         if _MEAN.search(link.latex):  # what holds on a likely event says nothing of a mean
             current, cited = (
@@ -135,7 +139,12 @@ class Scopes:
         """What a lemma grants before one of its sentences, or to its proof, but not to one part alone."""
         sentences = before(statement, sentence) if sentence else statement.sentences[::-1]
         claiming = [s for s in statement.sentences if any(fact.links for fact in self._facts([s]))]
-        for fact in self._facts(sentences):
+        items = dict(
+            zip(statement.sentences, accumulate(s.text[0] == ITEM for s in statement.sentences), strict=True)
+        )
+        parts = {items[s] for s in claiming} - {0}
+        others_parts = parts - {items[sentence] if sentence else 0} if len(parts) > 1 else set()
+        for fact in self._facts(s for s in sentences if items[s] not in others_parts):
             if fact.links or fact.is_conclusion:
                 continue
             if fact.role == "hypothesis" or fact.sentence not in claiming or fact.is_type:
@@ -173,15 +182,24 @@ class Scopes:
             if not (fact.links or fact.is_conclusion):
                 yield fact
             elif block not in served and fact.sentence.number < link.sentence.number:
-                lemma = block if block.kind == "claim" else block.proves
-                needs = [
-                    need.latex
-                    for need in (self._hypotheses(lemma) if lemma else ())
-                    if need.role == "hypothesis" and not need.defines and _is_comparison(need)
-                    if need.symbols & fact.symbols and squeezed(need.latex) not in granted
-                ]
+                needs = [need.latex for need in self._needs(fact) if squeezed(need.latex) not in granted]
                 latex = r" \text{ and } ".join(needs) + rf" \implies \left({fact.latex}\right)"
                 yield replace(fact, latex=latex) if needs else fact
+
+    def _needs(self, claim: Fact) -> list[Fact]:
+        """What was granted of its symbols where a claim was made, but for their types and definitions."""
+        assert claim.sentence
+        block = claim.sentence.block
+        lemma = block if block.kind == "claim" else block.proves
+        then = (
+            _current([*self._facts([claim.sentence]), *self._earlier(claim.links[0])]) if claim.links else []
+        )
+        return [
+            need
+            for need in dict.fromkeys([*(self._hypotheses(lemma) if lemma else ()), *then])
+            if need.role == "hypothesis" and need.symbols & claim.symbols
+            if not (need.defines or need.is_type or need.is_bare or need.is_conclusion)
+        ]
 
     def _is_outdated(self, fact: Fact, defined: dict[str, str]) -> bool:
         """Whether one of its symbols had another definition where it was stated."""
@@ -200,16 +218,8 @@ def before(block: Block, sentence: Sentence) -> list[Sentence]:
 
 
 def _is_likely(fact: Fact) -> bool:
-    return bool(fact.links and fact.sentence and _LIKELY.search(fact.sentence.text))
-
-
-def _is_comparison(fact: Fact) -> bool:
-    signs = [sign for sign, _ in fact.clause.signs] if fact.clause else []
-    return (
-        r"\text" not in fact.latex
-        and bool(signs)
-        and (signs[0] in ORDERS or bool(re.search(r"\\in *[\[(]", fact.latex)))
-    )
+    said = fact.sentence and _LIKELY.search(fact.sentence.text)
+    return bool(said and (fact.links or ("event" in said[0] and _SUPPOSES.match(fact.cue))))
 
 
 def _current(nearest_first: list[Fact]) -> list[Fact]:
@@ -239,7 +249,7 @@ def _replaces(new: Fact, old: Fact) -> bool:
     ):
         return False
     if new.is_bare:
-        return not old.is_type and (old.defined or old.about) in (old.defines, new.about)
+        return not old.is_type and (old.defined.partition("(")[0] or old.about) in (old.defines, new.about)
     if old.defines:
         is_plain = old.defined == old.defines
         return new.defined == old.defined or (

@@ -49,9 +49,20 @@ _DEFINING = re.compile(r"\b(?:we (?:say|call)|is (?:called|said to)|(?:is|are) d
 _STILL_GRANTED = re.compile(r"\b(?:satisfies|holds|we have|by|as follows)$", re.I)
 _REASON = re.compile(r"since|because|by|us|follows|fact|recall", re.I)
 _DECLARING = (r"\in", r"\subseteq", r"\sim", r"\to")
-_DOUBTED_BEFORE = re.compile(r"\bor\W*$|\b(not|never|cannot)\b(?! (hard|difficult|only))( \w+){0,4}\W*$")
-_DOUBTED_AFTER = re.compile(r"\W*(or|fails|(does|need|may) not|is (not|false|violated))\b")
-_OPENS_CASE = re.compile(r"^\W*$|(?:\b(?:and|but|while|whereas|or|hand)|[;:])\W*$")
+_DOUBTED_BEFORE = re.compile(
+    r"\bn?or\W*$|\b(not|never|cannot|neither|[Ww]ithout|one of)\b(?! (hard|difficult|only|(any )?loss))"
+    r"( \w+){0,4}\W*$"
+)
+_DOUBTED_AFTER = re.compile(
+    r"\W*(or|fails|(does|need|may) not|cannot|is (not|false|violated)|"
+    r"(holds )?(in (expectation|distribution|probability|law)|up to|mod(ulo)?|eventually))\b"
+)
+_HEDGED = re.compile(  # after a supposition, which then is not granted outright
+    r"\W*(implies|iff|(holds )?(with (high )?probability(?! (one|1\b))|(in|during) (the|some) \w+ rounds))\b"
+)
+_LIST_DOUBTED = re.compile(r", or\b| cannot\b")
+_CONSEQUENCE = re.compile(r"\W*(then|we|one|it)\b")
+_OPENS_CASE = re.compile(r"(?:\b(?:and|but|while|whereas|or|hand)|[;:])\W*$")
 
 
 @dataclass(frozen=True)
@@ -80,6 +91,7 @@ def parts_of(sentence: Sentence, known: set[str], defined: set[str]) -> list[Par
     granted = sentence.block.kind in ("definition", "assumption", "algorithm") or bool(_DEFINING.search(text))
     default: Role = "hypothesis" if granted else "claim"
     cue, outer, governed, end, last_clause, words = default, default, 0, 0, 0, ""
+    is_hedged = False
     for match in _CUE.finditer(text):
         if match.lastgroup:
             said = match[0].lower()
@@ -94,7 +106,7 @@ def parts_of(sentence: Sentence, known: set[str], defined: set[str]) -> list[Par
             cue, governed, end, words = default if cue == "claim" else cue, 0, match.end(), said
             continue
         clause = sentence.clauses[int(match[match.re.groups])]
-        before, after = text[end : match.start()], text[match.end() : match.end() + 30]
+        before, after = text[end : match.start()], text[match.end() : match.end() + 40]
         is_last = clause is sentence.clauses[-1]
         opens_display = clause.formula.display and not (parts and parts[-1].clause.formula is clause.formula)
         if opens_display and governed and not re.search(r"\b(and|that)\W*$", before):
@@ -108,6 +120,18 @@ def parts_of(sentence: Sentence, known: set[str], defined: set[str]) -> list[Par
         lead = text[last_clause : match.start()]
         if clause.signs and (_DOUBTED_BEFORE.search(lead) or _DOUBTED_AFTER.match(after)):
             role = "mention"
+        if is_hedged and re.fullmatch(r"\W*implies\W*", lead):
+            role = "mention"
+        is_hedged = (
+            role == "hypothesis" and words.startswith(("suppos", "assum")) and bool(_HEDGED.match(after))
+        )
+        if is_hedged or (clause.signs and re.search(r"\bno \$\d+\$ \w+( that)? $", text[: match.start()])):
+            role = "mention"
+        if _LIST_DOUBTED.match(after):  # as in "A, B, or C"
+            for at in reversed(range(len(parts))):
+                if ([*parts[at + 1 :], Part(clause, role, lead=lead)][0].lead).strip() not in (",", "and"):
+                    break
+                parts[at] = Part(parts[at].clause, "mention", lead=parts[at].lead)
         if role in ("claim", "condition") and _EQUIVALENCE.search(text):
             role = "mention"
         is_plain = not re.search(r"\b(then|thus|hence|therefore|so|we)\b", text[: match.start()], re.I)
@@ -139,7 +163,8 @@ def conditions_of(parts: list[Part]) -> dict[Clause, list[Part]]:
                     continue
             if claimed:
                 cue_at = part.lead.lower().rfind(part.cue)
-                trails = not _OPENS_CASE.search("$" + part.lead[:cue_at])
+                sequel = next((p.lead for p in parts[parts.index(part) :] if p.role == "claim"), "")
+                trails = not (_OPENS_CASE.search(part.lead[:cue_at]) or _CONSEQUENCE.match(sequel))
             elif trails and re.search(r"[,;] *(and|but|while) +(if|when)\b", part.lead):
                 trails = False
                 claimed = True

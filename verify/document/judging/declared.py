@@ -45,6 +45,20 @@ def nonnegative(premises: list[str]) -> set[str]:
     }
 
 
+def _multiplies_arrays(claim: Node, source: str) -> bool:
+    """Whether a product of numbers has two factors that look like vectors or matrices."""
+    looks = r"\\mathbf\W*[a-zA-Z\\]|\\boldsymbol"
+    looks += r"|^[A-Z]$" * bool(re.search(r"\(\s*I\s*[-+]", source))
+
+    def is_array(node: Node) -> bool:
+        if node.kind in ("sum", "product", "power"):
+            return any(map(is_array, node.args))
+        is_symbol = node.kind in ("variable", "indexed")
+        return is_symbol and node.declared.kind == "number" and bool(re.search(looks, node.text))
+
+    return any(part.kind == "product" and sum(map(is_array, part.args)) > 1 for part in claim.walk())
+
+
 def is_mistyped(claim: Node, source: str, premises: list[str]) -> bool:
     """Whether the reading has a real constant where the paper has a matrix, or a complex or random one."""
     has_norm = any(part.kind == "call" and part.text == "norm" for part in claim.walk())
@@ -54,6 +68,8 @@ def is_mistyped(claim: Node, source: str, premises: list[str]) -> bool:
         and len(re.findall(r"\\\||Vert", source))
         > 2 * len(re.findall(r"(?:\\\||Vert)\s*(?:\^\{?2\}?)?_", source))
     ):
+        return True
+    if _multiplies_arrays(claim, source):
         return True
     unreal, random = _said(f"{_MATRIX}|{_COMPLEX}", premises), _said(_RANDOM, premises)
     has_mean = any(part.text in ("expectation", "variance", "probability") for part in claim.walk())

@@ -41,7 +41,18 @@ class Posed:
 
     @property
     def is_mistyped(self) -> bool:
-        return declared.is_mistyped(self.claim, self.source, [premise.latex for premise in self.premises])
+        premises = [premise.latex for premise in self.premises]
+        return declared.is_mistyped(self.claim, self.source, premises) or self._hides_a_bound_variable()
+
+    def _hides_a_bound_variable(self) -> bool:
+        """Whether y, defined as i^2, stands in a sum over i, where it was read as a constant."""
+        equations = [body.args for body in map(_body, self.granted) if body.signs == ("==",)]
+        return any(
+            name.kind == "variable" and name.text in part.free and part.args[0].text in value.free
+            for part in self.claim.walk()
+            if part.kind == "binder"
+            for name, value in equations
+        )
 
     @cached_property
     def origins(self) -> dict[Node, int | None]:

@@ -1,13 +1,13 @@
 """Links that are false whatever the context: those with no symbol, or with complete hypotheses."""
 
-import math
 import re
 from dataclasses import replace
+from fractions import Fraction
 
 from verify.document.judging.engines import Instances, counterexample
 from verify.document.judging.posing import Posed
 from verify.document.judging.questions import Answer, Question
-from verify.formula.tree import Node, minus
+from verify.formula.tree import Node, minus, number, plus
 from verify.models import Witness
 
 EFFORT = 20  # times the usual search
@@ -22,7 +22,9 @@ def refuted(question: Question, read: Answer) -> Answer:
     claim, reading = posed.claim, posed.reading
     if claim.free and (reading.guesses or reading.opaque or not posed.is_whole or posed.is_mistyped):
         return replace(read, reason=f"{read.reason}, but it or a hypothesis was not fully understood")
-    if not claim.free and (reading.guesses or _may_mean_otherwise(claim, question.claim)):
+    if (
+        not claim.free and (reading.guesses or _may_be_a_convention(claim, question.claim))
+    ) or _may_mean_otherwise(claim, question.claim, posed.conditions(claim)):
         return replace(read, reason="it may be rounded, or use a convention of the paper's")
     if not (witness := counterexample(claim, posed.conditions(claim), EFFORT)):
         return read
@@ -45,27 +47,39 @@ def witnessed(answer: Answer, witness: Witness) -> Answer:
     return replace(answer, reason=f"{reason}.", witness=[*witness.lines, *sides])
 
 
-def _may_mean_otherwise(claim: Node, source: str) -> bool:
-    """A decimal may be rounded, a logarithm have another base, an angle be in degrees, and e be a name."""
+def _may_be_a_convention(claim: Node, source: str) -> bool:
+    """An angle may be in degrees, e a name, and [2.5] an integer part."""
     parts = list(claim.walk())
     if claim.kind != "relation" or all(not side.args for side in claim.args):
         return True
-    if any(part.text in ("inf", "sin", "cos", "tan") for part in parts) or any(
-        side.kind == "constant" for side in claim.args if not any("." in p.text for p in parts)
-    ):
+    if re.search(r"\[[\d./ ]+\]", source):
         return True
-    places = [
-        len(part.text.partition(".")[2]) for part in parts if part.kind == "number" and "." in part.text
-    ]
+    return any(part.text in ("inf", "sin", "cos", "tan") for part in parts) or any(
+        side.kind == "constant" for side in claim.args if not any("." in p.text for p in parts)
+    )
+
+
+def _may_mean_otherwise(claim: Node, source: str, conditions: list[Node]) -> bool:
+    """A logarithm may have another base, and a decimal be rounded in its last place."""
+    decimals = {part for part in claim.walk() if part.kind == "number" and "." in part.text}
+    if claim.kind != "relation" or not (decimals or r"\log" in source):
+        return False
     for base in ("log", "log2", "log10") if r"\log" in source else ("log",):
         variant = _with_logarithm(claim, base)
-        instances = Instances(variant, ())
-        gaps = instances.values(minus(*variant.args[:2]))
+        instances = Instances(variant, conditions)
         if variant != claim and instances.always(variant):
             return True
-        if places and claim.signs == ("==",) and gaps.size and math.fabs(gaps[0]) < 10.0 ** -min(places):
-            return True
+        holds, gap = instances.truth(variant), minus(*variant.args[:2])
+        for decimal in decimals:
+            unit = number(Fraction(99, 100) / 10 ** len(decimal.text.partition(".")[2]))
+            low, high = (instances.values(_with(gap, decimal, to(decimal, unit))) for to in (minus, plus))
+            if not holds.all() and (holds | (low * high < 0)).all():
+                return True
     return False
+
+
+def _with(node: Node, old: Node, new: Node) -> Node:
+    return new if node == old else replace(node, args=tuple(_with(arg, old, new) for arg in node.args))
 
 
 def _with_logarithm(node: Node, base: str) -> Node:

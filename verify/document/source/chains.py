@@ -42,6 +42,7 @@ _CONNECTIVE = re.compile(
     r"using|from|i\.e|s\.\s?t|a\.\s?s|w\.\s?p)\b",
     re.I,
 )
+_GOVERNS = re.compile(r"\b(if|when(ever)?|for( all| any| every| each)?)\s*$")  # what follows, despite a gap
 _OPERATORS = commands("times cdot pm mp circ cup cap otimes setminus wedge vee") | {"+", "-", "/", "*"}
 OPENERS = commands("{ langle lfloor lceil llbracket") | {"(", "["}
 CLOSERS = commands("} rangle rfloor rceil rrbracket") | {")", "]"}
@@ -158,6 +159,10 @@ def _is_aside(item: list[Token], separators: str) -> bool:
     return any(_is_sign(inner) or inner[0][0] in (*TEXTS, *_LOGIC) for inner in _items(item[1:-1]))
 
 
+def _is_wordless(item: list[Token]) -> bool:
+    return not any(text in (*TEXTS, *_LOGIC, ",") or text.startswith(LABEL) for text, _ in item)
+
+
 def _pieces(tokens: list[Token]) -> list[_Piece]:
     items = _items(tokens)
     solid = [item for item in items if item[0][0] != " "]
@@ -185,6 +190,13 @@ def _pieces(tokens: list[Token]) -> list[_Piece]:
             pieces[-1].labels = labels
         elif text in _LOGIC:
             pieces += [_Piece(words=_LOGIC[text]), _Piece(labels=labels)]
+        elif before is after is None and _is_aside(item, piece.before) and _is_wordless(item):
+            pieces += [
+                _Piece(words="if"),
+                _Piece(_items(item[1:-1])),
+                _Piece(words=" "),
+                _Piece(labels=labels),
+            ]
         elif _is_prose(item, before, after) or (before is after is None and _is_aside(item, piece.before)):
             pieces += [*_remark(item), _Piece(labels=labels)]
         else:
@@ -235,7 +247,9 @@ def split(tokens: list[Token], formula: Formula) -> list[Clause | str]:
                 )
                 last, leading = target, leading and CELL not in before
             else:
-                parts += [","] * any(mark in before for mark in (",", ";", ":", ROW, GAP)) + [piece]
+                is_parted = any(mark in before for mark in (",", ";", ":", ROW, GAP))
+                words = "".join(part for part in parts[-3:] if isinstance(part, str)) if last is None else ""
+                parts += [","] * (is_parted and not _GOVERNS.search(words)) + [piece]
                 if main is None or not main.has_sign or leading or (ROW in before and not remarked):
                     main, leading = piece, remarked and (leading or main is None)
                 last = piece

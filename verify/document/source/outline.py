@@ -4,7 +4,17 @@ import re
 
 from verify.document.source.chains import split
 from verify.document.source.files import Source, shown
-from verify.document.source.paper import Block, BlockKind, Clause, Excerpt, Formula, Notes, Paper, Sentence
+from verify.document.source.paper import (
+    ITEM,
+    Block,
+    BlockKind,
+    Clause,
+    Excerpt,
+    Formula,
+    Notes,
+    Paper,
+    Sentence,
+)
 from verify.document.source.tidying import LABEL, commands, tidied
 from verify.formula.tex.tokens import END_OF_NOTE, NOTE, PARAGRAPH, Place, Stream, Token, written
 
@@ -83,6 +93,7 @@ class _Walk:
             stream.argument()
         elif text in (PARAGRAPH, r"\item", r"\paragraph"):
             self._end_sentence()
+            self._sentence.text = ITEM * (text == r"\item")
         elif not text[1:].isalpha():
             self._words(" ")
 

@@ -11,6 +11,7 @@ from typing import Literal
 
 from verify.formula.tex.tokens import Place, Token, pieces
 
+ITEM = "•"  # begins the text of the first sentence of an item in a list
 BlockKind = Literal["paper", "section", "claim", "definition", "assumption", "proof", "algorithm", "aside"]
 
 
