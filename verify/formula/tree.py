@@ -28,6 +28,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Literal
+from zlib import crc32
 
 MAX_LENGTH = 10_000
 MAX_DEPTH = 60
@@ -67,13 +68,14 @@ class Node:
 
     @cached_property
     def _hash(self) -> int:
-        return hash((self.kind, self.text, self.args, self.signs))
+        # The hash of a string differs between runs. So would the order in a set, and with it a search.
+        return hash((crc32("".join((self.kind, self.text, *self.signs)).encode(errors="replace")), self.args))
 
     def __hash__(self) -> int:
         return self._hash
 
     def __reduce__(self) -> tuple[type[Node], tuple[object, ...]]:
-        # The hash of a string differs between processes, so the cached one must stay behind.
+        # What is cached stays behind.
         return Node, (self.kind, self.text, self.args, self.signs, self.declared, self.span)
 
     @cached_property

@@ -162,7 +162,7 @@ def moved(index: Node, by: int) -> Node:
 def matched(pattern: Node, term: Node, variables: Mapping[str, Node], found: Binding) -> Binding | None:
     """Extends `found` so that the pattern becomes the term. An index such as t + 1 is solved for."""
     spend(3)
-    unknown = [name for name in pattern.free if name in variables and name not in found]
+    unknown = [name for name in sorted(pattern.free) if name in variables and name not in found]
     if not unknown:
         known = substituted(pattern, found)
         return found if known == term or key(known) == key(term) else None
