@@ -6,6 +6,24 @@ from tests.document.papers import write
 from verify.document.checking import check
 
 DOES_NOT_FOLLOW = r"""
+We have \[a + b \le 1 \quad \text{provided that } b \le 1.\] Then \[2b \le 2.\]
+We have \[a + b \le 1 \quad \text{provided that } b \le 1.\] Then \[2a + 2b \le 2.\]
+Suppose \[a + b \le 1, \quad \text{as long as } b \le 1.\] Then \[2a + 2b \le 2.\]
+Suppose \[a + b \le 1 \quad \text{unless } b \le 1.\] Then \[2a + 2b \le 2.\]
+Suppose $a + b \le 1$ unless $b \le 1$. Then \[2a + 2b \le 2.\]
+Suppose $a + b \le 1$ only if $b \le 1$. Then \[2a + 2b \le 2.\]
+Suppose $a_t \le 1$ for $t = 1, \dots, n$. Then \[\sum_{t=1}^T a_t \le T.\]
+Suppose $a_t \le 1$ for all $t \in [n]$. Then \[\sum_{t=1}^{2n} a_t \le 2n.\]
+Suppose $a_t \le 1$ except for $t = 3$. Then \[\sum_{t=1}^T a_t \le T.\]
+\begin{assumption} If $b \le 1$ then $a \le 1$. \end{assumption} Then \[2a \le 2.\]
+Let $a = 1$ if the coin shows heads. Then \[a + b = b + 1.\]
+Let $\eta > 0$, e.g. $\eta = 1/L$. Then \[\eta L = 1.\]
+Let $\eta > 0$, for example $\eta = 1/L$. Then \[\eta L = 1.\]
+Let $a \le b$ (resp. $a \ge b$). Then \[a + 1 = b + 1.\]
+Let $S$ be the set of all $x$ with $x \le 1$. Then \[2x \le 2.\]
+Let $N$ be the number of rounds $t$ where $a_t \le 1$. Then \[\sum_{t=1}^T a_t \le T.\]
+Let $p$ be the probability of $X \le 1$. Then \[\mathbb{E}[X] \le 1.\]
+Consider the problem \[\min_x f(x) \quad \text{s.t.} \quad x \le 1, \quad y \le 1.\] Then \[2y \le 2.\]
 We have $a + b \le 1$ if $b \le 1$. Then \[2a + 2b \le 2.\]
 We have $a + b \le 1$ for $b \le 1$. Then \[2a + 2b \le 2.\]
 We have $c + b \le 1$, if $b \le 1$ then $a + b \le 1$. Then \[2a + 2b \le 2.\]
@@ -89,6 +107,9 @@ We have \[[2.5] + 1 = 3.\]
 """.strip().splitlines()
 
 TRUE_UNDER_ITS_HYPOTHESES = r"""
+We have \[x^2 \le x \quad \text{provided } 0 \le x \le 1.\]
+We have \[x^2 \le x, \qquad 0 \le x \le 1.\]
+We have \[0 \le x \le 1 \implies x^2 \le x.\]
 For large $n$, \[n^2 \le 2^n.\]
 For a probability $p$ we have \[p^2 \le p.\]
 We have \[x^2 \le x \quad (0 \le x \le 1).\]
@@ -133,6 +154,9 @@ def test_a_counterexample_meets_every_hypothesis(body):
         (r"We have \[2^{32} = 4.5 \times 10^9.\]", "refuted"),
         (r"We have \[0.5 + 0.25 = 0.95.\]", "refuted"),
         (r"We have \[x^2 \le x \quad (0 \le x \le 1).\]", "proved"),
+        (r"Suppose $a_t \le 1$ for $t = 1, \dots, T$. Then \[\sum_{t=1}^T a_t \le T.\]", "proved"),
+        (r"Suppose $a_t \le 1$ for all $t \in [T]$. Then \[\sum_{t=1}^T a_t \le T.\]", "proved"),
+        (r"Suppose $a_t \le 1$ for $1 \le t \le T$. Then \[\sum_{t=1}^T a_t \le T.\]", "proved"),
         (r"Without loss of generality assume $x \le 1$. Then \[2x \le 2.\]", "proved"),
         (r"Let $\eta$ be a step size. Then \[\mathbb{E}[\eta X] = \eta \mathbb{E}[X].\]", "proved"),
         (

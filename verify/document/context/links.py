@@ -25,6 +25,7 @@ _DENIAL = re.compile(
 )
 _CONSTANT = re.compile(r"(?<![\\a-zA-Z])e(?![a-zA-Z^])|\\pi\b")  # which a paper may use as a name
 _WHOLE_RANGE = re.compile(r"\\in\[\w\]$|(=|\\in\\?)[01],(2,)?\\[lc]?dots|\\ge[01]$|^[01]\\le\w\\le\w$")
+_FINITE_RANGE = re.compile(r"\\in\[\w\]$|dots\w?,|^[01]\\le\w\\le\w$")
 _SUPPOSED = re.compile("suppos|assum")
 _EXISTENCE = re.compile(
     r"\b(there (exists?|is|are)|some|outputs?|returns?|finds?|produces?|satisfies)\b", re.I
@@ -99,6 +100,7 @@ class Fact:
     links: tuple[Link, ...] = ()  # the claims that it restates
     clause: Clause | None = field(default=None, repr=False)
     plain: str = ""  # of a claim: itself, without the conditions of its sentence
+    ranged: str = ""  # of a hypothesis: itself, with a range such as "for all t in [T]"
     cue: str = ""  # the words that gave it its role
     is_bare: bool = False  # it only introduces its symbols, and is no premise
     is_conclusion: bool = False  # a lemma says that something with this property exists
@@ -304,6 +306,11 @@ def _facts(part: Part, links: list[Link], conditions: list[Part]) -> list[Fact]:
         if fact.links:
             fact.plain, fact.latex = fact.latex, _qualified(fact.latex, conditions)
         elif fact.role == "hypothesis" and not fact.is_type:
+            ranges = [p for p in conditions if _FINITE_RANGE.search(squeezed(p.clause.whole.latex))]
+            if ranges and not fact.defines:
+                fact.ranged = _qualified(
+                    fact.latex, [p for p in conditions if p in ranges or _narrows(p, fact)]
+                )
             fact.plain, fact.latex = (
                 fact.latex,
                 _qualified(fact.latex, [p for p in conditions if _narrows(p, fact)]),
@@ -314,6 +321,8 @@ def _facts(part: Part, links: list[Link], conditions: list[Part]) -> list[Fact]:
 def _narrows(part: Part, hypothesis: Fact) -> bool:
     """Whether it limits where a hypothesis holds, as "for i < 3" does, and "for all i in [n]" does not."""
     if part.role == "condition":
+        if hypothesis.sentence and hypothesis.sentence.block.kind == "assumption":
+            return True
         return hypothesis.clause is not None and _follows(part.clause, hypothesis.clause)
     name = subject(part.clause.sides[0].latex) or (
         len(part.clause.sides) > 2 and subject(part.clause.sides[1].latex)

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from verify.document.context.links import IN_WORDS, Account, Fact, Link, enclosing, in_words
 from verify.document.context.scopes import Scopes, before
@@ -54,6 +55,10 @@ class Context:
         return any(notes.skip for notes in self._notes(formula))
 
     def is_complete(self, link: Link) -> bool:
+        """The left side of an implication is not claimed by itself."""
+        parts = link.clause.formula.parts
+        if parts[parts.index(link.clause) + 1 :][:1] == ["implies"]:
+            return False
         return any(notes.complete for notes in self._notes(link.clause.formula))
 
     def stated(self, link: Link | None = None) -> list[Fact]:
@@ -95,6 +100,8 @@ class Context:
         others.sort(key=lambda fact: (not (fact.about or fact.symbols) & own, not fact.is_type))
         facts = [*_connected(self.stated(link), wanted), *[*chosen, *others][:MOST_GRANTED], *claimed]
         facts += self._any_norm(link)
+        if _BOUND.search(link.latex):  # a sum may reach past the range
+            facts = [replace(fact, latex=fact.ranged) if fact.ranged else fact for fact in facts]
         distinct = {squeezed(fact.latex): fact for fact in reversed(facts)}
         return [fact for fact in facts if distinct[squeezed(fact.latex)] is fact]
 
@@ -112,7 +119,10 @@ class Context:
         granted = [
             fact
             for fact in near
-            if not fact.links or subject(fact.links[0].left.latex) or not fact.links[0].clause.formula.display
+            if not fact.links
+            or subject(fact.links[0].left.latex)
+            or not fact.links[0].clause.formula.display
+            or fact.sentence is link.sentence
         ]
         granted += [
             f

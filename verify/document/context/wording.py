@@ -51,15 +51,21 @@ _REASON = re.compile(r"since|because|by|us|follows|fact|recall", re.I)
 _DECLARING = (r"\in", r"\subseteq", r"\sim", r"\to")
 _DOUBTED_BEFORE = re.compile(
     r"\bn?or\W*$|\b(not|never|cannot|neither|[Ww]ithout|one of)\b(?! (hard|difficult|only|(any )?loss))"
-    r"( \w+){0,4}\W*$"
+    r"( \w+){0,4}\W*$|\b(e\.g|resp|probability of)\W*$|"
+    r"[,(] ?for (example|instance)\W*$"
 )
 _DOUBTED_AFTER = re.compile(
-    r"\W*(or|fails|(does|need|may) not|cannot|is (not|false|violated)|"
+    r"\W*(or|fails|(does|need|may) not|cannot|unless|except|resp\b|is (not|false|violated)|"
     r"(holds )?(in (expectation|distribution|probability|law)|up to|mod(ulo)?|eventually))\b"
 )
 _HEDGED = re.compile(  # after a supposition, which then is not granted outright
-    r"\W*(implies|iff|(holds )?(with (high )?probability(?! (one|1\b))|(in|during) (the|some) \w+ rounds))\b"
+    r"\W*(implies|iff|only if|"
+    r"(holds )?(with (high )?probability(?! (one|1\b))|(in|during) (the|some) \w+ rounds))\b"
 )
+_SELECTS = re.compile(  # as in "no x satisfies" and "the number of t such that"
+    r"\b(no \$\d+\$ \w+( that)?|(set|number|fraction) of [\w ]*\$\d+\$ (where|with|such that|for which)) $"
+)
+_IF_IN_WORDS = re.compile(r",? (if|when) (the|an?|it|we)\b")
 _LIST_DOUBTED = re.compile(r", or\b| cannot\b")
 _CONSEQUENCE = re.compile(r"\W*(then|we|one|it)\b")
 _OPENS_CASE = re.compile(r"(?:\b(?:and|but|while|whereas|or|hand)|[;:])\W*$")
@@ -118,6 +124,11 @@ def parts_of(sentence: Sentence, known: set[str], defined: set[str]) -> list[Par
             is_claimed = end and (before.strip().endswith(("that", "have")) or words in ("since", "because"))
             role = role if is_claimed else "condition"
         lead = text[last_clause : match.start()]
+        if parts and parts[-1].clause.formula is clause.formula and lead.strip() == ",":
+            if parts[-1].role == "mention" and re.match(r"s\. ?t|subject", parts[-1].cue):
+                role, words = "mention", parts[-1].cue
+            elif role == parts[-1].role == "claim" and _limits(clause, parts[-1].clause):
+                role = "condition"
         if clause.signs and (_DOUBTED_BEFORE.search(lead) or _DOUBTED_AFTER.match(after)):
             role = "mention"
         if is_hedged and re.fullmatch(r"\W*implies\W*", lead):
@@ -125,7 +136,9 @@ def parts_of(sentence: Sentence, known: set[str], defined: set[str]) -> list[Par
         is_hedged = (
             role == "hypothesis" and words.startswith(("suppos", "assum")) and bool(_HEDGED.match(after))
         )
-        if is_hedged or (clause.signs and re.search(r"\bno \$\d+\$ \w+( that)? $", text[: match.start()])):
+        if is_hedged or (clause.signs and _SELECTS.search(text[: match.start()][-100:])):
+            role = "mention"
+        if role == "hypothesis" and clause.signs and _IF_IN_WORDS.match(after):
             role = "mention"
         if _LIST_DOUBTED.match(after):  # as in "A, B, or C"
             for at in reversed(range(len(parts))):
@@ -201,6 +214,14 @@ def _escapes(clause: Clause, cue: Role, before: str, governed: int, is_last: boo
     if not governed:
         return cue in ("range", "condition") and (is_last or not is_short)
     return not _is_simple(clause) or (cue != "hypothesis" and is_last and not _is_declaration(clause))
+
+
+def _limits(clause: Clause, claim: Clause) -> bool:
+    """Whether it bounds one symbol of the claim by numbers, as in "x^2 < x, 0 < x < 1"."""
+    names = symbols(clause.whole.latex)
+    is_bound = bool(clause.signs) and all(sign in ("<", ">", r"\le", r"\ge") for sign, _ in clause.signs)
+    is_about_one = len(names) == 1 and _is_simple(clause) and names <= symbols(claim.whole.latex)
+    return is_bound and is_about_one and not _is_simple(claim)
 
 
 def _is_simple(clause: Clause) -> bool:

@@ -42,7 +42,10 @@ _CONNECTIVE = re.compile(
     r"using|from|i\.e|s\.\s?t|a\.\s?s|w\.\s?p)\b",
     re.I,
 )
-_GOVERNS = re.compile(r"\b(if|when(ever)?|for( all| any| every| each)?)\s*$")  # what follows, despite a gap
+_GOVERNS = re.compile(  # what follows, despite a gap
+    r"\b(if|when(ever)?|for( all| any| every| each)?|provided( that)?|as long as|unless|"
+    r"s\. ?t\.?|subject to)\s*$"
+)
 _OPERATORS = commands("times cdot pm mp circ cup cap otimes setminus wedge vee") | {"+", "-", "/", "*"}
 OPENERS = commands("{ langle lfloor lceil llbracket") | {"(", "["}
 CLOSERS = commands("} rangle rfloor rceil rrbracket") | {")", "]"}
