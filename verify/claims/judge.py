@@ -106,7 +106,9 @@ class Finding:
     def case(self) -> Case:
         assert self.outcome
         left, right = self.outcome.sides
-        texts = str(left), str(right)
+        texts = (
+            (str(left), str(right)) if self.violated else (significant(left.value), significant(right.value))
+        )
         if isinstance(left, Balls):
             # Show enough digits for the reader to see a violation.
             balls = left.balls.item(), right.balls.item()

@@ -26,7 +26,9 @@ def evidence(result: prover.Result) -> Evidence:
         left, right = result.sides or ("", "")
         point = result.as_json()["witness"] or {}
         summary = "The witness meets every condition, and was confirmed exactly or with error bounds."
-        return Evidence(verdict, summary, witness=Case(point, left, "", right))
+        # Of a finite model, the lines say more than the values do, such as the chances of its outcomes.
+        lines = () if result.point else result.outline
+        return Evidence(verdict, summary, witness=Case(point, left, "", right), details=lines)
     if verdict is Verdict.PROVED:
         return Evidence(verdict, "The checker replayed a proof for the whole domain.", details=result.outline)
     return Evidence(verdict, f"The prover stopped: {result.reason}")

@@ -122,7 +122,7 @@ def _correction(printed: Standing, write: Wording) -> str:
     assert printed.repair
     repair = printed.repair
     given = f", given {write.conditions(repair)}" * bool(repair.assuming)
-    advice = "Write" if repair.verdict.holds else "The proposed repair is"
+    advice = "What holds is" if repair.verdict.holds else "The proposed repair is"
     charge = f"**{printed.erratum.kind}**. {write.prose(printed.erratum.summary)}"
     return f"{charge} {advice} {write.inline(repair.latex)}{given} ({status(repair)})."
 

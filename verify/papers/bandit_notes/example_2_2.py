@@ -35,7 +35,8 @@ def dikin_ellipsoid(K: Polytope, x: Real) -> Comparison:
 SHARES = r"\left(\sum_{i=1}^m r_i^2\right)"
 repair = example.erratum(
     "wrong constant",
-    r"The factor $1/m$ breaks self-concordance, and the Dikin ellipsoid then leaves the polytope. Drop it.",
+    r"The factor $1/m$ breaks self-concordance, and the Dikin ellipsoid then leaves the polytope. Drop it. "
+    "Along a line, let $r_i$ be the relative rate at which slack $i$ shrinks.",
     repair=rf"\left|\sum_{{i=1}}^m 2 r_i^3\right| \le 2 {SHARES}^{{3/2}}"
     rf" \text{{ and }} \left(\sum_{{i=1}}^m r_i\right)^2 \le m \sum_{{i=1}}^m r_i^2",
 ).decide(inherit=False)

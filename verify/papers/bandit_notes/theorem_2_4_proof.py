@@ -29,7 +29,7 @@ mean = theorem.step(
     "Lines 4 to 6 together", rf"\mathbb{{E}}\left[{LINEAR}\right] \le \frac{{D_R}}{{\eta}} + \eta n^2 L^2 T"
 ).deduce()
 rftl = mean.step(
-    "Line 4: the bound for RFTL, where $N_t$ is the squared dual norm of $g_t$",
+    "Line 4: the bound for RFTL",
     LINEAR + r" \le \frac{D_R}{\eta} + \eta \sum_{t=1}^T N_t",
     assuming=r"N_t \text{ is a random variable}",
 )
