@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from verify.errors import VerifyError
-from verify.formula.operations import MEANS, is_random
+from verify.formula.operations import averaged, is_random
 from verify.formula.tree import Node, substituted
 
 MAX_NODES = 20_000
@@ -26,6 +26,8 @@ def as_definition(equation: Node) -> Definition | None:
     parameters = (*function.args, *args)
     if any(p.kind != "variable" for p in parameters) or len(set(parameters)) < len(parameters):
         return None
+    if any(is_random(p) and p.text in averaged(body) for p in parameters):
+        return None  # f(X) = E[Y | X] speaks of this X alone
     return Definition(function.text, parameters, body)
 
 
@@ -33,9 +35,7 @@ def unfolded(node: Node, definition: Definition) -> Node | None:
     """The tree with the body in place of each application, unless the function is used in another way."""
     count = 0
     outside = definition.body.free - {p.text for p in definition.parameters}
-    # A mean would capture a random argument: with F(x) = P(X <= x), F(X) is not P(X <= X).
-    means = [n for n in definition.body.walk() if n.kind == "call" and n.text in MEANS]
-    averaged = {name for mean in means for name in mean.free}
+    captured = averaged(definition.body)
 
     def unfold(part: Node) -> Node:
         nonlocal count
@@ -47,7 +47,7 @@ def unfolded(node: Node, definition: Definition) -> Node | None:
             return replace(part, args=tuple(map(unfold, part.args)))
         arguments = map(unfold, (*part.args[0].args, *part.args[1:]))
         values = {p.text: v for p, v in zip(definition.parameters, arguments, strict=True)}
-        if any(is_random(value) for name, value in values.items() if name in averaged):
+        if any(is_random(value) for name, value in values.items() if name in captured):
             raise LookupError
         result = substituted(definition.body, values)
         for count, _ in enumerate(result.walk(), count):  # noqa: B020

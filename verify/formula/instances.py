@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from verify.formula.operations import LAWS, MEANS, is_random, type_of, whole_space
+from verify.formula.operations import LAWS, MEANS, averaged, is_random, type_of, whole_space
 from verify.formula.tree import (
     INFINITY,
     Assertion,
@@ -52,6 +52,8 @@ def instance(lemma: Assertion, values: Mapping[str, Value]) -> Node | None:
             taken.add(quantified[-1].text)
             known[name] = Value(quantified[-1])
 
+    captured: list[str] = []
+
     def put(node: Node, known: Mapping[str, Value]) -> Node:
         if node.kind == "binder":
             bound, over, body = node.args
@@ -62,14 +64,18 @@ def instance(lemma: Assertion, values: Mapping[str, Value]) -> Node | None:
         if node.kind not in ("variable", "indexed"):
             return replace(node, args=args, span=None)
         value = known[node.text]
-        return substituted(
-            value.body, {index.text: arg for index, arg in zip(value.indices, args, strict=True)}
+        indices = {index.text: arg for index, arg in zip(value.indices, args, strict=True)}
+        captured.extend(
+            name for name, arg in indices.items() if is_random(arg) and name in averaged(value.body)
         )
+        return substituted(value.body, indices)
 
     claim = put(lemma.claim, known)
     # The lemma promises that its sides have values, which a term such as 1/x need not.
     sides = [side for part in conjuncts(claim) if part.kind == "relation" for side in part.args]
     conditions = [put(condition, known) for condition in lemma.conditions]
+    if captured:
+        return None
     if any(value.body.kind not in ("variable", "indexed") for value in values.values()):
         if any(part.kind != "relation" for part in conjuncts(claim)):
             return None

@@ -170,3 +170,8 @@ def is_random(node: Node) -> bool:
     if node.kind == "call" and node.text in MEANS:
         return any(is_random(given) and type_of(given).kind != "truth" for given in node.args[1:])
     return node.declared.random or any(map(is_random, node.args))
+
+
+def averaged(node: Node) -> frozenset[str]:
+    """The names under a mean. Nothing random may take their place: P(X <= x) at X is not P(X <= X)."""
+    return frozenset[str]().union(*[n.free for n in node.walk() if n.kind == "call" and n.text in MEANS])

@@ -2,9 +2,10 @@
 
 import pytest
 
-from tests.prover.statements.collection import argued
+from tests.prover.statements.collection import argued, fault
+from verify.formula.instances import Value, instance
 from verify.formula.reading import read
-from verify.formula.tree import Assertion, Node, Type, binder, call, number, variable
+from verify.formula.tree import INTEGER, Assertion, Node, Type, binder, call, number, variable
 from verify.prover.kernel.statements import chance, combining, extrema, independence, logic, matrices
 from verify.prover.kernel.statements.definedness import guarantees
 from verify.prover.kernel.statements.normal import canonical
@@ -27,11 +28,34 @@ X, Y = (variable(name, Type("number", random=True)) for name in "XY")
         (r"g(X) = \mathbb{E}[X Y]", [r"g(x) = \mathbb{E}[x Y]", *RANDOM], False),
         (r"g(2) = 2 \mathbb{E}[Y]", [r"g(x) = \mathbb{E}[x Y]", *RANDOM], True),
         (r"\mathbb{E}[F(X)] = 1", [r"F(x) = \mathbb{P}(X \le x)", *RANDOM], False),
+        (r"\mathbb{E}[f(X)] = \mathbb{E}[Y]", [r"f(X) = \mathbb{E}[Y \mid X]", *RANDOM], True),
+        (r"f(2) = \mathbb{E}[Y]", [r"f(X) = \mathbb{E}[Y \mid X]", *RANDOM], False),
         (r"m(Y) = \mathbb{E}[X \mid Y = Y]", [r"m(y) = \mathbb{E}[X \mid Y = y]", *RANDOM], False),
     ],
 )
 def test_only_the_true_one_is_proved(claim, where, true):
     assert argued(read(claim, where), 200_000).proved is true
+
+
+@pytest.mark.parametrize(
+    ("claim", "where"),
+    [
+        (r"\mathbb{E}[g(X)] = \mathbb{E}[X]^2", [r"g(x) = \mathbb{E}[x X]"]),
+        (r"\sum_{w \in \{X\}} \mathbb{E}[w X] = X \mathbb{E}[X]", []),
+        (r"\sup_{w \in [0, X]} \mathbb{E}[w X] = X \mathbb{E}[X]", [r"X \ge 0"]),
+        (r"\int_0^X \mathbb{E}[w X] dw = \frac{X^2}{2} \mathbb{E}[X]", [r"X \ge 0"]),
+    ],
+)
+def test_a_witness_does_not_average_a_bound_variable(claim, where):
+    assert not fault(read(claim, [*where, *RANDOM]), 100_000)
+
+
+def test_an_instance_of_a_lemma_does_not_average_a_random_index():
+    i, pick = variable("i", INTEGER), variable("J", Type("number", whole=True, random=True))
+    means = Value(chance.mean(Node("indexed", "Z", (i,), declared=X.declared)), (i,))
+    for index, allowed in ((variable("J", INTEGER), True), (pick, False)):
+        lemma = Assertion(at_most(ZERO, call("abs", Node("indexed", "a", (index,)))))
+        assert bool(instance(lemma, {"a": means, "J": Value(index)})) is allowed
 
 
 @pytest.fixture

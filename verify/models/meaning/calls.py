@@ -15,7 +15,7 @@ from verify.models.meaning import binders, matrices
 from verify.models.meaning.arithmetic import Arithmetic, Array, affordable, transposed
 from verify.models.meaning.forms import is_binder, is_infinite
 from verify.models.meaning.reals import Unsettled
-from verify.models.meaning.scopes import Beyond, Scope
+from verify.models.meaning.scopes import Beyond, Bound, Scope
 from verify.models.meaning.sets import (
     Box,
     Cube,
@@ -125,6 +125,8 @@ def evaluated(model: Model, node: Node, scope: Scope) -> Any:
         subject, *constant = (model.value(arg, scope) for arg in args)
         return subject.has(name, *constant)
     if name in MEANS:
+        if any(isinstance(x := scope.get(s), Bound) and model.chance.sources(x.array) for s in node.free):
+            raise Unsettled("a mean would average over the value of a bound variable")
         return _mean(model, node, scope)
     if name in LAWS:
         return _has_law(model, name, *[model.value(arg, scope) for arg in args])
