@@ -6,6 +6,8 @@ from tests.document.papers import write
 from verify.document.checking import check
 
 DOES_NOT_FOLLOW = r"""
+We have \[\mathbb{E}[\sum_{t=1}^\tau X_t] = \sum_{t=1}^\tau \mathbb{E}[X_t].\]
+Let $T$ be a nonlinear map. Then \[T(x+y) = Tx + Ty.\]
 We have \[a + b \le 1 \quad \text{provided that } b \le 1.\] Then \[2b \le 2.\]
 We have \[a + b \le 1 \quad \text{provided that } b \le 1.\] Then \[2a + 2b \le 2.\]
 Suppose \[a + b \le 1, \quad \text{as long as } b \le 1.\] Then \[2a + 2b \le 2.\]
@@ -126,9 +128,9 @@ We have \[x^2 \le x, \quad \text{for } 0 \le x \le 1.\]
 """.strip().splitlines()
 
 
-def status(body, preamble=""):
+def status(body):
     """That of the last link in a display."""
-    links = check(write(body, preamble)).links
+    links = check(write(body)).links
     shown = [one for one in links if one.link.clause.formula.display]
     return ([one for one in shown if not one.link.assumed] or shown)[-1].answer.status
 
@@ -145,7 +147,7 @@ def test_a_rounding_or_a_convention_is_no_finding(body):
 
 @pytest.mark.parametrize("body", TRUE_UNDER_ITS_HYPOTHESES)
 def test_a_counterexample_meets_every_hypothesis(body):
-    assert status(body, "\n% verify: complete\n") != "refuted"
+    assert status(body.replace(r"\[", "\\[\n% verify: complete\n")) != "refuted"
 
 
 @pytest.mark.parametrize(

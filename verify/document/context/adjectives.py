@@ -47,6 +47,7 @@ _BEFORE = re.compile(
 )
 # What a noun says of its subject, whatever adjectives precede it.
 _NOUNS = {
+    r"maps?|mappings?|operators?": r"\text{ is no real number}",
     r"matri(?:x|ces)|Hessians?|Jacobians?|preconditioners?": r"\text{ is a matrix}",
     r"random(?! (?:vec|matri))|stopping times?|drawn|sampled|noise(?! (?:level|var|scale|rate|param))|"
     r"number of (?:pulls|times|visits)": r"\text{ is a random variable}",

@@ -73,6 +73,8 @@ def is_mistyped(claim: Node, source: str, premises: list[str]) -> bool:
         return True
     unreal, random = _said(f"{_MATRIX}|{_COMPLEX}", premises), _said(_RANDOM, premises)
     has_mean = any(part.text in ("expectation", "variance", "probability") for part in claim.walk())
+    if re.search(r"\\sum_.*\^\{?\\tau\b", source):  # by custom a stopping time
+        random.add(r"\tau")
     return any(
         (name in unreal and node.declared.kind == "number")
         or (name in random and has_mean and not node.declared.random)
