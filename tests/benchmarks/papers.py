@@ -143,7 +143,8 @@ def sources(clones):
         table.append(line_of(row["repo"], counts))
         totals += counts
     print(
-        "Real sources, without a cache. The share proved is of the links of displays that are not assumed.\n"
+        "Real sources, without a cache. The rules were tuned on these sources, so expect less of other "
+        "papers. The share proved is of the links of displays that are not assumed.\n"
     )
     if EVERY > 1:
         print(

@@ -3,11 +3,12 @@
 import os
 import signal
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from dataclasses import asdict
 
 from verify.document.cache import Cache
 from verify.document.judging.questions import Answer, Question
+from verify.errors import VerifyError
 
 Progress = Callable[
     [Iterator[Answer], int], Iterable[Answer]
@@ -42,5 +43,8 @@ def _answers(questions: list[Question], jobs: int) -> Iterator[Answer]:
     pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
     try:
         yield from pool.map(judge, questions, chunksize=2)
+    except BrokenExecutor:
+        advice = "What was judged is kept. Run again, with --only or fewer --jobs"
+        raise VerifyError(f"a worker process died, perhaps for want of memory. {advice}") from None
     finally:
         pool.shutdown(cancel_futures=True)
