@@ -9,7 +9,7 @@ from verify import Statement, VerifyError
 from verify.claims.chains import chain_links
 from verify.formula.reading import read
 from verify.models import Search
-from verify.prover.weighing import holds
+from verify.prover.weighing import holds, taken_to_exist
 from verify.prover.work import budget
 
 RANDOM = r"X \text{ is a random variable}"
@@ -67,6 +67,26 @@ def test_a_lemma_does_not_make_a_set_bounded():
     (found,) = false.deduce().run(effort="quick").evidence
     assert found.verdict != "proved"
     assert found.verdict == "undecided" or "taken for granted" in found.summary
+
+
+@pytest.mark.parametrize(
+    ("condition", "unshown"), [(r"|X| \le 5", 0), (r"X \sim N(0, 1)", 0), (r"X \ge 0", 1)]
+)
+def test_a_mean_that_only_a_lemma_mentions_must_be_shown_to_be_finite(condition, unshown):
+    lemma = read(r"\mathbb{E}[X]^4 \le \mathbb{E}[X^4]", [RANDOM])
+    with budget(None, None):
+        assert (
+            len(taken_to_exist(read(r"\mathbb{E}[X] \le 9", [RANDOM, condition]), [lemma.claim])) == unshown
+        )
+
+
+def test_the_moment_of_a_maximum_is_finite_only_if_those_of_its_terms_are():
+    lemma, claim = r"\mathbb{E}[e^{\max_{i \in [n]} X_i}] \ge 0", r"\mathbb{E}[X_1] \le 9"
+    for condition, is_shown in ((r"X_i \sim N(0, 1)", True), (r"X_i \text{ is a random variable}", False)):
+        with budget(None, None):
+            assert is_shown != bool(
+                taken_to_exist(read(claim, [condition]), [read(lemma, [condition]).claim])
+            )
 
 
 @pytest.mark.parametrize(

@@ -7,15 +7,13 @@ from dataclasses import replace
 from verify.claims import proofs
 from verify.claims.settings import by_effort, current, derived_seed
 from verify.errors import VerifyError
-from verify.formula.instances import unstated
 from verify.formula.latex.printing import declarations, latex
-from verify.formula.operations import MEANS
 from verify.formula.reading import read
 from verify.formula.tree import Assertion, Node
 from verify.models import looks_false
 from verify.prover.answering import answer, is_about_numbers
 from verify.prover.matching import instances
-from verify.prover.weighing import weigh
+from verify.prover.weighing import taken_to_exist, weigh
 from verify.prover.work import budget
 from verify.verdicts import Evidence, Standing, Verdict, weakest
 
@@ -64,16 +62,14 @@ def decide(claim: Standing, uses: Sequence[str]) -> Evidence:
 
 
 def with_what_is_granted(found: Evidence, assertion: Assertion, facts: Sequence[Node]) -> Evidence:
-    """A lemma supposes that what it mentions exists. A mean that a proof passes through is granted too."""
-    if not (parts := unstated(assertion, facts)):
+    """A proof that passes through something that may not exist is only evidence."""
+    with budget(None, 2 * proofs.steps()):
+        parts = taken_to_exist(assertion, facts)
+    if not parts:
         return found
     names = ", ".join(f"${latex(part)}$" for part in parts)
-    found = replace(found, summary=f"{found.summary} The existence of {names} is taken for granted.")
-    # A claim that some bound exists could follow from the granted mean alone.
-    bounds = any(part.kind == "binder" and part.text == "exists" for part in assertion.claim.walk())
-    if bounds or any(part.text not in MEANS for part in parts):
-        return replace(found, verdict=weakest([found.verdict, Verdict.CHECKED]))
-    return found
+    summary = f"{found.summary} The existence of {names} is taken for granted."
+    return replace(found, summary=summary, verdict=weakest([found.verdict, Verdict.CHECKED]))
 
 
 def is_general(claim: Standing) -> bool:

@@ -71,7 +71,8 @@ OPERATIONS = {
 }
 TRUTHS = frozenset(list(OPERATIONS)[list(OPERATIONS).index("member") :])
 MEANS = ("expectation", "variance", "probability")
-LAWS = ("independent", "identical", "normal", "bernoulli", "rademacher", "uniform", "categorical")
+NAMED_LAWS = ("normal", "bernoulli", "rademacher", "uniform", "categorical")
+LAWS = ("independent", "identical", *NAMED_LAWS)
 REALS, INTEGERS = call("reals"), call("integers")
 _WHOLE_ALWAYS = ("floor", "ceil", "size", "indicator")
 _WHOLE_IF_ARGUMENTS_ARE = ("abs", "min", "max")

@@ -12,7 +12,7 @@ from verify.formula.tree import Assertion, number, substituted
 from verify.models import Search
 from verify.numbers.formatting import exactly
 from verify.prover.reasoning import argue
-from verify.prover.sharpened import Sharpened
+from verify.prover.sharpened import Sharpened, between
 from verify.prover.weighing import FIRST_ARGUMENT, holds
 from verify.prover.work import Exhausted, deadline, spend
 
@@ -74,7 +74,8 @@ class _Bracket:
         bad, good = ends
         for steps, halvings in ((GLANCE, 14), (LOOK, 6)):
             for _ in range(halvings):
-                if (middle := _between(bad, good)) is not None:
+                if abs(bad - good) > max(abs(bad), abs(good), Fraction(1, 100)) / 10**DIGITS:
+                    middle = between(bad, good)
                     bad, good = (middle, good) if self.fails(middle, steps) else (bad, middle)
                     yield (best := replace(best, fails_at=bad, estimate=good))
             if best.holds_at is None:
@@ -91,11 +92,3 @@ def _beyond(bad: Fraction, good: Fraction) -> list[Fraction]:
     scale = Fraction(10) ** math.floor(math.log10(size))
     units = [scale * Fraction(unit) for unit in ("1/100", "1/12", "1/4", "1", "2", "4", "10")]
     return sorted({sign * (sign * bad // unit + 1) * unit for unit in units}, reverse=sign < 0)
-
-
-def _between(a: Fraction, b: Fraction) -> Fraction | None:
-    """A short decimal near the middle, unless the two agree to the digits that are sought."""
-    if abs(a - b) <= max(abs(a), abs(b), Fraction(1, 100)) / 10**DIGITS:
-        return None
-    rounded = (round((a + b) / 2, digits) for digits in range(-3, 12))
-    return next(value for value in rounded if abs(2 * value - a - b) <= abs(a - b) / 3)

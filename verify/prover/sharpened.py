@@ -64,3 +64,18 @@ class Sharpened:
         exact = {key: None if value is None else str(value) for key, value in numbers.items()}
         rest = {"certified": self.certified, "unbounded": self.unbounded or None, "summary": str(self)}
         return {"constant": self.constant, **exact, **rest, "reading": self.reading}
+
+
+def between(a: Fraction, b: Fraction) -> Fraction:
+    """A short decimal near the middle, on a logarithmic scale if the two are far apart."""
+    low, high = sorted((a, b))
+    if low < 0:
+        return Fraction(0) if high > 0 else -between(-high, -low)
+    if low == 0:
+        return high / 1000
+    if high > 100 * low:
+        return low * Fraction(10) ** max(1, (len(str(high // low)) - 1) // 2)
+    unit = Fraction(10) ** len(str(high // 1))
+    while unit > (high - low) / 3:
+        unit /= 10
+    return round((low + high) / 2 / unit) * unit

@@ -25,7 +25,7 @@ from verify.prover.results import located
 from verify.prover.search.sampling import Coordinates, chart
 from verify.prover.search.solving import simplest
 from verify.prover.search.witnesses import points_inside
-from verify.prover.sharpened import Sharpened
+from verify.prover.sharpened import Sharpened, between
 from verify.prover.work import Exhausted, allowance, unmetered
 
 TOLERANCE = Fraction(1, 10**9)
@@ -53,21 +53,6 @@ def _fixed(problem: Problem, values: Point) -> Problem:
 
 def _term(value: Fraction) -> Term:
     return lift(fmpq(value.numerator, value.denominator))
-
-
-def _between(a: Fraction, b: Fraction) -> Fraction:
-    """A short decimal near the middle, on a logarithmic scale if the two are far apart."""
-    low, high = sorted((a, b))
-    if low < 0:
-        return Fraction(0) if high > 0 else -_between(-high, -low)
-    if low == 0:
-        return high / 1000
-    if high > 100 * low:
-        return low * Fraction(10) ** max(1, (len(str(high // low)) - 1) // 2)
-    unit = Fraction(10) ** len(str(high // 1))
-    while unit > (high - low) / 3:
-        unit /= 10
-    return round((low + high) / 2 / unit) * unit
 
 
 class _Hunt:
@@ -166,7 +151,7 @@ class _Hunt:
             for mark in (*marks, Fraction(1))
         ]
         plain = [mark for mark, end in zip(marks, ends, strict=True) if end.rational is not None]
-        plain += [_between(*marks)] if len(marks) == 2 and marks[0] != marks[1] else []
+        plain += [between(*marks)] if len(marks) == 2 and marks[0] != marks[1] else []
         values = dict.fromkeys([*_PROBES, *plain, Fraction(0), *[-p for p in _PROBES], *near])
         return [value for value in values if self.allowed(value)]
 
@@ -203,7 +188,7 @@ class _Hunt:
             self.good = good = safe[-1]
             if abs(good - self.bad) <= (1 if self.whole else max(tolerance * abs(good), Fraction(1, 10**40))):
                 return
-            value = _between(good, self.bad)
+            value = between(good, self.bad)
             if self.whole and value.denominator > 1:
                 value = Fraction((good + self.bad) // 2)
             verdict = self.refuted(value, *efforts)

@@ -5,11 +5,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from verify.errors import VerifyError
+from verify.formula.instances import unstated
 from verify.formula.latex.printing import latex
+from verify.formula.operations import MEANS
 from verify.formula.tree import TRUE, Assertion, Node
 from verify.models import Findings, Search
 from verify.prover.kernel.checker import check_claim
 from verify.prover.kernel.problems import Problem
+from verify.prover.kernel.statements.definedness import conventions
 from verify.prover.kernel.statements.proofs import granted
 from verify.prover.kernel.terms import Rejected, Undefined
 from verify.prover.reasoning import Argument, argue
@@ -53,6 +56,19 @@ def follows(assertion: Assertion, facts: Sequence[Node]) -> Result:
         if Search(replace(assertion, conditions=(*assertion.conditions, *used)), prover=holds).instance():
             return Result("proved", outline=list(argument.outline), used=used)
     return Result("undecided", reason="no instance of the conditions and those claims was found")
+
+
+def taken_to_exist(assertion: Assertion, facts: Sequence[Node]) -> list[Node]:
+    """A lemma supposes that what it mentions exists. These are the parts that were not shown to."""
+    parts, given = unstated(assertion, facts), granted(assertion)
+    if parts and all(part.text in MEANS for part in parts):
+        needs = [need for fact in facts for need in conventions(fact) if need not in given]
+        with suppress(Exhausted), allowance(SECOND_ARGUMENT):
+            if all(
+                argue(Assertion(need, tuple(given)), FIRST_ARGUMENT).proved for need in dict.fromkeys(needs)
+            ):
+                return []
+    return parts
 
 
 def _with_lemmas(assertion: Assertion, lemmas: Sequence[Node], steps: int) -> Argument:

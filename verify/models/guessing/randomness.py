@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from verify.formula.operations import NAMED_LAWS
 from verify.models.meaning.arithmetic import Array, along
-from verify.models.meaning.calls import LAWS
 from verify.models.meaning.reals import Unsettled
 from verify.models.meaning.sets import Box, as_finite
 
@@ -93,7 +93,7 @@ class Sources:
 
     def with_law(self, member: Member, shape: tuple[int, ...]) -> Array | None:
         n = self.numbers
-        for rule, parameters in member.values(*LAWS):
+        for rule, parameters in member.values(*NAMED_LAWS):
             if (
                 member.is_tail
                 and isinstance(member.indices[0], int)
@@ -101,8 +101,8 @@ class Sources:
             ):
                 return member.earlier()
             return self._drawn(member, rule.kind, shape, *parameters)
-        if shape[1] == 1 and any(rule.entries and rule.kind in LAWS for rule in member.rules):
-            found = [next(member.values(*LAWS, entry=(k + 1,)), None) for k in range(shape[0])]
+        if shape[1] == 1 and any(rule.entries and rule.kind in NAMED_LAWS for rule in member.rules):
+            found = [next(member.values(*NAMED_LAWS, entry=(k + 1,)), None) for k in range(shape[0])]
             entries = [self._drawn(member, one[0].kind, (1, 1), *one[1]) for one in found if one]
             return n.assembled(entries, shape) if len(entries) == shape[0] else None
         return None

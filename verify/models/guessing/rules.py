@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from verify.formula.definitions import as_definition
 from verify.formula.linear import linear
-from verify.formula.operations import MEANS, is_random, type_of
+from verify.formula.operations import MEANS, NAMED_LAWS, is_random, type_of
 from verify.formula.tree import (
     LOEWNER,
     Node,
@@ -19,7 +19,7 @@ from verify.formula.tree import (
     relation,
     times,
 )
-from verify.models.meaning.calls import LAWS, QUALITIES
+from verify.models.meaning.calls import QUALITIES
 from verify.models.meaning.forms import (
     NORMS,
     Clause,
@@ -179,7 +179,7 @@ def _place(node: Node) -> tuple[Node, tuple[Node, ...]] | None:
 def _unplaced(body: Node, fixed: set[str]) -> Iterator[Rule]:
     if (
         body.kind == "call"
-        and body.text in (*LAWS, *QUALITIES, "member", "subset", "symmetric")
+        and body.text in (*NAMED_LAWS, *QUALITIES, "member", "subset", "symmetric")
         and (place := _place(body.args[0]))
         and place[0].text not in fixed
     ):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from verify.formula.functions import FUNCTIONS
-from verify.formula.operations import MEANS, type_of
+from verify.formula.operations import MEANS, NAMED_LAWS, type_of
 from verify.formula.tree import Node
 from verify.models.meaning import binders, matrices
 from verify.models.meaning.arithmetic import Arithmetic, Array, affordable, transposed
@@ -36,7 +36,6 @@ QUALITIES = (
     *("convex", "concave", "increasing", "decreasing", "differentiable", "smooth", "strongly_convex"),
     *("bent_at_most", "monotone", "lipschitz", "closed", "finite"),
 )
-LAWS = ("normal", "bernoulli", "rademacher", "uniform", "categorical")
 
 
 def quadratic_form(n: Arithmetic, x: Array, a: Array) -> Array:
@@ -128,7 +127,7 @@ def evaluated(model: Model, node: Node, scope: Scope) -> Any:
         if any(isinstance(x := scope.get(s), Bound) and model.chance.sources(x.array) for s in node.free):
             raise Unsettled("a mean would average over the value of a bound variable")
         return _mean(model, node, scope)
-    if name in LAWS:
+    if name in NAMED_LAWS:
         return _has_law(model, name, *[model.value(arg, scope) for arg in args])
     match name:
         case "entry":

@@ -13,10 +13,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from verify.formula.linear import linear
-from verify.formula.operations import MEANS, is_random, type_of
+from verify.formula.operations import LAWS, MEANS, is_random, type_of
 from verify.formula.tree import Node, binder, call, number
 from verify.models.meaning.arithmetic import EXACT, Array
-from verify.models.meaning.calls import LAWS
 from verify.models.meaning.forms import NORMS, clauses, is_array, is_binder, is_call, is_endless, under
 from verify.models.meaning.reals import Unknown, Unsettled, holds, is_whole, unknowns
 from verify.models.meaning.scopes import Beyond, Index, Scope
@@ -227,7 +226,7 @@ class Continuation:
         """
         bodies = [condition.body for condition in self.conditions.binding]
         for body in bodies:
-            if any(is_call(part, *MEANS, *LAWS, "independent", "identical") for part in body.walk()):
+            if any(is_call(part, *MEANS, *LAWS) for part in body.walk()):
                 moving = [
                     x for x in _random_symbols(body) if x.kind == "indexed" and x.text not in self.frozen
                 ]

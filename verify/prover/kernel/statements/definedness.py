@@ -18,6 +18,7 @@ from verify.prover.kernel.statements.trees import (
     inside,
     is_binder,
     is_call,
+    is_finite_mean,
     is_infinite,
     oriented,
     rebound,
@@ -144,6 +145,8 @@ def provisos(node: Node) -> Formulas:
 @cached
 def conventions(node: Node) -> Formulas:
     """The language grants that stated means, suprema and gradients exist if their parts do."""
+    if is_finite_mean(node):  # here that is the very question
+        return ()
     own = _own(node) if is_binder(node, "sup", "inf") or is_call(node, "gradient") else []
     own += [call("finite", node)] * is_call(node, "expectation", "variance")
     if own and (parts := _lifted(node, requirements)):

@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from verify.formula.operations import MEANS, is_random, type_of
+from verify.formula.operations import LAWS, MEANS, is_random, type_of
 from verify.formula.tree import Node, binder, call, fresh, relation, times
 from verify.prover.kernel.goals import require
 from verify.prover.kernel.statements.chance import Given, integrable, mean
 from verify.prover.kernel.statements.proofs import Inference, rule
 from verify.prover.kernel.statements.sums import finitely
 from verify.prover.kernel.statements.trees import (
-    LAWS,
     body_at,
     dot,
     either,

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from verify.formula.operations import MEANS, is_random, type_of
+from verify.formula.operations import LAWS, MEANS, is_random, type_of
 from verify.formula.tree import (
     INFINITY,
     INTEGER,
@@ -22,7 +22,6 @@ from verify.formula.tree import (
 from verify.prover.kernel.goals import require
 
 ZERO, ONE, TWO, FALSE = number(0), number(1), number(2), Node("any")
-LAWS = ("independent", "identical", "normal", "bernoulli", "rademacher", "uniform", "categorical")
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 
 

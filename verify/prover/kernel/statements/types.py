@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 
 from verify.formula.functions import FUNCTIONS
-from verify.formula.operations import OPERATIONS, type_of
+from verify.formula.operations import LAWS, OPERATIONS, type_of
 from verify.formula.tree import BINDERS, LOEWNER, RELATIONS, Node, Type
-from verify.prover.kernel.statements.trees import LAWS, is_finite_mean, is_infinite
+from verify.prover.kernel.statements.trees import is_finite_mean, is_infinite
 from verify.prover.work import cached, spend
 
 # A pattern for the arguments of each operation. A number is n, or i if whole. A vector is v and a letter for

@@ -3,20 +3,20 @@
 from collections.abc import Iterator
 from functools import partial
 
-from verify.formula.operations import MEANS, is_random, type_of
+from verify.formula.operations import MEANS, NAMED_LAWS, is_random, type_of
 from verify.formula.tree import Node, call, substituted
 from verify.prover.kernel.statements import chance, distributions, extrema
 from verify.prover.kernel.statements.chance import Given
 from verify.prover.kernel.statements.normal import leading, normal
 from verify.prover.kernel.statements.proofs import Proof
-from verify.prover.kernel.statements.trees import ONE, equal, is_binder, is_call, is_number
+from verify.prover.kernel.statements.trees import ONE, equal, is_binder, is_call, is_finite_mean, is_number
 from verify.prover.reasoning.family import Family, Proofs
 from verify.prover.reasoning.gathering import Gathering
 from verify.prover.reasoning.instances import bindings
 from verify.prover.reasoning.laws import law
 from verify.prover.reasoning.means import averaging, events, tails, values
 from verify.prover.reasoning.means.averaging import averaged, bodies, givens
-from verify.prover.reasoning.means.integrability import concluded, implied, integrable, is_finite_mean, same
+from verify.prover.reasoning.means.integrability import concluded, implied, integrable, is_integrability, same
 from verify.prover.reasoning.proving import directly, first
 from verify.prover.reasoning.scope import DIRECT, SIDE, Fact, Scope, is_comparison
 from verify.prover.reasoning.steps import drawn, separated, solved, tentatively
@@ -25,11 +25,6 @@ from verify.prover.reasoning.unfolding import defining, unfolded
 
 MOST_AVERAGED, MOST_TOWERS = 40, 6
 _AVERAGING = "taking means"
-_NAMED = ("normal", "bernoulli", "rademacher", "uniform", "categorical")
-
-
-def _is_finite(formula: Node) -> bool:
-    return is_call(formula, "finite") and is_call(formula.args[0], *MEANS)
 
 
 def _of_law(scope: Scope, proof: Proof) -> Proofs:
@@ -58,11 +53,11 @@ def _in_normal_form(scope: Scope, proof: Proof) -> Proofs:
 
 class Chance(Family):
     def evident(self, scope: Scope) -> Proofs:
-        yield from drawn(scope, lambda leaf: is_call(leaf, *_NAMED), _of_law)
+        yield from drawn(scope, lambda leaf: is_call(leaf, *NAMED_LAWS), _of_law)
         yield from drawn(scope, is_sure, _happening)
 
     def invariants(self, scope: Scope, claim: Node) -> Proofs:
-        yield from drawn(scope, _is_finite, implied)
+        yield from drawn(scope, is_finite_mean, implied)
         yield from drawn(scope, _has_other_means, _in_normal_form)
         yield from (averaged(scope, events.union(scope, event)) for event in _events(Pool(claim)))
         if Pool(claim, unfolded(scope, claim)[0]).calls(*MEANS):
@@ -105,7 +100,7 @@ class Chance(Family):
         return None
 
     def truth(self, scope: Scope, claim: Node, effort: int) -> Proof | None:
-        if is_finite_mean(claim):
+        if is_integrability(claim):
             return integrable(scope, claim.args[0].args[0])
         return None
 

@@ -18,6 +18,7 @@ from verify.prover.kernel.statements.trees import (
     is_call,
     is_number,
     length,
+    rebound,
     squared,
     zero_like,
 )
@@ -27,13 +28,13 @@ from verify.prover.reasoning.laws import law, positive
 from verify.prover.reasoning.proving import first
 from verify.prover.reasoning.scope import DIRECT, SIDE, Known, Scope
 from verify.prover.reasoning.steps import instances, kept, monomial, separated
-from verify.prover.reasoning.terms import Pool, atoms_of, key
+from verify.prover.reasoning.terms import Pool, as_call, atoms_of, key
 from verify.prover.reasoning.unfolding import defined, unfolded
 
 MOST_FACTORS = 3
 
 
-def is_finite_mean(formula: Node) -> bool:
+def is_integrability(formula: Node) -> bool:
     return (
         is_call(formula, "finite")
         and is_call(formula.args[0], "expectation")
@@ -49,7 +50,7 @@ def subject(proof: Proof) -> Node:
 def _is_size(formula: Node) -> bool:
     if is_binder(formula, "forall"):
         return _is_size(formula.args[2])
-    return is_finite_mean(formula) or (is_binder(formula, "exists") and formula.args[0].text == "#B")
+    return is_integrability(formula) or (is_binder(formula, "exists") and formula.args[0].text == "#B")
 
 
 def _shown(scope: Scope, formula: Node) -> Proof | None:
@@ -57,7 +58,7 @@ def _shown(scope: Scope, formula: Node) -> Proof | None:
         inner, x, body = scope.within(formula)
         general = _shown(inner, body)
         return general and scope.derive(logic.generalised, formula, x, using=[general])
-    if is_finite_mean(formula):
+    if is_integrability(formula):
         return integrable(scope, formula.args[0].args[0])
     return bounded(scope, formula.args[2].args[0].args[0].args[0].args[0])
 
@@ -161,6 +162,7 @@ def _reasons(scope: Scope, x: Node) -> Iterator[Proof | None]:
         yield same(scope, x, times(*terms.values(), *terms))
     if list(terms) == [x]:
         yield from (family.finite(scope, x) for family in scope.inquiry.families)
+        yield from _by_cases(scope, x)
         yield from _by_squares(scope, x)
         yield from (_multiple(scope, x, after, proof, True) for proof in stated)
         yield from _dominated(scope, x, stated)
@@ -170,7 +172,7 @@ def _stated(scope: Scope, x: Node, after: Node) -> list[Proof]:
     names = x.free | after.free | defined(scope)
 
     def wanted(known: Known) -> bool:
-        return is_finite_mean(known.leaf) and not names.isdisjoint(known.symbols)
+        return is_integrability(known.leaf) and not names.isdisjoint(known.symbols)
 
     return instances(scope, wanted, Pool(x, after))
 
@@ -207,6 +209,15 @@ def halves(x: Node) -> Iterator[tuple[Node, Node]]:
     for size in range(1, len(parts)):
         for chosen in itertools.combinations(parts[1:], size):
             yield monomial(m - set(chosen)), monomial(frozenset(chosen))
+
+
+def _by_cases(scope: Scope, x: Node) -> Iterator[Proof | None]:
+    """The exponential of a maximum is at most the sum of the exponentials."""
+    for top in (
+        [part for part in x.walk() if is_binder(part, "max")][:1] if is_call(as_call(x), "exp") else ()
+    ):
+        high = rebound(top, "sum", logic.replaced(x, top, top.args[2]))
+        yield integrable(scope, high) and concluded(scope, chance.dominated, x, ZERO, high, effort=DIRECT + 2)
 
 
 def _by_squares(scope: Scope, x: Node) -> Iterator[Proof | None]:
@@ -272,7 +283,7 @@ def _dominated(scope: Scope, x: Node, stated: list[Proof]) -> Iterator[Proof | N
 
 def implied(scope: Scope, proof: Proof) -> Iterator[Proof | None]:
     """What else is integrable if the mean or variance of a `finite` is."""
-    if not is_finite_mean(proof.claim):
+    if not is_integrability(proof.claim):
         yield (plain := scope.derive(chance.stated, *proof.claim.args, using=[proof]))
         yield from implied(scope, plain) if plain else ()
         return
