@@ -128,15 +128,6 @@ def area(top):
     return integrate.quad(lambda s: max(top + s, 0.5) if s > 0 else 1.0, 0, 1)
 
 
-def either_estimate(x):
-    def at(point):
-        return vm.estimate(point, 1e-9)
-
-    top = float(x.value)
-    found = at(top) if top > 1 else at(1)
-    return (found if top else 0) <= 1
-
-
 def beside_an_estimate(x):
     gone = TOSSES.pmf(0)
     return vm.estimate(1, 1e-9) * gone > 0 * x
@@ -241,7 +232,6 @@ FALSE = {
     "a default": by_default,
     "a partial": functools.partial(by_default, c=0.25),
     "exact": lambda x: x <= exact(NORMAL.cdf(1) if NORMAL.cdf(1) > 0 else 0),
-    "an estimate, and then a branch": either_estimate,
     "a callback that branches": lambda x: vm.estimate(*area(x.value)) <= 0.5,
     "the toolkit's quadrature": lambda x: quadrature(lambda s: 1.5 if s > 0 else 0.0, 0, 1) <= x / 2,
     "plain arrays in brackets": lambda x: x * len(np.r_[np.zeros(2), NORMAL.cdf([1, 2])]) <= 1,

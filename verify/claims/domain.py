@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from hypothesis.strategies import SearchStrategy
 
+from verify.claims.lists import Listed
 from verify.claims.settings import rewind
 from verify.claims.spaces import Every, Sizes, Space, sizes
 from verify.errors import VerifyError
@@ -95,7 +96,7 @@ class CheckDomain:
         if _has_floats(value):
             if trial().fractions and type(value) is float and float(f"{value:.12g}") == value != value + 1:
                 return exact(repr(value))
-            return _Listed(rounded(value).data) if type(value) in (list, tuple) else rounded(value)
+            return Listed(rounded(value).data) if type(value) in (list, tuple) else rounded(value)
         return audit.given(value) if (audit := trial().audit) else value
 
 
@@ -131,27 +132,11 @@ def _save(value: Any, undo: ExitStack, depth: int = 3) -> None:
     elif type(value) is tuple:
         inside = value
     elif not callable(value) and is_users_object(value):
-        # Its dictionaries and new attributes are likely to be caches.
-        undo.callback(vars(value).update, vars(value).copy())
-        inside = (entry for entry in vars(value).values() if not isinstance(entry, dict))
+        # A cache too: an audit would take what one run has left there for a part of the input.
+        _save(vars(value), undo, depth)
     for entry in inside if depth else ():
         if not isinstance(entry, int | float | str):
             _save(entry, undo, depth - 1)
-
-
-class _Listed(Real):
-    """A list of floats, which arrives as an array. Python's `+` would have joined it to another list."""
-
-    __slots__ = ()
-
-    def __add__(self, other: Any) -> Real:
-        if type(other) in (list, tuple) and (len(other) == 1 or self.shape[:1] != (len(other),)):
-            raise VerifyError(
-                "a list of floats arrives as an array: join it by concatenate(), or take list() of it"
-            )
-        return super().__add__(other)
-
-    __radd__ = __add__
 
 
 def _has_floats(value: Any) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 from hypothesis.errors import UnsatisfiedAssumption
 
 from verify.claims.domain import CheckDomain, Inputs, label, restoring
+from verify.claims.lists import AS_ARRAY
 from verify.errors import VerifyError
 from verify.numbers.audit import auditing
 from verify.numbers.audit.reach import Abandoned
@@ -187,6 +188,15 @@ def audited(domain: CheckDomain, inputs: Inputs, bits: int, budget: int = OPERAT
     return f"the check could not be repeated with every number tracked, as {obstacle}"
 
 
+def _may_hold_of_lists(domain: CheckDomain, finding: Finding) -> bool:
+    """Whether the case makes sense, and is no violation, if `+` and `*` join and repeat a listed list."""
+    try:
+        outcome = _attempt(domain, finding.inputs, running(finding.trial.bits, joining=True)).outcome
+    except Broken:
+        return False
+    return not (outcome and (outcome.violated or outcome.undefined))
+
+
 def _confirmed(domain: CheckDomain, finding: Finding) -> Finding:
     """An audit has the last word, if one can be made."""
     state = finding.trial
@@ -194,6 +204,8 @@ def _confirmed(domain: CheckDomain, finding: Finding) -> Finding:
         return finding
     audit = audited(domain, finding.inputs, state.bits, OPERATIONS[finding.violated])
     if isinstance(audit, Finding):
+        if audit.violated and state.ambiguous and _may_hold_of_lists(domain, finding):
+            raise Broken(AS_ARRAY, finding.inputs)
         return audit
     if finding.violated:
         state.untracked = audit

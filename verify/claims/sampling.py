@@ -16,6 +16,7 @@ from verify.claims.search.corners import Place, inputs_at, places
 from verify.claims.search.evidence import FEW
 from verify.claims.settings import by_effort, current, random_stream
 from verify.errors import VerifyError
+from verify.numbers.audit.overflow import Overflow, flagging, watching
 from verify.numbers.comparison import Comparison
 from verify.numbers.formatting import significant
 from verify.numbers.real import Real, estimate
@@ -77,7 +78,7 @@ def _draw(
     parameters = inspect.signature(simulate).parameters.values()
     at_once = sum(parameter.default is parameter.empty for parameter in parameters) == 2
     untouched = _position(rng)
-    with running():
+    with running(), flagging():
         values = np.asarray(
             simulate(rng, samples) if at_once else [simulate(rng) for _ in range(samples)], dtype=float
         )
@@ -118,7 +119,7 @@ def probability(event: Callable[..., Any], *, samples: int = 20_000) -> Real:
 def _evaluate(domain: CheckDomain, inputs: Inputs, state: _Pass) -> Comparison:
     token = _pass.set(state)
     try:
-        with running() as trial:
+        with running() as trial, flagging():
             comparison = comparison_from(domain, inputs, tracked=False)
     except Unsettled:
         raise Broken("the check branches on an interval; join comparisons with & instead", inputs) from None
@@ -139,9 +140,10 @@ def _doubt(domain: CheckDomain, inputs: Inputs, intervals: list[Real]) -> str:
         finding = audited(domain, inputs, PRECISIONS[0])
     finally:
         _pass.reset(token)
-    if isinstance(finding, str):
-        return finding
-    return "" if finding.refutes else finding.trial.untracked or "the bound is another in interval arithmetic"
+    if not isinstance(finding, str) and finding.refutes:
+        return ""
+    cause = finding if isinstance(finding, str) else finding.trial.untracked
+    return f"rounding may be the cause: {cause or 'the bound is another in interval arithmetic'}. {ADVICE}"
 
 
 def _could_reject(domain: CheckDomain, inputs: Inputs, first: int) -> bool:
@@ -184,8 +186,13 @@ class _Reading:
 def _read(domain: CheckDomain, inputs: Inputs, serial: Iterator[int]) -> _Reading:
     again = state = _Pass(serial)
     comparison = _evaluate(domain, inputs, state)
+    overflow = ""
     if comparison.violated:
-        comparison = _evaluate(domain, inputs, again := _Pass(serial))
+        try:
+            with watching(domain.function, inputs):
+                comparison = _evaluate(domain, inputs, again := _Pass(serial))
+        except Overflow as cause:
+            again, overflow = state, f"its runs cannot be trusted: {cause}."
         pairs = zip(state.intervals, again.intervals, strict=False)
         if comparison.violated and any((first == second).violated for first, second in pairs):
             reason = "two streams gave intervals that do not meet, so the runs are not independent"
@@ -207,7 +214,7 @@ def _read(domain: CheckDomain, inputs: Inputs, serial: Iterator[int]) -> _Readin
         runs=max(state.drawn.values()),
         width=float(2 * (left.error + right.error)),
         rejected=comparison.violated,
-        doubt=_doubt(domain, inputs, again.intervals) if comparison.violated else "",
+        doubt=(overflow or _doubt(domain, inputs, again.intervals)) if comparison.violated else "",
         clear=clear,
         powerless=not _could_reject(domain, inputs, min(state.drawn)),
         nearness=float(apart / (max(abs(left.value), abs(right.value), abs(apart)) or 1)),
@@ -249,7 +256,7 @@ def sample(domain: CheckDomain) -> Evidence:
     if not readings:
         return Evidence(Verdict.UNDECIDED, "No instance was tried.", broken=True)
     if suspect := next((reading for reading in readings if reading.rejected), None):
-        summary = f"The sample rejects the claim, but rounding may be the cause: {suspect.doubt}. {ADVICE}"
+        summary = f"The sample rejects the claim, but {suspect.doubt}"
         return Evidence(Verdict.UNDECIDED, summary, tightest=suspect.case)
     columns = ["Case", "Runs", "Sides", "Detectable violation", "Reading"]
     nearest = sorted(readings, key=lambda reading: (reading.powerless, -reading.nearness))[:ROWS]

@@ -135,22 +135,20 @@ ON_REALS: dict[Any, Callable[..., Any]] = {
 }
 
 
-def _fits(function: Callable[..., Any], arguments: Any, options: Any) -> bool:
+@cache
+def _fits(function: Callable[..., Any], count: int, *keywords: str) -> bool:
+    if inspect.isbuiltin(function) and count <= 2 and not keywords:
+        return True
     try:
-        _signature(function).bind(*arguments, **options)
+        inspect.signature(function).bind(*range(count), **dict.fromkeys(keywords))
     except TypeError:
         return False
     return True
 
 
-_signature = cache(inspect.signature)
-
-
 def _lifting(function: Callable[..., Any]) -> Callable[..., Any]:
     def lifted(first: Any, *rest: Any, **options: Any) -> Any:
-        fits = (len(rest) < 2 and not options and inspect.isbuiltin(function)) or _fits(
-            function, (first, *rest), options
-        )
+        fits = _fits(function, 1 + len(rest), *options)
         return function(real(first), *rest, **options) if fits else NotImplemented
 
     return lifted

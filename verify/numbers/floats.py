@@ -63,7 +63,8 @@ class Floats:
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return tuple(np.shape(self.value))
+        shape: tuple[int, ...] = getattr(self.value, "shape", ())
+        return shape
 
     def bounds(self) -> tuple[Any, Any]:
         """Two arrays with the signs of the lower and upper ends, or NaN."""
@@ -113,11 +114,13 @@ class Floats:
     def accumulate(self, total: Callable[..., Any], axis: Any) -> Self:
         """`total` is `np.sum` or `np.cumsum`."""
         lengths = self.shape if axis is None else [self.shape[index] for index in np.atleast_1d(axis)]
-        rounding = math.prod(lengths) * EPS
-        if not np.any(self.value * 1024 % 1) and np.sum(abs(self.value)) < 2**40:
-            return type(self)(total(self.value, axis), total(self.error, axis) * (1 + rounding))
-        error = total(self.error + rounding * abs(self.value), axis) * (1 + rounding)
-        return type(self)(total(self.value, axis), error)
+        rounding, value = math.prod(lengths) * EPS, np.asarray(self.value)
+        # The methods take a third of the time of the functions, and one entry settles most arrays.
+        method = getattr(np.ndarray, total.__name__)
+        fine = value.size and value.item(0) * 1024 % 1
+        exact = not (fine or np.count_nonzero(value * 1024 % 1)) and abs(value).sum() < 2**40
+        error = np.asarray(self.error if exact else self.error + rounding * abs(value))
+        return type(self)(method(value, axis), method(error, axis) * (1 + rounding))
 
     def maximum(self, other: Self) -> Self:
         value = np.maximum(self.value, other.value)

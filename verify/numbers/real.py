@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -25,6 +25,7 @@ def arithmetic() -> Any:
     return Balls if trial().bits else Floats
 
 
+@cache
 def _numpy() -> Any:
     """What NumPy's functions do with a `Real`. They are written with it, and so are imported late."""
     from verify.numbers import counterparts

@@ -38,6 +38,10 @@ class Trial:
     """The numbers that left it as plain floats."""
     mixed: list[Any] = field(default_factory=list)
     """Relations that `if`, `and` or `or` took for false, although only some of their entries are."""
+    ambiguous: bool = False
+    """A listed list met `+` or `*`, which mean one thing for lists and another for arrays."""
+    joining: bool = False
+    """Those join and repeat it, as in Python."""
     operands: int = 0
     """A measure of the work done that, unlike the clock, is the same on every machine."""
 
@@ -53,8 +57,8 @@ def trial() -> Trial:
 
 
 @contextmanager
-def running(bits: int = 0) -> Iterator[Trial]:
-    token = _current.set(Trial(bits))
+def running(bits: int = 0, *, joining: bool = False) -> Iterator[Trial]:
+    token = _current.set(Trial(bits, joining=joining))
     try:
         with np.errstate(all="ignore"), ctx.workprec(bits or ctx.prec):
             yield trial()

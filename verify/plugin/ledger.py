@@ -13,7 +13,7 @@ import pytest
 from verify import folders
 from verify.claims.paper import for_paper
 from verify.claims.settings import Settings
-from verify.plugin import LEDGER, VERIFIERS
+from verify.plugin import LEDGER, VERIFIERS, unrun
 from verify.plugin.closing import Outcomes, close
 from verify.plugin.plans import Outline, Plan
 from verify.verdicts import Display, Evidence, Manuscript
@@ -69,7 +69,14 @@ class Ledger:
             ]
             missed += plan.strays()
             missed += [f"all of {os.path.relpath(p)}" for p in plan.errors if p not in plan.visited]
-            if missed and not narrowed and any(map(session.isinitpath, [folder, *folder.parents])):
+            if narrowed or not any(map(session.isinitpath, [folder, *folder.parents])):
+                missed = []
+            else:
+                homes = (home for statement in plan.statements for home in statement.homes)
+                missed += [] if plan.errors else unrun.in_helpers(folder, list(plan.tasks), homes)
+            missed += unrun.under_main(plan.visited)
+            if missed:
+                plan.outline.whole = False
                 items.append(
                     Missed.from_parent(session, name=f"every_check_runs[{folder.name}]", lines=missed)
                 )
@@ -118,7 +125,10 @@ class Ledger:
 
 
 def fail_for(missed: list[str]) -> None:
-    advice = "Declare them while a module of the paper is imported, in a folder that pytest enters."
+    advice = (
+        "Declare them while a module of the paper is imported, in a folder that pytest enters. "
+        f"If a helper is not meant to run, list it under set_aside in {folders.MARKER}."
+    )
     pytest.fail("\n".join(["These checks were declared, but did not run:", *missed, advice]), pytrace=False)
 
 

@@ -77,7 +77,7 @@ def _stays_plain(operand: Any) -> bool:
     )
 
 
-def _holds_fixed(operand: Any) -> bool:
+def holds_fixed(operand: Any) -> bool:
     """Whether it is a sparse matrix, a column of a data frame or the like, of NumPy's integers."""
     if kinds(operand) or isinstance(operand, Comparison):
         return False
@@ -91,7 +91,7 @@ def binary(name: str, left: Any, right: Any) -> Any:
     sequence = isinstance(left, str | list | tuple) or isinstance(right, list | tuple)
     arrays = isinstance(left, np.ndarray) or isinstance(right, np.ndarray)
     if not (trial().audit and numeric and (arrays or not sequence)) or not (kinds(left) and kinds(right)):
-        if trial().audit and any(map(_holds_fixed, (left, right))):
+        if trial().audit and any(map(holds_fixed, (left, right))):
             trial().doubt("a library's array of integers may have overflowed")
         return operation(left, right)
     if operation in _CANNOT_OVERFLOW and not kinds((left, right)) & (Kind.PLAIN | Kind.TRACKED):

@@ -71,15 +71,10 @@ def typed(text: str) -> Any:
 
 @contextmanager
 def answering() -> Iterator[None]:
-    """The user answers for what plain floats decide in here, and for all on the way to an `estimate`."""
-    answered = audit.answered if (audit := trial().audit) else []
-    answered.append(trial().untracked)
-    try:
-        yield
-    finally:
-        before = answered.pop()
-        if UNVOUCHED not in trial().untracked:
-            trial().untracked = before
+    """These lines only feed an `estimate`, so its error bound answers for what plain floats decide here."""
+    before = trial().untracked
+    yield
+    trial().untracked = before
 
 
 def _float(value: Any = 0) -> Any:
@@ -181,8 +176,7 @@ def called(function: Any) -> Any:
     if not audit:
         return function
     if function is exact or function is estimate:
-        answers = function is estimate and audit.answered
-        return partial(_theirs, function, audit.answered[0] if answers else trial().untracked)
+        return partial(_theirs, function, trial().untracked)
     if isinstance(getattr(function, "py_func", None), FunctionType) and audit.owns(function.py_func):
         return called(function.py_func)  # Numba's integers overflow.
     if getattr(function, "__objclass__", None) is np.ndarray and not hasattr(function, "__self__"):

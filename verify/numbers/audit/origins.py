@@ -10,24 +10,24 @@ _SCOPES = _FUNCTIONS | ast.ClassDef
 _CHANGES = {"append", "extend", "insert", "update", "setdefault", "add", "sort", "reverse", "fill", "pop"}
 
 
-def _own_nodes(scope: ast.AST) -> Iterator[ast.AST]:
+def own_nodes(scope: ast.AST) -> Iterator[ast.AST]:
     for child in ast.iter_child_nodes(scope):
         yield child
         if not isinstance(child, _SCOPES):
-            yield from _own_nodes(child)
+            yield from own_nodes(child)
 
 
-def _root(node: ast.AST) -> str | None:
-    return _root(node.value) if isinstance(node, ast.Attribute | ast.Subscript) else getattr(node, "id", None)
+def root(node: ast.AST) -> str | None:
+    return root(node.value) if isinstance(node, ast.Attribute | ast.Subscript) else getattr(node, "id", None)
 
 
 def _changes(node: ast.AST, name: str) -> bool:
     """Whether a node changes the value of a name in place."""
     if isinstance(node, ast.Attribute | ast.Subscript):
         writes = isinstance(node.ctx, ast.Store) or getattr(node, "attr", "") in _CHANGES
-        return writes and _root(node) == name
+        return writes and root(node) == name
     call = node.value if isinstance(node, ast.Expr) else None
-    return isinstance(call, ast.Call) and "fill_diagonal" in ast.dump(call) and _root(call.args[0]) == name
+    return isinstance(call, ast.Call) and "fill_diagonal" in ast.dump(call) and root(call.args[0]) == name
 
 
 def _binds(node: ast.AST, name: str) -> bool:
@@ -36,7 +36,7 @@ def _binds(node: ast.AST, name: str) -> bool:
 
 def _makes(statement: ast.stmt, name: str) -> bool:
     return not isinstance(statement, ast.AugAssign) and any(
-        _binds(node, name) for node in _own_nodes(statement)
+        _binds(node, name) for node in own_nodes(statement)
     )
 
 
@@ -51,9 +51,7 @@ class Origins:
             statement
             for statement in (scope.body if isinstance(scope.body, list) else [])
             if not isinstance(statement, _SCOPES)
-            and any(
-                _binds(node, name) or _changes(node, name) for node in (statement, *_own_nodes(statement))
-            )
+            and any(_binds(node, name) or _changes(node, name) for node in (statement, *own_nodes(statement)))
         ]
 
     def changers(self, scope: ast.AST, name: str) -> list[ast.AST]:
@@ -62,14 +60,14 @@ class Origins:
             function
             for function in ast.walk(scope)
             if isinstance(function, _FUNCTIONS) and function is not scope
-            for node in _own_nodes(function)
+            for node in own_nodes(function)
             if _changes(node, name) or (isinstance(node, ast.Global | ast.Nonlocal) and name in node.names)
         ]
 
     def of_name(self, scope: Any, name: str) -> list[ast.Module]:
         """Programs, each of which leaves in `FOUND` a list of values that the name may have had."""
         writers = self.writers(scope, name)
-        inner = [node for statement in writers for node in (statement, *_own_nodes(statement))]
+        inner = [node for statement in writers for node in (statement, *own_nodes(statement))]
         loops = [node for node in inner if isinstance(node, ast.For | ast.While | ast.With | ast.If)]
         if any(
             isinstance(node, _SCOPES | ast.Return | ast.Yield) for loop in loops for node in ast.walk(loop)
@@ -134,7 +132,7 @@ def defaults(scope: Any) -> list[ast.expr]:
 
 
 def gives_a_result(function: ast.AST) -> bool:
-    return any(isinstance(node, ast.Return) and node.value for node in _own_nodes(function))
+    return any(isinstance(node, ast.Return) and node.value for node in own_nodes(function))
 
 
 def _listed(body: Any) -> list[Any]:

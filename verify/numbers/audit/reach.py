@@ -41,18 +41,19 @@ class Audit:
     sourceless: bool = False
     memory: dict[Any, Any] = field(default_factory=dict)
     """Stands in for the caches of `functools`, which hold the results of earlier runs."""
-    answered: list[str] = field(default_factory=list)
-    """For each running function that calls `estimate`, the doubt that there was when it began."""
     _met: set[Any] = field(default_factory=set)
     _sources: dict[str, Source] = field(default_factory=dict)
 
     def begin(self, check: Any) -> Any:
         """The check to call."""
+        return self.given(self.entered(check))
+
+    def entered(self, check: Any) -> Any:
         code = getattr(inspect.unwrap(getattr(check, "func", check)), "__code__", None)
         if code and not is_users(code.co_filename):
             # The paper has been installed, beside the libraries.
             self.home = code.co_filename.rpartition("/")[0] + "/"
-        return self.given(check)
+        return check
 
     def owns(self, thing: Any) -> bool:
         """Whether a function, class or module is the user's."""
@@ -176,6 +177,7 @@ class Audit:
             text.twin(code) or self._without_source(function, names),
         )
         self._globals(space, names, text)
+        self._distrust({name: value for name, value in vars(function).items() if name != "pytestmark"})
         around = text.around(code.co_firstlineno)
         named = (node for node in around if getattr(node, "name", "<lambda>") == code.co_name)
         own = [node for node in named if first_line(node) == code.co_firstlineno]
@@ -256,12 +258,17 @@ class Audit:
         if alike and all(_agree(self._opened(alike[0]), self._opened(other)) for other in alike[1:]):
             self.adopt(alike[0])
             return value if self._numbers(alike[0]) in Kind.EXACT | Kind.FIXED else alike[0]
-        refuted = any(doubt or (len(runs) == 1 and values and not changing) for values, doubt in runs)
-        if refuted and numbers in Kind.EXACT | Kind.FIXED:
+        # With no origin here it is a library's, or an argument that the user passed from another file.
+        if origins or changing:
+            self._distrust(value)
+        return self._through(value, self.hooks.constant)
+
+    def _distrust(self, value: Any) -> None:
+        """A stored float shows itself wherever it is used. An integer would not."""
+        if self._numbers(value) & (Kind.EXACT | Kind.FIXED):
             trial().doubt(
                 f"nothing vouches for {value!r:.40}, made before the check ran. Pass it as an input"
             )
-        return self._through(value, self.hooks.constant)
 
     def _opened(self, thing: Any, depth: int = 4) -> Any:
         """With the attributes of the user's objects as dictionaries."""

@@ -6,6 +6,8 @@ from contextlib import suppress
 from types import CodeType
 from typing import Any
 
+from verify.numbers.audit.feeding import feeders
+
 _HOOKS = "<the audit's hooks>"
 CONSTANTS = ("pi", "e", "tau", "inf", "r_", "c_")
 _ORDERINGS = ast.Lt | ast.LtE | ast.Gt | ast.GtE | ast.Eq | ast.NotEq
@@ -20,11 +22,15 @@ class _Rewriter(ast.NodeTransformer):
     def __init__(self, text: str) -> None:
         self.lines = text.encode().splitlines()
         self.testing = False
+        self.feeders: set[ast.AST] = set()
 
     def visit(self, node: ast.AST) -> Any:
         if isinstance(node, ast.pattern):
             return node
         result = super().visit(node)
+        if node in self.feeders and not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
+            body = result if isinstance(result, list) else [result]
+            result = ast.With([ast.withitem(_hook("answering"))], body)
         return result if isinstance(result, list) else ast.copy_location(result, node)
 
     def _tested(self, node: ast.expr) -> ast.expr:
@@ -128,12 +134,8 @@ class _Rewriter(ast.NodeTransformer):
         return node
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> Any:
-        calls = (inner.func for inner in ast.walk(node) if isinstance(inner, ast.Call))
-        estimates = any(getattr(name, "id", getattr(name, "attr", "")) == "estimate" for name in calls)
-        self.generic_visit(node)
-        if estimates:
-            node.body = [ast.With([ast.withitem(_hook("answering"))], node.body)]
-        return node
+        self.feeders.update(feeders(node))
+        return self.generic_visit(node)
 
 
 def codes(code: CodeType) -> Iterator[CodeType]:
