@@ -7,8 +7,9 @@ from pathlib import Path
 
 from verify.document.asking import Progress, ask
 from verify.document.cache import Cache
-from verify.document.context.links import Fact, account_of
+from verify.document.context.links import account_of
 from verify.document.context.premises import Context
+from verify.document.context.records import Fact
 from verify.document.inquiry import Inquiry
 from verify.document.notation import notation_findings
 from verify.document.results import Checked, Finding, Review

@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from functools import cache
 
-from verify.document.context.links import Fact, Link
 from verify.document.context.premises import Context
+from verify.document.context.records import Fact, Link
 from verify.document.context.symbols import symbols
 from verify.document.judging.questions import Answer, Premise, Question
 from verify.document.results import Checked, Finding, Ground

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from verify.document.context.links import Link
+from verify.document.context.records import Link
 from verify.document.judging.questions import STATUSES, Answer
 from verify.document.source.paper import Formula
 from verify.formula.tex.tokens import Place

@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from verify.document.context.links import IN_WORDS, Account, Fact, Link, enclosing, in_words
+from verify.document.context.facts import in_words
+from verify.document.context.records import IN_WORDS, Account, Fact, Link, enclosing
 from verify.document.context.scopes import Scopes, before
 from verify.document.context.symbols import squeezed, subject, subjects, symbols
 from verify.document.context.wording import SOME

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import accumulate
 
-from verify.document.context.links import Account, Fact, Link
+from verify.document.context.records import Account, Fact, Link
 from verify.document.context.symbols import squeezed, symbols
 from verify.document.source.paper import ITEM, Block, Formula, Paper, Sentence
 
@@ -49,6 +49,7 @@ class Scopes:
         own, earlier = list(self._beside(link, reasons)), list(self._earlier(link))
         current = _current(list(dict.fromkeys([*own, *earlier])))
         labels = [label for s in (sentence, *reasons, *before(block, sentence)[:1]) for label in s.references]
+        labels += [label for clause in sentence.clauses for label, _ in clause.formula.references]
         granted = {squeezed(fact.latex) for fact in current if not fact.links}
         cited = [fact for label in labels for fact in self._cited(label, link, granted)]
         defined = {fact.defined: squeezed(fact.latex) for fact in reversed(current) if fact.defines}

@@ -53,3 +53,8 @@ def subjects(latex: str) -> list[str]:
 def squeezed(latex: str) -> str:
     """The same for two spellings that differ only in spaces, braces and the sizes of brackets."""
     return re.sub(r"\\left|\\right|\\[bB]igg?[lr]?|[\s{}]", "", latex)
+
+
+def named(latex: str) -> frozenset[str]:
+    """The names in such a list."""
+    return frozenset(map(subject, subjects(latex)))

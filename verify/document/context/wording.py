@@ -13,6 +13,7 @@ from verify.document.source.paper import Clause, Sentence
 Role = Literal["claim", "hypothesis", "condition", "range", "mention"]
 
 SOME = "some|even|odd|large|small|sufficiently|at least one|one|infinitely many|most|almost|certain"
+_OPERATIONS = "expect|deriv|log|sum|lim|sup|inf|square|inner|trace|gradient|union|integra|expans|together"
 _CUES: dict[Role, list[str]] = {
     "mention": [
         r"(?:wants?|wish|like|needs?|suffices|sufficient|enough|remains|have|going|aim|goal is|order) to"
@@ -29,8 +30,9 @@ _CUES: dict[Role, list[str]] = {
     ],
     "condition": [r"if|when|whenever|provided(?: that)?|as long as|in (?:the )?case|case"],
     "hypothesis": [
-        r"let(?:ting)?|defin(?:e|es|ed|ing)|denot(?:e|es|ed|ing)|set(?:ting)?|put(?:ting)?|writing|where",
-        r"with(?! (?:high )?probability| respect)|choos(?:e|ing)|choice|tak(?:e|ing)|pick(?:ing)?",
+        r"let(?:ting)?|defin(?:e|es|ed|ing)|denot(?:e|es|ed|ing)|set(?:ting)?|writing|where|introduc(?:e|ing)",
+        r"with(?! (?:high )?probability| respect| \(?#)|choos(?:e|ing)|choice|pick(?:ing)?",
+        rf"(?:tak(?:e|ing)|put(?:ting)?)(?!(?: \w+){{0,3}} (?:{_OPERATIONS}))",
         r"fix(?:ing)?|consider|suppos(?:e|ing)(?: that)?|assum(?:e|ing)(?: that)?|given(?! by)|such that",
         rf"satisfying|for (?:all )?(?:{SOME})|there (?:exists?|is|are)|substituting|updates?(?: rule)?",
     ],
@@ -38,7 +40,8 @@ _CUES: dict[Role, list[str]] = {
         r"(?:we|one)(?: \w+){0,2} (?:ha(?:ve|s)|gets?|obtains?|see|find|conclude|know|deduce|bound|write)",
         r"then|thus|hence|so|therefore|impl(?:y|ies|ying)|giv(?:es|ing)|yield(?:s|ing)?|follows|holds|shows?",
         r"not(?:e|ing|ice)|observe|since|because|by(?! \$)|recall|us(?:e|es|ed|ing)|fact|becomes|satisfies",
-        r"leads to|means|as follows|otherwise|moreover|furthermore|in particular",
+        r"to (?:conclude|obtain|deduce|see)(?: that)?|due to|leads to|means|as follows",
+        r"otherwise|moreover|furthermore|in particular",
     ],
 }
 _CUE = re.compile(
@@ -47,7 +50,17 @@ _CUE = re.compile(
 _EQUIVALENCE = re.compile(r"\biff\b|only if|are equivalent|is equivalent to|\beither\b", re.I)
 _DEFINING = re.compile(r"\b(?:we (?:say|call)|is (?:called|said to)|(?:is|are) defined)\b", re.I)
 _STILL_GRANTED = re.compile(r"\b(?:satisfies|holds|we have|by|as follows)$", re.I)
-_REASON = re.compile(r"since|because|by|us|follows|fact|recall", re.I)
+_REASON = re.compile(r"since|because|by|us|follows|fact|recall|due", re.I)
+_SUPPOSING = re.compile(r"suppos|assum|let|defin|denot|where|there|for ")
+_OF_ONE_CLAUSE = re.compile(r"rather|instead|(the|an) event|probability")
+_OPTIMISES = re.compile(r"\W*\\(min|max|inf|sup)|.{0,16}(minimi|maximi)")
+_SHOWN_BY = re.compile(r"\b(us(e|ing)|combin\w+|appl(y|ying))\b[^,]* to (show|prove|establish)\b", re.I)
+_NAMING = re.compile(r"\b(defin(e|es|ed|ing)|denot(e|es|ed)|introduce|call(ed)?)\b", re.I)
+_PRESENTS = re.compile(  # what the words before a display end in, if it lays down a rule
+    r"\b(updates?|step|iterations?|iterates|method|algorithm|process|recursion|dynamics|rule|scheme|example|"
+    r"[OS]DE)\)?(( is| are| reads)?( given by| as follows)?)\W*$"
+)
+_INFERS = re.compile(r"\b(then|thus|hence|therefore|so|we)\b", re.I)
 _DECLARING = (r"\in", r"\subseteq", r"\sim", r"\to")
 _DOUBTED_BEFORE = re.compile(
     r"\bn?or\W*$|\b(not|never|cannot|neither|[Ww]ithout|one of)\b(?! (hard|difficult|only|(any )?loss))"
@@ -67,8 +80,6 @@ _SELECTS = re.compile(  # as in "no x satisfies" and "the number of t such that"
 )
 _IF_IN_WORDS = re.compile(r",? (if|when) (the|an?|it|we)\b")
 _LIST_DOUBTED = re.compile(r", or\b| cannot\b")
-_CONSEQUENCE = re.compile(r"\W*(then|we|one|it)\b")
-_OPENS_CASE = re.compile(r"(?:\b(?:and|but|while|whereas|or|hand)|[;:])\W*$")
 
 
 @dataclass(frozen=True)
@@ -93,111 +104,164 @@ class Part:
 
 def parts_of(sentence: Sentence, known: set[str], defined: set[str]) -> list[Part]:
     """`known` has the symbols used before, and `defined` those that the chapter has defined."""
-    text, parts = sentence.text, list[Part]()
-    granted = sentence.block.kind in ("definition", "assumption", "algorithm") or bool(_DEFINING.search(text))
-    default: Role = "hypothesis" if granted else "claim"
-    cue, outer, governed, end, last_clause, words = default, default, 0, 0, 0, ""
-    is_hedged = False
-    for match in _CUE.finditer(text):
+    reading = _Reading(sentence, known, defined)
+    for match in _CUE.finditer(sentence.text):
         if match.lastgroup:
-            said = match[0].lower()
-            if cue == "hypothesis" and _STILL_GRANTED.search(said) and "," not in text[end : match.start()]:
-                continue
-            if said in ("such that", "with", "satisfying") and cue != "claim":
-                governed = 0
-                continue
-            if cue != "range":
-                outer = cue if cue == "mention" or (cue == "hypothesis" and not governed) else default
-            cue = next(role for role in _CUES if role == match.lastgroup)
-            cue, governed, end, words = default if cue == "claim" else cue, 0, match.end(), said
-            continue
-        clause = sentence.clauses[int(match[match.re.groups])]
-        before, after = text[end : match.start()], text[match.end() : match.end() + 40]
-        is_last = clause is sentence.clauses[-1]
-        opens_display = clause.formula.display and not (parts and parts[-1].clause.formula is clause.formula)
-        if opens_display and governed and not re.search(r"\b(and|that)\W*$", before):
-            cue, words = outer if cue == "range" else cue if cue == "mention" else default, ""
-        elif _escapes(clause, cue, before, governed, is_last):
-            cue, words = outer if cue == "range" else default, ""
-        role = cue
-        if role == "claim" and clause.signs and _is_declaration(clause) and not clause.formula.display:
-            is_claimed = end and (before.strip().endswith(("that", "have")) or words in ("since", "because"))
-            role = role if is_claimed else "condition"
-        lead = text[last_clause : match.start()]
-        if parts and parts[-1].clause.formula is clause.formula and lead.strip() == ",":
-            if parts[-1].role == "mention" and re.match(r"s\. ?t|subject", parts[-1].cue):
-                role, words = "mention", parts[-1].cue
-            elif role == parts[-1].role == "claim" and _limits(clause, parts[-1].clause):
-                role = "condition"
-        if clause.signs and (_DOUBTED_BEFORE.search(lead) or _DOUBTED_AFTER.match(after)):
+            reading.take_cue(match)
+        else:
+            reading.take_clause(sentence.clauses[int(match[match.re.groups])], match)
+    return reading.parts
+
+
+class _Reading:
+    """A sentence from left to right. A cue gives its role to the clauses that follow, until one escapes."""
+
+    def __init__(self, sentence: Sentence, known: set[str], defined: set[str]) -> None:
+        self.parts: list[Part] = []
+        self._sentence, self._text, self._known, self._defined = sentence, sentence.text, known, defined
+        is_granted = sentence.block.kind in ("definition", "assumption", "algorithm")
+        self._default: Role = "hypothesis" if is_granted or _DEFINING.search(sentence.text) else "claim"
+        self._role = self._outer = self._default  # the latter returns when a range ends
+        self._cue, self._governed = "", 0  # and the number of clauses since
+        self._end = self._end_of_clause = 0  # of the last cue or clause, and of the last clause
+        self._is_hedged = False
+
+    def take_cue(self, match: re.Match[str]) -> None:
+        said, role = match[0].lower(), next(role for role in _CUES if role == match.lastgroup)
+        between = self._text[self._end : match.start()]
+        if self._role == "hypothesis" and _STILL_GRANTED.search(said) and "," not in between:
+            return
+        is_short_for_such_that = re.match(r"s\. ?t", said) and self._role == "range" and not self._optimises()
+        if (said in ("such that", "with", "satisfying") or is_short_for_such_that) and self._role != "claim":
+            self._governed = 0
+            return
+        if said.startswith("to ") and self._role != "mention" and _SHOWN_BY.search(self._text[: match.end()]):
+            role = "claim"
+        if self._role != "range":
+            goes_on = self._role == "mention" or (self._role == "hypothesis" and not self._governed)
+            self._outer = self._role if goes_on else self._default
+        self._role = self._default if role == "claim" else role
+        self._cue, self._governed, self._end = said, 0, match.end()
+
+    def take_clause(self, clause: Clause, match: re.Match[str]) -> None:
+        before, lead = self._text[self._end : match.start()], self._text[self._end_of_clause : match.start()]
+        self._end_cue(clause, before)
+        role = self._in_formula(clause, before, lead)
+        if self._is_doubted(clause, role, lead, match):
             role = "mention"
-        if is_hedged and re.fullmatch(r"\W*implies\W*", lead):
-            role = "mention"
-        is_hedged = (
-            role == "hypothesis" and words.startswith(("suppos", "assum")) and bool(_HEDGED.match(after))
-        )
-        if is_hedged or (clause.signs and _SELECTS.search(text[: match.start()][-100:])):
-            role = "mention"
-        if role == "hypothesis" and clause.signs and _IF_IN_WORDS.match(after):
-            role = "mention"
-        if _LIST_DOUBTED.match(after):  # as in "A, B, or C"
-            for at in reversed(range(len(parts))):
-                if ([*parts[at + 1 :], Part(clause, role, lead=lead)][0].lead).strip() not in (",", "and"):
+        if _LIST_DOUBTED.match(self._text, match.end()):  # as in "A, B, or C"
+            for at in reversed(range(len(self.parts))):
+                if [*[part.lead for part in self.parts[at + 1 :]], lead][0].strip() not in (",", "and"):
                     break
-                parts[at] = Part(parts[at].clause, "mention", lead=parts[at].lead)
-        if role in ("claim", "condition") and _EQUIVALENCE.search(text):
-            role = "mention"
-        is_plain = not re.search(r"\b(then|thus|hence|therefore|so|we)\b", text[: match.start()], re.I)
-        is_told = (
-            role == "claim" and is_plain and words in ("", "by", "as follows") and clause.formula.display
+                self.parts[at] = Part(self.parts[at].clause, "mention", lead=self.parts[at].lead)
+        if role == "claim" and self._lays_down(clause, lead, self._text[: match.start()]):
+            role = "hypothesis"
+        name = self._defined_name(clause, role, self._text[: match.start()])
+        self.parts.append(
+            Part(clause, "hypothesis" if name and role == "claim" else role, name, self._cue, lead)
         )
-        name = _defined_name(clause, role, defined if is_told and sentence.block.kind != "proof" else known)
-        role = "hypothesis" if name and role == "claim" else role
-        parts.append(Part(clause, role, name, words, lead))
-        governed, end, last_clause = governed + 1, match.end(), match.end()
-    return parts
+        self._governed, self._end, self._end_of_clause = self._governed + 1, match.end(), match.end()
 
+    def _beside(self, clause: Clause) -> Part | None:
+        """The part before, if it is in the same formula."""
+        return next((part for part in self.parts[-1:] if part.clause.formula is clause.formula), None)
 
-def conditions_of(parts: list[Part]) -> dict[Clause, list[Part]]:
-    """For each clause, the conditions and ranges of its sentence under which it stands.
+    def _optimises(self) -> bool:
+        return any(not p.clause.signs and _OPTIMISES.match(p.clause.whole.latex) for p in self.parts)
 
-    In "if A then B, and if C then D" a condition governs what follows, and in "B if A, and D if C" what
-    precedes it.
-    """
-    under: dict[Clause, list[Part]] = {}
-    leading, waiting = list[Part](), list[Clause]()
-    trails = claimed = False
-    for last, part in zip([None, *parts], parts, strict=False):
-        under.setdefault(part.clause, [])
-        if part.role in ("condition", "range"):
-            if last and last.role == "hypothesis" and part.lead.strip(" ,(").lower() == part.cue:
-                under[last.clause].append(part)  # as in "let a_i > 0 for i < n"
-                if part.role == "condition":
-                    continue
-            if claimed:
-                cue_at = part.lead.lower().rfind(part.cue)
-                sequel = next((p.lead for p in parts[parts.index(part) :] if p.role == "claim"), "")
-                trails = not (_OPENS_CASE.search(part.lead[:cue_at]) or _CONSEQUENCE.match(sequel))
-            elif trails and re.search(r"[,;] *(and|but|while) +(if|when)\b", part.lead):
-                trails = False
-                claimed = True
-            if claimed and not trails:
-                own = symbols(part.clause.whole.latex)
-                leading = [
-                    p for p in leading if p.role == "range" and not own & symbols(p.clause.whole.latex)
-                ]
-                waiting = []
-            for clause in waiting if trails else ():
-                under[clause].append(part)
-            leading += [part] * (not trails)
-            claimed = False
-        elif part.clause.signs:
-            if re.search(r"\b(otherwise|else)\b", part.lead, re.I) and not trails:
-                leading = [p for p in leading if p.role == "range"]
-            waiting = [*([] if trails and not claimed else waiting), part.clause]
-            under[part.clause] = list(leading)
-            claimed = claimed or part.role == "claim" or trails
-    return under
+    def _end_cue(self, clause: Clause, before: str) -> None:
+        role, is_last = self._role, clause is self._sentence.clauses[-1]
+        opens_display = clause.formula.display and not self._beside(clause)
+        if opens_display and self._governed and not re.search(r"\b(and|that)\W*$", before):
+            if role == "mention" and not _OF_ONE_CLAUSE.match(self._cue):
+                self._cue = ""
+                return
+        elif not (
+            (opens_display and self._is_passing(clause, before))
+            or _escapes(clause, role, before, self._governed, is_last)
+        ):
+            return
+        self._role, self._cue = self._outer if role == "range" else self._default, ""
+
+    def _is_passing(self, clause: Clause, before: str) -> bool:
+        """Whether a cue was not about this display, as in "With this choice, ..." and "(assuming so) ..."."""
+        if self._role != "hypothesis":
+            return False
+        is_closed = before.count(")") > before.count("(") and "(" in self._text[: self._end]
+        is_set_off = before.rstrip().endswith(",") and not _SUPPOSING.match(self._cue)
+        return is_closed or (
+            is_set_off and not (_is_simple(clause) and clause.signs[:1] and clause.signs[0][0] == "=")
+        )
+
+    def _in_formula(self, clause: Clause, before: str, lead: str) -> Role:
+        """The role, where the formula says more than the cue: a declaration, a constraint or a range."""
+        role, beside = self._role, self._beside(clause)
+        if role == "claim" and clause.signs and _is_declaration(clause) and not clause.formula.display:
+            is_claimed = before.strip().endswith(("that", "have")) or self._cue in ("since", "because")
+            return role if self._end and is_claimed else "condition"
+        if not beside or lead.strip() != ",":
+            return role
+        if beside.role == "mention" and re.match(r"s\. ?t|subject", beside.cue):
+            self._cue = beside.cue
+            return "mention"
+        own = [part.clause for part in self.parts if part.clause.formula is clause.formula]
+        if not own[0].signs and _OPTIMISES.match(own[0].whole.latex):
+            return "mention"
+        return "condition" if role == beside.role == "claim" and _limits(clause, beside.clause) else role
+
+    def _is_doubted(self, clause: Clause, role: Role, lead: str, match: re.Match[str]) -> bool:
+        """Whether the words around it deny it, hedge it, or make it one of several alternatives."""
+        after = self._text[match.end() : match.end() + 40]
+        is_doubted = bool(clause.signs and (_DOUBTED_BEFORE.search(lead) or _DOUBTED_AFTER.match(after)))
+        is_doubted |= self._is_hedged and bool(re.fullmatch(r"\W*implies\W*", lead))
+        is_supposed = role == "hypothesis" and self._cue.startswith(("suppos", "assum"))
+        self._is_hedged = is_supposed and not is_doubted and bool(_HEDGED.match(after))
+        return bool(
+            is_doubted
+            or self._is_hedged
+            or (clause.signs and _SELECTS.search(self._text[: match.start()][-100:]))
+            or (clause.signs and role == "hypothesis" and _IF_IN_WORDS.match(after))
+            or (role in ("claim", "condition") and _EQUIVALENCE.search(self._text))
+        )
+
+    def _lays_down(self, clause: Clause, lead: str, so_far: str) -> bool:
+        """Whether a displayed equation is a definition or a rule, though no cue governs it."""
+        if not (clause.formula.display and clause.signs and clause.signs[0][0] == "="):
+            return False
+        name, beside = subject(clause.sides[0].latex), self._beside(clause)
+        if beside:  # the next of a list of definitions
+            is_listed = bool(name and beside.defines) and lead.strip(" ,") in ("", "and")
+            return is_listed and squeezed(clause.sides[0].latex) != squeezed(beside.clause.sides[0].latex)
+        if _PRESENTS.search(lead) and not re.search(
+            r"\b([Bb]y|[Ff]rom|[Ii]n|of|[Ff]or|satisfies)( [\w-]+){1,4}\W*$", lead
+        ):
+            is_differential = re.match(r"(\\frac|\\mathrm)?d[a-zA-Z]|\\dot", squeezed(clause.sides[0].latex))
+            return bool(name or is_differential)
+        naming = [*_NAMING.finditer(so_far)][-1:]
+        if not (name and naming) or re.search(r"(\bas|,) $", so_far[: naming[0].start()]):
+            return False
+        since = so_far[naming[0].end() :]
+        return not re.search("#|,", since) and all(
+            cue.lastgroup != "claim" or cue[0] in ("by", "as follows") for cue in _CUE.finditer(since)
+        )
+
+    def _defined_name(self, clause: Clause, role: Role, so_far: str) -> str:
+        """An equation that is granted of a symbol defines it. So does one that is stated of a new symbol."""
+        sign, name = clause.signs[0][0] if clause.signs else "", subject(clause.sides[0].latex)
+        if sign == DEFINES or (sign == "=" and role == "hypothesis"):
+            return name
+        kind = self._sentence.block.kind
+        is_told = clause.formula.display and kind != "proof" and self._cue in ("", "by", "as follows")
+        is_told = is_told and not (_INFERS.search(so_far) or re.search(r"\b(also|rewritten)\b", so_far))
+        if (
+            sign != "="
+            or role != "claim"
+            or kind == "claim"
+            or name in (self._defined if is_told else self._known)
+        ):
+            return ""
+        left, right = (side.latex for side in clause.sides[:2])
+        return "" if name in symbols(right) and squeezed(left) in squeezed(right) else name
 
 
 def _escapes(clause: Clause, cue: Role, before: str, governed: int, is_last: bool) -> bool:
@@ -232,16 +296,3 @@ def _is_simple(clause: Clause) -> bool:
 
 def _is_declaration(clause: Clause) -> bool:
     return clause.signs[0][0] in _DECLARING
-
-
-def _defined_name(clause: Clause, role: Role, known: set[str]) -> str:
-    """An equation that a paper states of a symbol that is not `known` defines it."""
-    sign = clause.signs[0][0] if clause.signs else ""
-    name = subject(clause.sides[0].latex)
-    if sign == DEFINES or (sign == "=" and role == "hypothesis"):
-        return name
-    if sign != "=" or role != "claim" or name in known or not clause.sentence:
-        return ""
-    defined, value = (squeezed(side.latex) for side in clause.sides[:2])
-    is_circular = name in symbols(clause.sides[1].latex) and defined in value
-    return "" if is_circular or clause.sentence.block.kind == "claim" else name

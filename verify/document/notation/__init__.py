@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 
-from verify.document.context.links import Account, Link
+from verify.document.context.records import Account, Link
 from verify.document.notation import binding, brackets, keystrokes, letters, shapes
 from verify.document.notation.surroundings import Surroundings, is_examined
 from verify.document.notation.written import Slip

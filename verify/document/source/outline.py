@@ -38,6 +38,9 @@ _KINDS: dict[BlockKind, str] = {
     "algorithm": r"^algo|protocol",
     "aside": r"remark|^rem|example|exercise|^xca|problem|conjecture|question|figure|table|abstract",
 }
+_END_OF_FOOTNOTE = r"\end footnote"
+_PROOF_OF = re.compile(r"\bof\b.*?ref\*?\s*[{\[]([^{}\]]*)")
+_RESULT = re.compile(r"theorem|thm|lemma|proposition|corollary|result")
 _ABBREVIATION = re.compile(r"(\b[a-zA-Z]|\b(?:[Ee]qn?s?|cf|resp|Fig|Sec|Thm|al|vs))$")
 
 
@@ -52,18 +55,35 @@ class _Walk:
         self._block = self.paper.top
         self._open: list[tuple[str, Block]] = []  # each environment that is a block, and the block around it
         self._kinds: dict[str, BlockKind] = {}
-        self._sentence = Sentence(self._block, 0)
+        self._sentence = Sentence(self._block)
         self._last_claim: Block | None = None
-        self._proofs: list[tuple[Block, str]] = []  # those that name what they prove
+        self._claims: list[Block] = []
+        self._restated: dict[str, Block] = {}  # by the command that states it again
+        self._proofs: list[tuple[Block, str]] = []  # each with its heading
+        self._interrupted: list[Sentence] = []  # by a footnote
         self._waiting: list[list[Token]] = []  # comments for whatever comes next
         self._in_preamble = any(text == r"\begin{document}" for text, _ in source.tokens)
         while self._stream.stack:
             self._read(*self._stream.stack.pop())
         self._place_notes(None)
         self._end_sentence()
-        for proof, label in self._proofs:
-            claim = self.paper.labels.get(label)
-            proof.proves = claim if isinstance(claim, Block) and claim.kind == "claim" else None
+        while self._interrupted:
+            self._end_footnote()
+        for proof, heading in self._proofs:
+            proof.proves = self._proved_by(proof, heading)
+
+    def _proved_by(self, proof: Block, heading: str) -> Block | None:
+        """What its heading names. Without a name it is the last claim, or that of the proof around it."""
+        if cited := _PROOF_OF.search(heading):
+            claim = self.paper.labels.get(cited[1])
+            return claim if isinstance(claim, Block) and claim.kind == "claim" else None
+        said = re.search(r"(?:^|proof\W+)of (?:the )?(.*\w)", heading.lower())
+        if named := [claim for claim in self._claims if said and claim.heading == said[1]]:
+            return named[0] if len(named) == 1 else None
+        if said and (kind := _RESULT.search(said[1])):
+            is_last = proof.proves and kind[0] == said[1] and kind[0][0] == proof.proves.title[0].lower()
+            return proof.proves if is_last else None
+        return next((block.proves for block in proof.lineage() if block.proves), None)
 
     def _read(self, text: str, place: Place) -> None:
         stream = self._stream
@@ -91,11 +111,42 @@ class _Walk:
         elif text in _SILENT:
             stream.optional()
             stream.argument()
+        elif text in self._restated:
+            stream.take("*")
+            self._last_claim = self._restated[text]
+        elif text == r"\footnote":
+            self._footnote(place)
+        elif text == _END_OF_FOOTNOTE:
+            self._end_footnote()
+        elif text == PARAGRAPH and self._goes_on():
+            self._words(" ")
         elif text in (PARAGRAPH, r"\item", r"\paragraph"):
             self._end_sentence()
             self._sentence.text = ITEM * (text == r"\item")
         elif not text[1:].isalpha():
             self._words(" ")
+
+    def _goes_on(self) -> bool:
+        """Whether a blank line only sets a display apart from the rest of its sentence."""
+        following, sentence = self._stream.peek(), self._sentence
+        if sentence.clauses and sentence.clauses[-1].formula.display and re.search(r"\$\W*$", sentence.text):
+            return following.isalpha() and following.islower()
+        is_doubled = [text for text, _ in self._stream.stack[-2:]] == ["$", "$"]
+        return is_doubled or following in (r"\[", PARAGRAPH) or bool(_DISPLAY.fullmatch(following))
+
+    def _footnote(self, place: Place) -> None:
+        """It is an aside, after which the sentence goes on."""
+        self._stream.optional()
+        if len(self._interrupted) < DEEPEST_BLOCK:
+            self._stream.push([*self._stream.argument(), (_END_OF_FOOTNOTE, place)])
+            self._interrupted.append(self._sentence)
+            self._block = Block("aside", self._block, "footnote")
+            self._sentence = Sentence(self._block)
+
+    def _end_footnote(self) -> None:
+        self._end_sentence()
+        self._sentence = self._interrupted.pop()
+        self._block = self._sentence.block
 
     def _words(self, text: str) -> None:
         if text in "{}":
@@ -113,9 +164,10 @@ class _Walk:
         sentence = self._sentence
         sentence.text = " ".join(sentence.text.split())
         if sentence.text:
+            sentence.number = len(self.paper.sentences)
             sentence.block.sentences.append(sentence)
             self.paper.sentences.append(sentence)
-        self._sentence = Sentence(self._block, len(self.paper.sentences))
+        self._sentence = Sentence(self._block)
 
     def _through(self, closing: str) -> list[Token]:
         stack, taken = self._stream.stack, []
@@ -138,23 +190,21 @@ class _Walk:
         if name in _PICTURES:
             self._through(rf"\end{{{name}}}")
             return
-        known_as = name
+        known_as, command, heading = name, "", None
         if name.startswith("restatable"):
-            stream.optional()
-            known_as = stream.name()
-            stream.argument()
+            heading, known_as, command = stream.optional(), stream.name(), stream.name()
         kind = self._kinds.get(known_as) or _kind(known_as)
         if kind is None or len(self._open) >= DEEPEST_BLOCK:
             return
-        heading = stream.optional() or []
-        block = Block(kind, self._block, known_as.rstrip("*"))
+        words = written(heading or stream.optional() or []).replace("~", " ")
+        block = Block(kind, self._block, known_as.rstrip("*"), words.lower().strip())
         if kind == "proof":
-            block.proves = (
-                self._block.proves if self._block.kind == "proof" and not self._follows_claim() else None
-            )
-            block.proves = block.proves or self._last_claim
-            if cited := re.search(r"of\b.*?ref\*?\{([^{}]*)\}", written(heading)):
-                self._proofs.append((block, cited[1]))
+            is_inner = self._block.kind == "proof" and not self._follows_claim()
+            block.proves = None if is_inner else self._last_claim
+            self._proofs.append((block, words))
+        elif kind == "claim":
+            self._claims.append(block)
+            self._restated |= {f"\\{command}": block} if command else {}
         self._place_notes(block.notes)
         self._open.append((name, self._block))
         self._enter(block)
@@ -184,8 +234,8 @@ class _Walk:
         self._place_notes(None)
         parent = next(b for b in self._block.lineage() if b.kind == "paper" or b.level < level)
         block = Block("section", parent, level=level)
-        if cited := re.search(r"[Pp]roof of\b.*?ref\*?\{([^{}]*)\}", written(heading)):
-            self._proofs.append((block, cited[1]))
+        if re.search(r"[Pp]roof of\b", words := written(heading)):
+            self._proofs.append((block, words))
         self._last_claim = None
         return self._enter(block)
 
@@ -220,6 +270,7 @@ class _Walk:
         display = doubled or opening not in ("$", r"\(", r"\begin{math}")
         last = last if last.file == first.file else first
         formula = Formula(Excerpt(tidied(tokens)), display, first, last, self._block)
+        formula.references = _references(tokens)
         self._place_notes(formula.notes if display else None)
         for note in notes:
             self._apply(note, formula.notes)
@@ -241,7 +292,6 @@ class _Walk:
             elif part == "." or len(sentence.clauses) > LONGEST_SENTENCE:
                 self._end_sentence()
             else:
-                sentence.references += re.findall(r"#\{(.*?)\}", part)
                 sentence.text += " " + re.sub(r"#\{.*?\}", "#", part) + " "
         if formula.display:
             following = self._stream.peek()
@@ -286,8 +336,17 @@ class _Walk:
             )
 
 
+def _references(tokens: list[Token]) -> list[tuple[str, Place]]:
+    return [
+        (label, place)
+        for at, (text, place) in enumerate(tokens)
+        if text in _REFERENCES
+        for label in Stream(tokens[at + 1 : at + 200]).name().replace(" ", "").split(",")
+    ]
+
+
 def _starts_anew(text: str) -> bool:
-    return text in (r"\[", r"\end{document}", r"\end{proof}") or bool(
+    return text in (r"\[", r"\end{document}", r"\end{proof}", _END_OF_FOOTNOTE) or bool(
         text[0] == "\\" and _DISPLAY.fullmatch(text)
     )
 

@@ -45,6 +45,7 @@ class Block:
     kind: BlockKind
     parent: Block | None = None
     title: str = ""
+    heading: str = ""  # the words in brackets after its beginning, in lower case
     level: int = 0  # of a section: 0 for a chapter, 1 for a section, and so on
     proves: Block | None = None
     sentences: list[Sentence] = field(default_factory=list, repr=False)  # its own, not its inner blocks'
@@ -67,6 +68,7 @@ class Formula:
     last: Place
     block: Block = field(repr=False)
     parts: list[Clause | str] = field(default_factory=list, repr=False)
+    references: list[tuple[str, Place]] = field(default_factory=list)  # in its remarks, tags and signs
     notes: Notes = field(default_factory=Notes)
 
     @property
@@ -100,10 +102,10 @@ class Sentence:
     """In `text`, `$3$` stands for the fourth of `clauses`, and `#` for a reference."""
 
     block: Block = field(repr=False)
-    number: int  # in the paper
+    number: int = 0  # in the paper
     text: str = ""
     clauses: list[Clause] = field(default_factory=list)
-    references: list[str] = field(default_factory=list)
+    references: list[str] = field(default_factory=list)  # in its words, outside formulas
 
 
 @dataclass(eq=False)

@@ -1,0 +1,47 @@
+"""Where a paper may mean a formula to be false, or true in a sense of its own."""
+
+import re
+
+from verify.document.context.records import Link
+from verify.document.context.symbols import symbols
+from verify.document.source.paper import Block, Paper, Sentence
+
+_DENIAL = re.compile(
+    r"contradict|absurd|impossib|incorrect|mistake|erroneous|disprove|"
+    r"\b(false|wrong|fails?|not (true|hold)|would|modulo|binary|field|characteristic|degrees|"
+    r"mod|roughly|approximately|by convention|floating.point|integer division|"
+    r"clock|round(ed|ing)|quotient|(student|answer|author)s? (claims?|says?|writes?|gives?|gave|wrote))\b|"
+    r"\bbase[- ][$\d]",
+    re.I,
+)
+_CONSTANT = re.compile(r"(?<![\\a-zA-Z])e(?![a-zA-Z^])|\\pi\b")  # which a paper may use as a name
+_FINITE_RING = re.compile(r"mathbb\W*(F|Z\W*_\W*[1-9a-z])")
+_UNIT = re.compile(r"\W*(?!(and|or|where|if|for|so|with|since|by|as|when|then|thus|hence|because)\b)[a-zA-Z]")
+
+
+def is_denied(sentence: Sentence, paper: Paper) -> bool:
+    """By its own words, or by a sentence without formulas that follows it."""
+    sequel = [s for s in paper.sentences[sentence.number + 1 : sentence.number + 2] if not s.clauses]
+    return any(_DENIAL.search(s.text) for s in (sentence, *sequel)) or _is_modular(sentence)
+
+
+def _is_modular(sentence: Sentence) -> bool:
+    return any(_FINITE_RING.search(clause.whole.latex) for clause in sentence.clauses)
+
+
+def modular_blocks(paper: Paper) -> set[Block]:
+    return {sentence.block for sentence in paper.sentences if _is_modular(sentence)}
+
+
+def has_own_sense(link: Link, named: set[str], modular: set[Block]) -> bool:
+    """Whether e or pi is one of the symbols `named`, or its numbers are residues or have units."""
+    if named & set(_CONSTANT.findall(link.latex)):
+        return True
+    return not symbols(link.latex) and (link.sentence.block in modular or _has_unit(link))
+
+
+def _has_unit(link: Link) -> bool:
+    """Whether a word follows it within its formula, as in `2 \\cdot 512 = 1 \\text{ KB}`."""
+    parts = link.clause.formula.parts
+    sequel = parts[parts.index(link.clause) + 1 :][:1]
+    return any(isinstance(part, str) and _UNIT.match(part) for part in sequel)
