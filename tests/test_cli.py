@@ -1,6 +1,8 @@
 import json
 import subprocess
 import sys
+import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -13,6 +15,13 @@ def test_a_new_folder_passes_and_gets_its_own_report(tmp_path):
     subprocess.run([sys.executable, "-m", "verify", "report", "my paper"], cwd=tmp_path, check=True)
     report = json.loads((tmp_path / "my paper" / "reports" / "verification.json").read_text())
     assert [statement["verdict"] for statement in report["statements"]] == ["proved", "proved"]
+
+
+def test_the_version_is_the_projects(capsys):
+    project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text())["project"]
+    with pytest.raises(SystemExit):
+        main(["--version"])
+    assert capsys.readouterr().out == f"lemma-verify {project['version']}\n"
 
 
 def test_new_overwrites_nothing(tmp_path, capsys):

@@ -1,6 +1,7 @@
 """`verify check` as its users meet it: output, options, the cache, the page and the pytest run."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -51,6 +52,14 @@ def test_bad_options_are_refused(capsys, arguments):
     code, out, err = run(capsys, *arguments)
     assert (code, out, bool(err)) == (2, "", True)
     assert Path("main.tex").read_bytes() == before
+
+
+def test_it_says_when_nothing_was_checked(capsys):
+    write(TRUE)
+    assert not run(capsys)[2]
+    assert "nothing was checked" in run(capsys, "--only", "main.tex:500")[2]
+    write("Words alone.")
+    assert "nothing was checked" in run(capsys)[2]
 
 
 def test_json_and_only(capsys):
@@ -114,7 +123,7 @@ def test_the_page_in_a_browser(capsys, tmp_path):
     Path("page.html").write_text(page.replace("</body>", f"{DRIVER}</body>"), encoding="utf-8")
     options = [
         "--headless",
-        "--no-sandbox",
+        *["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0),
         "--disable-background-networking",
         f"--user-data-dir={tmp_path}/user",
     ]

@@ -76,6 +76,9 @@ def run(options: argparse.Namespace) -> int:
         raise VerifyError("\n".join(map(printable, str(error).split("\n")))) from None
     for warning in review.warnings:
         print(printable(warning), file=sys.stderr)
+    if not review.formulas:
+        where = "on the lines that --only names" if options.only else f"in {options.file}"
+        print(printable(f"No formula was found {where}, so nothing was checked."), file=sys.stderr)
     show(review.findings)
     if options.json:
         print(json.dumps(review.as_json(), indent=2))
