@@ -9,7 +9,7 @@ from flint import arb, ctx
 
 from tests.models.common import lemmas
 from tests.models.plainly import Plainly
-from verify.formula.operations import MEANS, OPERATIONS
+from verify.formula.operations import LAWS, MEANS, OPERATIONS
 from verify.formula.reading import read
 from verify.models.guessing.building import Builder
 from verify.models.guessing.genes import Genes, Recipe, shape_of
@@ -193,4 +193,4 @@ def test_no_element_is_nearer_than_the_projection():
 
 def test_every_operation_has_a_meaning():
     by_form = {"entry", "zeros", "ones", "identity", "simplex", "cube", "range", "independent", "identical"}
-    assert set(OPERATIONS) <= {*calls._ON_VALUES, *calls.QUALITIES, *calls.LAWS, *MEANS, *by_form}
+    assert set(OPERATIONS) <= {*calls._ON_VALUES, *calls.QUALITIES, *LAWS, *MEANS, *by_form}

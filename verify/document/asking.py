@@ -22,27 +22,33 @@ def cores() -> int:
 
 def ask(questions: Iterable[Question], cache: Cache, jobs: int, progress: Progress) -> dict[Question, Answer]:
     stored = {question: cache.get(question) for question in questions}
-    new = [question for question, answer in stored.items() if answer is None]
+    new = [question for question, found in stored.items() if found is None]
     if new:
         try:
-            for answer, question in zip(progress(_answers(new, jobs), len(new)), new, strict=True):
-                cache.put(question, asdict(answer))
+            for found, question in zip(progress(_answers(new, jobs), len(new)), new, strict=True):
+                cache.put(question, asdict(found))
                 stored[question] = cache.get(question)
         finally:
             cache.save()
-    return {question: Answer(**answer) for question, answer in stored.items()}
+    return {question: Answer(**found) for question, found in stored.items()}
+
+
+def answer(question: Question) -> Answer:
+    from verify.document.judging.engines import forget
+    from verify.document.judging.judge import judge
+
+    forget()
+    return judge(question)
 
 
 def _answers(questions: list[Question], jobs: int) -> Iterator[Answer]:
-    from verify.document.judging.judge import judge
-
     if jobs == 1 or len(questions) <= FEW:
-        yield from map(judge, questions)
+        yield from map(answer, questions)
         return
     workers = min(jobs, len(questions) // FEW + 1)
     pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
     try:
-        yield from pool.map(judge, questions, chunksize=2)
+        yield from pool.map(answer, questions, chunksize=2)
     except BrokenExecutor:
         advice = "What was judged is kept. Run again, with --only or fewer --jobs"
         raise VerifyError(f"a worker process died, perhaps for want of memory. {advice}") from None

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from verify.formula.tree import INTEGER, NUMBER, TRUTH, Node, Type, call
+from verify.formula.tree import INTEGER, NUMBER, TRUTH, Node, Type, call, kept
 
 # What each means. Entries count from 1. The last groups hold or fail.
 OPERATIONS = {
@@ -94,6 +94,7 @@ def set_of(element: Type) -> Type:
     return Type("set", parts=(element,))
 
 
+@kept
 def type_of(node: Node) -> Type:
     """The type of a well-typed tree. `whole` is set only where the form shows it, and `random` never."""
     match node.kind:
@@ -166,6 +167,7 @@ def _type_of_call(node: Node) -> Type:
     return TRUTH if name in TRUTHS else NUMBER
 
 
+@kept
 def is_random(node: Node) -> bool:
     """Whether the value may differ between outcomes."""
     if node.kind == "call" and node.text in MEANS:

@@ -23,12 +23,14 @@ implies     If the first argument holds, so does the second.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
-from typing import Literal
+from functools import cached_property, wraps
+from typing import Literal, TypeVar
 from zlib import crc32
+
+R = TypeVar("R")
 
 MAX_LENGTH = 10_000
 MAX_DEPTH = 60
@@ -57,8 +59,10 @@ class Type:
 NUMBER, INTEGER, TRUTH = Type("number"), Type("number", whole=True), Type("truth")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Node:
+    """It is made, compared and hashed by hand, as the methods of a dataclass took a tenth of a search."""
+
     kind: str
     text: str = ""
     args: tuple[Node, ...] = ()
@@ -66,12 +70,36 @@ class Node:
     declared: Type = NUMBER
     span: tuple[int, int] | None = field(default=None, compare=False, repr=False)  # offsets in the source
 
-    @cached_property
-    def _hash(self) -> int:
-        # The hash of a string differs between runs. So would the order in a set, and with it a search.
-        return hash((crc32("".join((self.kind, self.text, *self.signs)).encode(errors="replace")), self.args))
+    _hash = 0
+
+    def __init__(
+        self,
+        kind: str,
+        text: str = "",
+        args: tuple[Node, ...] = (),
+        signs: tuple[str, ...] = (),
+        declared: Type = NUMBER,
+        span: tuple[int, int] | None = None,
+    ) -> None:
+        own = self.__dict__
+        own["kind"], own["text"], own["args"] = kind, text, args
+        own["signs"], own["declared"], own["span"] = signs, declared, span
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Node)
+            and self.text == other.text
+            and self.kind == other.kind
+            and self.signs == other.signs
+            and self.args == other.args
+            and (self.declared is other.declared or self.declared == other.declared)
+        )
 
     def __hash__(self) -> int:
+        if not self._hash:
+            # The hash of a string differs between runs. So would the order in a set, and with it a search.
+            label = "".join((self.kind, self.text, *self.signs)).encode(errors="replace")
+            self.__dict__["_hash"] = hash((crc32(label), self.args))
         return self._hash
 
     def __reduce__(self) -> tuple[type[Node], tuple[object, ...]]:
@@ -92,9 +120,24 @@ class Node:
 
     def walk(self) -> Iterator[Node]:
         """This node and all below it, parents first."""
-        yield self
-        for arg in self.args:
-            yield from arg.walk()
+        pending = [self]
+        while pending:
+            yield (node := pending.pop())
+            pending += node.args[::-1]
+
+
+def kept(function: Callable[[Node], R]) -> Callable[[Node], R]:
+    """Keep the result on the node. It must depend on nothing else, and never be changed."""
+    name = f"{function.__module__}.{function.__qualname__}"
+
+    @wraps(function)
+    def looked_up(node: Node) -> R:
+        own: dict[str, R] = node.__dict__
+        if name not in own:
+            own[name] = function(node)
+        return own[name]
+
+    return looked_up
 
 
 TRUE, INFINITY = Node("all"), Node("constant", "inf")
@@ -117,8 +160,14 @@ class Assertion:
         """One occurrence of each free symbol, dimensions included, in the order of the names."""
         found: dict[str, Node] = {}
         for formula in (self.claim, *self.conditions):
-            _gather(formula, frozenset(), found)
+            found = _symbols(formula) | found
         return dict(sorted(found.items()))
+
+
+@kept
+def _symbols(formula: Node) -> dict[str, Node]:
+    _gather(formula, frozenset(), found := dict[str, Node]())
+    return found
 
 
 def _gather(node: Node, bound: frozenset[str], found: dict[str, Node]) -> None:

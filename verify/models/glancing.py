@@ -20,13 +20,14 @@ from verify.models.meaning.restating import variants
 from verify.models.work import Meter
 from verify.optimise import Evolution
 
-_QUESTIONS = 600_000  # the steps for all that is asked of the samples, each of which keeps its values
+_ROUND = 40_000  # steps; a round that finds instances seldom takes a tenth of them
+_QUESTIONS = 300_000  # the steps for all that is asked of the samples, each of which keeps its values
 SLACK = 1e-7  # a relative margin that rounding may explain
 
 
 def looks_false(assertion: Assertion, steps: float = 20_000, seed: int = 0) -> bool | None:
     """None says that no candidate met the conditions."""
-    meter = Meter()
+    meter = Meter(frugal=True)
     hunt = Hunt(assertion, meter, seed)
     with meter.allowing(3 * steps + 20_000), suppress(*UNUSABLE), np.errstate(all="ignore"):
         for lead in hunt.leads():
@@ -78,17 +79,22 @@ class Samples:
 
 def samples(assertion: Assertion, rounds: int = 4, seed: int = 0, count: int = 24) -> Iterator[Samples]:
     """Up to `rounds` batches of generic instances of the conditions."""
-    meter, rng, plan = Meter(), np.random.default_rng(seed), Plan(variants(assertion)[0])
+    meter, rng, plan = Meter(frugal=True), np.random.default_rng(seed), Plan(variants(assertion)[0])
     sizes = Ladder(plan, meter, rng).generic()
+    wasted = 0.0
     for turn in range(rounds if sizes is not None else 0):
         sets, odd = ("box", "ball", "finite")[turn % 3], bool(turn % 2)
         recipe = Recipe(sizes or (), knots=(1, 0, 2)[turn % 3], outcomes=2 + odd, sets=sets, layered=not odd)
-        found = None
-        with meter.allowing(200_000), suppress(*UNUSABLE), np.errstate(all="ignore"):
-            found = _sampled(Setting(plan, recipe, meter), count, rng)
+        found, start = None, meter.spent
+        with meter.allowing(_ROUND), suppress(*UNUSABLE), np.errstate(all="ignore"):
+            with meter.allowing(_ROUND / 3):  # one candidate, where many are to follow
+                setting = Setting(plan, recipe, meter)
+            found = _sampled(setting, count, rng)
         if found:
             meter.limit = meter.spent + _QUESTIONS
             yield found
+        elif (wasted := wasted + meter.spent - start) > _ROUND / 2 and turn:
+            return
 
 
 def _sampled(setting: Setting, count: int, rng: np.random.Generator) -> Samples:
@@ -102,12 +108,19 @@ def _sampled(setting: Setting, count: int, rng: np.random.Generator) -> Samples:
         batch = setting.batch_of(Genes(setting.layout, arrays, rng=rng, count=count), count)
         return Samples(batch, np.flatnonzero(batch.shortfall == 0)[:most])
 
-    most = count
+    most, stalls = count, 0
     found = sampled(drawn(3 * count), 3 * count)
-    if len(found) < 3 and setting.layout:
+    if len(found) >= 3 or not setting.layout:
+        return found
+    with suppress(*UNUSABLE):
         evolution = Evolution(lambda arrays: -setting.batch(arrays).shortfall, drawn(4 * count), rng)
         for _ in range(6):
-            if np.sum(evolution.scores == 0) < count / 3:
-                evolution.step()
-        found = sampled(evolution.population(), len(evolution.points))
+            height = evolution.height
+            if np.sum(evolution.scores == 0) >= count / 3:
+                break
+            evolution.step()
+            if (stalls := stalls + (evolution.height < 0.95 * height)) == 2:
+                break
+        if evolution.height == 0:
+            found = sampled(evolution.population(), len(evolution.points))
     return found

@@ -42,8 +42,10 @@ class Findings:
 class Search:
     """Each `run` goes on from where the last one stopped."""
 
-    def __init__(self, assertion: Assertion, seed: int = 0, prover: Prover | None = None) -> None:
-        self.assertion, self.seed, self.meter = assertion, seed, Meter()
+    def __init__(
+        self, assertion: Assertion, seed: int = 0, prover: Prover | None = None, frugal: bool = False
+    ) -> None:
+        self.assertion, self.seed, self.meter = assertion, seed, Meter(frugal)
         self._asks, self._answers = prover, dict[Assertion, bool]()
         self._witness: Witness | None = None
         self._undefined: Witness | None = None

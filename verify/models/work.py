@@ -10,14 +10,16 @@ from verify.models.meaning.reals import Unsettled
 
 
 class Meter:
-    def __init__(self) -> None:
+    def __init__(self, frugal: bool = False) -> None:
+        """One that is `frugal` charges for large arrays in full. That bounds the memory too."""
         self.spent, self.limit, self.deadline = 0.0, math.inf, math.inf
-        tally.steps = 0
+        self._price = 0.02 * frugal
+        tally.steps = tally.floats = 0
 
     def spend(self, steps: float) -> None:
-        self.spent += steps + tally.steps
-        tally.steps = 0
-        if self.spent > self.limit or self.late():
+        self.spent += steps + tally.steps + self._price * tally.floats
+        tally.steps = tally.floats = 0
+        if self.spent > self.limit or (self.deadline < math.inf and self.late()):
             raise Unsettled("the work ran out")
 
     def late(self) -> bool:

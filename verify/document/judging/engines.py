@@ -1,8 +1,9 @@
 """The prover and the refuter, on small budgets of steps, so that an answer never depends on the machine."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,21 @@ from verify.prover.work import budget
 QUICK_STEPS, THOROUGH_STEPS = 100_000, 500_000
 GLANCE_STEPS = 5_000
 SEARCH_STEPS = 100_000
+
+Key = TypeVar("Key", bound=Hashable)
+Value = TypeVar("Value")
+_memories: list[Any] = []
+
+
+def _remembered(function: Callable[[Key], Value]) -> Callable[[Key], Value]:
+    _memories.append(memory := lru_cache(maxsize=200)(function))
+    return memory
+
+
+def forget() -> None:
+    """Between questions, so that no answer depends on which came before it."""
+    for memory in _memories:
+        memory.cache_clear()
 
 
 @dataclass(frozen=True)
@@ -31,19 +47,26 @@ def proved(claim: Node, conditions: Sequence[Node], thorough: bool) -> Proved | 
     return Proved(argument.used, argument.outline) if argument.proved else None
 
 
-@lru_cache(maxsize=1000)
+@_remembered
 def is_possible(conditions: tuple[Node, ...]) -> bool:
     """Whether an instance was found, and confirmed exactly."""
-    return not conditions or Search(Assertion(TRUE, conditions)).instance(SEARCH_STEPS) is not None
+    return (
+        not conditions or Search(Assertion(TRUE, conditions), frugal=True).instance(SEARCH_STEPS) is not None
+    )
 
 
 def fails(claim: Node, conditions: Sequence[Node]) -> bool | None:
     """A guess in floats. None says that no instance met the conditions."""
-    return looks_false(Assertion(claim, tuple(conditions)), GLANCE_STEPS)
+    return _glance(Assertion(claim, tuple(conditions)))
+
+
+@_remembered
+def _glance(assertion: Assertion) -> bool | None:
+    return looks_false(assertion, GLANCE_STEPS)
 
 
 def counterexample(claim: Node, conditions: Sequence[Node], effort: int = 1) -> Witness | None:
-    return Search(Assertion(claim, tuple(conditions))).run(effort * SEARCH_STEPS).witness
+    return Search(Assertion(claim, tuple(conditions)), frugal=True).run(effort * SEARCH_STEPS).witness
 
 
 class Instances:

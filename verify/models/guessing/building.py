@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -86,8 +87,11 @@ class Builder:
             and indices[0] > _STRIDE
             and self.plan.rules.get(symbol.text)
         ) and (symbol.text, (indices[0] - 1, *indices[1:])) not in self.model.members:
+            earlier = range(1 + indices[0] % _STRIDE, indices[0], _STRIDE)[::-1]
+            missing = takewhile(lambda k: (symbol.text, (k, *indices[1:])) not in self.model.members, earlier)
             with suppress(Circular):
-                for k in range(1 + indices[0] % _STRIDE, indices[0], _STRIDE):
+                self.model.meter.spend(len(steps := list(missing)) / 4)
+                for k in reversed(steps):
                     self.model.member(symbol, (k, *indices[1:]))
 
     @property

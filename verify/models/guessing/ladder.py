@@ -64,6 +64,9 @@ class Ladder:
         return min((sizes for sizes in found if sizes is not None), key=bulk, default=None)
 
     def _above(self, rises: list[list[int]]) -> list[Sizes]:
+        return [sizes for sizes in self._near(rises) if sizes is not None]
+
+    def _near(self, rises: list[list[int]]) -> list[Sizes | None]:
         assert self.least is not None
         wishes = [[low + rise for (_, low), rise in zip(self.least, row, strict=True)] for row in rises]
         found = self._met(wishes)
@@ -75,7 +78,7 @@ class Ladder:
                 ]
             )
             found = [b if a is None else a for a, b in zip(found, again, strict=True)]
-        return [sizes for sizes in found if sizes is not None]
+        return found
 
     def chains(self) -> list[list[Sizes]]:
         """Each climbs in one direction. The first makes everything grow."""
@@ -84,19 +87,15 @@ class Ladder:
         counts = {name for name in self.names if name not in self.plan.dimensions}
         groups = [set(self.names), counts, set(self.names) - counts, *[{name} for name in self.names[:6]]]
         directions = dict.fromkeys((frozenset(group), rest) for rest in (0, 1) for group in groups if group)
-        chains = [
-            tuple(
-                dict.fromkeys(
-                    self._above(
-                        [
-                            [rise if name in group else min(rest, rise) for name in self.names]
-                            for rise in RISES
-                        ]
-                    )
-                )
-            )
-            for group, rest in directions
-        ]
+        found = self._near(
+            [
+                [rise if name in group else min(rest, rise) for name in self.names]
+                for group, rest in directions
+                for rise in RISES
+            ]
+        )
+        rows = [found[start : start + len(RISES)] for start in range(0, len(found), len(RISES))]
+        chains = [tuple(dict.fromkeys(filter(None, row))) for row in rows]
         return [list(chain) for chain in dict.fromkeys(chains) if chain]
 
     def between(self, low: Sizes, high: Sizes) -> Sizes | None:

@@ -16,6 +16,7 @@ import numpy as np
 from flint import arb, fmpq
 
 from verify.models.meaning import reals
+from verify.models.meaning.identities import tally
 from verify.models.meaning.reals import Real, Unsettled
 from verify.numbers.scalar import on_floats
 
@@ -78,6 +79,7 @@ class Floats:
 
     def add(self, a: Array, b: Array) -> Array:
         result = a + b
+        tally.floats += result.size
         result[np.abs(result) < ROUNDING * np.abs(a)] = 0
         return result
 
@@ -85,6 +87,7 @@ class Floats:
         if axis is ENTRIES and x.shape[-3:-1] == (1, 1):
             return x
         result = x.sum(axis, keepdims=True)
+        tally.floats += x.size
         result[np.abs(result) < ROUNDING * np.abs(x).sum(axis, keepdims=True)] = 0
         return result
 

@@ -9,8 +9,8 @@ from flint import fmpq, fmpq_mpoly_ctx
 
 _ALGEBRAIC = ("add", "mul", "inverse", "sqrt")
 _MOST_TERMS = 3000
-tally = SimpleNamespace(steps=0.0)
-"""The work on exact numbers that no model has been charged for yet."""
+tally = SimpleNamespace(steps=0.0, floats=0)
+"""The work on exact numbers, and the floats that were added, for which no model has been charged yet."""
 
 
 def vanishes(x: Any) -> bool:
