@@ -1,19 +1,20 @@
 """Answer many questions, from the cache or on all cores."""
 
+import importlib
+import inspect
 import os
-import signal
+import sys
+import traceback
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from dataclasses import asdict
+from typing import Any
 
 from verify.document.cache import Cache
 from verify.document.judging.questions import Answer, Question
-from verify.errors import VerifyError
 
-Progress = Callable[
-    [Iterator[Answer], int], Iterable[Answer]
-]  # wraps the answers to come, given their number
-FEW = 8  # questions, for which starting processes does not pay
+Progress = Callable[[Iterator[Any], int], Iterable[Any]]  # wraps the answers to come, given their number
+FEW = 4  # questions, for which starting processes does not pay
+DEEPEST = 1000  # nested calls, for one question
+LOST = Answer("undecided", "the process that checked it died, perhaps for want of memory")
 
 
 def cores() -> int:
@@ -21,36 +22,35 @@ def cores() -> int:
 
 
 def ask(questions: Iterable[Question], cache: Cache, jobs: int, progress: Progress) -> dict[Question, Answer]:
-    stored = {question: cache.get(question) for question in questions}
-    new = [question for question, found in stored.items() if found is None]
-    if new:
+    stored = {question: cache.get(question) for question in dict.fromkeys(questions)}
+    if new := [question for question, found in stored.items() if found is None]:
         try:
-            for found, question in zip(progress(_answers(new, jobs), len(new)), new, strict=True):
-                cache.put(question, asdict(found))
-                stored[question] = cache.get(question)
+            for question, found in progress(_answers(new, jobs), len(new)):
+                if found and MemoryError.__name__ not in found.reason:  # the machine's fault may pass
+                    stored[question] = cache.put(question, vars(found))
         finally:
             cache.save()
-    return {question: Answer(**found) for question, found in stored.items()}
+    return {question: Answer(**found) if found else LOST for question, found in stored.items()}
 
 
 def answer(question: Question) -> Answer:
+    """It depends neither on earlier questions nor on how deep the caller's stack is."""
     from verify.document.judging.engines import forget
     from verify.document.judging.judge import judge
 
     forget()
-    return judge(question)
-
-
-def _answers(questions: list[Question], jobs: int) -> Iterator[Answer]:
-    if jobs == 1 or len(questions) <= FEW:
-        yield from map(answer, questions)
-        return
-    workers = min(jobs, len(questions) // FEW + 1)
-    pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(DEEPEST + sum(1 for _ in traceback.walk_stack(inspect.currentframe())))
     try:
-        yield from pool.map(answer, questions, chunksize=2)
-    except BrokenExecutor:
-        advice = "What was judged is kept. Run again, with --only or fewer --jobs"
-        raise VerifyError(f"a worker process died, perhaps for want of memory. {advice}") from None
+        return judge(question)
     finally:
-        pool.shutdown(cancel_futures=True)
+        sys.setrecursionlimit(limit)
+
+
+def _answers(questions: list[Question], jobs: int) -> Iterator[tuple[Question, Answer | None]]:
+    if jobs == 1 or len(questions) <= FEW:
+        return ((question, answer(question)) for question in questions)
+    from verify.document.workers import spread
+
+    importlib.import_module("verify.document.judging.judge")  # once, where workers are forked
+    return spread(answer, questions, jobs)

@@ -49,12 +49,14 @@ class Cache:
         """`question` and its answer are anything that JSON can hold. None says that there is no answer."""
         return json.loads(self._entries.get(_digest(json.dumps(question)), "null"))
 
-    def put(self, question: object, answer: object) -> None:
+    def put(self, question: object, answer: object) -> Any:
+        """The answer, as a later run will get it."""
         key = _digest(json.dumps(question))
         self._entries[key] = json.dumps(answer)
         self._unsaved.append(key + self._entries[key])
         if len(self._unsaved) >= 50:
             self.save()
+        return json.loads(self._entries[key])
 
     def save(self) -> None:
         lines, self._unsaved = self._unsaved, []
