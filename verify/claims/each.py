@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from verify.claims.claim import Claim, Function
+from verify.claims.claim import Claim
+from verify.claims.code_checks import Function
 
 
 def on_each(claim: Claim, *domains: Mapping[str, Any], **shared: Any) -> Callable[[Function], Function]:

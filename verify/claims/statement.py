@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from verify import folders
-from verify.claims.claim import Claim, Texts, check_name, listed
+from verify.claims.claim import Claim
+from verify.claims.holder import Holder, Texts, check_name, listed
 from verify.claims.paper import claims_by_id, for_paper
 from verify.claims.registry import DEFINITIONS, REGISTRY, home, importing, slug
 from verify.claims.settings import Settings, current
@@ -35,7 +36,7 @@ class Statement(Claim):
         self.home = home()
         self._result.definitions = importing().setdefault(DEFINITIONS, [])
         self._tasks: list[Task] = []
-        self._unapplied: dict[Callable[..., Any], Claim] = {}  # decorators that have met no function yet
+        self._unapplied: dict[Callable[..., Any], Holder] = {}  # decorators that have met no function yet
         self._neighbours: list[Statement] = importing().setdefault(REGISTRY, [])
         self._neighbours.append(self)
         current().declare(self)
