@@ -2,8 +2,8 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import product
 from operator import attrgetter
 from types import SimpleNamespace
@@ -13,7 +13,6 @@ import numpy as np
 from hypothesis.strategies import SearchStrategy
 
 from verify.claims.lists import Listed
-from verify.claims.settings import rewind
 from verify.claims.spaces import Every, Sizes, Space, sizes
 from verify.errors import VerifyError
 from verify.numbers.audit.sources import is_users_object
@@ -108,35 +107,25 @@ def unpacked(inputs: Inputs) -> Inputs:
     return joint | {name: value for name, value in inputs.items() if name != JOINT}
 
 
-@contextmanager
-def restoring(inputs: Inputs) -> Iterator[None]:
-    """Undo what a check does to its inputs, which the next case would otherwise inherit."""
-    rewind()
-    with ExitStack() as undo:
-        for value in inputs.values():
-            _save(value, undo)
-        yield
-
-
-def _save(value: Any, undo: ExitStack, depth: int = 3) -> None:
+def snapshot(value: Any, depth: int = 4) -> Iterator[Callable[[], Any]]:
+    """Steps that undo what a check does to a value, which the next case would otherwise inherit."""
     inside: Iterable[Any] = ()
     if type(value) is np.ndarray:
         if value.ndim and value.flags.writeable:
-            undo.callback(value.__setitem__, slice(None), value.copy())
+            yield partial(value.__setitem__, slice(None), value.copy())
     elif type(value) is list:
-        undo.callback(value.__setitem__, slice(None), inside := value.copy())
+        yield partial(value.__setitem__, slice(None), inside := value.copy())
     elif type(value) in (dict, set):
-        undo.callback(value.update, value.copy())
-        undo.callback(value.clear)
+        yield from (value.clear, partial(value.update, value.copy()))
         inside = value.values() if type(value) is dict else ()
     elif type(value) is tuple:
         inside = value
     elif not callable(value) and is_users_object(value):
-        # A cache too: an audit would take what one run has left there for a part of the input.
-        _save(vars(value), undo, depth)
+        # Its caches too: an audit would take what one run has left there for a part of the input.
+        yield from snapshot(vars(value), depth)
     for entry in inside if depth else ():
-        if not isinstance(entry, int | float | str):
-            _save(entry, undo, depth - 1)
+        if not isinstance(entry, (int, float, str)):
+            yield from snapshot(entry, depth - 1)
 
 
 def _has_floats(value: Any) -> bool:

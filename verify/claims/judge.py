@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from hypothesis.errors import UnsatisfiedAssumption
 
-from verify.claims.domain import CheckDomain, Inputs, label, restoring
+from verify.claims.domain import CheckDomain, Inputs, label, snapshot
 from verify.claims.lists import AS_ARRAY
+from verify.claims.settings import rewind
 from verify.errors import VerifyError
 from verify.numbers.audit import auditing
 from verify.numbers.audit.reach import Abandoned
@@ -127,15 +128,19 @@ def _answers(answer: Any) -> Iterator[Any]:
 
 def comparison_from(domain: CheckDomain, inputs: Inputs, *, tracked: bool = True) -> Comparison:
     """What the check returns or yields, as one comparison."""
+    rewind()
+    undo = list(snapshot(tuple(inputs.values())))
     try:
-        with restoring(inputs):
-            answers = list(_answers(domain.call(inputs, tracked=tracked)))
+        answers = list(_answers(domain.call(inputs, tracked=tracked)))
     except (Unsettled, Excluded, UnsatisfiedAssumption):
         raise
     except VerifyError as error:
         raise Broken(str(error), inputs) from error
     except Exception as error:
         raise Broken(f"the check raised {type(error).__name__}: {error}", inputs) from error
+    finally:
+        for step in undo:
+            step()
     if trial().unsettled:
         raise Unsettled("the check went on past a comparison that is open")
     for answer in answers:

@@ -3,6 +3,7 @@
 Every value that a space yields lies in its set exactly: a claim is never blamed for an input's rounding.
 """
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -66,11 +67,11 @@ class Reals(Space):
 
     def decode(self, z: Any) -> Any:
         low, high = self.low, self.high
-        if np.isinf(low) and np.isinf(high):
+        if math.isinf(low) and math.isinf(high):
             return 2 * z**2 * np.sinh(_spread(z))
-        if np.isinf(high):
+        if math.isinf(high):
             values = low + np.exp(_spread(z)) * (z > -1 if abs(low) != NEAR_ZERO else 1)
-        elif np.isinf(low):
+        elif math.isinf(low):
             values = high - np.exp(_spread(-z)) * (z < 1 if abs(high) != NEAR_ZERO else 1)
         elif low < 0 < high:
             values = z**3 * np.where(z < 0, -low, high)

@@ -22,6 +22,20 @@ def is_short(array: Any) -> Any:
     return np.isinf(array) | (np.ldexp(np.frexp(array)[0], digits) % 1 == 0)
 
 
+def _clipped(array: Any, function: Function) -> Any:
+    low, high = function.domain
+    return np.minimum(np.maximum(array, low), high)
+
+
+def _tiny_where(truths: Any) -> Any:
+    """A single truth of NumPy's takes a microsecond to multiply."""
+    return TINY if truths is np.True_ else TINY * truths
+
+
+def _all(truths: Any) -> bool:
+    return bool(np.count_nonzero(truths) == np.size(truths))
+
+
 class Floats:
     __slots__ = ("error", "value")
     doubt = ""
@@ -94,14 +108,14 @@ class Floats:
     def __mul__(self, other: Self) -> Self:
         value = self.value * other.value
         mine, theirs = abs(self.value), abs(other.value) + other.error
-        underflow = TINY * ((mine + self.error > 0) & (theirs > 0))
+        underflow = _tiny_where((mine + self.error > 0) & (theirs > 0))
         error = (mine * other.error + self.error * theirs) * GROW
         return type(self)(value, error + EPS * abs(value) + underflow)
 
     def __truediv__(self, other: Self) -> Self:
         value = self.value / other.value
         room = np.maximum(abs(other.value) - other.error, 0)
-        underflow = TINY * (abs(self.value) + self.error > 0)
+        underflow = _tiny_where(abs(self.value) + self.error > 0)
         error = (self.error + abs(value) * other.error) / room * GROW
         return type(self)(value, error + EPS * abs(value) + underflow)
 
@@ -138,18 +152,19 @@ class Floats:
         arguments = (self, *others)
         middles = [part.value for part in arguments]
         if function.closed:
-            middles[0] = np.clip(self.value, *function.domain)
+            middles[0] = _clipped(self.value, function)
         value = compute(*middles)
-        error = 3 * accuracy * (abs(value) + function.cancels) + TINY * (self.value != 0)
+        error = 3 * accuracy * (abs(value) + function.cancels) + _tiny_where(self.value != 0)
         if function.shape == "wave":
             return type(self)(value, error + self.error)
         for index, part in enumerate(arguments):
             reach = part.error * GROW + EPS * abs(part.value) * (part.error > 0)
             low, high = part.value - reach, part.value + reach
             if function.closed:
-                low, high = np.clip(low, *function.domain), np.clip(high, *function.domain)
+                low, high = _clipped(low, function), _clipped(high, function)
             elif function.domain != (-np.inf, np.inf):
-                error = error + np.where(inside(function, low) & inside(function, high), 0, np.nan)
+                if not _all(defined := inside(function, low) & inside(function, high)):
+                    error = error + np.where(defined, 0, np.nan)
             if function.shape == "poles":
                 error = error + np.where(np.ceil(low) <= np.minimum(high, 0), np.nan, 0)
             ends = [abs(compute(*middles[:index], end, *middles[index + 1 :]) - value) for end in (low, high)]

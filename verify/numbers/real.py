@@ -324,6 +324,8 @@ def _lift(thing: Any, floats: Callable[[Any], Real]) -> Real:
         return thing
     if isinstance(thing, int | np.integer):
         return Real(arithmetic().rational(int(thing)))
+    if type(thing) is np.ndarray and thing.dtype != object:
+        return _lift_array(thing, floats)
     if isinstance(thing, Fraction | Decimal):
         doubt = "a Decimal is rounded" if floats is _unvouched and isinstance(thing, Decimal) else ""
         return Real(arithmetic().rational(Fraction(thing)).doubted(doubt))
@@ -334,12 +336,17 @@ def _lift(thing: Any, floats: Callable[[Any], Real]) -> Real:
             return _lift(thing.item(), floats)
         entries = [_lift(entry, floats) for entry in thing]
         return arrange(lambda *rows: np.stack(rows), *entries) if entries else floats(np.zeros(0))
+    return _lift_array(thing, floats)
+
+
+def _lift_array(thing: Any, floats: Callable[[Any], Real]) -> Real:
     array = np.asarray(thing)
     if array.dtype.kind in "biu":
-        return Real(arithmetic().around(array, EPS * abs(array * 1.0) * (abs(array * 1.0) >= 2**53)))
+        size = abs(array * 1.0)
+        return Real(arithmetic().around(array, EPS * size * (size >= 2**53)))
     if array.dtype.kind != "f":
         raise VerifyError(f"expected a number, not {type(thing).__name__} {thing!r:.40}")
-    if np.isnan(array).any():
+    if np.count_nonzero(np.isnan(array)):
         trial().undefined = "a NaN"
     return floats(array)
 

@@ -1,10 +1,13 @@
 """Two sides and a relation, judged by their errors alone."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+
+from verify.numbers.floats import Floats
 
 RESOLUTION = 1e-3
 """A tie says something only if its error is below this share of the sides. It never excuses a violation."""
@@ -74,6 +77,19 @@ class Relation:
         return decided(Relation(left, self.relation, right), pick(self.true), pick(self.false))
 
     def judge(self) -> Outcome:
+        return self._plainly_held() or self._entrywise()
+
+    def _plainly_held(self) -> Outcome | None:
+        """Most cases of a search compare two floats that are well apart. NumPy is slow on so few."""
+        if not (type(self.excess) is Floats and self.true is np.True_):
+            return None
+        low, high, gap, error = map(float, self.excess.shares(self.small, self.large))
+        if not (gap and low * high > 1e-300 and math.isfinite(gap - error)):
+            return None
+        ratio = low / high if low > 0 else high / low
+        return Outcome(1, 0, 0, 0, 0, 0.0, False, gap - error, ratio, self, 0)
+
+    def _entrywise(self) -> Outcome:
         true, false = self.true, self.false
         low, high, gap, error = self.excess.shares(self.small, self.large)
         held = true & (gap != 0)
