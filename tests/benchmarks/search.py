@@ -2,6 +2,7 @@
 
 import statistics
 import time
+from functools import partial
 
 import hypothesis
 import numpy as np
@@ -16,6 +17,7 @@ from verify.strategies import reals, sequences, sizes
 SEEDS = 5
 OSCILLATION_SEEDS = 3
 PEER_EXAMPLES = 1000
+TOLERANCE = 1e-9
 
 # Each returns its two sides, and runs unchanged on plain arrays and on ours.
 CLAIMS = {
@@ -47,20 +49,23 @@ def ours(sides, seed, longest=256):
     return lemma.run(seed=seed).verdict == "refuted"
 
 
-def peer(sides, seed):
+def peer(sides, seed, whole_job=False):
+    """For the `whole_job` it shrinks a witness, and a tolerance keeps rounding from ending its search."""
+    tolerance, phases = whole_job * TOLERANCE, ["generate", "target", *["shrink"] * whole_job]
+
     @hypothesis.seed(seed)
     @hypothesis.settings(
         max_examples=PEER_EXAMPLES,
         database=None,
         deadline=None,
         suppress_health_check=list(hypothesis.HealthCheck),
-        phases=[hypothesis.Phase.generate, hypothesis.Phase.target],
+        phases=[hypothesis.Phase[name] for name in phases],
     )
     @hypothesis.given(arrays(float, st.integers(1, 256), elements=st.floats(1e-12, 1e12)))
     def claim(a):
         left, right = sides(a)
         hypothesis.target(float(left / right))
-        assert left <= right
+        assert left <= right + tolerance * (1 + right)
 
     try:
         claim()
@@ -72,9 +77,9 @@ def peer(sides, seed):
 def score(tool, truth, sides):
     right, times = 0, []
     for seed in range(SEEDS):
-        start = time.perf_counter()
+        start = time.process_time()
         right += tool(sides, seed) != truth
-        times.append(time.perf_counter() - start)
+        times.append(time.process_time() - start)
     return [f"{right}/{SEEDS}", f"{statistics.median(times):.2f}"]
 
 
@@ -82,12 +87,12 @@ def oscillation(name):
     function, inputs = FALSE[name]
     lemma = Statement("Claim")
     lemma.check(**inputs)(function)
-    start = time.perf_counter()
+    start = time.process_time()
     refuted = sum(lemma.run(seed=seed).verdict == "refuted" for seed in range(OSCILLATION_SEEDS))
     return [
         name,
         f"{refuted}/{OSCILLATION_SEEDS}",
-        f"{(time.perf_counter() - start) / OSCILLATION_SEEDS:.2f}",
+        f"{(time.process_time() - start) / OSCILLATION_SEEDS:.2f}",
     ]
 
 
@@ -95,14 +100,16 @@ def main():
     print("## The search\n")
     print(
         f"Claims on positive sequences of up to 256 terms, on {SEEDS} seeds. Plain Hypothesis gets "
-        f"{PEER_EXAMPLES:,} examples, steers by the ratio and does not shrink. Ours runs at default effort, "
-        "with shrinking and confirmation in Arb. Times are medians.\n"
+        f"{PEER_EXAMPLES:,} examples and steers by the ratio. It runs twice: stopping at the first "
+        f"failure, and then with shrinking and a tolerance of {TOLERANCE:g}, which is nearer to our job. Ours "
+        "runs at default effort, with shrinking and confirmation in Arb. Times are medians of CPU time.\n"
     )
+    tools = {"Ours": ours, "Hypothesis": peer, "With shrinking and tolerance": partial(peer, whole_job=True)}
     rows = [
-        [name, str(truth).lower(), *score(ours, truth, sides), *score(peer, truth, sides)]
+        [name, str(truth).lower(), *(cell for tool in tools.values() for cell in score(tool, truth, sides))]
         for name, (truth, sides) in CLAIMS.items()
     ]
-    print_table(["Claim", "Truth", "Ours right", "Seconds", "Hypothesis right", "Seconds"], rows)
+    print_table(["Claim", "Truth", *(cell for name in tools for cell in (f"{name}: right", "Seconds"))], rows)
     call = "from tests.benchmarks.search import *; ours(CLAIMS['Cauchy-Schwarz'][1], 0, {})"
     rows = [
         [

@@ -223,14 +223,18 @@ def evaluate(domain: CheckDomain, inputs: Inputs, bits: int = 0) -> Finding:
     return _confirmed(domain, finding) if bits else finding
 
 
+def refined(domain: CheckDomain, inputs: Inputs, bits: int) -> Finding:
+    """In Arb. An audit costs more than the case itself, so only a violation gets one."""
+    finding = _as_written(domain, inputs, bits)
+    return _confirmed(domain, finding) if finding.violated else finding
+
+
 def settle(domain: CheckDomain, inputs: Inputs, first: Finding | None = None) -> Finding:
     finding = first or evaluate(domain, inputs)
     for bits in PRECISIONS:
         if _is_final(finding):
             break
-        finding = _as_written(domain, inputs, bits)
-        if finding.violated:
-            finding = _confirmed(domain, finding)
+        finding = refined(domain, inputs, bits)
     if finding.outcome and finding.outcome.undefined and finding.trial.undefined and not finding.violated:
         reason = f"a side is not a number, because of {finding.trial.undefined}"
         raise Broken(f"{reason}. Narrow the inputs, or add the missing hypothesis with assume()", inputs)

@@ -14,7 +14,7 @@ from scipy.special import expit
 
 from verify.errors import VerifyError
 from verify.numbers.floats import EPS, is_short
-from verify.numbers.real import Real, exact
+from verify.numbers.real import Real, arithmetic, exact
 
 Length = int | str
 """A number, the name of another input such as "T", or an attribute of one such as "X.d"."""
@@ -56,7 +56,7 @@ class Space:
         raise NotImplementedError
 
     def lift(self, values: Any) -> Real:
-        return exact(values)
+        return Real(arithmetic().around(values, 0), given=True)
 
 
 @dataclass(frozen=True)

@@ -32,8 +32,8 @@ def _tiny_where(truths: Any) -> Any:
     return TINY if truths is np.True_ else TINY * truths
 
 
-def _all(truths: Any) -> bool:
-    return bool(np.count_nonzero(truths) == np.size(truths))
+def _nan_unless(truths: Any, error: Any) -> Any:
+    return error if np.count_nonzero(truths) == truths.size else error + np.where(truths, 0, np.nan)
 
 
 class Floats:
@@ -163,8 +163,7 @@ class Floats:
             if function.closed:
                 low, high = _clipped(low, function), _clipped(high, function)
             elif function.domain != (-np.inf, np.inf):
-                if not _all(defined := inside(function, low) & inside(function, high)):
-                    error = error + np.where(defined, 0, np.nan)
+                error = _nan_unless(inside(function, low) & inside(function, high), error)
             if function.shape == "poles":
                 error = error + np.where(np.ceil(low) <= np.minimum(high, 0), np.nan, 0)
             ends = [abs(compute(*middles[:index], end, *middles[index + 1 :]) - value) for end in (low, high)]

@@ -43,7 +43,9 @@ def library(record: Function) -> Any:
 def inside(record: Function, x: Any) -> Any:
     """Whether floats, or all of a ball, lie in the function's domain."""
     low, high = record.domain
-    return (low <= x) & (x <= high) if record.closed else (low < x) & ((x < high) | (high == inf))
+    if record.closed:
+        return (low <= x) & (x <= high)
+    return low < x if high == inf else (low < x) & (x < high)
 
 
 def _floats(record: Function, *arguments: Any) -> Any:

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from verify.claims.domain import Candidate, CheckDomain
-from verify.claims.judge import PRECISIONS, Finding, evaluate, settle
+from verify.claims.judge import PRECISIONS, Finding, evaluate, refined, settle
 from verify.claims.settings import current, random_stream, same_luck
 from verify.optimise import Budget
 
@@ -57,7 +57,7 @@ class Tally:
                 budget.left -= cost(finding) - 1
                 for bits in PRECISIONS[: 1 + bool(finding.outcome)]:
                     if not (finding.informative or finding.excluded or finding.trial.estimated):
-                        finding = evaluate(self.domain, inputs, bits)
+                        finding = refined(self.domain, inputs, bits)
                         budget.left -= 2 * cost(finding)
         return finding
 
