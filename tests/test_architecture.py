@@ -91,8 +91,18 @@ def test_papers_use_only_public_names():
                 assert not name or name in importlib.import_module(module).__all__, path
 
 
+def described(manual):
+    """The names that have a span of code to themselves. One that an example merely uses is not described."""
+    prose = re.sub(r"^```.*?^```", "", manual, flags=re.DOTALL | re.MULTILINE)
+    spans = re.findall(r"`([^`]+)`", prose)
+    return {match[1] for span in spans if (match := re.fullmatch(r"(?s)@?(?:\w*\.)*(\w+)(?:\(.*\))?", span))}
+
+
+def test_a_name_that_is_only_used_is_not_described():
+    assert described("`exp(e)`, `2 * pi` and `.step(title)`\n```python\nlog\n```\n") == {"exp", "step"}
+
+
 def test_every_public_name_is_documented():
     manual = "".join(page.read_text(encoding="utf-8") for page in (PACKAGE.parent / "docs").glob("*.md"))
-    code = " ".join(match[2] for match in re.finditer(r"(`+)(.+?)\1", manual, re.DOTALL))
     names = {name for module in PUBLIC for name in importlib.import_module(module).__all__}
-    assert names - set(re.findall(r"\w+", code)) == set()
+    assert names - described(manual) == set()

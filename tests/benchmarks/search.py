@@ -101,8 +101,8 @@ def main():
     print(
         f"Claims on positive sequences of up to 256 terms, on {SEEDS} seeds. Plain Hypothesis gets "
         f"{PEER_EXAMPLES:,} examples and steers by the ratio. It runs twice: stopping at the first "
-        f"failure, and then with shrinking and a tolerance of {TOLERANCE:g}, which is nearer to our job. Ours "
-        "runs at default effort, with shrinking and confirmation in Arb. Times are medians of CPU time.\n"
+        f"failure, and then with shrinking and a tolerance of {TOLERANCE:g}, which is nearer to our job. "
+        "Ours runs at default effort, shrinks, and confirms in Arb. Times are medians of CPU time.\n"
     )
     tools = {"Ours": ours, "Hypothesis": peer, "With shrinking and tolerance": partial(peer, whole_job=True)}
     rows = [
