@@ -17,10 +17,11 @@ def after_exploring(change):
     def plant(monkeypatch):
         advance = kernels.advance
 
-        def faulty(shape, network, eta, delta, state, work, noise, *rest):
-            failure = advance(shape, network, eta, delta, state, work, noise, *rest)
+        def faulty(held, noise, *rest):
+            failure = advance(held, noise, *rest)
             if noise.size:
-                change(kernels.ReplicaState(*state), kernels.BodyShape(*shape))
+                shape, state, *_ = kernels.contents(held)
+                change(state, shape)
             return failure
 
         monkeypatch.setattr(kernels, "advance", faulty)
@@ -30,8 +31,8 @@ def after_exploring(change):
 
 def with_step(factor):
     def plant(monkeypatch):
-        advance = kernels.advance
-        monkeypatch.setattr(kernels, "advance", lambda *a: advance(*a[:2], factor * a[2], *a[3:]))
+        hold = kernels.hold
+        monkeypatch.setattr(kernels, "hold", lambda a: hold((*a[:3], factor * a[3], *a[4:]) if a[5:] else a))
 
     return plant
 

@@ -82,24 +82,25 @@ class _Descent(Replicas):
 
     def __init__(self, learner: GradientDescent, replicas: int) -> None:
         self.body, self.eta, self.replicas = learner.body, learner.eta, replicas
-        self.shape, self.z = self.body.shape(rounded=False), np.zeros(self.body.dimension)
-        self.fixed = tuple(self.shape), tuple(ActiveSet.empty(self.shape.normals))
+        shape, (z, step) = self.body.shape(rounded=False), np.zeros((2, self.body.dimension))
+        self.held = kernels.hold((shape, ActiveSet.empty(shape.normals), self.eta, z, step))
+        self.point = np.array([self.body.centre])
 
     def predict(self) -> Floats:
-        return self.body.project(self.shape.points(self.z))[None].repeat(self.replicas, axis=0)
+        return self.body.project(self.point[0])[None].repeat(self.replicas, axis=0)
 
     def update(self, feedback: Floats) -> None:
-        self._descend(feedback[None])
+        self._descend(np.ascontiguousarray(feedback[None]), self.point)
 
     def play(self, losses: Floats) -> Floats:
-        return np.tile((losses * self.shape.points(self._descend(losses))).sum(axis=1), (self.replicas, 1))
+        visited = np.vstack([self.point, np.empty_like(losses)])
+        self._descend(losses, visited[1:])
+        self.point[0] = visited[-1]
+        return np.tile((losses * visited[:-1]).sum(axis=1), (self.replicas, 1))
 
-    def _descend(self, losses: Floats) -> Floats:
-        steps = -self.eta * (losses if self.shape.block else losses @ self.shape.frame.T)
-        visited = np.empty_like(steps)
-        if not kernels.descend(*self.fixed, self.z, steps, visited):
+    def _descend(self, gradients: Floats, plays: Floats) -> None:
+        if not kernels.descend(self.held, gradients, plays):
             raise VerifyError(_TOO_FAR.format(self.eta))
-        return visited
 
 
 class Round(NamedTuple):
@@ -120,6 +121,7 @@ class Bandit(OnBody):
     def __init__(self, body: Body | Paths, loss_bound: float | None, seed: int) -> None:
         super().__init__(body, seed)
         self.longest = self.body.paths.k if isinstance(self.body, FlowPolytope) else 0
+        self.played_as = int if self.longest else float
         self.loss_bound = positive(self.longest or 1 if loss_bound is None else loss_bound, "loss_bound")
 
     def update(self, loss: ArrayLike) -> None:
@@ -129,12 +131,12 @@ class Bandit(OnBody):
         self._stepped.update(self.feedback(loss))
         self._decision = None
 
-    def feedback(self, loss: ArrayLike) -> Floats:
+    def feedback(self, loss: ArrayLike) -> float:
         if isinstance(loss, float) and -LARGEST < loss < LARGEST:
-            return np.array((loss,))
+            return loss
         if isinstance(loss, list | tuple) or np.ndim(loss):
             raise VerifyError("a bandit learner is told one number, the loss of its play, and not a vector")
-        return numbers([loss], "the loss", 1, ndim=(1,)).astype(float)
+        return float(numbers([loss], "the loss", 1, ndim=(1,))[0])
 
     def start(self, streams: Streams) -> "_Bandits":
         return _Bandits(self, streams)
@@ -145,7 +147,7 @@ class Bandit(OnBody):
         """Run fresh replicas on any losses: `loss(t, plays)` gives the loss of each row, for t from 0."""
         players = self.start(Streams.from_seed(self.seed, replicas))
         for t in range(whole(count, "count")):
-            plays = players.predict()
+            plays = players.predict().astype(self.played_as)
             points = players.shape.points(players.state.points)
             losses = numbers(loss(t, plays.copy()), "the losses", replicas, ndim=(1,)).astype(float)
             players.update(losses)
@@ -230,27 +232,29 @@ class _Bandits(Replicas):
         body, shape = learner.body, learner.shape()
         self.learner, self.streams, self.played = learner, streams, 0
         self.shape = shape._replace(frame=shape.frame * (1 - body.margin))
-        self.network = body.network if isinstance(body, FlowPolytope) else _NO_NETWORK
+        network = body.network if isinstance(body, FlowPolytope) else _NO_NETWORK
         self.draws = body.dimension + learner.longest
         newton = Newton.at_origin(np.zeros((0, 0)) if learner.delta else shape.normals)
         points, sums, directions = np.zeros((3, len(streams), body.dimension))
         self.state = ReplicaState(points, sums, directions, np.zeros((len(streams), body.d)))
-        self.fixed = tuple(self.shape), tuple(self.network)
-        work = np.zeros(body.dimension), tuple(newton), tuple(ActiveSet.empty(shape.normals))
-        self.changing = tuple(self.state), work
+        work = np.zeros(body.dimension), newton, ActiveSet.empty(shape.normals)
+        self.held = kernels.hold((self.shape, self.state, network, learner.eta, learner.delta, *work))
+        self.limit = learner.loss_bound * (1 + 1e-12)  # a sum of k losses of 0.1 may round above k/10
         self.told = np.zeros((len(streams), 1))
 
     def predict(self) -> NDArray[Any]:
-        self._advance(self.streams.next_round(self._noise, self.draws)[:, None], _NO_LOSSES, self.told, False)
-        return self.state.plays.astype(int if self.learner.longest else float)
+        kernels.advance(
+            self.held, self.streams.next_round(self._noise, self.draws)[:, None], _NO_LOSSES, self.told, 0.0
+        )
+        return self.state.plays
 
-    def update(self, feedback: Floats) -> None:
+    def update(self, feedback: Floats | float) -> None:
         self.told[:, 0] = feedback
-        self._advance(_NO_NOISE, _NO_LOSSES, self.told, True)
+        self._learn(_NO_NOISE, _NO_LOSSES, self.told)
 
     def play(self, losses: Floats) -> Floats:
         suffered = np.empty((len(self.streams), len(losses)))
-        self._advance(self._noise(self.streams, len(losses)), losses, suffered, True)
+        self._learn(self._noise(self.streams, len(losses)), losses, suffered)
         return suffered
 
     def gradient(self, in_z: Floats) -> Floats:
@@ -263,15 +267,12 @@ class _Bandits(Replicas):
     def _noise(self, streams: Streams, rounds: int) -> Floats:
         return streams.normal(rounds, self.draws)
 
-    def _advance(self, noise: Floats, losses: Floats, suffered: Floats, learn: bool) -> None:
+    def _learn(self, noise: Floats, losses: Floats, suffered: Floats) -> None:
         learner = self.learner
-        limit = learner.loss_bound * (1 + 1e-12) * learn  # a sum of k losses of 0.1 may round above k/10
-        replica, t = kernels.advance(
-            *self.fixed, learner.eta, learner.delta, *self.changing, noise, losses, suffered, limit
-        )
+        replica, t = kernels.advance(self.held, noise, losses, suffered, self.limit)
         if t < 0:
-            self.played += suffered.shape[1] * learn
-        elif abs(loss := suffered[replica, t]) > limit:
+            self.played += suffered.shape[1]
+        elif abs(loss := suffered[replica, t]) > self.limit:
             raise VerifyError(
                 f"the loss in round {self.played + t + 1} is {loss:.6g}, but the learner expects losses "
                 f"of size at most {learner.loss_bound:g}: give a larger loss_bound"

@@ -23,10 +23,13 @@ class Replicas(ABC):
 
     @abstractmethod
     def predict(self) -> NDArray[Any]:
-        """This round's decisions, a row for each replica. It is called once a round, before `update`."""
+        """This round's decisions, a row for each replica. It is called once a round, before `update`.
+
+        The array may be overwritten in the next round.
+        """
 
     @abstractmethod
-    def update(self, feedback: Floats) -> None:
+    def update(self, feedback: Any) -> None:
         """End the round with what `Learner.feedback` returned."""
 
     @abstractmethod
@@ -37,7 +40,7 @@ class Replicas(ABC):
 class Learner(ABC):
     """An algorithm with its parameters. Stepped by hand, it plays as replica 0 of `simulate` does."""
 
-    played_as: type | None = None  # the type of the entries that `predict` returns, if not the replicas' own
+    played_as: type = float  # the type of the entries that `predict` returns
 
     def __init__(self, d: int, seed: int) -> None:
         self.d = d
@@ -48,7 +51,7 @@ class Learner(ABC):
         """This round's decision. It stays the same until `update`."""
         if self._decision is None:
             self._decision = self._stepped.predict()[0]
-        return self._decision.astype(self.played_as or self._decision.dtype)
+        return self._decision.astype(self.played_as)
 
     def update(self, loss: ArrayLike) -> None:
         """End the round with its loss vector or, for a bandit learner, the loss of the decision."""
@@ -67,8 +70,8 @@ class Learner(ABC):
         """Fresh replicas, before round 1. Several groups of them may run at once, on different threads."""
 
     @abstractmethod
-    def feedback(self, loss: ArrayLike) -> Floats:
-        """Check what a user passed to `update`, and return it as an array."""
+    def feedback(self, loss: ArrayLike) -> Floats | float:
+        """Check what a user passed to `update`, and return it as floats."""
 
     @abstractmethod
     def best(self, totals: Floats) -> NDArray[Any]:

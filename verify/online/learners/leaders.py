@@ -74,12 +74,11 @@ class Leader(FullInformation):
 class _Sums(Replicas):
     def __init__(self, learner: Leader, streams: Streams) -> None:
         self.learner, self.streams = learner, streams
-        self.as_row = np.zeros((1, learner.d))
-        self.total = self.as_row[0]
+        self.total = np.zeros(learner.d)
 
     def predict(self) -> Bits:
         learner = self.learner
-        return learner.decide(self.as_row, self.streams.next_round(learner.draw, learner.d))
+        return learner.decide(self.total[None], self.streams.next_round(learner.draw, learner.d))
 
     def update(self, feedback: Floats) -> None:
         self.total += feedback
@@ -91,8 +90,21 @@ class _Sums(Replicas):
         return charge(decisions.reshape(-1, *losses.shape), losses)
 
 
-class FTPL(Leader):
-    """Cohen and Hazan's Algorithm 1: play the best decision for the summed losses plus eta times noise."""
+class Perturbed(Leader):
+    """Play the best decision for the summed losses plus eta times noise."""
+
+    noise: Noise
+
+    def draw(self, streams: Streams, rounds: int) -> Floats:
+        return self.noise.draw(streams, rounds, self.d)
+
+    def decide(self, totals: Floats, draws: Floats) -> Bits:
+        _perturb(draws, self.eta, totals)
+        return self.decisions.minimize(draws)
+
+
+class FTPL(Perturbed):
+    """Cohen and Hazan's Algorithm 1: follow the perturbed leader, with noise of any law."""
 
     def __init__(
         self,
@@ -116,27 +128,12 @@ class FTPL(Leader):
         k = self.decisions.k
         return sqrt(2 * k * self.decisions.log_size) * (k * rounds / self.eta + self.eta)
 
-    def draw(self, streams: Streams, rounds: int) -> Floats:
-        return self.noise.draw(streams, rounds, self.d)
 
-    def decide(self, totals: Floats, draws: Floats) -> Bits:
-        _perturb(draws, self.eta, totals)
-        return self.decisions.minimize(draws)
-
-
-class NeuBartok(FTPL):
+class NeuBartok(Perturbed):
     """Neu and Bartók's FTPL: subtract exponential noise of mean eta (their eta is the reciprocal)."""
 
-    def __init__(
-        self,
-        decisions: DecisionSet | ArrayLike,
-        eta: float | None = None,
-        *,
-        horizon: int | None = None,
-        seed: int = 0,
-    ) -> None:
-        # Not centred: where members differ in their number of ones, the mean changes the leader.
-        super().__init__(decisions, eta, horizon=horizon, noise=Noise(np.log), seed=seed)
+    # Not centred: where members differ in their number of ones, the mean changes the leader.
+    noise = Noise(np.log)
 
     def tuned_eta(self, rounds: int) -> float:
         return sqrt(self.decisions.k * rounds / (log(self.d) + 1))

@@ -58,7 +58,7 @@ class Diagram:
     def minimize(self, weights: Floats) -> Bits:
         """For each row of weights, a member of least weight."""
         chosen = np.zeros(weights.shape, np.uint8)
-        _minimize(self.nodes, self.root, weights, np.empty(len(self.nodes)), chosen)
+        _minimize(self.nodes, self.root, weights, chosen)
         return chosen
 
     def sample(self, totals: Floats, rate: float, uniforms: Floats) -> Bits:
@@ -67,12 +67,13 @@ class Diagram:
         The rows go through t again and again, and each holds a number for each 1 that a member can have.
         """
         chosen = np.zeros((len(uniforms), totals.shape[1]), np.uint8)
-        _sample(self.nodes, self.root, totals, rate, uniforms, np.empty((2, len(self.nodes))), chosen)
+        _sample(self.nodes, self.root, totals, rate, uniforms, chosen)
         return chosen
 
 
 @kernel
-def _minimize(nodes: Ints, root: int, weights: Floats, least: Floats, chosen: Bits) -> None:
+def _minimize(nodes: Ints, root: int, weights: Floats, chosen: Bits) -> None:
+    least = np.empty(len(nodes))
     least[REJECT], least[ACCEPT] = inf, 0.0
     for row in range(len(weights)):
         weight = weights[row]
@@ -88,11 +89,9 @@ def _minimize(nodes: Ints, root: int, weights: Floats, least: Floats, chosen: Bi
 
 
 @kernel
-def _sample(
-    nodes: Ints, root: int, totals: Floats, rate: float, uniforms: Floats, mass: Floats, chosen: Bits
-) -> None:
+def _sample(nodes: Ints, root: int, totals: Floats, rate: float, uniforms: Floats, chosen: Bits) -> None:
     # A node's mass is exp(best + rest). Added together, a large best score would round the rest away.
-    best, rest = mass[0], mass[1]
+    best, rest = np.empty(len(nodes)), np.empty(len(nodes))
     best[REJECT], best[ACCEPT], rest[REJECT], rest[ACCEPT] = -inf, 0.0, 0.0, 0.0
     for t in range(len(totals)):
         for node in range(2, len(nodes)):

@@ -32,7 +32,7 @@ class KSets(DecisionSet):
 
     def minimize(self, weights: Floats) -> Bits:
         chosen = np.empty(weights.shape, np.uint8)
-        _mark_smallest(weights, self.k, np.empty((2, self.d)), chosen)
+        _mark_smallest(weights, self.k, chosen)
         return chosen
 
     @cached_property
@@ -82,10 +82,10 @@ class LowerBoundSet(DecisionSet):
 
 
 @kernel
-def _mark_smallest(weights: Floats, k: int, scratch: Floats, chosen: Bits) -> None:
+def _mark_smallest(weights: Floats, k: int, chosen: Bits) -> None:
     """Quickselect. Both sides of a partition are written for every value, so no branch is mispredicted."""
     d = weights.shape[1]
-    lower, higher = scratch[0], scratch[1]
+    lower, higher = np.empty(d), np.empty(d)
     for row in range(len(weights)):
         weight = values = weights[row]
         count, wanted = d, k

@@ -7,7 +7,7 @@ import numpy as np
 
 from verify.arguments import whole
 from verify.errors import VerifyError
-from verify.online.arrays import Bits, Floats, Ints, kernel
+from verify.online.arrays import Bits, Floats, kernel
 from verify.online.sets.base import DecisionSet
 
 
@@ -29,19 +29,19 @@ class Permutations(DecisionSet):
         return perm(self.n, self.k)
 
     def minimize(self, weights: Floats) -> Bits:
-        chosen = np.zeros((len(weights), self.k, self.n), np.uint8)
-        _assign(weights.reshape(chosen.shape), np.empty((3, self.n), int), np.empty((3, self.n)), chosen)
-        return chosen.reshape(weights.shape)
+        chosen = np.zeros(weights.shape, np.uint8)
+        _assign(weights, self.k, self.n, chosen)
+        return chosen
 
 
 @kernel
-def _assign(costs: Floats, integers: Ints, floats: Floats, chosen: Bits) -> None:
+def _assign(costs: Floats, k: int, n: int, chosen: Bits) -> None:
     """The Hungarian method: each position enters by a shortest augmenting path in the reduced costs."""
-    k, n = costs.shape[1:]
+    integers, floats = np.empty((3, n), np.int64), np.empty((3, n))
     holder, previous, settled = integers[0], integers[1], integers[2]
     price, distance, barrier = floats[0], floats[1], floats[2]
     for row in range(len(costs)):
-        cost = costs[row]
+        cost = costs[row].reshape(k, n)
         for item in range(n):
             holder[item], price[item], barrier[item] = -1, 0.0, 0.0
         for entering in range(k):
@@ -70,4 +70,4 @@ def _assign(costs: Floats, integers: Ints, floats: Floats, chosen: Bits) -> None
             holder[nearest] = entering
         for item in range(n):
             if holder[item] >= 0:
-                chosen[row, holder[item], item] = 1
+                chosen[row, holder[item] * n + item] = 1

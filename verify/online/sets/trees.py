@@ -48,10 +48,15 @@ class SpanningTrees(DecisionSet):
         places = np.tile(self._tails, 2), np.append(self._tails, self._heads)
         return csc_array((np.repeat([1, -1], len(self._tails)), places))[1:, 1:]
 
+    @cached_property
+    def _ends(self) -> Ints:
+        """A row (tail, head, edge) for each edge but the loops."""
+        ends = np.column_stack([self.graph.tails, self.graph.heads, np.arange(self.d)]).astype(np.uint32)
+        return ends.compress(ends[:, 0] != ends[:, 1], axis=0)
+
     def minimize(self, weights: Floats) -> Bits:
         chosen = np.zeros(weights.shape, np.uint8)
-        ends = np.column_stack([self.graph.tails, self.graph.heads, np.arange(self.d)]).astype(np.uint32)
-        ends = ends[ends[:, 0] != ends[:, 1]]
+        ends = self._ends
         per_node = np.empty((3, self.k + 1), np.uint32)
         _boruvka(ends, weights, np.empty_like(ends), per_node, np.empty(self.k + 1), chosen)
         return chosen

@@ -1,9 +1,6 @@
-"""Everything compiled. Any change in this folder renews the cache of all of it.
+"""Everything compiled. Any change in this folder renews the cache of all of it."""
 
-A kernel that Python calls in every round takes its records as plain tuples: Numba needs several
-microseconds to find the type of a named one.
-"""
-
+from verify.online.bandit.kernels.held import contents, hold
 from verify.online.bandit.kernels.newton import DECREMENT, Newton, recentre
 from verify.online.bandit.kernels.projection import ActiveSet, BodyShape, descend, project
 from verify.online.bandit.kernels.rounds import Network, ReplicaState, advance
@@ -16,7 +13,9 @@ __all__ = [
     "Newton",
     "ReplicaState",
     "advance",
+    "contents",
     "descend",
+    "hold",
     "project",
     "recentre",
 ]

@@ -1,14 +1,15 @@
 """The nearest point of a body, and projected gradient descent."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from verify.online.arrays import Floats
+from verify.online.bandit.kernels.held import Held
 from verify.online.bandit.kernels.newton import COARSEST, MOST_STEPS
-from verify.online.bandit.kernels.vectors import add, back_substitute, combine, dot, kernel, scale
+from verify.online.bandit.kernels.vectors import add, back_substitute, combine, dot, kernel, products, scale
 
 _ROUNDING = 2.0**-50
 
@@ -135,6 +136,17 @@ def project(normals: Floats, z: Floats, active: ActiveSet) -> bool:
 
 
 @kernel
+def place(shape: BodyShape, z: Floats, point: Floats) -> None:
+    """Write the point that z stands for."""
+    if shape.block:
+        for j in range(z.size):
+            point[j] = shape.centre[j] + z[j] * shape.frame[0, j]
+    else:
+        combine(z, shape.frame, point)
+        add(point, 1.0, shape.centre)
+
+
+@kernel
 def project_on(shape: BodyShape, z: Floats, active: ActiveSet) -> bool:
     if not shape.block:
         return project(shape.normals, z, active)
@@ -149,13 +161,16 @@ def project_on(shape: BodyShape, z: Floats, active: ActiveSet) -> bool:
 
 
 @kernel
-def descend(body: tuple[Any, ...], room: tuple[Any, ...], z: Floats, steps: Floats, visited: Floats) -> bool:
-    """Projected steps from z, noting the point before each."""
-    shape, active = BodyShape(*body), ActiveSet(*room)
-    for t in range(len(steps)):
-        for j in range(z.size):
-            visited[t, j] = z[j]
-        add(z, 1.0, steps[t])
+def descend(held: Held, gradients: Floats, plays: Floats) -> bool:
+    """A projected step from z for each gradient. Each row of `plays` gets the point after that step."""
+    shape, active, eta, z, step = held.records
+    for t in range(len(gradients)):
+        if shape.block:
+            add(z, -eta, gradients[t])
+        else:
+            products(shape.frame, gradients[t], step)
+            add(z, -eta, step)
         if not project_on(shape, z, active):
             return False
+        place(shape, z, plays[t])
     return True

@@ -1,14 +1,15 @@
 """A round of FKM or SCRiBLe."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from verify.online.arrays import Floats
+from verify.online.bandit.kernels.held import Held
 from verify.online.bandit.kernels.newton import COARSEST, Newton, factorise, recentre
-from verify.online.bandit.kernels.projection import ActiveSet, BodyShape, project_on
+from verify.online.bandit.kernels.projection import BodyShape, place, project_on
 from verify.online.bandit.kernels.vectors import add, back_substitute, combine, dot, kernel, scale
 
 
@@ -91,25 +92,13 @@ def _walk(network: Network, noise: Floats, flow: Floats) -> None:
 
 
 @kernel
-def advance(
-    body: tuple[Any, ...],
-    arcs: tuple[Any, ...],
-    eta: float,
-    delta: float,
-    replicas: tuple[Any, ...],
-    work: tuple[Floats, Any, Any],
-    noise: Floats,
-    losses: Floats,
-    suffered: Floats,
-    limit: float,
-) -> tuple[int, int]:
+def advance(held: Held, noise: Floats, losses: Floats, suffered: Floats, limit: float) -> tuple[int, int]:
     """Rounds of FKM or, if delta is 0, of SCRiBLe. Returns the replica and round that failed, or -1, -1.
 
     A round plays if there is `noise`, is charged if there are `losses`, and learns from `suffered` unless
     `limit`, the largest loss allowed, is 0. So stepping by hand runs the same code as a simulation.
     """
-    shape, network, state = BodyShape(*body), Network(*arcs), ReplicaState(*replicas)
-    y, newton, active = work[0], Newton(*work[1]), ActiveSet(*work[2])
+    shape, state, network, eta, delta, y, newton, active = held.records
     n, normals = y.size, shape.normals
     for replica in range(len(suffered)):
         z, sums, play = state.points[replica], state.sums[replica], state.plays[replica]
@@ -128,12 +117,7 @@ def advance(
                     _explore_ball(shape, sums, u, z, y, direction)
                 else:
                     _explore_polytope(normals, newton, u, z, y, direction)
-                if shape.block:
-                    for j in range(n):
-                        play[j] = shape.centre[j] + y[j] * shape.frame[0, j]
-                else:
-                    combine(y, shape.frame, play)
-                    add(play, 1.0, shape.centre)
+                place(shape, y, play)
                 if network.edges.size:
                     _walk(network, noise[replica, t, n:], play)
             if losses.size:
