@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from verify.document.context.adjectives import described, introduced
 from verify.document.context.records import IN_WORDS, TYPE, Account, Fact, Link
-from verify.document.context.symbols import named, squeezed, subject, symbols
+from verify.document.context.symbols import named, recurs, squeezed, subject, symbols
 from verify.document.context.wording import Part
 from verify.document.source.chains import BECOMES, DEFINED_BY, DEFINES, INEXACT, TENDS
 from verify.document.source.paper import Block, Clause, Sentence
 
 _ORDERS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\preceq", r"\succeq", r"\prec", r"\succ")
 _WHOLE_RANGE = re.compile(r"\\in\[\w\]$|(=|\\in\\?)[01],(2,)?\\[lc]?dots|\\ge[01]$|^[01]\\le\w\\le\w$")
-_FINITE_RANGE = re.compile(r"\\in\[\w\]$|dots\w?,|^[01]\\le\w\\le\w$")
+_FINITE_RANGE = re.compile(r"\\in\[\w\]$|dots\w?,|\\ge[01]$|^[01]\\le\w\\le\w$")
 _EXISTENCE = re.compile(
     r"\b(there (exists?|is|are)|some|outputs?|returns?|finds?|produces?|satisfies)\b", re.I
 )
@@ -20,6 +20,7 @@ _VAGUE = re.compile(  # what may stand for another value each time that it is wr
     r"((?<![a-zA-Z])[Oo](_\w)?|\\(Omega|Theta|mathcalO|tildeO))[(\[]|(^|[-+])\\[lc]?dots\w?$|"
     r"\\(text|mathrm)\w*?(const|order|terms|w\.p|withprob)"
 )
+_DECLARED = re.compile(r"\b(integer|function|\w+ity|\w+ion|constant|parameter)s? $")
 _EITHER_SIGN = re.compile(r"\\(pm|mp)\b")
 
 
@@ -62,7 +63,8 @@ def _is_exact(link: Link) -> bool:
 def _restated(link: Link, part: Part) -> list[Fact]:
     """An assignment is a definition only if it is to the next member of a sequence."""
     left, right = link.left.latex, link.right.latex
-    if link.sign == BECOMES and not (subject(left) and re.search(r"[+-]1\)?$", squeezed(left))):
+    is_step = subject(left) and re.search(r"[+-]1\)?$", squeezed(left))
+    if (link.sign == BECOMES and not is_step) or (part.defines and link.assumed and recurs(left, right)):
         return [in_words(left, link.clause)] * bool(subject(left))
     role = "claim" if not link.assumed else "hypothesis" if part.role == "claim" else part.role
     fact = Fact(link.latex, link.place, link.sentence, role, clause=link.clause)
@@ -78,7 +80,7 @@ def _restated(link: Link, part: Part) -> list[Fact]:
 
 def qualified(claim: str, provisos: Sequence[Part]) -> str:
     """A claim as it holds outside its sentence: under its conditions, and for all that it ranges over."""
-    ranges = [p.clause for p in provisos if p.role == "range" and _quantifies(p.clause, claim)]
+    ranges = [p.clause for p in provisos if p.role == "range" and _quantifies(p, claim)]
     conditions = [
         p.clause.whole.latex
         for p in provisos
@@ -93,8 +95,11 @@ def qualified(claim: str, provisos: Sequence[Part]) -> str:
     return claim
 
 
-def _quantifies(clause: Clause, claim: str) -> bool:
+def _quantifies(part: Part, claim: str) -> bool:
     """Whether "for" runs through values of plain letters. In "for n = 1" and "for a convex f" it does not."""
+    clause = part.clause
+    if part.is_narrowed and not (clause.signs and _DECLARED.search(part.lead)):
+        return False
     if clause.signs:
         return clause.signs[0][0] != "=" or "," in clause.sides[1].latex
     letters = [letter.strip() for letter in clause.whole.latex.split(",")]
@@ -117,6 +122,20 @@ def descriptions(sentence: Sentence, parts: list[Part]) -> Iterator[Fact]:
             about = named(clause.sides[0].latex.split(":")[0])
             role = "hypothesis" if role == "claim" else role
             yield Fact(latex, clause.formula.first, sentence, role, about=about, clause=clause)
+    for part in parts:  # "for every x" frees x of what was granted of it, unless x is an index
+        about = named(part.clause.sides[0].latex) - set("ijknst")
+        is_free = not part.clause.signs or TYPE.search(part.clause.whole.latex)
+        if about and is_free and part.role == "range" and part.cue != "for" and not part.is_narrowed:
+            latex = rf"{part.clause.sides[0].latex} \text{{ is introduced}}"
+            yield Fact(
+                latex,
+                part.clause.formula.first,
+                sentence,
+                "range",
+                about=about,
+                clause=part.clause,
+                is_bare=True,
+            )
     for clause, is_understood in introduced(sentence):
         about = named(clause.whole.latex)
         latex = rf"{clause.whole.latex} \text{{ is {'introduced' if is_understood else IN_WORDS}}}"

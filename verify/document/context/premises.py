@@ -6,11 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
+from verify.document.context.cues import SOME
 from verify.document.context.facts import in_words
+from verify.document.context.matrices import Matrices
 from verify.document.context.records import IN_WORDS, Account, Fact, Link, enclosing
 from verify.document.context.scopes import Scopes, before
 from verify.document.context.symbols import squeezed, subject, subjects, symbols
-from verify.document.context.wording import SOME
 from verify.document.source.paper import Formula, Notes, Paper
 
 MOST_GRANTED, MOST_CLAIMED = 12, 5  # premises of one link
@@ -34,6 +35,7 @@ class Context:
         self._paper, self._account, self._assumptions = paper, account, assumptions
         self._standing: dict[str, list[Fact]] = defaultdict(list)  # by symbol: what outlives its block
         self._scopes = Scopes(paper, account)
+        self._matrices = Matrices(paper)
         self._norms = [sentence for sentence in account.facts if _ANY_NORM.search(sentence.text)]
         for sentence, facts in account.facts.items():
             block = sentence.block
@@ -80,7 +82,8 @@ class Context:
         introduced = self._introduced(link, granted)
         text = squeezed(" ".join([link.latex, *[fact.latex for fact in claimed[:2]]]))
         for _ in range(2):  # the definitions of its symbols, and of theirs
-            granted += [f for name in sorted(wanted - introduced) for f in self._from_afar(name, link)]
+            far = [f for name in sorted(wanted - introduced) for f in self._from_afar(name, link)]
+            granted += self._scopes.lasting(far, link)
             granted += [
                 f
                 for name in sorted(wanted)
@@ -100,7 +103,7 @@ class Context:
         ]
         others.sort(key=lambda fact: (not (fact.about or fact.symbols) & own, not fact.is_type))
         facts = [*_connected(self.stated(link), wanted), *[*chosen, *others][:MOST_GRANTED], *claimed]
-        facts += self._any_norm(link)
+        facts += [*self._any_norm(link), *self._matrices.doubts(link)]
         if _BOUND.search(link.latex):  # a sum may reach past the range
             facts = [replace(fact, latex=fact.ranged) if fact.ranged else fact for fact in facts]
         distinct = {squeezed(fact.latex): fact for fact in reversed(facts)}
@@ -163,7 +166,7 @@ class Context:
             parts = self._account.parts.get(sentence, [])
             for part, following in zip(parts, [*parts[1:], None], strict=False):
                 sequel = following.lead if following else sentence.text.rpartition("$")[2]
-                if part.defines or _ONE.search(part.lead) or _THE_ONE.match(sequel):
+                if part.defines or part.is_narrowed or _ONE.search(part.lead) or _THE_ONE.match(sequel):
                     found.update(map(subject, subjects(part.clause.sides[0].latex)))
         return frozenset(found) & fact.symbols
 
@@ -208,9 +211,7 @@ class Context:
     def _from_afar(self, name: str, link: Link) -> list[Fact]:
         """The last sentence of the running text about a symbol. A plain letter is not defined for long."""
         facts, block = self._standing.get(name, []), link.sentence.block
-        end = bisect_left(
-            facts, link.sentence.number, key=lambda fact: fact.sentence.number if fact.sentence else 0
-        )
+        end = bisect_left(facts, link.sentence.number, key=lambda fact: fact.number)
         last = facts[end - 1].sentence if end else None
         if last is None or last in before(block, link.sentence):  # what is near was judged as such
             return []

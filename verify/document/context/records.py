@@ -16,6 +16,7 @@ from verify.formula.tex.tokens import Place
 IN_WORDS = "described in words"
 TYPE = re.compile(r"\\(in|to) \W*\\mathbb\W*R\}*(\^|$)|is a (vector|matrix)")
 _SUPPOSED = re.compile("suppos|assum")
+_CHOSEN = re.compile("suppos|assum|if|when|case|in |tak|consider")
 
 
 @dataclass(eq=False)
@@ -82,6 +83,16 @@ class Fact:
     @cached_property
     def symbols(self) -> frozenset[str]:
         return symbols(self.latex)
+
+    @property
+    def number(self) -> int:
+        """That of its sentence."""
+        return self.sentence.number if self.sentence else 0
+
+    @property
+    def is_naming(self) -> bool:
+        """Whether it gives a name to something, and does not single out a case."""
+        return bool(self.defines) and not self.pins and not _CHOSEN.match(self.cue)
 
     @property
     def subjects(self) -> frozenset[str]:

@@ -2,11 +2,13 @@
 
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import accumulate
 
-from verify.document.context.records import Account, Fact, Link
+from verify.document.context.lifetimes import SUPPOSES, Lifetimes, current
+from verify.document.context.records import Account, Fact, Link, enclosing
 from verify.document.context.symbols import squeezed, symbols
 from verify.document.source.paper import ITEM, Block, Formula, Paper, Sentence
 
@@ -16,27 +18,35 @@ _EXPLAINS = re.compile(
     r"\W*(where|here|(in |for )?(the|this) (\w+ ){0,3}((in)?equalit|step|line|follows|holds))", re.I
 )
 _OPENS_CASE = re.compile(
-    r"^\W*(\w+[,)]? ){0,3}(if|when|suppose|assume|assuming|case|consider the|example|instance|base)\b", re.I
+    r"^\W*(\w+[,)]? ){0,3}(if|when|suppose|assume|assuming|case|consider the|example|instance|base)\b|"
+    r".*\b(so|first) assume\b",
+    re.I,
 )
 _ENDS_CASE = re.compile(
-    r"\b(otherwise|else|conversely|instead|other hand|other direction|general|cases?|contradict\w*|"
-    r"induct\w+ step|for the step|(now|next|second(ly)?|third(ly)?),? (we )?(suppose|assume))\b|"
+    r"\b(otherwise|else|converse(ly)?|remains to (treat|handle|consider)|instead|other hand|"
+    r"other direction|general|cases?|contradict\w*|"
+    r"induct\w+ step|for the step|(now|next|second(ly)?|third(ly)?),? (we )?(suppose|assume)|"
+    r"(suppose|assume) (now|next))\b|"
     r"^\W*((now|next|finally|similarly|and),? )?(if|when)\b|"
     rf"^({ITEM}|\(?\w{{1,3}}\))\W*(suppose|assume)\b",
     re.I,
 )
+_EXCEPTS = re.compile(r"\b(without|not|fails?|violat\w+|instead|except|either|or|if in addition)\b", re.I)
 _SETS = re.compile("let|set|tak|choos|pick|fix|suppos|assum|put|defin")
 _LIKELY = re.compile(r"with (high )?prob|w\.(h\.)?p\b|on (the|this) event", re.I)
 _MEAN = re.compile(r"\\math(bb|bf)\W*[EP]\b|\\Pr\b")
-_SUPPOSES = re.compile("suppos|assum|if|when|case|in ")
-_INTRODUCES = re.compile("let|fix|consider|tak|choos|pick|for")
 
 
 class Scopes:
     def __init__(self, paper: Paper, account: Account) -> None:
         self._paper, self._account = paper, account
+        self.lasting = Lifetimes(account, paper.sentences).lasting
         self._proofs: dict[Block, Block] = {}
-        for block in (sentence.block for sentence in account.facts):
+        cited = {paper.labels.get(label) for sentence in paper.sentences for label in sentence.references}
+        self._uncited: dict[Block, list[Block]] = defaultdict(list)  # the assumptions of each section
+        for block in dict.fromkeys(sentence.block for sentence in account.facts):
+            if block.kind == "assumption" and block not in cited:
+                self._uncited[enclosing(block, 1)].append(block)
             if block.kind == "proof" and block.proves:
                 self._proofs.setdefault(block.proves, block)
 
@@ -46,21 +56,19 @@ class Scopes:
         following = self._paper.sentences[sentence.number + 1 : sentence.number + 3]
         reasons = [s for s in following if s.block is block and _EXPLAINS.match(s.text)]
         reasons = reasons if link.clause.formula.display else []
-        own, earlier = list(self._beside(link, reasons)), list(self._earlier(link))
-        current = _current(list(dict.fromkeys([*own, *earlier])))
+        own, earlier = list(self._beside(link, reasons)), self.lasting(self._earlier(link), link)
+        near = current(list(dict.fromkeys([*own, *earlier, *self._assumed(link)])))
         labels = [label for s in (sentence, *reasons, *before(block, sentence)[:1]) for label in s.references]
         labels += [label for clause in sentence.clauses for label, _ in clause.formula.references]
-        granted = {squeezed(fact.latex) for fact in current if not fact.links}
+        granted = {squeezed(fact.latex) for fact in near if not fact.links}
         cited = [fact for label in labels for fact in self._cited(label, link, granted)]
-        defined = {fact.defined: squeezed(fact.latex) for fact in reversed(current) if fact.defines}
-        defined = {name: fact.latex for fact in current if fact.is_bare for name in fact.about} | defined
+        defined = {fact.defined: squeezed(fact.latex) for fact in reversed(near) if fact.defines}
+        defined = {name: fact.latex for fact in near if fact.is_bare for name in fact.about} | defined
         cited = [fact for fact in cited if not self._is_outdated(fact, defined)]
         if _MEAN.search(link.latex):  # what holds on a likely event says nothing of a mean
-            current, cited = (
-                [f for f in facts if f in own or not _is_likely(f)] for facts in (current, cited)
-            )
-        count = sum(fact in own for fact in current)
-        return list(dict.fromkeys([*current[:count], *cited, *current[count:]]))
+            near, cited = ([f for f in facts if f in own or not _is_likely(f)] for facts in (near, cited))
+        count = sum(fact in own for fact in near)
+        return list(dict.fromkeys([*near[:count], *cited, *near[count:]]))
 
     def conceivable(self, link: Link) -> list[Fact]:
         """Everything granted in and around the link's block, in force or not, the nearest first."""
@@ -118,6 +126,21 @@ class Scopes:
             if block.kind != "proof" or not (block.parent and block.parent.kind == "proof"):
                 return
 
+    def _assumed(self, link: Link) -> list[Fact]:
+        """The assumptions that its lemma cites, and the last of its section that nothing cites by name."""
+        blocks = [*link.sentence.block.lineage()]
+        lemmas = [b for b in (*blocks, *[block.proves for block in blocks]) if b and b.kind == "claim"]
+        sentences = [s for lemma in lemmas[:1] for s in lemma.sentences if not _EXCEPTS.search(s.text)]
+        cited = [self._paper.labels.get(label) for sentence in sentences for label in sentence.references]
+        found = [block for block in cited if isinstance(block, Block) and block.kind == "assumption"]
+        place = lemmas[0] if lemmas else link.sentence.block
+        start = place.sentences[0].number if lemmas and place.sentences else link.sentence.number
+        found += [b for b in self._uncited.get(enclosing(place, 1), []) if b.sentences[-1].number < start][
+            -1:
+        ]
+        facts = self._facts(sentence for block in found for sentence in block.sentences)
+        return self.lasting((fact for fact in facts if fact.role == "hypothesis"), link)
+
     def _so_far(self, block: Block, sentence: Sentence | None) -> Iterator[Fact]:
         """What a proof or a section has said, but for what it said in a case that is over."""
         sentences = before(block, sentence) if sentence else block.sentences[: -LOOK_BACK - 1 : -1]
@@ -127,11 +150,16 @@ class Scopes:
             is_closed = is_over and bool(openings) and number <= openings[-1]
             for fact in self._facts([other]):
                 if fact.is_type or (fact.defines and not fact.pins):
-                    yield fact
+                    yield from [fact] * (
+                        fact.is_type or not is_closed or (fact.is_naming and number not in openings)
+                    )
                 elif fact.pins and (not _SETS.match(fact.cue) or (block.kind != "proof" and number > 1)):
                     continue
                 elif fact.role == "hypothesis":
-                    yield from [fact] * (not is_closed or (fact.cue.startswith("let") and not fact.pins))
+                    yield from [fact] * (
+                        not is_closed
+                        or (fact.cue.startswith("let") and not fact.pins and number not in openings)
+                    )
                 elif fact.links:
                     yield from [fact] * (not is_closed or fact.is_conditional)
             is_over = is_over or bool(_ENDS_CASE.search(other.text))
@@ -193,7 +221,7 @@ class Scopes:
         block = claim.sentence.block
         lemma = block if block.kind == "claim" else block.proves
         then = (
-            _current([*self._facts([claim.sentence]), *self._earlier(claim.links[0])]) if claim.links else []
+            current([*self._facts([claim.sentence]), *self._earlier(claim.links[0])]) if claim.links else []
         )
         return [
             need
@@ -220,47 +248,4 @@ def before(block: Block, sentence: Sentence) -> list[Sentence]:
 
 def _is_likely(fact: Fact) -> bool:
     said = fact.sentence and _LIKELY.search(fact.sentence.text)
-    return bool(said and (fact.links or ("event" in said[0] and _SUPPOSES.match(fact.cue))))
-
-
-def _current(nearest_first: list[Fact]) -> list[Fact]:
-    """Without a definition or bound that a later one has replaced, and without what was said under it."""
-    kept, later, stale = list[Fact](), list[Fact](), set[Fact]()
-    for fact in nearest_first:
-        newer = None if fact.links else next((new for new in reversed(later) if _replaces(new, fact)), None)
-        if newer:
-            start, end = (f.sentence.number if f.sentence else 0 for f in (fact, newer))
-            stale |= {
-                other
-                for other in nearest_first
-                if other.sentence and start <= other.sentence.number < end and other.symbols & fact.subjects
-                if other.links or not (other.defines or other.is_type)
-            }
-        else:
-            kept.append(fact)
-        later += [fact] * (not fact.links)
-    return [fact for fact in kept if fact not in stale]
-
-
-def _replaces(new: Fact, old: Fact) -> bool:
-    if (
-        new.sentence is old.sentence
-        or not new.subjects & old.subjects
-        or squeezed(new.latex) == squeezed(old.latex)
-    ):
-        return False
-    if new.is_bare:
-        return not old.is_type and (old.defined.partition("(")[0] or old.about) in (old.defines, new.about)
-    if old.defines:
-        is_plain = old.defined == old.defines
-        return new.defined == old.defined or (
-            is_plain and not new.defines and bool(_INTRODUCES.match(new.cue))
-        )
-    if old.is_type or r"\text" in old.latex:
-        return False
-    if not (_INTRODUCES.match(new.cue) or (_SUPPOSES.match(new.cue) and _SUPPOSES.match(old.cue))):
-        return False
-    in_statement = old.sentence is not None and old.sentence.block.kind == "claim"
-    return (
-        not (in_statement or new.defines or new.is_type or r"\text" in new.latex) and new.about == old.about
-    )
+    return bool(said and (fact.links or ("event" in said[0] and SUPPOSES.match(fact.cue))))

@@ -58,3 +58,9 @@ def squeezed(latex: str) -> str:
 def named(latex: str) -> frozenset[str]:
     """The names in such a list."""
     return frozenset(map(subject, subjects(latex)))
+
+
+def recurs(name: str, value: str) -> bool:
+    """Whether a plain name is given a value in terms of itself, as in `x := x + 1`."""
+    alone = re.sub(rf"(?:{_NAME})\s*(?:[_(]|\^\{{?\()", "", value)
+    return squeezed(name) == subject(name) and subject(name) in symbols(alone)

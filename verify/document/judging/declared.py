@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from itertools import combinations
 
+from verify.document.context.matrices import CUSTOMARY, MAY_BE_MATRIX
 from verify.document.context.premises import ANY_NORM
 from verify.document.context.symbols import subject, subjects, symbols
 from verify.formula.tree import Assertion, Node
@@ -45,18 +47,35 @@ def nonnegative(premises: list[str]) -> set[str]:
     }
 
 
-def _multiplies_arrays(claim: Node, source: str) -> bool:
-    """Whether a product of numbers has two factors that look like vectors or matrices."""
+def _multiplies_arrays(claim: Node, source: str, premises: list[str]) -> bool:
+    """Whether it multiplies, as numbers, two symbols that look like vectors or matrices."""
     looks = r"\\mathbf\W*[a-zA-Z\\]|\\boldsymbol"
     looks += r"|^[A-Z]$" * bool(re.search(r"\(\s*I\s*[-+]", source))
+    doubted = _said(re.escape(MAY_BE_MATRIX), premises) | _in_both_orders(claim)
 
-    def is_array(node: Node) -> bool:
-        if node.kind in ("sum", "product", "power"):
-            return any(map(is_array, node.args))
-        is_symbol = node.kind in ("variable", "indexed")
-        return is_symbol and node.declared.kind == "number" and bool(re.search(looks, node.text))
+    def arrays(node: Node) -> set[str]:
+        if node.kind in ("sum", "product", "power") or node.text == "exp":
+            return set[str]().union(*map(arrays, node.args))
+        is_number = node.kind in ("variable", "indexed") and node.declared.kind == "number"
+        is_array = re.search(looks, node.text) or subject(node.text.rstrip("_")) in doubted
+        return {node.text} if is_number and is_array else set()
 
-    return any(part.kind == "product" and sum(map(is_array, part.args)) > 1 for part in claim.walk())
+    return any(
+        sum(bool(arrays(arg)) for arg in part.args) > 1
+        if part.kind == "product"
+        else part.kind == "power" and len(arrays(part)) > 1
+        for part in claim.walk()
+    )
+
+
+def _in_both_orders(claim: Node) -> set[str]:
+    """The capitals that it multiplies in two orders, which would be pointless if they were numbers."""
+    pairs = set[tuple[str, str]]()
+    for product in (part for part in claim.walk() if part.kind == "product"):
+        factors = [arg.args[0] if arg.kind == "power" else arg for arg in product.args]
+        names = [f.text for f, sign in zip(factors, product.signs, strict=True) if sign != "/"]
+        pairs.update(combinations([name for name in names if name in CUSTOMARY], 2))
+    return {first for first, second in pairs if first != second and (second, first) in pairs}
 
 
 def is_mistyped(claim: Node, source: str, premises: list[str]) -> bool:
@@ -69,7 +88,7 @@ def is_mistyped(claim: Node, source: str, premises: list[str]) -> bool:
         > 2 * len(re.findall(r"(?:\\\||Vert)\s*(?:\^\{?2\}?)?_", source))
     ):
         return True
-    if _multiplies_arrays(claim, source):
+    if _multiplies_arrays(claim, source, premises):
         return True
     unreal, random = _said(f"{_MATRIX}|{_COMPLEX}", premises), _said(_RANDOM, premises)
     has_mean = any(part.text in ("expectation", "variance", "probability") for part in claim.walk())

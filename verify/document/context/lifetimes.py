@@ -1,0 +1,181 @@
+"""How long a fact lasts: an example ends, a case is closed, and a letter gets a new meaning."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from verify.document.context.records import Account, Fact, Link
+from verify.document.context.symbols import named, recurs, squeezed, subject
+from verify.document.source.chains import BECOMES, TENDS
+from verify.document.source.paper import ITEM, Block, Sentence
+
+_HEARSAY = re.compile(  # what others assume, and what is only imagined
+    r"\bet al\b|^(In\W+)?(it is assumed|assumes?|considers?|requires?|sets?|takes?|uses?)\b|"
+    r"\b(?i:(prior|previous|earlier|existing|other|related|recent|classical|most|many|some|their) "
+    r"(\w+ )?(works?|papers?|analys[ie]s|authors|literature|approaches|studies)|"
+    r"(they|others|the authors) (\w+ )?(assum|consider|requir|set|t[ao]+k|us|cho)\w*|"
+    r"(common|customary|usual|typical|popular)(ly)? (to )?(assum|requir)\w*|tempting|ideally|unlike|"
+    r"conjecture|(one|we) (might|could) (\w+ )?(assume|choose|take|set|hope|try|think|expect|guess)|"
+    r"but we do not|(tests|checks))\b|^\W*(Show|Prove|Verify)\b"
+)
+_PASSING = re.compile(  # an example, or a condition that is only in words
+    r"^\W*(\w+,? ){0,2}(for (example|instance)|as an? (\w+ )?(example|illustration|warm)|to illustrate|"
+    r"in the (special|particular) case|(if|when|whenever) (?!we\b)[a-z][^$,]*(,|\bthen\b)|"
+    r"if we (\w+ )?(assum|suppos|ha[dv]|kn[eo]w|requir))|"
+    r"^\W*for (?!(all|any|each|every|the|this|that|these|such|an?|our|some|\w+ity|\w+ence)\b)\w+ \w+,? we",
+    re.I,
+)
+_TRIAL = re.compile(r"^\W*(\w+,? ){0,2}if we (\w+ )?(take|set|choose|pick)", re.I)
+_GOES_ON = re.compile(
+    r"\W*(then|hence|thus|so|therefore|consequently|this|that|it follows|in (this|that) case|here|"
+    r"by|since|using|moreover|furthermore|and|also|note|indeed|substituting|plugging|combining)\b|\W*\$",
+    re.I,
+)
+_HEADING = re.compile(
+    r"\W*(case|example|exercise|problem|option|scenario|setting)\W+(\d|[ivx]+\b|[a-d]\b)", re.I
+)
+_NAMES = r"((?:\$\d+\$(?:,| and|, and)? ?)+)"
+_CHANGES = re.compile(
+    r"\b(?:replac|redefin|re-defin|rescal|scal|renam|relabel|reindex|reus|overload|swap|exchang|interchang|"
+    r"switch|doubl|halv|increment|decrement|increas|decreas|shift|translat|normali[sz]|negat|overwrit|"
+    rf"perturb|modify|permut)(?:e|p?ing)? (?:(?!by|with)[a-z]+ ){{0,3}}{_NAMES}|"
+    rf"{_NAMES}(?:now (?:denotes?|stands?|means?|refers?)|(?:is|are) (?:replaced|redefined|rescaled))|"
+    rf"(?:from now on|henceforth|abus\w+ (?:of )?notation),? {_NAMES}(?:is|denotes?|will|stands?)",
+    re.I,
+)
+_WITHDRAWS = re.compile(
+    r"\b(drop|remov|relax|lift|dispens)\w* (\w+ ){0,3}(assumption|restriction|hypothes[ie]s|condition)|"
+    r"\bno longer (assum|requir|suppos)|\b(we|after|by) (\w+ )?(rescal|reparametri|renormali)\w* (?!\$)",
+    re.I,
+)
+SUPPOSES = re.compile("suppos|assum|if|when|case|in ")
+_INTRODUCES = re.compile("let|fix|consider|tak|choos|pick|for")
+
+
+class Lifetimes:
+    def __init__(self, account: Account, sentences: list[Sentence]) -> None:
+        self._account = account
+        self._ends: dict[Fact, int] = {}  # the number of the first sentence in which it no longer holds
+        self._changes: dict[Block, list[tuple[int, frozenset[str]]]] = defaultdict(list)
+        for block in dict.fromkeys(sentence.block for sentence in sentences):
+            if block.kind not in ("claim", "assumption", "definition"):
+                self._end_passing(block)
+                self._end_divisions(block)
+        for sentence in account.parts:
+            if names := frozenset(self._changed(sentence)):
+                self._changes[sentence.block].append((sentence.number, names))
+
+    def lasting(self, facts: Iterable[Fact], link: Link) -> list[Fact]:
+        """Those that still hold at the link."""
+        now = link.sentence.number
+        changes = [
+            change for block in link.sentence.block.lineage() for change in self._changes.get(block, [])
+        ]
+        return [
+            fact
+            for fact in facts
+            if now < self._ends.get(fact, now + 1)
+            if fact.is_type
+            or not any(fact.number < then <= now and names & fact.symbols for then, names in changes)
+        ]
+
+    def _end(self, sentences: list[Sentence], end: int, but_definitions: bool = False) -> None:
+        for fact in self._account.said_in(sentences):
+            if not (fact.is_type or (but_definitions and fact.is_naming)):
+                self._ends[fact] = min(end, self._ends.get(fact, end))
+
+    def _end_passing(self, block: Block) -> None:
+        """What is said in passing lasts while the following sentences draw conclusions from it."""
+        passing = list[Sentence]()
+        for sentence in block.sentences:
+            if passing and not _GOES_ON.match(sentence.text):
+                self._end(passing, sentence.number, but_definitions=block.kind == "proof")
+                passing = []
+            if block.kind != "proof" and _HEARSAY.search(sentence.text):
+                self._end([sentence], sentence.number + 1)
+            elif (
+                passing
+                or _PASSING.match(sentence.text)
+                or (block.kind != "proof" and _TRIAL.match(sentence.text))
+            ):
+                passing.append(sentence)
+        if passing:
+            self._end(passing, passing[-1].number + 1)
+
+    def _end_divisions(self, block: Block) -> None:
+        """A numbered case or example lasts until the next, and so does an item that supposes and argues."""
+        starts: dict[str, int] = {}
+        withdrawn = 0
+        for at, sentence in enumerate(block.sentences):
+            if _WITHDRAWS.search(sentence.text):
+                self._end(block.sentences[withdrawn:at], sentence.number, but_definitions=True)
+                withdrawn = at
+            if not (kind := _division(sentence)):
+                continue
+            over = block.sentences[starts.get(kind, at) : at]
+            is_supposing = any(not (f.links or f.is_naming) for f in self._account.said_in(over[:1]))
+            if kind != ITEM or (len(over) > 1 and is_supposing):
+                self._end(over, sentence.number, but_definitions=kind == ITEM)
+            starts[kind] = at
+
+    def _changed(self, sentence: Sentence) -> Iterator[str]:
+        """The symbols to which it gives a new value or meaning."""
+        for match in _CHANGES.finditer(sentence.text):
+            for number in re.findall(r"\d+", match[match.lastindex or 0]):
+                yield from named(sentence.clauses[int(number)].sides[0].latex)
+        for part in self._account.parts[sentence]:
+            if part.clause.signs and (part.defines or part.clause.signs[0][0] in (BECOMES, TENDS)):
+                left, right = (side.latex for side in part.clause.sides[:2])
+                if recurs(left, right):
+                    yield subject(left)
+
+
+def _division(sentence: Sentence) -> str:
+    """The kind of the division that it begins, if any."""
+    if heading := _HEADING.match(sentence.text):
+        return heading[1].lower()
+    if re.match(r"\W*(implies|iff)\b", sentence.text):  # an arrow by itself
+        return "direction"
+    return ITEM * sentence.text.startswith(ITEM)
+
+
+def current(nearest_first: list[Fact]) -> list[Fact]:
+    """Without a definition or bound that a later one has replaced, and without what was said under it."""
+    kept, later, stale = list[Fact](), list[Fact](), set[Fact]()
+    for fact in nearest_first:
+        newer = None if fact.links else next((new for new in reversed(later) if _replaces(new, fact)), None)
+        if newer:
+            stale |= {
+                other
+                for other in nearest_first
+                if fact.number <= other.number < newer.number and other.symbols & fact.subjects
+                if other.links or not (other.defines or other.is_type)
+            }
+        else:
+            kept.append(fact)
+        later += [fact] * (not fact.links)
+    return [fact for fact in kept if fact not in stale]
+
+
+def _replaces(new: Fact, old: Fact) -> bool:
+    if (
+        new.sentence is old.sentence
+        or not new.subjects & old.subjects
+        or squeezed(new.latex) == squeezed(old.latex)
+    ):
+        return False
+    if new.is_bare:
+        return not old.is_type and (old.defined.partition("(")[0] or old.about) in (old.defines, new.about)
+    if old.defines:
+        is_plain = old.defined == old.defines
+        return new.defined == old.defined or (
+            is_plain and not new.defines and bool(_INTRODUCES.match(new.cue))
+        )
+    if old.is_type or r"\text" in old.latex:
+        return False
+    if not (_INTRODUCES.match(new.cue) or (SUPPOSES.match(new.cue) and SUPPOSES.match(old.cue))):
+        return False
+    in_statement = old.sentence is not None and old.sentence.block.kind == "claim"
+    return (
+        not (in_statement or new.defines or new.is_type or r"\text" in new.latex) and new.about == old.about
+    )
