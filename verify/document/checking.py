@@ -13,7 +13,7 @@ from verify.document.context.records import Fact
 from verify.document.inquiry import Inquiry
 from verify.document.notation import notation_findings
 from verify.document.results import Checked, Finding, Review
-from verify.document.source.files import open_paper, shown
+from verify.document.source.files import named_file, open_paper, shown
 from verify.document.source.outline import outline
 from verify.document.source.paper import Formula
 from verify.errors import VerifyError
@@ -54,7 +54,7 @@ def check(
     early: Callable[[list[Finding]], None] = lambda findings: None,
 ) -> Review:
     """`early` gets the findings of notation, which are ready long before the proofs."""
-    source = open_paper(file)
+    source = open_paper(file := named_file(file))
     for selection in only:
         if selection.file not in source.files:
             raise VerifyError(

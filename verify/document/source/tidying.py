@@ -20,7 +20,7 @@ _DROPPED = _STYLES | commands(
     "nonumber notag qedhere qed limits nolimits allowbreak displaybreak nobreak strut mathstrut hfill "
     "noindent numberthis centering hline thinspace negthinspace medspace thickspace ! / - IEEEnonumber "
     "nonscript omit normalfont hfil vfill IEEEyesnumber allowdisplaybreaks footnotemark smallskip medskip "
-    "bigskip"
+    "bigskip IEEEyessubnumber IEEEnosubnumber IEEEQEDhere Halmos pagebreak nopagebreak linebreak hdashline"
 )
 _SPACES = commands(", ; : > enspace") | {"\\ ", "\\", "~", PARAGRAPH, " ", "\\\t"}
 _DROPPED_WITH_ARGUMENT = commands(
@@ -38,7 +38,10 @@ _SYNONYMS = {r"\lparen": "(", r"\rparen": ")", r"\lbrack": "[", r"\rbrack": "]",
 _SYNONYMS |= {r"\rbrace": r"\}"}
 _ANGLES = {"<": r"\langle", ">": r"\rangle"}
 _INFIXES = {r"\over": r"\frac", r"\choose": r"\binom"}
-_LAYOUT = re.compile(r"\\(begin|end)\{(split|aligned|alignedat|gathered|multlined|subequations)\}")
+_LAYOUT = re.compile(
+    r"\\(begin|end)\{(split|aligned|alignedat|[lr]?gathered|multlined|subequations|IEEEeqnarraybox)\}"
+)
+_MATRIX = re.compile(r"matrix|cases|array")
 _LENGTH = re.compile(r"\s*-?[\d.]+\s*(pt|mm|cm|em|ex|in|mu|\\[a-z]+)\s*|\\[a-z]+")
 _BEFORE_A_TERM = commands("le leq ge geq cdot") | {"", "+", "-", "=", "(", "["}
 _SKIPS = commands("kern mkern hskip mskip vskip")
@@ -124,6 +127,10 @@ def _without_array(tokens: list[Token]) -> list[Token]:
     return tokens
 
 
+def _is_layout(text: str) -> bool:
+    return text.startswith(r"\begin") and bool(_LAYOUT.fullmatch(text))
+
+
 def _braced(tokens: list[Token], place: Place) -> list[Token]:
     return [("{", place), *tokens, ("}", place)]
 
@@ -171,9 +178,11 @@ def _replacement(text: str, place: Place, stream: Stream, result: list[Token]) -
     if text == r"\MoveEqLeft" or _LAYOUT.fullmatch(text):
         if re.fullmatch(r"\[[tbc\d.]\]", written(stream.stack[:-4:-1])):
             stream.optional()
-        if text == r"\begin{alignedat}":
+        if text in (r"\begin{alignedat}", r"\begin{IEEEeqnarraybox}"):
             stream.argument()
         return []
+    if text.startswith(r"\begin{") and _is_layout(stream.upcoming()) and not _MATRIX.search(text):
+        return stream.through(text.replace("begin", "end", 1))  # the author's own name for a layout
     if text in _FONTS:
         stream.peek()
         return [(_FONTS[text], place), *_braced(stream.until("}"), place), ("}", place)]

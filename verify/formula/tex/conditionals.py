@@ -58,25 +58,28 @@ def ifthen_holds(test: list[Token], macros: Macros) -> bool:
 
 
 def skip_branch(stream: Stream, macros: Macros, ends: tuple[str, ...]) -> None:
-    depth, stack = 0, stream.stack
+    """Nothing is skipped if the branch seems to have no end, as then some conditional was misread."""
+    depth, stack, skipped = 0, stream.stack, list[Token]()
     while stack and stack[-1][0] != END_OF_FILE:
-        text = stack.pop()[0]
+        skipped.append(stack.pop())
+        text = skipped[-1][0]
         if depth == 0 and text in ends:
             return
         if text == r"\newif":
-            stream.single()
+            skipped += stream.single()
         elif text.startswith(r"\if") and is_conditional(text, macros):
             depth += 1
         elif text == r"\fi":
             depth -= 1
+    stream.give_back(skipped)
 
 
-def value(tokens: list[Token], macros: Macros, depth: int = 3) -> str:
-    """The text without spaces, after short macros without parameters are expanded."""
+def value(tokens: list[Token], macros: Macros, depth: int = 3, spaced: bool = False) -> str:
+    """The text, without spaces unless `spaced`, after short macros without parameters are expanded."""
     return "".join(
-        value([(inner, place) for inner in macro.body], macros, depth - 1)
+        value([(inner, place) for inner in macro.body], macros, depth - 1, spaced)
         if depth and (macro := macros.get(text)) and not macro.parameters and len(macro.body) < 20
-        else text.strip()
+        else text * (spaced or text != " ")
         for text, place in tokens
     )
 

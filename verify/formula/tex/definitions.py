@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from verify.formula.tex.tokens import END_OF_FILE, Place, Stream, Token, tokenize, written
@@ -12,9 +12,7 @@ Texts = tuple[str, ...]
 
 
 class Parameter(NamedTuple):
-    kind: (
-        str  # plain, optional, script, flag, until, or literal: a token that must follow, and is no argument
-    )
+    kind: str  # plain, optional, script, flag, until, body, or literal: a token that is no argument
     opening: str = ""
     closing: str = ""
     default: Texts = (NO_VALUE,)
@@ -24,7 +22,9 @@ class Parameter(NamedTuple):
             case "plain":
                 return stream.argument()
             case "until":
-                return stream.until(self.closing)
+                return stream.enclosed(self.closing)
+            case "body":
+                return stream.environment(self.closing)
             case "script":
                 return stream.argument() if stream.take(self.opening) else [(NO_VALUE, place)]
             case "optional":
@@ -38,6 +38,7 @@ class Macro:
     body: Texts
     parameters: tuple[Parameter, ...] = ()
     final: bool = False  # a copy of a command of LaTeX itself, which later definitions do not reach
+    built_in: bool = field(default=False, compare=False)
 
     def call(self, stream: Stream, place: Place) -> list[Token]:
         """The body stands at the place of the call; the arguments keep their own."""
@@ -55,7 +56,7 @@ class Macro:
 
 
 LONGEST_EXPANSION = 500_000  # tokens that one use of a macro may give rise to
-PLAIN = Parameter("plain")
+PLAIN, BODY = Parameter("plain"), Parameter("body")
 Definitions = Iterator[tuple[str, Macro]]
 
 
@@ -85,6 +86,8 @@ def _xparse_parameters(stream: Stream) -> tuple[Parameter, ...]:
         letter = written(letters.single())
         if letter in "mv":
             parameters.append(PLAIN)
+        elif letter == "b":
+            parameters.append(BODY)
         elif letter in "st":
             parameters.append(Parameter("flag", "*" if letter == "s" else letters.name()))
         elif letter in "oOgGdDrR":
@@ -113,10 +116,22 @@ def _command(parameters: Callable[[Stream], tuple[Parameter, ...]]) -> Callable[
 def _environment(parameters: Callable[[Stream], tuple[Parameter, ...]]) -> Callable[[Stream], Definitions]:
     def read(stream: Stream) -> Definitions:
         for name, macro in _command(parameters)(stream):
-            yield rf"\begin{{{name}}}", macro
+            yield rf"\begin{{{name}}}", _with_body(name, macro)
             yield rf"\end{{{name}}}", Macro(texts(stream.argument()))
 
     return read
+
+
+def _with_body(name: str, macro: Macro) -> Macro:
+    taken = tuple(BODY._replace(closing=name) if one == BODY else one for one in macro.parameters)
+    return Macro(macro.body, taken)
+
+
+def _environ(stream: Stream) -> Definitions:
+    r"""In the package environ, \BODY is all that the environment holds."""
+    for name, macro in _command(_latex_parameters)(stream):
+        body = tuple(f"#{len(macro.parameters) + 1}" if text == r"\BODY" else text for text in macro.body)
+        yield rf"\begin{{{name}}}", _with_body(name, Macro(body, (*macro.parameters, BODY)))
 
 
 def _primitive(stream: Stream) -> Definitions:
@@ -172,16 +187,20 @@ DEFINERS = {
     **_each("def gdef edef xdef", _primitive),
     **_each(
         "newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd renewrobustcmd "
-        "newcommandx renewcommandx",
+        "newcommandx renewcommandx providecommandx providerobustcmd",
         _command(_latex_parameters),
     ),
     **_each(
         "NewDocumentCommand RenewDocumentCommand ProvideDocumentCommand DeclareDocumentCommand "
-        "NewExpandableDocumentCommand",
+        "NewExpandableDocumentCommand DeclareExpandableDocumentCommand",
         _command(_xparse_parameters),
     ),
     **_each("newenvironment renewenvironment", _environment(_latex_parameters)),
-    **_each("NewDocumentEnvironment RenewDocumentEnvironment", _environment(_xparse_parameters)),
+    **_each(
+        "NewDocumentEnvironment RenewDocumentEnvironment DeclareDocumentEnvironment",
+        _environment(_xparse_parameters),
+    ),
+    **_each("NewEnviron RenewEnviron", _environ),
     r"\newglossaryentry": _glossary_entry,
     r"\DeclareMathOperator": _operator,
     r"\DeclarePairedDelimiter": _paired(0),

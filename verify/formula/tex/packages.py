@@ -1,11 +1,13 @@
 """What LaTeX and common packages define, reduced to what bears on the meaning of a formula."""
 
+import re
+
 BASE = r"""
 \def\ensuremath#1{#1}\def\xspace{}\def\protect{}\def\relax{}\def\long{}\def\makeatletter{}\def\makeatother{}
 \def\bgroup{}\def\egroup{}\def\empty{}\def\@empty{}\def\space{ }\def\delimsize{}\def\unskip{}
 \def\@firstoftwo#1#2{#1}\def\@secondoftwo#1#2{#2}\def\@gobble#1{}\def\AtBeginDocument#1{#1}
 \def\mathchoice#1#2#3#4{#1}\def\texorpdfstring#1#2{#1}\def\index#1{}
-\def\bm{\boldsymbol}\def\pmb{\boldsymbol}\def\mathbbm{\mathbb}\def\mathds{\mathbb}
+\def\bm{\boldsymbol}\def\pmb{\boldsymbol}\let\mathbbm\mathbb\let\mathds\mathbb
 \def\nicefrac{\frac}\def\sfrac{\frac}\def\cfrac{\frac}
 \def\@ifstar#1#2{\@ifnextchar*{\@firstoftwo{#1}}{#2}}
 \def\IfBooleanTF#1{\ifstrequal{#1}{\BooleanTrue}}
@@ -28,9 +30,21 @@ BASE = r"""
 \def\docsvlist{\forcsvlist\do}\def\aftergroup#1{}\def\ignorespaces{}\def\ignorespacesafterend{}
 \newif\ifmeasuring@\def\hiderel#1{#1}\def\cancelto#1#2{#2}\def\tikzmark#1{}
 \newcommand\mathmakebox[2][]{#2}\def\resizebox#1#2{\scalebox{}}\def\adjustbox#1{\scalebox{}}
-\def\align{\begin{align}}\def\endalign{\end{align}}\def\gather{\begin{gather}}\def\endgather{\end{gather}}
-\def\equation{\begin{equation}}\def\endequation{\end{equation}}
-\csdef{align*}{\begin{align*}}\csdef{endalign*}{\end{align*}}
+\def\@gobbletwo#1#2{}\def\@firstofone#1{#1}\def\@nameuse#1{\csname#1\endcsname}\let\csuse\@nameuse
+\def\csgdef{\global\csdef}\def\letcs#1#2{\expandafter\let\expandafter#1\csname#2\endcsname}
+\def\IfFileExists#1#2#3{#2}\NewDocumentCommand\DeclareOption{s m}{\IfBooleanF{#1}{\@gobble}}
+\newcommand\patchcmd[6][]{}\def\apptocmd#1#2#3#4{}\let\pretocmd\apptocmd\let\xpatchcmd\patchcmd
+\def\g@addto@macro#1#2{}\def\appto#1#2{}\def\preto#1#2{}\def\AtEndDocument#1{}\def\AtBeginEnvironment#1#2{}
+\def\AtEndEnvironment#1#2{}\def\pdfstringdefDisableCommands#1{}\def\robustify#1{}\def\MakeRobust#1{}
+\def\PackageError#1#2#3{}\def\ClassError#1#2#3{}\def\PackageWarning#1#2{}\def\typeout#1{}
+\def\hypersetup#1{}\def\tikzset#1{}\def\pgfplotsset#1{}\def\lstset#1{}\def\DeclareUnicodeCharacter#1#2{}
+\NewDocumentCommand\newcolumntype{m o m}{}\NewDocumentCommand\lstnewenvironment{m o o m m}{}
+\def\undef#1{\let#1\relax}\def\DeclareMathSymbol#1#2#3#4{\undef#1}\let\DeclareMathAccent\DeclareMathSymbol
+\def\DeclareMathAlphabet#1#2#3#4#5{\undef#1}\def\eqalign#1{\begin{aligned}#1\end{aligned}}
+\let\eqalignno\eqalign\let\displaylines\eqalign\def\IEEEeqnarraymulticol#1#2#3{#3}
+\def\@environment#1{\csdef{#1}{\begin{#1}}\csdef{end#1}{\end{#1}}}
+\forcsvlist\@environment{equation,equation*,align,align*,gather,gather*,multline,multline*,eqnarray,eqnarray*}
+\forcsvlist\@environment{flalign,alignat,displaymath,aligned,split}
 """
 
 _BARS = r"""
@@ -62,6 +76,12 @@ PACKAGES = {
 """,
     "mleftright": r"\def\mleft{\left}\def\mright{\right}",
 }
+# A paper often comes with copies of these. They hold nothing of the author's, and much programming.
+_COPIED = """algorithm algorithm2e algorithmic algorithmicx algpseudocode amsmath amsthm babel biblatex
+    caption cleveref enumitem eso-pic etoolbox fancyhdr fancyvrb fvextra hyperref IEEEtrantools lineno
+    listings mathtools microtype minted natbib ntheorem subfigure thm-restate thmtools todonotes
+    url xcolor xparse"""
+PACKAGES |= dict.fromkeys(_COPIED.split(), "")
 
 # Styles redefine these for their looks. Their meaning stays, so such definitions are passed over.
 _COMMANDS = """begin end par item label tag ref eqref cref Cref autoref cite citep citet footnote caption
@@ -69,12 +89,29 @@ _COMMANDS = """begin end par item label tag ref eqref cref Cref autoref cite cit
     left right frac sqrt sum prod int text textbf textit emph mathrm operatorname boldsymbol
     [ ] ( ) \\ { } & $ % # _
     small footnotesize scriptsize tiny large Large normalsize bibliography tableofcontents nonumber"""
-_ENVIRONMENTS = """document abstract proof equation equation* align align* eqnarray eqnarray* gather multline
-    itemize enumerate figure table algorithm algorithmic thebibliography"""
-FIXED = frozenset(
+DISPLAYS = """equation align alignat xalignat xxalignat flalign gather multline eqnarray subeqnarray
+    displaymath dmath IEEEeqnarray empheq""".split()  # noqa: SIM905
+_ENVIRONMENTS = """document abstract proof itemize enumerate figure table algorithm algorithmic
+    thebibliography math split aligned gathered subequations array cases"""
+_FIXED = frozenset(
     [f"\\{name}" for name in _COMMANDS.split()]
-    + [f"\\{side}{{{name}}}" for name in _ENVIRONMENTS.split() for side in ("begin", "end")]
+    + [
+        f"\\{side}{{{name}{star}}}"
+        for name in (*DISPLAYS, *_ENVIRONMENTS.split())
+        for side in ("begin", "end")
+        for star in ("", "*")
+    ]
 )
+
+
+_SIZED = re.compile(r"\\(m?left|m?right|[bB]ig)|[][()]")
+
+
+def is_fixed(name: str, body: tuple[str, ...]) -> bool:
+    r"""But some authors make brackets of the signs that open a formula, as in \def\({\left(}."""
+    is_bracket = name[1:] in ("(", ")", "[", "]") and name[1:] in body and _SIZED.match(body[0])
+    return name in _FIXED and not is_bracket
+
 
 # These take their arguments before any macro in them is expanded: \frac\a\b is \frac{\a}{\b}.
 ARGUMENT_COUNTS = {

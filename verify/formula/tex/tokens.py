@@ -20,35 +20,61 @@ PARAGRAPH, END_OF_FILE = r"\par", r"\end of file"
 NOTE, END_OF_NOTE = r"\verify note", r"\end of note"  # around the text of a `% verify:` comment
 _STOPS = (END_OF_FILE, "")
 
+VERBATIM = frozenset(
+    """verbatim Verbatim BVerbatim LVerbatim spverbatim lstlisting minted comment filecontents alltt
+    luacode asy pycode sagesilent CCSXML tcblisting""".split()  # noqa: SIM905
+)
+MOST_GIVEN_BACK = 2_000_000  # tokens that one stream reads again
+
 _TOKEN = re.compile(
-    r"""(?P<verbatim>\\begin\{(?P<name>[vV]erbatim\*?|lstlisting|minted|comment|filecontents\*?)\}
-            (?s:.*?)(?:\\end\{(?P=name)\}|\Z)
-          | \\(?:verb\*?|lstinline)(?P<fence>[^a-zA-Z\s\[{*]).{0,200}?(?P=fence)
-          | \\(?:url|href)\{[^{}\n\\\#]{0,500}\})
+    r"""[a-zA-Z]+
+      | (?P<space>\s+)
+      | \\(?:lstnewenvironment|DefineVerbatimEnvironment|newtcblisting|excludecomment|excludeversion)
+            (?=\{(?P<declared>\w+)\})
+      | \\begin(?=\{(?P<environment>\w+\*?)\}(?!\}))
+      | (?P<verbatim>\\(?:[vV]erb\*?|lstinline(?:\[[^]\n]{0,99}\])?|mintinline\{\w+\})
+                (?:(?P<fence>[^a-zA-Z\s\[{*]).{0,200}?(?P=fence)|\{[^{}\n\#]{0,200}\})
+          | \\(?:url|href|path)\{(?:[^{}\n\\\#]{0,500}|\w+://[^{}\n]{0,500})\})
       | %+[ \t]*verify:(?P<note>.*)
       | (?P<comment>%.*(?:\n[ \t]*+(?!\n))?)
-      | (?P<space>\s+)
-      | \\[a-zA-Z@]+ | \\[^\n] | [a-zA-Z]+ | \#+[1-9] | .""",
+      | \\[a-zA-Z@]+ | \\[^\n] | \#+[1-9] | .""",
     re.VERBOSE,
 )
 
 
-def tokenize(source: str, file: str = "", line: int = 1) -> list[Token]:
+def tokenize(source: str, file: str = "", line: int = 1, verbatim: set[str] | None = None) -> list[Token]:
+    """`verbatim` names the environments whose text is no LaTeX. Those that the source declares are added."""
     tokens: list[Token] = []
-    place = Place(file, line)
-    for match in _TOKEN.finditer(source):
-        text, kind = match[0], match.lastgroup
-        if kind is None:
-            tokens.append((text, place))
-            continue
-        breaks = text.count("\n")
-        if kind == "note":
-            inner = tokenize(re.split(r"(?<!\\)%", match["note"])[0], file, place.line)
-            tokens += [(NOTE, place), *inner, (END_OF_NOTE, place)]
-        elif kind != "comment":
-            tokens.append((PARAGRAPH if kind == "space" and breaks > 1 else " ", place))
-        if breaks:
-            place = Place(file, place.line + breaks)
+    place, endless, resume = Place(file, line), set[str](), 0
+    verbatim = set(VERBATIM) if verbatim is None else verbatim
+    while (start := resume) >= 0:
+        resume = -1
+        for match in _TOKEN.finditer(source, start):
+            text, kind = match[0], match.lastgroup
+            if kind == "declared":
+                verbatim.add(match[kind])
+            elif (
+                kind == "environment"
+                and (name := match[kind]).rstrip("*") in verbatim
+                and name not in endless
+            ):
+                if (end := source.find(closing := rf"\end{{{name}}}", match.end())) >= 0:
+                    resume = end + len(closing)
+                    tokens.append((" ", place))
+                    place = Place(file, place.line + source.count("\n", match.end(), end))
+                    break
+                endless.add(name)
+            if kind is None or kind in ("declared", "environment"):
+                tokens.append((text, place))
+                continue
+            breaks = text.count("\n")
+            if kind == "note":
+                inner = tokenize(re.split(r"(?<!\\)%", match["note"])[0], file, place.line)
+                tokens += [(NOTE, place), *inner, (END_OF_NOTE, place)]
+            elif kind != "comment":
+                tokens.append((PARAGRAPH if kind == "space" and breaks > 1 else " ", place))
+            if breaks:
+                place = Place(file, place.line + breaks)
     return tokens
 
 
@@ -74,6 +100,13 @@ class Stream:
 
     def __init__(self, tokens: list[Token]) -> None:
         self.stack = tokens[::-1]
+        self._given_back = 0
+
+    def give_back(self, tokens: list[Token]) -> None:
+        """What was taken in search of an end that never came. Past a limit it is lost, to bound the time."""
+        self._given_back += len(tokens)
+        if self._given_back <= MOST_GIVEN_BACK:
+            self.push(tokens)
 
     def push(self, tokens: list[Token]) -> None:
         self.stack += reversed(tokens)
@@ -110,14 +143,45 @@ class Stream:
 
     def argument(self) -> list[Token]:
         if self.take("{"):
-            return self.until("}")
+            return self.enclosed("}")
         return [] if self.peek() == "}" else self.single()
 
     def optional(self, opening: str = "[", closing: str = "]") -> list[Token] | None:
-        return self.until(closing, "" if opening == "[" else opening) if self.take(opening) else None
+        return self.enclosed(closing, "" if opening == "[" else opening) if self.take(opening) else None
 
     def name(self) -> str:
         return written(self.argument()).strip()
+
+    def enclosed(self, closing: str, opening: str = "") -> list[Token]:
+        """The same as `until`, but an argument that is never closed ends with its paragraph."""
+        height = len(self.stack)
+        taken = self.until(closing, opening)
+        if height - len(self.stack) == len(taken):
+            end = next((at for at, (text, _) in enumerate(taken) if text == PARAGRAPH), len(taken))
+            self.give_back(taken[end:])
+            del taken[end:]
+        return taken
+
+    def through(self, closing: str) -> list[Token]:
+        """The tokens before `closing`, whatever the braces. None are taken if it never comes."""
+        taken = list[Token]()
+        while self.stack:
+            if (token := self.stack.pop())[0] == closing:
+                return taken
+            taken.append(token)
+        self.give_back(taken)
+        return []
+
+    def environment(self, name: str) -> list[Token]:
+        """The tokens up to the end of an environment, which stays. None are taken if it has no end."""
+        stack, taken = self.stack, list[Token]()
+        closing = [text for text, _ in tokenize(rf"\end{{{name}}}")][::-1]
+        while stack and stack[-1][0] != END_OF_FILE:
+            if stack[-1][0] == r"\end" and [text for text, _ in stack[-len(closing) :]] == closing:
+                return taken
+            taken.append(stack.pop())
+        self.give_back(taken)
+        return []
 
     def until(self, closing: str, opening: str = "") -> list[Token]:
         """The tokens before `closing`, which is dropped. Braces hide it, and each `opening` needs its own."""

@@ -1,0 +1,129 @@
+"""What real sources hold besides mathematics. None of it may cost a display, or the run."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.document.papers import paper, write
+from verify.document.source.files import open_paper
+from verify.document.source.outline import outline
+from verify.errors import VerifyError
+
+
+def displays(found):
+    return [clause.whole.latex.replace(" ", "") for f in found.formulas if f.display for clause in f.clauses]
+
+
+@pytest.mark.parametrize(
+    ("preamble", "body"),
+    [
+        (r"\NewEnviron{eq}{\begin{equation}\begin{split}\BODY\end{split}\end{equation}}", None),
+        (r"\NewDocumentEnvironment{eq}{+b}{\[#1\]}{}", None),
+        (r"\newenvironment{eq}{\eqnarray}{\endeqnarray}", None),
+        (r"\newenvironment{eq}{\csname gather*\endcsname}{\csname endgather*\endcsname}", None),
+        (r"\def\eq{$$}\def\endeq{$$}", None),
+        (r"\newenvironment{al}{\begin{aligned}}{\end{aligned}}", r"\[\begin{al}a&=b\end{al}\]"),
+        (r"\renewenvironment{align*}{\start@align}{\math@cr}", r"\begin{align*}a&=b\end{align*}"),
+        ("", r"\begin{IEEEeqnarray*}{rCl}a&=&b\IEEEyessubnumber\end{IEEEeqnarray*}"),
+        ("", r"\[\begin{IEEEeqnarraybox}[c]{rCl}a&=&b\end{IEEEeqnarraybox}\]"),
+        ("", r"\begin{dmath}[compact]a=b\end{dmath}"),
+        ("", r"$$\eqalign{a&=b\cr}$$"),
+        ("", r"\begin{align}a&=b\end{align*} and more words"),
+        (r"\global\long\def\x{a}%" "\n", r"\[\x=b\]"),
+    ],
+)
+def test_a_display_under_any_name(preamble, body):
+    assert displays(paper(body or r"\begin{eq}a=b\end{eq}", preamble)) == ["a=b"]
+
+
+@pytest.mark.parametrize(
+    ("preamble", "trouble"),
+    [
+        (r"\renewcommand\mathbb{\mathbbm}", r"$\mathbb R$"),
+        (r"\renewcommand\x{\unknown\x}", r"\x"),
+        (r"\expandafter\def\expandafter\x\expandafter{\x a}", r"\x \x"),
+        (r"\def\x#1{\IfEndWith{#1}{.}{}{\x}}", r"\x abc"),
+        (r"\def\x{\ifnum\value{n}>3 \else\stepcounter{n}\x\fi}\def\y#1{#1}", r"\y{\x}"),
+        (r"\def\x{\edef\y{\y,}\y}", r"\x" * 50),
+        (r"\def\x#1\stop{}", r"\x never stopped"),
+        (r"\newcommand\x[1]{}", r"\x{never closed"),
+        (r"\newcommand\x[1][]{}", r"\x[0,1) is an interval"),
+        (r"\newcommand\hide{\begin{comment}}", ""),
+        (r"\lstnewenvironment{code}{}{}", r"\begin{code} \iffalse $ { \[ x \end{code}"),
+        (r"\@ifpackageloaded{other}{\endinput}{}\DeclareOption{short}{\endinput}", ""),
+        (r"\patchcmd{\x}{\iffalse}{}{}{}", ""),
+        ("", r"\begin{tikzpicture}\endtikzpicture"),
+        ("", r"\iffalse"),
+        ("", r"\begin{tabular}{>{$}c}x\end{tabular}"),
+        ("", r"\footnote{\url{https://example.org/a%20b#c}}"),
+        ("", r"\lstinline{$} \mintinline{sh}|$| \string$ \(x"),
+        (r"\ExplSyntaxOn" "\n\n", ""),
+    ],
+)
+def test_trouble_ends_with_its_paragraph(preamble, trouble):
+    assert displays(paper(f"\\[a=b\\] {trouble}\n\n\\[c=d\\]", preamble)) == ["a=b", "c=d"]
+
+
+def test_macros_that_cannot_be_followed_stay_apart_and_are_reported():
+    found = paper(r"\[\x{a} = \y{a}\]", r"\renewcommand\x[1]{\x{#1}}\renewcommand\y[1]{\y{#1}}")
+    assert displays(found) == [r"\x{a}=\y{a}"]
+    assert [r"\x" in found.warnings[0], r"\y" in found.warnings[1]] == [True, True]
+
+
+def test_the_signs_of_a_formula_may_be_made_brackets():
+    assert displays(paper(r"\[2\(a+b\)=c\]", r"\def\({\left(}\def\){\right)}")) == [r"2\left(a+b\right)=c"]
+
+
+def saved(files):
+    for name, content in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+
+
+@pytest.mark.parametrize(
+    ("body", "files"),
+    [
+        (r"\input{Part 1/one}", {"Part 1/one.tex": r"\[a=b\]"}),
+        (r"\input{Parts/One}", {"parts/one.tex": r"\[a=b\]"}),
+        (r"\import{p/}{one}", {"p/one.tex": r"\subimport*{q/}{main}", "p/q/main.tex": r"\[a=b\]"}),
+        (r"\subimport{p/}{one}", {"p/one.tex": r"\subimport{./}{main}", "p/main.tex": r"\[a=b\]"}),
+        (r"\input{one}", {"one.tex": "é\n\\[a=b\\]".encode("latin-1")}),
+        (r"\input{one}", {"one.tex": r"\[a=b\]".encode("utf-16")}),
+        (r"\input{one}\[a=b\]", {"one.tex": bytes(1000)}),
+        (r"\input{one}", {"one.tex": r"\ifdraft\input{main}\fi\[a=b\]"}),
+        (
+            r"\input{plot}" * 30 + r"\[a=b\]",
+            {"plot.tex": "\\begin{tikzpicture}\n" + "0 1\n" * 100_000 + "\\end{tikzpicture}\n"},
+        ),
+        (
+            r"\subfile{p/one}\[a=b\]",
+            {"p/one.tex": r"\documentclass[../main]{subfiles}\begin{document}x\end{document}"},
+        ),
+    ],
+    ids=range(10),
+)
+def test_files_as_they_are_kept(body, files):
+    saved(files)
+    assert displays(paper(body)) == ["a=b"]
+
+
+def test_a_figure_with_a_preamble_does_not_hide_the_chapter_before_it():
+    figure = r"\documentclass{standalone}\begin{document}x\end{document}"
+    saved({"one.tex": r"\[a=b\]\input{p/figure}", "p/figure.tex": figure})
+    assert displays(outline(open_paper(Path("one.tex")))) == ["a=b"]
+
+
+def test_a_proof_as_a_journal_writes_it():
+    found = paper(r"\begin{lemma}\label{l}$a=b$\end{lemma}\proof{Proof of Lemma \ref{l}.}$c=d$\endproof $e$")
+    claim, proof, after = (formula.block for formula in found.formulas)
+    assert (proof.proves, after.kind) == (claim, "paper")
+
+
+def test_a_paper_may_be_named_by_its_folder_or_without_its_ending():
+    root = write("").resolve()
+    assert open_paper(Path()).root == open_paper(Path("main")).root == root
+    write("", name="slides.tex")
+    saved({"main.pdf": "%PDF-1.5"})
+    for given, cause in ((".", r"main\.tex, slides\.tex"), ("main.pdf", "not LaTeX source")):
+        with pytest.raises(VerifyError, match=cause):
+            open_paper(Path(given))
