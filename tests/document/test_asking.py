@@ -7,9 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from verify.document import asking
+from tests.document.papers import write
+from verify.document import asking, examining
 from verify.document.cache import Cache
-from verify.document.judging import judge
+from verify.document.checking import check
+from verify.document.judging import engines, judge
 from verify.document.judging.questions import Answer, Question
 from verify.document.workers import spread
 
@@ -68,3 +70,28 @@ def test_a_question_has_the_same_room_however_deep_the_caller_is(monkeypatch):
         return room(depth - 1) if depth else asking.answer(QUESTIONS[0])
 
     assert room(0) == room(100)
+
+
+def test_a_link_that_has_used_up_its_steps_is_undecided(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(engines, "LINK_STEPS", 10)
+        answer = asking.answer(QUESTIONS[0])
+    assert (answer.status, answer.reason) == ("undecided", "the steps that one link may take ran out")
+    assert asking.answer(QUESTIONS[0]).status == "proved"
+
+
+@forked
+@pytest.mark.parametrize("dies", [False, True])
+def test_notation_that_is_examined_in_parts_gives_the_same_review(monkeypatch, dies):
+    steps = [
+        rf"We have \[ (a + {k})^2 \ge 0 \] and \[ \sum_{{i=1}}^n x_k \le {k} (n + 1. \]" for k in (2, 3, 4)
+    ]
+    whole = check(path := write("\n".join(steps)), jobs=1)
+    monkeypatch.setattr(examining, "SMALLEST_PART", 2)
+    if dies:
+        monkeypatch.setattr(examining.Worker, "give", lambda worker, _: worker._process.kill())
+        monkeypatch.setattr(asking, "FEW", 100)
+    parted = check(path, jobs=3)
+    assert [finding.line for finding in whole.findings] == [2, 3, 4]
+    assert parted.as_json() == whole.as_json()
+    assert [parted.formulas.index(finding.formula) for finding in parted.findings] == [1, 3, 5]

@@ -1,5 +1,6 @@
 """Answer many questions, from the cache or on all cores."""
 
+import gc
 import importlib
 import inspect
 import os
@@ -35,16 +36,17 @@ def ask(questions: Iterable[Question], cache: Cache, jobs: int, progress: Progre
 
 def answer(question: Question) -> Answer:
     """It depends neither on earlier questions nor on how deep the caller's stack is."""
-    from verify.document.judging.engines import forget
+    from verify.document.judging.engines import one_link
     from verify.document.judging.judge import judge
 
-    forget()
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(DEEPEST + sum(1 for _ in traceback.walk_stack(inspect.currentframe())))
     try:
-        return judge(question)
+        with one_link():
+            return judge(question)
     finally:
         sys.setrecursionlimit(limit)
+        gc.collect(1)  # models refer to themselves, and hold large arrays
 
 
 def _answers(questions: list[Question], jobs: int) -> Iterator[tuple[Question, Answer | None]]:

@@ -10,6 +10,7 @@ from verify.document.cache import Cache
 from verify.document.context.links import account_of
 from verify.document.context.premises import Context
 from verify.document.context.records import Fact
+from verify.document.examining import in_parts
 from verify.document.inquiry import Inquiry
 from verify.document.notation import notation_findings
 from verify.document.results import Checked, Finding, Review
@@ -80,7 +81,9 @@ def check(
         return notation_findings(paper, account, lambda f: f in formulas and not context.skips(f))
 
     inquiry = Inquiry(context, examine, lambda questions: ask(questions, answers, jobs, progress))
-    findings = _ordered([f for f in inquiry.examine(formulas) if is_chosen(f.file, f.line, f.end_line)])
+    faults = in_parts(examine, formulas, account.links, jobs, meanwhile=lambda: inquiry.prepare(links))
+    inquiry.note(formulas, faults)
+    findings = _ordered([f for f in faults if is_chosen(f.file, f.line, f.end_line)])
     early(findings)
     checked = inquiry.settle(links)
     findings = _ordered([*findings, *_findings(checked)])

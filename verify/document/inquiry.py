@@ -23,20 +23,24 @@ class Inquiry:
     ) -> None:
         self._context, self._examine, self._ask = context, examine, ask
         self._first_premises = cache(context.premises)
+        self._first_question = cache(lambda link: self._alone(link, self._first_premises(link)))
         self._faulty: dict[Link, Finding] = {}
         self._flawed: set[Clause] = set()  # hypotheses and definitions with a fault of notation
         self._examined: set[Formula] = set()
         self._premises: dict[Link, list[Fact]] = {}
         self._answers: dict[Link, Answer] = {}
 
-    def examine(self, formulas: Iterable[Formula]) -> list[Finding]:
-        """The faults of notation in those that are new."""
-        new = set(formulas) - self._examined
-        findings = self._examine(new) if new else []
-        self._examined |= new
+    def prepare(self, links: list[Link]) -> None:
+        """Do now what needs no answer and no finding."""
+        for link in links:
+            if not link.assumed:
+                self._first_question(link)
+
+    def note(self, formulas: Iterable[Formula], findings: list[Finding]) -> None:
+        """These are the faults of notation in those formulas."""
+        self._examined.update(formulas)
         self._faulty |= {link: finding for finding in findings for link in finding.links}
         self._flawed |= {link.clause for finding in findings for link in finding.links if link.assumed}
-        return findings
 
     def settle(self, links: list[Link]) -> list[Checked]:
         claims = [link for link in links if not link.assumed]
@@ -46,7 +50,8 @@ class Inquiry:
         while pending:
             self._answer(pending)
             used = [fact for link in pending for fact in self._used(link)]
-            self.examine(fact.clause.formula for fact in used if fact.clause)
+            if new := {fact.clause.formula for fact in used if fact.clause} - self._examined:
+                self.note(new, self._examine(new))
             pending = self._unanswered(s for fact in used for s in fact.links) or self._withdraw_premises()
         return [
             Checked(link, self._final(link), tuple(map(self._graded, self._used(link)))) for link in links
@@ -95,10 +100,11 @@ class Inquiry:
     def question(self, link: Link) -> Question:
         facts = self._premises.setdefault(link, self._first_premises(link))
         before, after = (
-            self._alone(other, self._first_premises(other)) if other and not other.assumed else None
+            self._first_question(other) if other and not other.assumed else None
             for other in (link.before, link.after)
         )
-        return self._alone(link, facts)._replace(before=before, after=after)
+        own = self._first_question(link) if facts is self._first_premises(link) else self._alone(link, facts)
+        return own._replace(before=before, after=after)
 
     def _alone(self, link: Link, facts: list[Fact]) -> Question:
         def posed(facts: list[Fact], general: bool = False) -> tuple[Premise, ...]:

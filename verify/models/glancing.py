@@ -25,9 +25,11 @@ _QUESTIONS = 300_000  # the steps for all that is asked of the samples, each of 
 SLACK = 1e-7  # a relative margin that rounding may explain
 
 
-def looks_false(assertion: Assertion, steps: float = 20_000, seed: int = 0) -> bool | None:
+def looks_false(
+    assertion: Assertion, steps: float = 20_000, seed: int = 0, meter: Meter | None = None
+) -> bool | None:
     """None says that no candidate met the conditions."""
-    meter = Meter(frugal=True)
+    meter = meter or Meter(frugal=True)
     hunt = Hunt(assertion, meter, seed)
     with meter.allowing(3 * steps + 20_000), suppress(*UNUSABLE), np.errstate(all="ignore"):
         for lead in hunt.leads():
@@ -77,9 +79,12 @@ class Samples:
         return np.full(len(self), np.nan)
 
 
-def samples(assertion: Assertion, rounds: int = 4, seed: int = 0, count: int = 24) -> Iterator[Samples]:
+def samples(
+    assertion: Assertion, rounds: int = 4, seed: int = 0, count: int = 24, meter: Meter | None = None
+) -> Iterator[Samples]:
     """Up to `rounds` batches of generic instances of the conditions."""
-    meter, rng, plan = Meter(frugal=True), np.random.default_rng(seed), Plan(variants(assertion)[0])
+    meter = meter or Meter(frugal=True)
+    rng, plan = np.random.default_rng(seed), Plan(variants(assertion)[0])
     sizes = Ladder(plan, meter, rng).generic()
     wasted = 0.0
     for turn in range(rounds if sizes is not None else 0):

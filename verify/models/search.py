@@ -43,9 +43,9 @@ class Search:
     """Each `run` goes on from where the last one stopped."""
 
     def __init__(
-        self, assertion: Assertion, seed: int = 0, prover: Prover | None = None, frugal: bool = False
+        self, assertion: Assertion, seed: int = 0, prover: Prover | None = None, meter: Meter | None = None
     ) -> None:
-        self.assertion, self.seed, self.meter = assertion, seed, Meter(frugal)
+        self.assertion, self.seed, self.meter = assertion, seed, meter or Meter()
         self._asks, self._answers = prover, dict[Assertion, bool]()
         self._witness: Witness | None = None
         self._undefined: Witness | None = None

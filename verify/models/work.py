@@ -11,7 +11,8 @@ from verify.models.meaning.reals import Unsettled
 
 class Meter:
     def __init__(self, frugal: bool = False) -> None:
-        """One that is `frugal` charges for large arrays in full. That bounds the memory too."""
+        """One that is `frugal` charges for large arrays in full, and leaves a model less room."""
+        self.room = 1e7 if frugal else math.inf  # entries, in all the values that one model keeps
         self.spent, self.limit, self.deadline = 0.0, math.inf, math.inf
         self._price = 0.02 * frugal
         tally.steps = tally.floats = 0

@@ -43,6 +43,11 @@ def spend(steps: int) -> None:
         _meter.next_look = min(_meter.spent + 1000, _meter.limit)
 
 
+def spent() -> int:
+    """The steps of this call so far."""
+    return _meter.spent
+
+
 def exhausted() -> bool:
     return _meter.spent > _meter.limit or out_of_time()
 

@@ -1,36 +1,55 @@
 """The prover and the refuter, on small budgets of steps, so that an answer never depends on the machine."""
 
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from verify.errors import VerifyError
 from verify.formula.tree import TRUE, Assertion, Node, relation
 from verify.models import Search, Witness, looks_false, samples
+from verify.models.work import Meter
 from verify.prover.reasoning import argue
-from verify.prover.work import budget
+from verify.prover.work import budget, spent
 
 QUICK_STEPS, THOROUGH_STEPS = 100_000, 500_000
 GLANCE_STEPS = 5_000
 SEARCH_STEPS = 100_000
-
-Key = TypeVar("Key", bound=Hashable)
-Value = TypeVar("Value")
-_memories: list[Any] = []
+LINK_STEPS = 3_000_000  # past which no more work on a link is begun
 
 
-def _remembered(function: Callable[[Key], Value]) -> Callable[[Key], Value]:
-    _memories.append(memory := lru_cache(maxsize=200)(function))
-    return memory
+@dataclass
+class _Bill:
+    """The work on one link."""
+
+    limit: float = math.inf
+    meters: list[Meter] = field(default_factory=list)
+
+    def meter(self) -> Meter:
+        if sum(meter.spent for meter in self.meters) > self.limit:
+            raise VerifyError("the steps that one link may take ran out")
+        meter = Meter(frugal=True)
+        self.meters += [meter] * (self.limit < math.inf)
+        return meter
 
 
-def forget() -> None:
-    """Between questions, so that no answer depends on which came before it."""
-    for memory in _memories:
-        memory.cache_clear()
+_bill = _Bill()
+
+
+@contextmanager
+def one_link() -> Iterator[None]:
+    """Within it the work is bounded, and depends on nothing that was asked before."""
+    is_possible.cache_clear()
+    _glance.cache_clear()
+    _bill.limit = LINK_STEPS
+    try:
+        yield
+    finally:
+        _bill.limit, _bill.meters = math.inf, []
 
 
 @dataclass(frozen=True)
@@ -41,17 +60,19 @@ class Proved:
 
 def proved(claim: Node, conditions: Sequence[Node], thorough: bool) -> Proved | None:
     """The conditions that it uses may have no instance."""
-    steps = THOROUGH_STEPS if thorough else QUICK_STEPS
+    steps, meter = THOROUGH_STEPS if thorough else QUICK_STEPS, _bill.meter()
     with budget(None, 10 * steps):
         argument = argue(Assertion(claim, tuple(conditions)), steps, thorough)
+        meter.spent = spent()
     return Proved(argument.used, argument.outline) if argument.proved else None
 
 
-@_remembered
+@lru_cache(maxsize=200)
 def is_possible(conditions: tuple[Node, ...]) -> bool:
     """Whether an instance was found, and confirmed exactly."""
     return (
-        not conditions or Search(Assertion(TRUE, conditions), frugal=True).instance(SEARCH_STEPS) is not None
+        not conditions
+        or Search(Assertion(TRUE, conditions), meter=_bill.meter()).instance(SEARCH_STEPS) is not None
     )
 
 
@@ -60,13 +81,14 @@ def fails(claim: Node, conditions: Sequence[Node]) -> bool | None:
     return _glance(Assertion(claim, tuple(conditions)))
 
 
-@_remembered
+@lru_cache(maxsize=200)
 def _glance(assertion: Assertion) -> bool | None:
-    return looks_false(assertion, GLANCE_STEPS)
+    return looks_false(assertion, GLANCE_STEPS, meter=_bill.meter())
 
 
 def counterexample(claim: Node, conditions: Sequence[Node], effort: int = 1) -> Witness | None:
-    return Search(Assertion(claim, tuple(conditions)), frugal=True).run(effort * SEARCH_STEPS).witness
+    search = Search(Assertion(claim, tuple(conditions)), meter=_bill.meter())
+    return search.run(effort * SEARCH_STEPS).witness
 
 
 class Instances:
@@ -74,7 +96,7 @@ class Instances:
 
     def __init__(self, claim: Node, conditions: Sequence[Node]) -> None:
         self._batches = []
-        for batch in samples(Assertion(claim, tuple(conditions)), rounds=3):
+        for batch in samples(Assertion(claim, tuple(conditions)), rounds=3, meter=_bill.meter()):
             rows = np.logical_and.reduce([batch.holds(relation(side, "==", side)) for side in claim.args])
             if rows.any():
                 self._batches.append((batch, rows))

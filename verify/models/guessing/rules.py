@@ -229,7 +229,7 @@ def _solved(target: Node, side: Node, sign: str, other: Node, narrows: bool = Fa
     hole = next(part for part in side.walk() if part.text == HOLE)
     order, scalar = degree(gap, HOLE), hole.declared.kind == "number"
     fits = type_of(side).kind == "number" and not (averaged and target.declared.random)
-    if alone and is_call(side, "expectation") and side.args[0] == hole:
+    if alone and is_call(side, "expectation") and side.args[0] == hole and sign not in LOEWNER:
         yield Rule("mean", target, (other, *side.args[1:]), sign)
     elif fits and scalar and order == 1 and side.kind != "sum":
         yield Rule("root", target, (gap,), sign, narrows=narrows)

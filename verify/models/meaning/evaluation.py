@@ -6,14 +6,14 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import reduce
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from verify.formula.conventions import vanishing
 from verify.formula.operations import type_of
-from verify.formula.tree import LOEWNER, Node, Type, variable
+from verify.formula.tree import LOEWNER, Node, Type, kept, variable
 from verify.models.meaning import binders, calls, matrices
 from verify.models.meaning.arithmetic import LARGEST_ARRAY, Arithmetic, Array, affordable
 from verify.models.meaning.chance import Chance
@@ -55,6 +55,8 @@ class Model:
     """Some value in floats comes from probing a set at a few points."""
     widest: int = 1
     """The most entries that a value has had."""
+    entries: int = 0
+    """In all the values so far."""
     notes: dict[Any, Any] = field(default_factory=dict)
     """Whatever is worked out once for a tree and a scope."""
 
@@ -72,8 +74,9 @@ class Model:
         size = result.size if isinstance(result, np.ndarray) else 1
         if size > self.widest:
             self.widest = size
-        if size > LARGEST_ARRAY:
+        if size > LARGEST_ARRAY or self.entries + size > self.meter.room:
             raise Unsettled("the model is too large")
+        self.entries += size
         self.meter.spend(8 + size * (4 if self.numbers.exact else 0.008))
         self.notes[key] = result, node  # with the node, so that its id stays taken
         return result
@@ -278,16 +281,16 @@ class Model:
         return sum(np.abs(self.value(arg, scope)) for arg in sums[0].args)
 
 
-@lru_cache(maxsize=4096)
+@kept
 def _tamed(product: Node) -> tuple[Node, str, Node] | None:
     """For a product such as p log p: p, the name of a stand-in, and the product with that in the log."""
     for factor, rest in vanishing(product):
-        name, kept = f"#{sum(1 for x in product.free if x[0] == '#')}", set(rest.walk())
+        name, spared = f"#{sum(1 for x in product.free if x[0] == '#')}", set(rest.walk())
 
         def change(
-            part: Node, factor: Node = factor, name: str = name, kept: set[Node] = kept
+            part: Node, factor: Node = factor, name: str = name, spared: set[Node] = spared
         ) -> Node | None:
-            if is_call(part, "log", "log2", "log10") and part not in kept:
+            if is_call(part, "log", "log2", "log10") and part not in spared:
                 return rewritten(part, lambda inner: variable(name) if inner == factor else None)
             return None
 
