@@ -58,6 +58,7 @@ SURE = {
     "a shift": lambda rng, n: 1 << rng.integers(64, 70, n) > 0,
     "a cast": lambda rng, n: rng.integers(130, 200, n).astype(np.int8) > 0,
     "an unsigned difference": lambda rng, n: rng.integers(0, 5, n, dtype=np.uint8) - 9 < 0,
+    "an absolute value": lambda rng, n: abs(rng.integers(-128, -126, n, dtype=np.int8)) > 0,
     "reduce": lambda rng: functools.reduce(operator.mul, rng.integers(1, 3, 4) * 2**20) > 0,
     "in place": doubling,
     "an assignment": narrow_counts,

@@ -9,12 +9,15 @@ import numpy as np
 
 from verify.errors import VerifyError
 from verify.numbers import functions
+from verify.numbers.floats import Floats
 from verify.numbers.real import Axis, Real, arrange, exact, real
 from verify.numbers.trial import Unsettled
 
 
 def _rows(x: Real, axis: Axis) -> Real:
     """With the axes that are to be reduced as one, and last."""
+    if x.ndim == 1 and axis in (None, 0, -1):
+        return +x
     axes = list(range(x.ndim)) if axis is None else np.atleast_1d(axis).tolist()
     moved = arrange(lambda array: np.moveaxis(array, axes, range(-len(axes), 0)), x)
     kept = moved.shape[: x.ndim - len(axes)]
@@ -33,9 +36,21 @@ def _each_row(function: Callable[[Real], Any], rows: Real) -> Any:
     return function(rows) if rows.ndim == 1 else np.array([_each_row(function, row) for row in rows])
 
 
+def _plainly_first(data: Any, index: int) -> bool:
+    """A learner asks for its leader in every round, and floats seldom leave the answer open."""
+    if type(data) is not Floats:
+        return False
+    excess = (data - Floats(data.value[index], data.error[index])).bounds()[1]
+    excess[index] = 0
+    return bool(excess.max() <= 0 and excess[:index].all())
+
+
 def _first_largest(entries: Real) -> int:
-    for index in np.argsort(-entries.data.value, kind="stable").tolist():
-        if ((entries[:index] < entries[index]) & (entries[index + 1 :] <= entries[index])).all():
+    data = entries.data
+    for index in np.argsort(-data.value, kind="stable").tolist():
+        if _plainly_first(data, index) or (
+            ((entries[:index] < entries[index]) & (entries[index + 1 :] <= entries[index])).all()
+        ):
             return int(index)
     raise Unsettled("no entry is certainly the largest")
 

@@ -102,7 +102,7 @@ def _fixed(result: Any, in_floats: Callable[[], Any]) -> None:
         with suppress(TypeError, ValueError, IndexError, ArithmeticError), np.errstate(all="ignore"):
             wide, limits = np.asarray(in_floats(), float), np.iinfo(result.dtype)
             if np.any((wide >= limits.max + 1.0) | (wide <= limits.min - 1.0)):
-                raise Overflow(f"an {result.dtype} overflowed in {_place()}. Use floats or a wider type")
+                raise Overflow(f"NumPy's {result.dtype} overflowed in {_place()}. Use floats or a wider type")
 
 
 def _operation(name: str, left: Any, right: Any) -> Any:
@@ -185,6 +185,7 @@ def _exp(x: Any) -> float:
 
 _REPLACED: dict[Any, Callable[..., Any]] = {
     **{operation: partial(binary, name) for operation, name in _NAMES.items()},
+    abs: lambda x: _numpy(np.abs, x) if kinds(x) is Kind.FIXED else abs(x),
     sum: lambda terms, start=0: reduce(partial(binary, "Add"), terms, start),
     pow: lambda base, exp, mod=None: binary("Pow", base, exp) if mod is None else pow(base, exp, mod),
     math.prod: lambda factors, start=1: reduce(partial(binary, "Mult"), factors, start),
