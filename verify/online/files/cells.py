@@ -1,9 +1,9 @@
-"""The cells of a text file, what one of them says, and the rule that tells a header from data."""
+"""The cells of a text file, and the rules that tell a header and a counter from data."""
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, pairwise
 from math import nan
 from pathlib import Path
 
@@ -13,7 +13,7 @@ SAMPLE = 100  # the layout of a file is read from this many lines
 SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!")
 MISSING = ["", "na", "n/a", "null", "none", "-", "?", *map(str.lower, SPREADSHEET_ERRORS)]
 WORDS = {"true": 1.0, "false": 0.0} | dict.fromkeys(MISSING, nan)
-SUMMARY_NAMES = re.compile(r"\s*(grand )?(totals?|sum|mean|average):?\s*", re.I)
+SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.I)
 Row = tuple[int, list[str]]  # a line's number, and its cells
 
 
@@ -31,28 +31,25 @@ def rows(path: Path, text: Iterable[str]) -> Iterator[Row]:
     text = (line.replace('"', "") if '"' in line and is_comment(line) else line for line in text)
     sample = list(islice(text, SAMPLE))
     body = [line.strip() for line in sample if line.strip() and not is_comment(line)]
-    body = body[len(body) // 2 :]  # titles and column names may hold any sign
+    body, text = body[len(body) // 2 :], chain(sample, text)  # titles and column names may hold any sign
     # csv.Sniffer gives up on rows of unequal length, and takes a decimal comma for the separator.
     sign = max("\t;|,", key=lambda sign: sum(sign in line for line in body))
-    text = chain(sample, text)
     if 2 * sum(sign in line for line in body) < len(body):
         sign, text = " ", (line.strip().replace("\t", " ") for line in text)
     reader = csv.reader(text, delimiter=sign, skipinitialspace=True)
     try:
-        yield from ((reader.line_num, cells) for cells in reader if any(map(str.strip, cells)))
+        yield from ((reader.line_num, cells) for row in reader if any(cells := list(map(str.strip, row))))
     except csv.Error as error:
         raise VerifyError(f"{path}, line {reader.line_num}: {error}; is a quote left open?") from None
 
 
 def is_comment(text: str) -> bool:
-    """Whether a line or a first cell starts a comment. A spreadsheet's `#N/A` or `#DIV/0!` does not."""
-    start = text.lstrip()
-    return start.startswith(("#", "%")) and not start.startswith(SPREADSHEET_ERRORS)
+    return text.lstrip().startswith(("#", "%")) and not text.lstrip().startswith(SPREADSHEET_ERRORS)
 
 
 def value(cell: str, decimal: str = ".,") -> float | None:
     """A cell's number, also as a percentage or a word; NaN if it is missing, None if it is no number."""
-    cell = cell.strip().lower().replace("−", "-")
+    cell = cell.lower().replace("−", "-")
     if cell in WORDS or any(sign in cell and sign not in decimal for sign in ".,_"):  # `1_2` names an edge
         return WORDS.get(cell)
     try:
@@ -61,23 +58,36 @@ def value(cell: str, decimal: str = ".,") -> float | None:
         return None
 
 
-def is_header(path: Path, row: Row, *, plainly: bool, maybe: bool, doubt: str) -> bool:
-    """A first row is a header if it is plainly unlike the rows below. If it only may be, nobody guesses."""
-    if maybe and not plainly:
-        raise VerifyError(f"{path}, line {row[0]} could be {doubt}")
-    return plainly
+def is_header(path: Path, row: Row, *, as_names: bool, as_data: bool, doubt: str) -> bool:
+    """Whether a first row makes sense as names and not as data. If it does as both, nobody guesses."""
+    line, cells = row
+    if cells[1:] and cells == list(map(str, range(len(cells)))):  # the names that pandas gives
+        # With spaces, or with tabs below a comment, it is how NumPy and the collections of graphs write data.
+        *above, written = islice(lines(path), line)
+        signs = ",;|" if any(map(is_comment, above)) else ",;|\t"
+        as_names |= len(cells) > 3 or bool(re.fullmatch(rf'("?\d+"?[{signs}]+)+"?\d*"?\s*', written))
+    if as_names and as_data:
+        raise VerifyError(f"{path}, line {line} could be {doubt}")
+    return as_names
 
 
-def commented_names(above: list[Row], width: int) -> list[str] | None:
+def trimmed(table: list[Row]) -> list[Row]:
+    """The rows without the empty columns that a separator at the end of each line leaves."""
+    width = max(i + 1 for _, row in table[:SAMPLE] for i, cell in enumerate(row) if cell)
+    return [(line, row[:width]) for line, row in table]
+
+
+def counts(values: Sequence[float | None]) -> bool:
+    """Whether a column counts rounds or rows: it has numbers, and each is at least 1 more than the last."""
+    numbers = [number for number in values if number is not None]
+    return 0 < len(numbers) == len(values) and all(b - a >= 1 for a, b in pairwise(numbers))
+
+
+def commented_names(above: list[Row], width: int) -> list[str]:
     """The last comment with a word for each column, which is how NumPy writes a header."""
-    for _, (first, *others) in reversed(above):
-        names = [*filter(None, [first.strip().lstrip("#% ")]), *map(str.strip, others)]
-        if is_comment(first) and len(names) == width:
-            return names
-    return None
+    comments = ([*filter(None, [row[0].lstrip("#% ")]), *row[1:]] for _, row in above if is_comment(row[0]))
+    return next((names for names in reversed(list(comments)) if len(names) == width), [])
 
 
 def shown(cell: str) -> str:
-    """A cell as a message quotes it."""
-    cell = cell.strip()
     return repr(cell if len(cell) <= 40 else cell[:40] + "...")

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from verify.errors import VerifyError
-from verify.online.files.cells import SPREADSHEET_ERRORS, SUMMARY_NAMES, Row, value
+from verify.online.files.cells import SPREADSHEET_ERRORS, SUMMARY, Row, shown, value
 
 NAME_THE_ENDS = "put the names source and target in a header, above the columns of an edge's two ends"
 SIGNATURES = {
@@ -39,21 +39,20 @@ def refuse_other_tables(path: Path, body: list[Row]) -> None:
     table = [cells for _, cells in body]
     nodes, widths = {cell for cells in table for cell in cells[:2]}, set(map(len, table))
     later = {cell for cells in table for cell in cells[2:] if cell}
-    tails, heads, thirds = ({cells[i] for cells in table if i < len(cells)} for i in range(3))
     named = len(table) > 3 or None in map(value, table[0])
     if _is_matrix(table) or (named and _is_matrix(table[1:], table[0])):
         kind = "an adjacency matrix"
     elif len(table) == 2 and min(widths) > 4 and all(map(str.isdecimal, nodes | later)):
         kind = "a row of tails above a row of heads"
-    elif any(tail.endswith(":") for tail in tails):
+    elif any(cells[0].endswith(":") for cells in table):
         kind = "an adjacency list, or a list with a line such as 'Nodes: 3'"
-    elif min(widths) > 3 and nodes | later <= {"0", "1", "-1"}:
+    elif nodes | later <= {"0", "1", "-1"} and (min(widths) > 3 or "-1" in nodes):
         kind = "an incidence matrix"
     elif _counts_the_rest(table):
         kind = f"a list that starts with the numbers of nodes and edges (remove line {body[0][0]})"
     elif any(value(cell) is None for cell in later & nodes) or (len(widths) > 1 and later and later <= nodes):
         kind = "an adjacency list, as a line has a third node (quote names that hold spaces)"
-    elif len(tails) == len(table) and _are_edge_labels(tails, heads, thirds):
+    elif are_edge_labels(table[len(table[0]) < min(map(len, table[1:])) :]):
         kind = "a table whose first column holds no nodes"
     else:
         return
@@ -72,27 +71,37 @@ def _counts_the_rest(table: list[list[str]]) -> bool:
     return len(table) - 1 in others and len(nodes) > 2 and (n == len(nodes) or (n > len(nodes) and numbered))
 
 
-def _are_edge_labels(first: set[str], second: set[str], third: set[str]) -> bool:
-    """Whether a column numbers, weighs or names the edges: the next two meet each other and not it."""
+def are_edge_labels(table: list[list[str]]) -> bool:
+    """Whether the first column numbers, weighs or names the edges, and the next two could be their ends."""
+    first, second, third = ([row[i] for row in table if row[i:] and row[i]] for i in range(3))
+    if len(set(first)) < len(table) or len(table) < 2:
+        return False
     if not third:
         return all(re.fullmatch(r"\w+-\w+", cell) for cell in first) and None not in map(value, second)
-    weights = any((value(cell) or 0) % 1 for cell in first)
-    return all(map(str.isdecimal, second | third)) and len(second & third) > len(first & second) + (
-        0 if weights or not first & second else 1
-    )
+    meet, touch = len({*second} & {*third}), len({*first} & {*second})
+    if not meet or not all(map(str.isdecimal, second + third)):
+        return False
+    if first in ([str(i + start) for i in range(len(table))] for start in (0, 1)):
+        # The tails of a path count too. Its heads are the next tails, and its weights not the next heads.
+        return second[:-1] != first[1:] or (third[:-1] == second[1:] and second[-1] not in first)
+    return meet > touch + (touch > 0 and not any((value(cell) or 0) % 1 for cell in first))
 
 
-def refuse_stray_rows(path: Path, ends: list[tuple[str, str]], lines: list[int]) -> None:
-    """A last line that sums up or ends the list, and a line with a blank for a node."""
+def refuse_stray_nodes(path: Path, ends: list[tuple[str, str]], lines: list[int]) -> None:
+    """A last line that sums up or ends the list, a blank for a node, and a node that is spelt twice."""
     tail, head = ends[-1]
-    alone = len(ends) > 1 and not any(tail in pair for pair in ends[:-1])
-    if alone and (SUMMARY_NAMES.fullmatch(tail) or tail == head in ("0", "-1")):
-        raise VerifyError(
-            f"{path}, line {lines[-1]} seems to be a total or an end mark: remove it, or move the edge up"
-        )
+    nodes = {node for pair in ends[:-1] for node in pair}
+    if nodes and tail not in nodes and (SUMMARY.fullmatch(tail) or tail == head in ("0", "-1")):
+        advice = "remove it, or move the edge up"
+        raise VerifyError(f"{path}, line {lines[-1]} seems to be a total or an end mark: {advice}")
     for line, pair in zip(lines, ends, strict=True):
         if not BLANKS.isdisjoint(pair):
             raise VerifyError(f"{path}, line {line}: a node is missing")
+    nodes |= {tail, head}
+    if twice := sorted(node for node in nodes if node.isdecimal() and f"{node}.0" in nodes):
+        raise VerifyError(
+            f"{path} has both the nodes {shown(twice[0])} and {shown(twice[0] + '.0')}: write one"
+        )
 
 
 def _is_matrix(table: list[list[str]], above: list[str] | None = None) -> bool:

@@ -1,0 +1,78 @@
+"""The numbers that pandas and R put on rows and columns are no edges and no losses."""
+
+import pytest
+
+from verify.errors import VerifyError
+from verify.online import read_graph, read_losses
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text):
+        (tmp_path / "file.csv").write_text(text)
+        return tmp_path / "file.csv"
+
+    return save
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("0,1\n1,2\n2,3\n", "line 1 could be column numbers or an edge"),
+        ("\n0\t1\n3\t0\n2\t3\n", "line 2 could be column numbers or an edge"),
+        ('"0";"1";\n1;2;\n', "column numbers or an edge"),
+        ("0,1,2\n1,2,0.5\n2,3,0.25\n3,1,0.5\n1,3,1.5\n", "column numbers or an edge"),
+        ("0,1\n1,t\n", "column numbers or an edge"),
+        ("0,4,1\n1,1,2\n2,2,3\n3,3,0\n4,0,2\n", "first column holds no nodes"),
+        ("0 0 1 0.5\n1 1 2 0.25\n", "first column holds no nodes"),
+        ("from to\n1 3 1\n2 1 2\n3 2 3\n", "line 1 has a name too few"),
+        ("-1,0\n1,-1\n0,1\n", "incidence matrix"),
+    ],
+)
+def test_graphs_that_could_be_numbered_are_refused(saved, text, message):
+    with pytest.raises(VerifyError, match=message):
+        read_graph(saved(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "source,target\n0,1\n1,2\n",
+        "0, 1\n1, 2\n",
+        "# roads\n0\t1\n1\t2\n",
+        "0,1,{'weight': 3}\n1,2,{}\n",
+        "0,1,2\n0,1,road\n1,2,rail\n",
+        "0 1 4\n1 2 1\n",
+        "from to\n0 1 2.5\n1 2 1\n",
+        " from to\n7 0 1\n3 1 2\n",
+        '"from" "to"\n"2" 0 1\n"1" 1 2\n',
+    ],
+)
+def test_graphs_that_say_which_they_are(saved, text):
+    assert read_graph(saved(text)).edges == [("0", "1"), ("1", "2")]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("0,1\n1,0\n0,0\n", "line 1 could be column numbers or a round"),
+        ("1,2\n" + "3.5,7.25\n" * 9 + "4,2.5\n", "column numbers or a round"),
+        ("0,0.5,0.25\n1,0.5,0.75\n2,0.25,0.5\n", "column 1 seems to count"),
+        ("a,b\n,0.5\n1,0.25\n2,1\n", "line 2, column 1 .* missing"),
+    ],
+)
+def test_losses_that_could_be_numbered_are_refused(saved, text, message):
+    with pytest.raises(VerifyError, match=message):
+        read_losses(saved(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["a,b\n0,1\n1,0\n", "# a,b\n0,1\n1,0\n", "0 1\n1 0\n", "#,a,b\n1,0,1\n2,1,0\n"],
+)
+def test_losses_that_say_which_they_are(saved, text):
+    assert read_losses(saved(text)).values.tolist() == [[0, 1], [1, 0]]
+
+
+def test_a_comment_with_a_word_for_each_column_drops_none(saved):
+    assert read_losses(saved("# two arms\n9 4 7\n3 8 5\n")).values.tolist() == [[9, 4, 7], [3, 8, 5]]
