@@ -2,10 +2,10 @@
 
 LEMMA_VERIFY_PAPERS names a folder with a git clone at OWNER/NAME for each source in papers.jsonl. That file
 also has the places of slips in their histories, and a judgement of some findings. Both are model-labelled.
-With LEMMA_VERIFY_EVERY=6 it judges a sixth of the displays, and takes minutes, not half an hour.
 """
 
 import contextlib
+import gc
 import io
 import json
 import os
@@ -15,25 +15,27 @@ import sys
 import tarfile
 import tempfile
 import time
-from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
-from itertools import groupby
+from collections import Counter, defaultdict
+from functools import partial
 from pathlib import Path
 
 from tests.benchmarks.harness import peak_megabytes, print_table, seconds
 from tests.document.planting import is_false, planted
-from verify.document.asking import cores
+from verify.document.asking import answer, cores
+from verify.document.cache import default_folder
 from verify.document.checking import Selection, check
 from verify.document.context.links import account_of
 from verify.document.context.premises import Context
 from verify.document.inquiry import Inquiry
-from verify.document.judging.judge import judge
-from verify.document.notation import notation_findings
+from verify.document.judging.questions import STATUSES
 from verify.document.source.files import open_paper
 from verify.document.source.outline import outline
+from verify.document.workers import spread
 
 ROWS = [json.loads(line) for line in Path(__file__).with_suffix(".jsonl").read_text().splitlines()]
-EVERY, RUN = int(os.environ.get("LEMMA_VERIFY_EVERY", 1)), 10  # one in EVERY runs of displays is judged
+HELD_OUT = "eleurent/phd-thesis"
+GENERATED = [(500, "sections"), (5000, "sections"), (5000, "one proof")]
+BOOK = 300  # displays, from which a source is in the table of times
 PLANTED = 250  # proved links that get a slip
 STEPS = [
     r"Let $b = {k}a$. Then \[ (a + b)^2 \le {square} a^2. \]",
@@ -61,61 +63,75 @@ def checkout(clones, row):
         yield
 
 
-def generated():
-    table = []
-    for count in (500, 5000):
-        steps = [STEPS[k % 4].format(k=k, square=(k + 1) ** 2) for k in range(2, count + 2)]
-        text = "".join(rf"\section{{A}} {step}" + "\n" for step in steps)
-        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-            Path("main.tex").write_text(text)
-            command, settings = (
-                [sys.executable, "-m", "verify", "check", "main.tex"],
-                {"XDG_CACHE_HOME": folder},
-            )
-
-            def run(command=command, settings=settings):
-                subprocess.run(command, env=os.environ | settings, capture_output=True, check=True)
-
-            first = seconds(run, repeats=1)
-            Path("main.tex").write_text(text.replace(r"\epsilon", r"\delta", 1))
-            second = seconds(run, repeats=1)
-            again = (
-                f"import os; os.environ.update({settings}); from verify.cli import main; main({command[3:]})"
-            )
-            table.append([f"{count:,}", f"{first:.0f}", f"{second:.1f}", f"{peak_megabytes(again):.0f}"])
-    print(
-        "A generated paper: half its displays are provable, a quarter undecided, and a quarter definitions.\n"
+def timed(root):
+    """The review of a paper that is not in the cache, and the seconds to its faults and to its end."""
+    marks = [time.perf_counter()]
+    review = check(
+        Path(root),
+        cache_folder=default_folder(),
+        jobs=cores(),
+        early=lambda _: marks.append(time.perf_counter()),
     )
-    print_table(["Displays", "First run, s", "After one edit, s", "Peak MB of the main process"], table)
+    return review, marks[1] - marks[0], time.perf_counter() - marks[0]
 
 
-def examined(root):
-    """The review of a root, its time, the places of all its faults of notation, and its proved links."""
+def edit(review):
+    """Double the right side of an equation in the middle of the paper."""
+    judged = [one.link for one in review.links if one.answer.status in ("proved", "undecided")]
+    for link in judged[len(judged) // 2 :]:
+        lines, at = Path(link.place.file).read_bytes().split(b"\n"), link.place.line - 1
+        if link.clause.formula.display and link.sign == "=" and lines[at].count(b"=") == 1:
+            lines[at] = lines[at].replace(b"=", b"= 2 ")
+            Path(link.place.file).write_bytes(b"\n".join(lines))
+            return
+    raise LookupError("no equation to edit")
+
+
+def pace(name, root, review, early, whole):
+    """A row of the table of times. The paper is edited."""
+    edit(review)
+    command = [sys.executable, "-m", "verify", "check", root]
+
+    def run():
+        assert subprocess.run(command, capture_output=True).returncode in (0, 1)
+
+    again = seconds(run, repeats=1)
+    peak = peak_megabytes(f"from verify.cli import main; main({command[3:]})")
+    return [name, f"{review.displays:,}", f"{early:.1f}", f"{whole:.0f}", f"{again:.1f}", f"{peak:.0f}"]
+
+
+def generated(count, shape):
+    steps = [STEPS[k % 4].format(k=k, square=(k + 1) ** 2) for k in range(2, count + 2)]
+    if shape == "sections":
+        lines = [rf"\section{{A}} {step}" for step in steps]
+    else:
+        lines = [r"\begin{proof}", *steps, r"\end{proof}"]
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        Path("main.tex").write_text("\n".join(lines))
+        return pace(f"Generated, in {shape}", "main.tex", *timed("main.tex"))
+
+
+def print_paces(table):
+    print(
+        "Speed. A generated paper has three claims to each definition. The last two columns are for the "
+        "command, run again after one edit to an equation.\n"
+    )
+    columns = ["Paper", "Displays", "Findings of notation, s", "First run, s", "After one edit, s"]
+    print_table([*columns, "Peak MB of the main process"], [*table, ["Target", "", "", "", 5, ""]])
+
+
+def proved_questions(root, review):
     paper = outline(open_paper(Path(root)))
-    account, displays = account_of(paper), [formula for formula in paper.formulas if formula.display]
-    runs = [displays[start : start + RUN] for start in range(0, len(displays), RUN * EVERY)]
-    only = [
-        Selection(file, (some := list(group))[0].first.line, some[-1].last.line)
-        for run in runs
-        for file, group in groupby(run, lambda formula: formula.first.file)
-    ]
-    start = time.perf_counter()
-    review = check(Path(root), only=only if EVERY > 1 else (), jobs=cores())
-    spent, inquiry = time.perf_counter() - start, Inquiry(Context(paper, account, []), None, None)
+    account = account_of(paper)
     proved = {(one.link.place, one.link.latex) for one in review.links if one.answer.status == "proved"}
     links = [
         link for link in account.links if link.clause.formula.display and (link.place, link.latex) in proved
     ]
-    places = {
-        (finding.file, finding.line) for finding in (*review.findings, *notation_findings(paper, account))
-    }
-    return review, spent, places, list(map(inquiry.question, links))
+    return list(map(Inquiry(Context(paper, account, []), None, None).question, links))
 
 
 def line_of(name, counts):
-    links = sum(
-        counts[status] for status in ("proved", "suspect", "refuted", "undecided", "assumed", "unread")
-    )
+    links = sum(counts[status] for status in STATUSES)
     read, proved = 1 - counts["unread"] / links, counts["proved"] / (links - counts["assumed"])
     speed = 60 * counts["displays"] / counts["seconds"]
     return [
@@ -130,27 +146,26 @@ def line_of(name, counts):
 
 
 def sources(clones):
-    table, totals, places, questions = [], Counter(), set(), []
+    """The questions of the proved links, and rows for the table of times."""
+    table, totals, places, questions, paces = [], Counter(), set(), [], []
     for row in rows("source"):
-        counts = Counter()
+        counts, name = Counter(), row["repo"] + " (held out)" * (row["repo"] == HELD_OUT)
         with checkout(clones, row):
             for root in row["roots"]:
-                review, spent, found, proved = examined(root)
-                counts.update(seconds=spent, displays=review.displays, findings=len(found))
+                review, early, whole = timed(root)
+                counts.update(seconds=whole, displays=review.displays, findings=len(review.findings))
                 counts.update(one.answer.status for one in review.links if one.link.clause.formula.display)
-                places |= {(row["repo"], *place) for place in found}
-                questions += proved
-        table.append(line_of(row["repo"], counts))
+                places |= {(row["repo"], finding.file, finding.line) for finding in review.findings}
+                questions += proved_questions(root, review)
+            if review.displays >= BOOK:
+                paces.append(pace(name, root, review, early, whole))
+        table.append(line_of(name, counts))
         totals += counts
     print(
-        "Real sources, without a cache. The rules were tuned on these sources, so expect less of other "
-        "papers. The share proved is of the links of displays that are not assumed.\n"
+        "Every display of some real sources, with an empty cache. The rules were tuned on them, so expect "
+        "less of other papers. The one that is held out had no part in the latest round of tuning, though it "
+        "had in earlier ones. The share proved is of the links of displays that are not assumed.\n"
     )
-    if EVERY > 1:
-        print(
-            f"One in {EVERY} runs of {RUN} displays was judged. Notation was checked throughout. "
-            "The speed is too low, as the premises of those displays were judged too.\n"
-        )
     columns = ["Source", "Displays", "Links", "Read", "Proved", "Findings", "Displays a minute"]
     print_table(columns, [*table, line_of("All", totals), ["Target", "", "", "80%", "25%", "", 150]])
     judged = [row["real"] for row in rows("finding") if (row["repo"], row["path"], row["line"]) in places]
@@ -158,41 +173,52 @@ def sources(clones):
         f"Of these findings, {len(judged)} were read in context by a model, which took "
         f"{sum(judged)} for real slips (target: 2 in 3).\n"
     )
-    return questions
+    return questions, paces
+
+
+def on_all_cores(work, tasks):
+    results = list(spread(work, tasks, cores()))
+    assert all(result is not None for _, result in results), "a worker failed"
+    return [result for _, result in results]
+
+
+def found_in(clones, group):
+    """Those of the slips of one commit that are found."""
+    with checkout(clones, group[0]):
+        only = [Selection(row["path"], row["line"] - 3, row["line"] + 3) for row in group]
+        findings = check(Path(group[0]["root"]), only=only).findings
+    return [
+        row
+        for row in group
+        if any(f.file == row["path"] and f.line <= row["line"] <= f.end_line for f in findings)
+    ]
 
 
 def slips(clones):
-    found, every = Counter(), Counter(row["needs"] for row in rows("slip"))
-    for _, group in groupby(
-        sorted(rows("slip"), key=lambda row: (row["commit"], row["root"])),
-        lambda row: (row["commit"], row["root"]),
-    ):
-        group = list(group)
-        with checkout(clones, group[0]):
-            only = [Selection(row["path"], row["line"] - 3, row["line"] + 3) for row in group]
-            findings = check(Path(group[0]["root"]), only=only, jobs=cores()).findings
-        for row in group:
-            found[row["needs"]] += any(
-                f.file == row["path"] and f.line <= row["line"] <= f.end_line for f in findings
-            )
+    groups = defaultdict(list)
+    for row in rows("slip"):
+        groups[row["commit"], row["root"]].append(row)
+    found = [row for some in on_all_cores(partial(found_in, clones), groups.values()) for row in some]
+
+    def line(name, **wanted):
+        return [name, *[sum(wanted.items() <= row.items() for row in some) for some in (rows("slip"), found)]]
+
     print(
         "Real slips, most of which their authors later mended. One is found if a finding covers its line.\n"
     )
     names = {"notation": "Of notation", "link": "False by themselves", "context": "False given nearby text"}
-    table = [[name, every[needs], found[needs]] for needs, name in names.items()]
-    print_table(["Slips", "All", "Found"], [*table, ["All (target: 32)", every.total(), found.total()]])
+    table = [*[line(name, needs=needs) for needs, name in names.items()], line("All (target: 32)")]
+    print_table(["Slips", "All", "Found"], [*table, line("Of those, in the source held out", repo=HELD_OUT)])
 
 
 def fate(question):
     _, slipped = planted(question, random.Random(question.claim))
-    return judge(slipped).status if is_false(slipped, question) else None
+    return answer(slipped).status if is_false(slipped, question) else ""
 
 
 def planting(questions):
-    with ProcessPoolExecutor(cores()) as pool:
-        fates = Counter(
-            filter(None, pool.map(fate, random.Random(0).sample(questions, min(PLANTED, len(questions)))))
-        )
+    some = random.Random(0).sample(questions, min(PLANTED, len(questions)))
+    fates = Counter(filter(None, on_all_cores(fate, some)))
     print(
         "One random edit to the text of each of some proved links: a sign, a constant, an exponent, an "
         "index, a symbol, a factor or the relation. Those count that then have a confirmed counterexample. "
@@ -205,15 +231,31 @@ def planting(questions):
     )
 
 
-if __name__ == "__main__":
+def main():
     print("## Checking a paper\n")
-    generated()
+    paces = []
     if clones := os.environ.get("LEMMA_VERIFY_PAPERS"):
         clones = Path(clones).resolve()
-        proved = sources(clones)
+        proved, paces = sources(clones)
         slips(clones)
         planting(proved)
     else:
-        print(
-            "The real sources were not measured: LEMMA_VERIFY_PAPERS does not name a folder of their clones."
-        )
+        print("The real sources were not measured: LEMMA_VERIFY_PAPERS names no folder of their clones.\n")
+    print_paces([*paces, *[generated(*paper) for paper in GENERATED]])
+
+
+@contextlib.contextmanager
+def as_installed():
+    """With an empty cache, and with compiled modules kept, as they are after an installation."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ.update(XDG_CACHE_HOME=folder, PYTHONPYCACHEPREFIX=folder)
+        warm = "import tqdm, verify.cli, verify.document.checking, verify.document.judging.judge"
+        subprocess.run([sys.executable, "-c", warm], check=True)
+        gc.set_threshold(50_000)  # as the command does
+        yield
+
+
+if __name__ == "__main__":
+    with as_installed():
+        main()

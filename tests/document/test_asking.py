@@ -7,10 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from tests.document.papers import write
+from tests.document.papers import paper, write
 from verify.document import asking, examining
 from verify.document.cache import Cache
 from verify.document.checking import check
+from verify.document.context.links import account_of
+from verify.document.context.premises import Context
+from verify.document.inquiry import Inquiry
 from verify.document.judging import engines, judge
 from verify.document.judging.questions import Answer, Question
 from verify.document.workers import spread
@@ -95,3 +98,19 @@ def test_notation_that_is_examined_in_parts_gives_the_same_review(monkeypatch, d
     assert [finding.line for finding in whole.findings] == [2, 3, 4]
     assert parted.as_json() == whole.as_json()
     assert [parted.formulas.index(finding.formula) for finding in parted.findings] == [1, 3, 5]
+
+
+def test_of_links_that_rest_on_each_other_one_loses_its_premise():
+    read = paper(r"We have \[ a \le b + 1. \] We have \[ a \le b + 2. \] We have \[ a \le b + 3. \]")
+    account = account_of(read)
+    context, facts = (
+        Context(read, account, []),
+        [f for some in account.facts.values() for f in some if f.links],
+    )
+    context.premises = lambda link: [facts[(1, 0, 1)[account.links.index(link)]]]
+
+    def ask(questions):
+        return {q: Answer("proved", used=[0]) if q.premises else Answer("undecided") for q in questions}
+
+    checked = Inquiry(context, lambda _: [], ask).settle(account.links)
+    assert [one.answer.status for one in checked] == ["proved", "undecided", "proved"]

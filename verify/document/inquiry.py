@@ -1,8 +1,10 @@
 """The answers for many links, each resting only on what is fit to be a premise."""
 
 from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
+from graphlib import CycleError, TopologicalSorter
 
 from verify.document.context.premises import Context
 from verify.document.context.records import Fact, Link
@@ -131,22 +133,33 @@ class Inquiry:
 
     def _withdraw_premises(self) -> list[Link]:
         """The links that lose a premise, and must be asked about again."""
-        losses = {
-            link: [
-                f for f in facts if self._is_doubted(f) or (f in self._used(link) and self._is_unfit(f, link))
-            ]
-            for link, facts in self._premises.items()
-        }
+        founded, losses = self._founded(), {}
+        for link, facts in self._premises.items():
+            unfit = [f for f in self._used(link) if self._is_unfit(f, link, may_circle=link not in founded)]
+            losses[link] = [f for f in facts if self._is_doubted(f) or f in unfit]
         for link, lost in losses.items():
             if lost:
                 self._premises[link] = [fact for fact in self._premises[link] if fact not in lost]
         return [link for link, lost in losses.items() if lost]
 
+    def _founded(self) -> set[Link]:
+        """The links beneath which there is no circle."""
+        sorter, found = (
+            TopologicalSorter({link: self._supports(link) for link in self._premises}),
+            set[Link](),
+        )
+        with suppress(CycleError):
+            sorter.prepare()
+        while ready := sorter.get_ready():
+            found.update(ready)
+            sorter.done(*ready)
+        return found
+
     def _is_doubted(self, fact: Fact) -> bool:
         answered = [link for link in fact.links if link in self._answers]
         return any(self._final(link).status in ("suspect", "refuted") for link in answered)
 
-    def _is_unfit(self, fact: Fact, link: Link) -> bool:
+    def _is_unfit(self, fact: Fact, link: Link, may_circle: bool) -> bool:
         """A lemma rests only on proved links of its proof, and no link on one that rests on it."""
         if fact.clause in self._flawed:
             return True
@@ -155,10 +168,8 @@ class Inquiry:
                 return True
             if support.sentence.block.proves is link.sentence.block and not self._is_sound(support, link):
                 return True
-            if link in self._beneath(support) and (support.sentence.number, support.place) <= (
-                link.sentence.number,
-                link.place,
-            ):
+            is_earlier = (support.sentence.number, support.place) <= (link.sentence.number, link.place)
+            if may_circle and is_earlier and link in self._beneath(support):
                 return True
         return False
 
