@@ -62,7 +62,7 @@ def proved(claim: Node, conditions: Sequence[Node], thorough: bool) -> Proved | 
     """The conditions that it uses may have no instance."""
     steps, meter = THOROUGH_STEPS if thorough else QUICK_STEPS, _bill.meter()
     with budget(None, 10 * steps):
-        argument = argue(Assertion(claim, tuple(conditions)), steps, thorough)
+        argument = argue(Assertion(claim, tuple(conditions)), steps, thorough, narrowing=steps // 2)
         meter.spent = spent()
     return Proved(argument.used, argument.outline) if argument.proved else None
 

@@ -130,11 +130,11 @@ class Posed:
 
     def attempt(self, claim: Node, extra: tuple[Node, ...] = (), thorough: bool = False) -> Proved | None:
         """From as little as will do. The first conditions under which the claim seems true get most work."""
-        tries = 0
+        tries, existing = 0, suppositions.existing(claim)
         for tier in self._tiers(claim):
             if is_false := fails(claim, given := [*tier, *extra]):
                 continue
-            proof = proved(claim, given, thorough and is_false is False)
+            proof = proved(claim, [*given, *existing], thorough and is_false is False)
             if proof and self._is_faithful(claim, proof):
                 return proof
             tries, thorough = tries + 1, thorough and is_false is None
@@ -169,12 +169,13 @@ class Posed:
 
     def _is_faithful(self, claim: Node, proof: Proved) -> bool:
         """The premises must be satisfiable. What is supposed or claimed must also fit what is granted."""
-        if not is_possible(proof.used):
+        used = tuple(node for node in proof.used if not suppositions.is_abstract(node))
+        if not is_possible(used):
             return False
-        doubtful = [node for node in proof.used if node not in self.granted]
+        doubtful = [node for node in used if node not in self.granted]
         granted = _connected(self.granted, frozenset[str]().union(*[node.free for node in doubtful]))
-        both = tuple(dict.fromkeys([*proof.used, *granted]))
-        return len(both) == len(proof.used) or is_possible(both) or not is_possible(tuple(granted))
+        both = tuple(dict.fromkeys([*used, *granted]))
+        return len(both) == len(used) or is_possible(both) or not is_possible(tuple(granted))
 
     def repeats(self, proof: Proved) -> bool:
         """Whether the claim is a hypothesis or a definition over again."""
@@ -182,12 +183,13 @@ class Posed:
 
     def answer(self, proof: Proved) -> Answer:
         origins = [self.origins.get(node) for node in proof.used]
+        supposed = [node for node, at in zip(proof.used, origins, strict=True) if at is None]
         return Answer(
             "proved",
             reading=latex(self.claim),
             types=declarations(Assertion(self.claim, proof.used)),
             used=sorted({origin for origin in origins if origin is not None}),
-            supposed=[latex(node) for node, at in zip(proof.used, origins, strict=True) if at is None],
+            supposed=suppositions.worded(supposed, proof.used),
             proof=proof.outline,
         )
 

@@ -3,10 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from verify.formula.latex.printing import latex
 from verify.formula.operations import type_of
 from verify.formula.tree import INFINITY, INTEGER, Node, binder, call, number, relation, variable
+from verify.prover.kernel.statements.definedness import has_value, provisos, requirements
+from verify.prover.kernel.statements.trees import is_binder, is_call
+from verify.prover.reasoning.terms import is_sure
 
-ZERO = number(0)
+ZERO, ONE = number(0), number(1)
+DEFINED = r"\text{both sides are defined}"
 # Letters that stand for any real number. The others, as divisors, are taken for positive parameters.
 _SIGNED = frozenset("abfguvwxyzXYZ")
 _POSITIVE_BY_CUSTOM = frozenset([r"\eta", r"\epsilon", r"\varepsilon", r"\delta", *"dmnKLNT"])
@@ -15,6 +20,50 @@ _POSITIVE_BY_CUSTOM = frozenset([r"\eta", r"\epsilon", r"\varepsilon", r"\delta"
 def defined(node: Node) -> list[Node]:
     """Conditions under which each division, root, power and logarithm has a value."""
     return [condition for condition in dict.fromkeys(_needs(node, False)) if condition.free]
+
+
+def existing(node: Node) -> list[Node]:
+    """The rest of what gives it a value: a series converges, a minimum is attained, an inverse exists."""
+    return [need for need in (*requirements(node), *provisos(node)) if _is_existence(_innermost(need))]
+
+
+def is_abstract(condition: Node) -> bool:
+    """Whether it says that a binder has a value, which no finite instance could show."""
+    body = _innermost(condition)
+    return body.signs == ("==",) and body.args[0].kind == "binder" and body == has_value(body.args[0])
+
+
+def _innermost(need: Node) -> Node:
+    if is_sure(need):
+        return _innermost(need.args[0].args[0])
+    return _innermost(need.args[-1]) if is_binder(need, "forall") or need.kind == "implies" else need
+
+
+def _is_existence(need: Node) -> bool:
+    if need.kind == "relation" and need == has_value(need.args[0]):
+        return need.args[0].kind != "power"
+    is_size = need.kind == "relation" and is_call(need.args[0], "probability", "inner")
+    return is_size or is_call(need, "finite")
+
+
+def worded(supposed: list[Node], used: tuple[Node, ...]) -> list[str]:
+    """In LaTeX, without a sign that is plain from another condition."""
+    bounds = [node for node in used if node.signs + node.args[1:] in ((">", ZERO), (">=", ONE))]
+
+    def is_positive(term: Node, but: Node) -> bool:
+        if term.kind == "product" or is_call(term, "sqrt") or (term.kind == "sum" and "-" not in term.signs):
+            return all(is_positive(arg, but) for arg in term.args)
+        if term.kind in ("number", "power"):
+            return is_positive(term.args[0], but) if term.args else float(term.text) > 0
+        return any(bound.args[0] == term for bound in bounds if bound != but)
+
+    def is_plain(node: Node) -> bool:
+        is_sign = node.signs in (("!=",), (">",), (">=",)) and node.args[1] == ZERO
+        stronger = any(bound.args[0] == node.args[0] for bound in bounds if is_sign and bound != node)
+        return stronger or (is_sign and is_positive(node.args[0], node))
+
+    told = [DEFINED if is_abstract(node) else latex(node) for node in supposed if not is_plain(node)]
+    return list(dict.fromkeys(told))
 
 
 def positive(node: Node) -> list[Node]:

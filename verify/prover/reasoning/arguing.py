@@ -8,10 +8,11 @@ from verify.errors import VerifyError
 from verify.formula.operations import type_of
 from verify.formula.tree import Assertion, Node, conjuncts
 from verify.prover.kernel.statements.definedness import conventions, has_value, requirements
-from verify.prover.kernel.statements.logic import pieces
+from verify.prover.kernel.statements.logic import joined, pieces
 from verify.prover.kernel.statements.proofs import Proof, check, goal_of, granted
 from verify.prover.kernel.terms import Rejected, Undefined
 from verify.prover.reasoning.families import FAMILIES
+from verify.prover.reasoning.narrowing import by_cores
 from verify.prover.reasoning.outlining import outline
 from verify.prover.reasoning.proving import solve
 from verify.prover.reasoning.scope import DIRECT, Inquiry, Scope
@@ -45,8 +46,11 @@ class Argument:
     exhausted: bool = False  # more steps might help
 
 
-def argue(assertion: Assertion, steps: int, thorough: bool = True) -> Argument:
-    """Works within the caller's budget too. If not `thorough`, it leaves out the dear methods."""
+def argue(assertion: Assertion, steps: int, thorough: bool = True, narrowing: int = 0) -> Argument:
+    """Works within the caller's budget too. If not `thorough`, it leaves out the dear methods.
+
+    If it finds nothing, it spends `narrowing` more steps on the parts in which the two sides differ.
+    """
     scope = _scope(assertion, thorough)
     proof, finished = None, False
     try:
@@ -55,6 +59,9 @@ def argue(assertion: Assertion, steps: int, thorough: bool = True) -> Argument:
             with suppress(*MISFIRES):
                 proof = search(assertion, scope)
             finished = True
+        if narrowing and not proof:
+            with allowance(narrowing), suppress(*MISFIRES):
+                proof = _narrowed(assertion, scope)
         if proof:
             needed = check(assertion, proof)
             with unmetered():
@@ -123,6 +130,12 @@ def search(assertion: Assertion, scope: Scope | None = None) -> Proof | None:
         for family in inquiry.families if effort == DIRECT else ():
             _learn(scope, family.invariants(scope, assertion.claim))
     return None
+
+
+def _narrowed(assertion: Assertion, scope: Scope) -> Proof | None:
+    if not (proof := by_cores(scope, assertion.claim)) or proof.claim == goal_of(assertion):
+        return proof
+    return scope.derive(joined, goal_of(assertion), using=[proof], effort=DIRECT)
 
 
 def _learn(scope: Scope, lemmas: Iterable[Proof | None]) -> None:

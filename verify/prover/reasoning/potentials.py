@@ -6,7 +6,16 @@ from flint import fmpq
 
 from verify.formula.tree import Node, call, divided, minus, negated, plus, relation, substituted, times
 from verify.prover.kernel.statements.normal import normal, order, parted, tree
-from verify.prover.kernel.statements.trees import ONE, ZERO, body_at, inside, is_call, squared
+from verify.prover.kernel.statements.trees import (
+    ONE,
+    ZERO,
+    body_at,
+    inside,
+    is_call,
+    pieces_of,
+    product_of,
+    squared,
+)
 from verify.prover.reasoning.gathering import Gathering
 from verify.prover.reasoning.lifting import at_start, is_measure, measured, parted_by
 from verify.prover.reasoning.linear import solutions
@@ -14,7 +23,7 @@ from verify.prover.reasoning.quotients import reduced
 from verify.prover.reasoning.scope import DIRECT, Fact, Scope
 from verify.prover.reasoning.spans import coordinates
 from verify.prover.reasoning.tableau import Tableau, choices
-from verify.prover.reasoning.terms import Pool, atoms_of, distinct, is_ranged, key, pieces_of, product_of
+from verify.prover.reasoning.terms import Pool, atoms_of, distinct, is_ranged, key
 from verify.prover.reasoning.unfolding import unfolded
 
 MOST_POTENTIALS = 3

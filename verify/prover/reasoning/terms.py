@@ -129,23 +129,6 @@ def bases_of(p: Polynomial) -> list[Node]:
     return list(dict.fromkeys(b for a in atoms_of(p) for b in bases(a)))
 
 
-def pieces_of(term: Node, kind: str) -> list[tuple[bool, Node]]:
-    """The terms of a sum or the factors of a product, each with whether it counts upwards."""
-    if term.kind != kind:
-        return [(True, term)]
-    pairs = zip(term.signs, term.args, strict=True)
-    return [(up == (sign in "+*"), piece) for sign, arg in pairs for up, piece in pieces_of(arg, kind)]
-
-
-def product_of(pieces: list[tuple[bool, Node]]) -> Node:
-    if len(pieces) == 1 and pieces[0][0]:
-        return pieces[0][1]
-    pieces = pieces if pieces and pieces[0][0] else [(True, ONE), *pieces]
-    return Node(
-        "product", args=tuple(p for _, p in pieces), signs=tuple("*" if up else "/" for up, _ in pieces)
-    )
-
-
 def as_call(term: Node) -> Node:
     return call("exp", term.args[1]) if term.kind == "power" and term.args[0] == EULER else term
 

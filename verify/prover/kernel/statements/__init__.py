@@ -15,6 +15,7 @@ the parts of the claim are shown to be defined in the language's own sense.
 from verify.prover.kernel.statements import (
     chance,
     combining,
+    cores,
     distributions,
     extrema,
     functions,
@@ -29,6 +30,7 @@ from verify.prover.kernel.statements import (
 FAMILIES = (
     logic,
     combining,
+    cores,
     sums,
     vectors,
     functions,

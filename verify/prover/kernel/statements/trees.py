@@ -22,6 +22,7 @@ from verify.formula.tree import (
 from verify.prover.kernel.goals import require
 
 ZERO, ONE, TWO, FALSE = number(0), number(1), number(2), Node("any")
+Piece = tuple[bool, Node]  # a term or a factor, and whether it is added or multiplied
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 
 
@@ -64,6 +65,29 @@ def at_most(left: Node, right: Node) -> Node:
 
 def equal(left: Node, right: Node) -> Node:
     return relation(left, "==", right)
+
+
+def pieces_of(term: Node, kind: str) -> list[Piece]:
+    """The terms of a sum or the factors of a product, each with whether it counts upwards."""
+    if term.kind != kind:
+        return [(True, term)]
+    pairs = zip(term.signs, term.args, strict=True)
+    return [(up == (sign in "+*"), piece) for sign, arg in pairs for up, piece in pieces_of(arg, kind)]
+
+
+def product_of(pieces: list[Piece]) -> Node:
+    if len(pieces) == 1 and pieces[0][0]:
+        return pieces[0][1]
+    pieces = pieces if pieces and pieces[0][0] else [(True, ONE), *pieces]
+    signs = tuple("*" if up else "/" for up, _ in pieces)
+    return Node("product", args=tuple(p for _, p in pieces), signs=signs) if len(pieces) > 1 else ONE
+
+
+def sum_of(pieces: list[Piece]) -> Node:
+    if len(pieces) == 1 and pieces[0][0]:
+        return pieces[0][1]
+    signs = tuple("+" if up else "-" for up, _ in pieces)
+    return Node("sum", args=tuple(p for _, p in pieces), signs=signs) if pieces else ZERO
 
 
 def raised(base: Node, exponent: Node) -> Node:

@@ -7,12 +7,20 @@ from verify.formula.tree import Node, minus
 from verify.prover.kernel.statements import logic
 from verify.prover.kernel.statements.normal import is_linear_sum, is_zero, normal, order, rational
 from verify.prover.kernel.statements.proofs import Proof
-from verify.prover.kernel.statements.trees import ONE, at_most, equal, is_call, is_number
+from verify.prover.kernel.statements.trees import (
+    ONE,
+    at_most,
+    equal,
+    is_call,
+    is_number,
+    pieces_of,
+    product_of,
+)
 from verify.prover.reasoning.family import Family, Proofs
 from verify.prover.reasoning.laws import law, positive
 from verify.prover.reasoning.proving import directly, first
 from verify.prover.reasoning.scope import DIRECT, SIDE, Fact, Scope
-from verify.prover.reasoning.terms import Pool, as_call, is_value, key, pieces_of, product_of
+from verify.prover.reasoning.terms import Pool, as_call, is_value, key
 from verify.prover.reasoning.unfolding import carried, defining, unfolded
 from verify.prover.work import spend
 

@@ -1,0 +1,152 @@
+"""Means, sums, integrals, extrema and products, compared point by point. All of them are defined."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from verify.formula.operations import is_random
+from verify.formula.tree import Node, call, minus, relation
+from verify.prover.kernel.statements.normal import canonical
+from verify.prover.kernel.statements.proofs import Premise
+from verify.prover.kernel.statements.trees import (
+    ZERO,
+    Piece,
+    at_most,
+    body_at,
+    every,
+    inside,
+    is_infinite,
+    is_number,
+    negation,
+    oriented,
+    pieces_of,
+    product_of,
+    sum_of,
+)
+
+
+class Reduction(NamedTuple):
+    cores: list[Premise]  # made of the claim's own parts, and so defined. The chief one comes first
+    conditions: Sequence[Premise] = ()
+
+
+class Term(NamedTuple):
+    """Some numbers times an operator, or without one just some factors."""
+
+    up: bool
+    factors: list[Piece]
+    operator: Node | None
+
+    def holding(self, body: Node) -> Piece:
+        return self.up, product_of([*self.factors, (True, body)])
+
+    def at(self, x: Node) -> Piece:
+        if self.operator:
+            return self.holding(body_at(self.operator, x))
+        return self.up, product_of(self.factors)
+
+
+Side = list[Term]
+
+
+def under_an_operator(ones: list[Piece], sign: str, others: list[Piece], name: str) -> Iterator[Reduction]:
+    """The sign is == or <=, between the sums of these terms."""
+    for kind, names, reduce in (
+        ("call", ("expectation", "probability"), _means),
+        ("binder", ("sum",), _sums),
+        ("binder", ("integral",), _sums),
+        ("binder", ("max", "sup", "min", "inf"), _extrema),
+    ):
+        left, right = ([_term(up, term, kind, names) for up, term in side] for side in (ones, others))
+        operators = [term.operator for term in (*left, *right) if term.operator]
+        if operators and ((ones and others) or all(is_number(term) for _, term in (*ones, *others))):
+            x = operators[0].args[0]
+            if kind == "call" or all(operator.args[0].declared == x.declared for operator in operators):
+                yield from reduce(left, sign, right, operators, replace(x, text=name, span=None))
+
+
+def _term(up: bool, term: Node, kind: str, names: tuple[str, ...]) -> Term:
+    factors = pieces_of(term, "product")
+    found = [(above, f) for above, f in factors if above and f.kind == kind and f.text in names]
+    if len(found) != 1 or not all(is_number(piece[1]) for piece in factors if piece != found[0]):
+        return Term(up, factors, None)
+    factors.remove(found[0])
+    return Term(up, factors, found[0][1])
+
+
+def _means(left: Side, sign: str, right: Side, means: list[Node], _: Node) -> Iterator[Reduction]:
+    """A constant is its own mean."""
+
+    def pointwise(term: Term) -> Piece:
+        if not (mean := term.operator):
+            return term.up, product_of(term.factors)
+        return term.holding(mean.args[0] if mean.text == "expectation" else call("indicator", mean.args[0]))
+
+    if any(is_random(factor) for term in (*left, *right) for _, factor in term.factors):
+        return
+    if len({mean.args[1:] for mean in means}) == 1:
+        one, other = (sum_of(list(map(pointwise, side))) for side in (left, right))
+        yield Reduction([Premise(relation(one, sign, other), surely=True)])
+
+
+def _sums(left: Side, sign: str, right: Side, sums: list[Node], x: Node) -> Iterator[Reduction]:
+    """Over one set, or over a set and a part of it. A constant is spread over an integral's interval."""
+    sets = {canonical(node.args[1]): node for node in sums}
+    ends = sums[0].args[1].args
+    spread = len(sets) == 1 and sums[0].args[1].kind == "interval" and not any(map(is_infinite, ends))
+    constants = any(not term.operator for term in (*left, *right))
+    if len(sets) > 2 or (constants and not (spread and sums[0].text == "integral")):
+        return
+
+    def at_x(term: Term) -> Piece:
+        if term.operator:
+            return term.at(x)
+        return term.up, product_of([*term.factors, (False, minus(ends[1], ends[0]))])
+
+    def total(side: Side, absent: Node | None) -> Node:
+        return sum_of([at_x(t) for t in side if not t.operator or canonical(t.operator.args[1]) != absent])
+
+    def compared(absent: Node | None = None) -> Node:
+        return relation(total(left, absent), sign, total(right, absent))
+
+    forwards = [Premise(f) for node in sets.values() for f in oriented(node)]
+    if constants:
+        forwards = [Premise(relation(ends[0], "<", ends[1]))]
+    if len(sets) == 1:
+        yield Reduction([Premise(compared(), inside(x, sums[0].args[1]), x)], forwards)
+        if forwards and sign == "==" and not constants:  # the ends may be in either order
+            yield Reduction([Premise(compared(), fresh=x)])
+    elif all(map(is_number, sums)):
+        for (key, part), (_, whole) in (sets.items(), reversed(sets.items())):
+            within, around = inside(x, part.args[1]), inside(x, whole.args[1])
+            cores = [
+                Premise(compared(), every(within, around), x),
+                Premise(compared(key), every(around, negation(within)), x),
+            ]
+            yield Reduction(cores, [Premise(around, within, x), *forwards])
+
+
+def _extrema(left: Side, sign: str, right: Side, extrema: list[Node], x: Node) -> Iterator[Reduction]:
+    """With c >= 0, b + c sup f is sup (b + c f), and b - c sup f is inf (b - c f)."""
+    terms = [term for side in (left, right) for term in side if term.operator]
+    if any(sum(bool(term.operator) for term in side) != 1 for side in (left, right)):
+        return
+    upper = {(node.text in ("max", "sup")) == term.up for term, node in zip(terms, extrema, strict=True)}
+    part, whole = (node.args[1] for node in extrema[:: 1 if True in upper else -1])
+    same = canonical(part) == canonical(whole)
+    if len(upper) == 1 and (same or sign != "=="):
+        one, other = (sum_of([term.at(x) for term in side]) for side in (left, right))
+        signs = [Premise(at_most(ZERO, product_of(term.factors))) for term in terms if term.factors]
+        yield Reduction(
+            [Premise(relation(one, sign, other), inside(x, part), x), *signs],
+            [Premise(inside(x, whole), inside(x, part), x)] * (not same),
+        )
+
+
+def factor_by_factor(left: Node, sign: str, right: Node, name: str) -> Iterator[Reduction]:
+    (bound, over, _), (other, within, _) = left.args, right.args
+    if left.text == "prod" and bound.declared == other.declared and canonical(over) == canonical(within):
+        x = replace(bound, text=name, span=None)
+        a, b = body_at(left, x), body_at(right, x)
+        claims = [relation(a, sign, b), *[at_most(ZERO, a)] * (sign != "==")]
+        yield Reduction([Premise(claim, inside(x, over), x) for claim in claims])
