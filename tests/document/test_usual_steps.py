@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from verify.document.judging.engines import forget, proved
+from verify.document.judging.engines import proved
 from verify.document.judging.posing import Posed
 from verify.document.judging.questions import Premise
 from verify.document.judging.suppositions import existing
@@ -15,7 +15,6 @@ STEPS = Path(__file__).with_name("usual_steps.txt").read_text().splitlines()[1:]
 
 def posed(step, choice):
     claim, *premises = re.sub(r"<<(.*?)\|(.*?)>>", choice, step).split(" ;; ")
-    forget()
     return Posed.read(claim, tuple(map(Premise, premises)))
 
 
