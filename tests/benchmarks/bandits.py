@@ -1,6 +1,7 @@
 """FKM and SCRiBLe beside the per-round loops that one would write with NumPy or cvxpy."""
 
 import warnings
+from functools import partial
 from importlib.util import find_spec
 
 import numpy as np
@@ -96,7 +97,7 @@ def rate(learner, rounds, replicas, repeats=2):
 
 def compared(name, ours, loop, target):
     verdict = f"{target}x, {'met' if ours >= target * loop else 'MISSED'}" if target else ""
-    return [name, f"{ours:,.0f}", f"{loop:,.0f}", f"{ours / loop:.0f}x", verdict]
+    return [name, f"{ours:,.0f}", f"{loop:,.0f}", f"{ours / loop:.1f}x", verdict]
 
 
 def scrible_row(n, m, replicas, target, rounds=HORIZON):
@@ -124,14 +125,16 @@ def fkm_row(n, replicas, target):
     return [*compared(f"FKM, ball, n = {n}", rate(learner, HORIZON, replicas), loop, target), "", ""]
 
 
-def by_hand(learner):
+def by_hand(name, learner, loop):
     losses = losses_on(learner.body, 2000)
 
     def run():
         for loss in losses:
             learner.update(loss @ learner.predict())
 
-    return len(losses) / seconds(run, 2)
+    return compared(
+        name, len(losses) / seconds(run, 5), len(losses) / seconds(lambda: loop(learner, losses), 5), 1
+    )
 
 
 def memory(rounds):
@@ -172,12 +175,16 @@ def main():
         "FKM, paths of an 8x8 grid": rate(FKM(grid(8), horizon=HORIZON), HORIZON, 20, 1),
         "FKM, n = 30, 80 constraints": rate(FKM(polytope, horizon=HORIZON), HORIZON, 20, 1),
         "Gradient descent, n = 30, 80 constraints": rate(GradientDescent(polytope, 0.01), HORIZON, 1, 1),
-        "SCRiBLe by `predict` and `update`, n = 5, 12 constraints": by_hand(small),
-        "FKM by `predict` and `update`, ball, n = 5": by_hand(FKM(Ball(5), horizon=HORIZON)),
     }
     print_table(
         ["Other uses", "Rounds per second"], [[name, f"{value:,.0f}"] for name, value in others.items()]
     )
+    exact = partial(scrible_loop, argmin=newton(small.body.A, small.body.b))
+    rows = [
+        by_hand("SCRiBLe, n = 5, 12 constraints", small, exact),
+        *(by_hand(f"FKM, ball, n = {n}", FKM(Ball(n), horizon=HORIZON), fkm_loop) for n in (5, 50)),
+    ]
+    print_table(["By `predict` and `update`", *columns[1:5]], rows)
     peaks = [[f"{rounds:,}", f"{memory(rounds):.0f}"] for rounds in (10**5, 10**6)]
     print_table(["Rounds of SCRiBLe, 20 replicas", "Peak memory (MB), with the losses"], peaks)
 

@@ -87,7 +87,7 @@ def compare(name, X, peer, target, rounds, peer_rounds):
     theirs = seconds(lambda: loop(oracle, losses[:peer_rounds], learner.eta)) / peer_rounds
     many = seconds(lambda: simulate(learner, losses, replicas=REPLICAS)) / rounds / REPLICAS
     one = seconds(lambda: simulate(learner, losses, replicas=1)) / rounds
-    by_hand = seconds(lambda: stepped(learner, losses[:500])) / len(losses[:500])
+    by_hand = seconds(lambda: stepped(learner, losses[:peer_rounds])) / peer_rounds
     gap = max(abs(X.oracle(w) @ w - w[oracle(w)].sum()) for w in rng.normal(size=(10, X.d)))
     ratio = theirs / many
     verdict = "" if target is None else f"{target:,}x, {'met' if ratio >= target else 'MISSED'}"

@@ -9,7 +9,7 @@ from verify.online import read_graph, read_losses
 @pytest.fixture
 def saved(tmp_path):
     def save(text):
-        (tmp_path / "file.csv").write_text(text)
+        (tmp_path / "file.csv").write_text(text, encoding="utf-8")
         return tmp_path / "file.csv"
 
     return save
@@ -26,6 +26,8 @@ def saved(tmp_path):
         ("0,4,1\n1,1,2\n2,2,3\n3,3,0\n4,0,2\n", "first column holds no nodes"),
         ("0 0 1 0.5\n1 1 2 0.25\n", "first column holds no nodes"),
         ("from to\n1 3 1\n2 1 2\n3 2 3\n", "line 1 has a name too few"),
+        ("1E+00,2\n2E+00,3\n", "spells a node both '2' and '2E\\+00'"),
+        ("A,Zoe\u0308\nZo\u00eb,B\nA,B\n", "spells a node both"),
         ("-1,0\n1,-1\n0,1\n", "incidence matrix"),
     ],
 )
@@ -38,6 +40,7 @@ def test_graphs_that_could_be_numbered_are_refused(saved, text, message):
     "text",
     [
         "source,target\n0,1\n1,2\n",
+        "sep=;\n0; 1\n1; 2\n",
         "0, 1\n1, 2\n",
         "# roads\n0\t1\n1\t2\n",
         "0,1,{'weight': 3}\n1,2,{}\n",

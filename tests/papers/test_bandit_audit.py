@@ -17,11 +17,10 @@ def after_exploring(change):
     def plant(monkeypatch):
         advance = kernels.advance
 
-        def faulty(held, noise, *rest):
-            failure = advance(held, noise, *rest)
-            if noise.size:
-                shape, state, *_ = kernels.contents(held)
-                change(state, shape)
+        def faulty(held, *rest):
+            failure = advance(held, *rest)
+            shape, state, *_ = kernels.contents(held)
+            change(state, shape)
             return failure
 
         monkeypatch.setattr(kernels, "advance", faulty)

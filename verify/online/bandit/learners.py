@@ -21,7 +21,7 @@ from verify.online.sets.paths import Paths
 from verify.online.streams import Streams
 
 _NO_NETWORK = Network(*np.zeros((3, 0), np.int64))
-_NO_NOISE, _NO_LOSSES = np.zeros((0, 0, 0)), np.zeros((0, 0))
+_NO_LOSSES = np.zeros((0, 0))
 _TOO_FAR = "the learner's step is beyond the precision of floats: use an eta below {:.3g}"
 
 
@@ -90,7 +90,7 @@ class _Descent(Replicas):
         return self.body.project(self.point[0])[None].repeat(self.replicas, axis=0)
 
     def update(self, feedback: Floats) -> None:
-        self._descend(np.ascontiguousarray(feedback[None]), self.point)
+        self._descend(np.ascontiguousarray(feedback)[None], self.point)
 
     def play(self, losses: Floats) -> Floats:
         visited = np.vstack([self.point, np.empty_like(losses)])
@@ -150,8 +150,9 @@ class Bandit(OnBody):
             plays = players.predict().astype(self.played_as)
             points = players.shape.points(players.state.points)
             losses = numbers(loss(t, plays.copy()), "the losses", replicas, ndim=(1,)).astype(float)
+            estimates = losses[:, None] * players.gradient(players.state.directions)
             players.update(losses)
-            yield Round(points, plays, losses, losses[:, None] * players.gradient(players.state.directions))
+            yield Round(points, plays, losses, estimates)
 
     @abstractmethod
     def shape(self) -> BodyShape:
@@ -241,16 +242,18 @@ class _Bandits(Replicas):
         self.held = kernels.hold((self.shape, self.state, network, learner.eta, learner.delta, *work))
         self.limit = learner.loss_bound * (1 + 1e-12)  # a sum of k losses of 0.1 may round above k/10
         self.told = np.zeros((len(streams), 1))
+        self.unused: Floats | None = None  # noise that a refused loss must not use up
+        kernels.advance(self.held, self._noise(streams, 1), _NO_LOSSES, self.told, 0.0)
 
-    def predict(self) -> NDArray[Any]:
-        kernels.advance(
-            self.held, self.streams.next_round(self._noise, self.draws)[:, None], _NO_LOSSES, self.told, 0.0
-        )
+    def predict(self) -> Floats:
         return self.state.plays
 
     def update(self, feedback: Floats | float) -> None:
+        if self.unused is None:
+            self.unused = self.streams.next_round(self._noise, self.draws)[:, None]
         self.told[:, 0] = feedback
-        self._learn(_NO_NOISE, _NO_LOSSES, self.told)
+        self._learn(self.unused, _NO_LOSSES, self.told)
+        self.unused = None
 
     def play(self, losses: Floats) -> Floats:
         suffered = np.empty((len(self.streams), len(losses)))

@@ -27,7 +27,7 @@ TAIL = re.compile(END.format("source|src|from|origin|orig|tail|start|init|parent
 HEAD = re.compile(END.format("target|tgt|dst|dest|to|destination|head|end|sink|term|child", "2b", "v"))
 ARROW = re.compile(r"\s*(<->|↔|-+>|→|--)\s*")
 OTHER_ARROW = re.compile(r"<-+|←|=+>?|-")
-RULE = re.compile(r"[-=:+]{3,}")
+RULE = re.compile(r"[-=:+]{3,}|sep=.?")  # Excel's line that names the separator is passed over too
 WEIGHT = re.compile(r"(?![eE])[-+.,\deE]*|[-+]?(inf|nan)", re.I)
 DATA_OR_COMMENT = re.compile(r"[\s,;]\{.*|\s#\s.*")  # NetworkX ends a line with a dictionary of data
 UNDIRECTED_COMMENT = re.compile(r"#\s*undirected\b|%\s*sym\b", re.I)  # as SNAP and KONECT write

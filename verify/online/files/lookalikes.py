@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 
@@ -20,7 +21,7 @@ SIGNATURES = {
     "XML (if it is GraphML, give it the suffix .graphml)": r"\A\s*<",
     "LEDA, SteinLib, TSPLIB or UCINET": r"^(LEDA\.GRAPH|SECTION Graph|DIMENSION ?:|dl\s+n ?=)",
 }
-BLANKS = {"nan", "NaN", "NULL", "null", "N/A", "-", *SPREADSHEET_ERRORS}
+BLANKS = {"nan", "NaN", "NULL", "null", "N/A", "n/a", "-", *SPREADSHEET_ERRORS}
 SUFFIXES = {".gml", ".gexf", ".dot", ".gv", ".json", ".mtx", ".adjlist", ".xlsx", ".gz", ".zip"}
 
 
@@ -97,11 +98,13 @@ def refuse_stray_nodes(path: Path, ends: list[tuple[str, str]], lines: list[int]
     for line, pair in zip(lines, ends, strict=True):
         if not BLANKS.isdisjoint(pair):
             raise VerifyError(f"{path}, line {line}: a node is missing")
-    nodes |= {tail, head}
-    if twice := sorted(node for node in nodes if node.isdecimal() and f"{node}.0" in nodes):
-        raise VerifyError(
-            f"{path} has both the nodes {shown(twice[0])} and {shown(twice[0] + '.0')}: write one"
-        )
+    spelt: dict[str, str] = {}
+    for node in sorted(nodes | {tail, head}):
+        whole = re.fullmatch(r"\d{1,15}\.0+|\d(\.\d+)?[eE]\+0\d", node) and float(node).is_integer()
+        if (
+            other := spelt.setdefault(f"{float(node):.0f}" if whole else normalize("NFKC", node), node)
+        ) != node:
+            raise VerifyError(f"{path} spells a node both {shown(other)} and {shown(node)}: use one spelling")
 
 
 def _is_matrix(table: list[list[str]], above: list[str] | None = None) -> bool:

@@ -95,8 +95,8 @@ def _walk(network: Network, noise: Floats, flow: Floats) -> None:
 def advance(held: Held, noise: Floats, losses: Floats, suffered: Floats, limit: float) -> tuple[int, int]:
     """Rounds of FKM or, if delta is 0, of SCRiBLe. Returns the replica and round that failed, or -1, -1.
 
-    A round plays if there is `noise`, is charged if there are `losses`, and learns from `suffered` unless
-    `limit`, the largest loss allowed, is 0. So stepping by hand runs the same code as a simulation.
+    A round charges the last play if there are `losses`, and learns from `suffered` unless `limit`, the
+    largest loss allowed, is 0. Then it draws the next play. So a step by hand is one call of the same code.
     """
     shape, state, network, eta, delta, y, newton, active = held.records
     n, normals = y.size, shape.normals
@@ -106,35 +106,35 @@ def advance(held: Held, noise: Floats, losses: Floats, suffered: Floats, limit: 
         if len(suffered) > 1 and newton.factor.size:  # the replicas take turns with one factorisation
             factorise(normals, z, newton)
         for t in range(suffered.shape[1]):
-            if noise.size:
-                u = noise[replica, t, :n]
-                u[0] += 1e-100  # a vector of zeros has no direction
-                scale(u, 1.0 / math.sqrt(dot(u, u)))
-                if delta:
-                    for j in range(n):
-                        y[j], direction[j] = z[j] + delta * u[j], n / delta * u[j]
-                elif shape.block:
-                    _explore_ball(shape, sums, u, z, y, direction)
-                else:
-                    _explore_polytope(normals, newton, u, z, y, direction)
-                place(shape, y, play)
-                if network.edges.size:
-                    _walk(network, noise[replica, t, n:], play)
             if losses.size:
                 suffered[replica, t] = dot(losses[t], play)
-            if not limit:
-                continue
-            loss = suffered[replica, t]
-            if abs(loss) > limit:
-                return replica, t
-            if not delta:
-                add(sums, eta * loss, direction)
-                solved = (
-                    dot(sums, sums) < 1e200 if shape.block else recentre(normals, sums, z, newton) < COARSEST
-                )
+            if limit:
+                loss = suffered[replica, t]
+                if abs(loss) > limit:
+                    return replica, t
+                if not delta:
+                    add(sums, eta * loss, direction)
+                    solved = (
+                        dot(sums, sums) < 1e200
+                        if shape.block
+                        else recentre(normals, sums, z, newton) < COARSEST
+                    )
+                else:
+                    add(z, -eta * loss, direction)
+                    solved = project_on(shape, z, active)
+                if not solved:
+                    return replica, t
+            u = noise[replica, t, :n]
+            u[0] += 1e-100  # a vector of zeros has no direction
+            scale(u, 1.0 / math.sqrt(dot(u, u)))
+            if delta:
+                for j in range(n):
+                    y[j], direction[j] = z[j] + delta * u[j], n / delta * u[j]
+            elif shape.block:
+                _explore_ball(shape, sums, u, z, y, direction)
             else:
-                add(z, -eta * loss, direction)
-                solved = project_on(shape, z, active)
-            if not solved:
-                return replica, t
+                _explore_polytope(normals, newton, u, z, y, direction)
+            place(shape, y, play)
+            if network.edges.size:
+                _walk(network, noise[replica, t, n:], play)
     return -1, -1
