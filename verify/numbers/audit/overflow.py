@@ -7,7 +7,7 @@ that left the range of its type.
 import math
 import operator
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from functools import partial, reduce
@@ -213,7 +213,7 @@ def called(function: Any) -> Any:
         return partial(_numpy, function)
     if isinstance(function, FunctionType):
         watch.adopt(function)
-    return _REPLACED.get(function, function) if type(function).__hash__ else function
+    return _REPLACED.get(function, function) if isinstance(function, Hashable) else function
 
 
 def constant(value: Any, *_: Any) -> Any:
