@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from verify.document.context.symbols import subject, subjects
+from verify.document.context.symbols import squeezed, subject, subjects
 from verify.document.source.paper import Clause, Sentence
 
 # Each wording, and its condition. S is the subject, and P the parameter before the hyphen.
@@ -55,6 +55,9 @@ _NOUNS = {
 _ADJECTIVES = r"(?:(?!(?:of|in|on|for|with|by|to|from|at|and|not|no|non|that|than|as)\b)[\w$-]+ ){0,4}?"
 _INTRODUCED = re.compile(rf"\b[Ll]et (?P<subjects>{_SUBJECTS}) (?:be|denote) ")
 _UNDERSTOOD = re.compile(rf"{_RUN}(?:$|\$|such that|[,;])")
+_OF_ANOTHER = re.compile(  # the words are denied, or are about something else, as in "the domain of f is"
+    r"((?<!each )(?<!all )(?<!both )\bof|\b(or|on|in|to|over|between)|\b(not|never|cannot)( \w+){1,3}) $"
+)
 _QUALIFIED = re.compile(
     r"\W*(?:in\b|on\b|over\b|near\b|around\b|with respect|w\.r\.t|combination|hull|or\b|if\b|only)"
 )
@@ -66,11 +69,19 @@ def described(sentence: Sentence) -> Iterator[tuple[Clause, str]]:
         position = 0
         while match := pattern.search(sentence.text, position):
             position = max(match.end("said"), match.end("subjects"))
-            said = match["said"]
+            said, lead = match["said"], sentence.text[: match.start()]
+            if pattern is _AFTER and _OF_ANOTHER.search(lead):
+                if lead.endswith("gradient of ") and (
+                    constant := re.match(r"\$\d+\$(?=-? ?Lipschitz)", said)
+                ):
+                    said = f"{constant[0]}-smooth"
+                else:
+                    continue
             if (
                 pattern is _BEFORE and re.search(r"(?<!ity )(?<!sequence )of $|(,|and|with|has) $", said)
             ) or (
                 _QUALIFIED.match(match["rest"])
+                and not _is_domain(said, match["rest"], sentence)
                 and not re.search(r"(vector|matri|integer|variable|number)\w* $", said)
             ):
                 continue
@@ -90,12 +101,27 @@ def described(sentence: Sentence) -> Iterator[tuple[Clause, str]]:
                     yield from ((clause, f"{name} {said}") for name in _names(clause))
 
 
+def is_asserted(clause: Clause, sentence: Sentence) -> bool:
+    """Whether it is the subject of "is", so that a description of it may be the point of the sentence."""
+    return bool(re.search(rf"\${sentence.clauses.index(clause)}\$ (is|are) ", sentence.text))
+
+
 def introduced(sentence: Sentence) -> Iterator[tuple[Clause, bool]]:
     """Each symbol that follows "let" and precedes "be", and whether all that is said of it is understood."""
     for match in _INTRODUCED.finditer(sentence.text):
         for number in re.findall(r"\d+", match["subjects"]):
             if not (clause := sentence.clauses[int(number)]).signs and subjects(clause.whole.latex):
                 yield clause, bool(_UNDERSTOOD.match(sentence.text, match.end()))
+
+
+def _is_domain(said: str, rest: str, sentence: Sentence) -> bool:
+    """Whether "on" names all of a function's domain, as in "a convex function on K", and not a part of it."""
+    if re.search(r"functions? $", said):
+        return bool(re.match(r"(on|over) (an? |the |\$)", rest))
+    where = re.match(r"(?:on|over) \$(\d+)\$", rest)
+    return bool(
+        where and re.fullmatch(r"\\mathbbR(\^\w)?", squeezed(sentence.clauses[int(where[1])].whole.latex))
+    )
 
 
 def _is_number(clause: Clause) -> bool:

@@ -1,10 +1,13 @@
 """Which conditions of a sentence govern which of its clauses."""
 
 import re
+from dataclasses import replace
+from itertools import takewhile
 
-from verify.document.context.symbols import symbols
+from verify.document.context.cues import ENDS_CASE, GOES_ON
+from verify.document.context.symbols import named, symbols
 from verify.document.context.wording import Part
-from verify.document.source.paper import Clause
+from verify.document.source.paper import Clause, Sentence
 
 _CONSEQUENCE = re.compile(r"\W*(then|we|one|it)\b")
 _OPENS_CASE = re.compile(r"(?:\b(?:and|but|while|whereas|or|hand)|[;:])\W*$")
@@ -50,3 +53,32 @@ def conditions_of(parts: list[Part]) -> dict[Clause, list[Part]]:
             under[part.clause] = list(leading)
             claimed = claimed or part.role == "claim" or trails
     return under
+
+
+def carried(ranges: list[Part], sentence: Sentence, parts: list[Part]) -> list[Part]:
+    """Those of the last sentence's ranges under which this one goes on, as after "For x > 0, we have ..."."""
+    if (
+        ENDS_CASE.search(sentence.text)
+        or re.match(r"\W*For [a-z ]+,", sentence.text)
+        or not (sentence.block.kind == "proof" or GOES_ON.match(sentence.text))
+    ):
+        return []
+    used = frozenset[str]().union(*[symbols(part.clause.whole.latex) for part in parts])
+    anew = frozenset[str]().union(
+        *[_ranged(part) for part in parts if part.role in ("range", "condition", "hypothesis")]
+    )
+    return [replace(part, role="condition") for part in ranges if _ranged(part) & used - anew]
+
+
+def opening_ranges(parts: list[Part]) -> list[Part]:
+    """The ranges before all else, if the sentence has no others and no conditions."""
+    opening = [*takewhile(lambda part: part.role == "range" or not part.clause.signs, parts)]
+    if any(part.role in ("range", "condition") and part.clause.signs for part in parts[len(opening) :]):
+        return []
+    return [p for p in opening if p.role == "range" and p.clause.signs and p.clause.signs[0][0] != "="]
+
+
+def _ranged(part: Part) -> frozenset[str]:
+    """The letters that it limits."""
+    sides = part.clause.sides
+    return named(sides[1 if len(sides) == 3 else 0].latex)

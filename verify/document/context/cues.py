@@ -3,6 +3,8 @@
 import re
 from typing import Literal
 
+from verify.document.source.paper import ITEM
+
 # A `hypothesis` lasts to the end of its block, and a `condition` or `range` to the end of its sentence.
 # A `mention` is neither claimed nor granted: a goal, a constraint, or one of several alternatives.
 Role = Literal["claim", "hypothesis", "condition", "range", "mention"]
@@ -12,6 +14,7 @@ _OPERATIONS = "expect|deriv|log|sum|lim|sup|inf|square|inner|trace|gradient|unio
 CUES: dict[Role, list[str]] = {
     "mention": [
         r"(?:wants?|wish|like|needs?|suffices|sufficient|enough|remains|have|going|aim|goal is|order) to"
+        r"(?! (?:observe|note|notice|recall)\b)"
         r"(?: \w+)?(?: that)?",
         r"(?:will|shall|now|first|next|to) (?:show|prove|verify|establish|check|ensure)(?: that)?",
         r"we (?:need|want|require|claim|hope)(?: that)?|subject to|s\. ?t|unless|whether|solv(?:e|ing)",
@@ -24,7 +27,10 @@ CUES: dict[Role, list[str]] = {
         r"for(?: all| any| each| every| an arbitrary)?"
         rf"(?! (?:example|instance|this|the|which|simplicity|{SOME})\b)"
     ],
-    "condition": [r"if|when|whenever|provided(?: that)?|as long as|in (?:the )?case|case"],
+    "condition": [
+        r"if|when|whenever|provided(?: that)?|as long as|in (?:the )?case|"
+        r"(?<!this )(?<!that )(?<!which )(?<!any )(?<!either )(?<!our )(?<!worst )(?<!worst-)case"
+    ],
     "hypothesis": [
         r"let(?:ting)?|defin(?:e|es|ed|ing)|denot(?:e|es|ed|ing)|set(?:ting)?|writing|where|introduc(?:e|ing)",
         r"with(?! (?:high )?probability| respect| \(?#)|choos(?:e|ing)|choice|pick(?:ing)?",
@@ -52,26 +58,30 @@ GRANTS_ALL = re.compile(r"\W*(let|suppose|assume)\b(?!.*\b(then|we|so)\b)", re.I
 OF_ONE_CLAUSE = re.compile(r"rather|instead|unlike|(the|an) event|probability")
 OPTIMISES = re.compile(r"\W*\\(min|max|inf|sup)|.{0,16}(minimi|maximi)")
 SHOWN_BY = re.compile(r"\b(us(e|ing)|combin\w+|appl(y|ying))\b[^,]* to (show|prove|establish)\b", re.I)
-NAMING = re.compile(r"\b(defin(e|es|ed|ing)|denot(e|es|ed)|introduce|call(ed)?)\b", re.I)
+NAMING = re.compile(r"\b(defin(e|es|ed|ing)|following definition|denot(e|es|ed)|introduce|call(ed)?)\b", re.I)
 PRESENTS = re.compile(  # what the words before a display end in, if it lays down a rule
-    r"\b(updates?|step|iterations?|iterates|method|algorithm|process|recursion|dynamics|rule|scheme|example|"
+    r"\b(updates?|step|iterations?|iterates|method|algorithm|process|policy|we perform|"
+    r"recursion|dynamics|rule|scheme|example|"
     r"[OS]DE)\)?(( is| are| reads)?( given by| as follows)?)\W*$"
 )
+RESTATES = re.compile(r"\b(i\.e|that is|namely)\W*$")
 INFERS = re.compile(r"\b(then|thus|hence|therefore|so|we)\b", re.I)
 BOUNDS = ("<", ">", r"\le", r"\ge")
 DECLARING = (r"\in", r"\subseteq", r"\sim", r"\to")
 DOUBTED_BEFORE = re.compile(
     r"\bn?or\W*$|\b(not|never|cannot|neither|[Ww]ithout|one of)\b(?! (hard|difficult|only|(any )?loss))"
-    r"( \w+){0,4}\W*$|\b(e\.g|resp|probability of)\W*$|"
+    r"( \w+){0,4}\W*$|\b(e\.g|resp|(probability|mean|expectation|variance) of)\W*$|"
     r"[,(] ?for (example|instance)\W*$"
 )
 DOUBTED_AFTER = re.compile(
     r"\W*(or|fails|(does|need|may) not|cannot|unless|except|resp\b|is (not|false|violated)|"
-    r"(holds )?(in (expectation|distribution|probability|law)|up to|mod(ulo)?|eventually))\b"
+    r"(holds )?(in (expectation|distribution|probability|law)|up to|mod(ulo)?|eventually|"
+    r"on average|infinitely often|stochastically|almost never|in (most|some|many|half)|at (some|first))\b)"
 )
 HEDGED = re.compile(  # after a supposition, which then is not granted outright
     r"\W*(implies|iff|only if|"
-    r"(holds )?(with (high )?probability(?! (one|1\b))|(in|during) (the|some) \w+ rounds))\b"
+    r"(holds )?(with (high )?probability(?! (one|1\b))|(in|during) (the|some) \w+ rounds|"
+    r"after|until|before|initially))\b"
 )
 SELECTS = re.compile(  # as in "no x satisfies" and "the number of t such that"
     r"\b(no \$\d+\$ \w+( that)?|(set|number|fraction) of [\w ]*\$\d+\$ (where|with|such that|for which)) $"
@@ -87,3 +97,23 @@ NARROWS = re.compile(
 )
 IF_IN_WORDS = re.compile(r",? (if|when) (the|an?|it|we)\b")
 LIST_DOUBTED = re.compile(r", or\b| cannot\b")
+OPENS_CASE = re.compile(
+    r"^\W*(\w+[,)]? ){0,3}(if|when|suppose|assume|assuming|case|consider the|example|instance|base)\b|"
+    r".*\b(so|first) assume\b",
+    re.I,
+)
+ENDS_CASE = re.compile(
+    r"\b(otherwise|else|converse(ly)?|remains to (treat|handle|consider)|instead|other hand|"
+    r"other direction|general|cases?|complement|"
+    r"for (the|all) (other|remaining)|at later|contradict\w*|"
+    r"induct\w+ step|for the step|(now|next|second(ly)?|third(ly)?),? (we )?(suppose|assume)|"
+    r"(suppose|assume) (now|next))\b|"
+    r"^\W*((now|next|finally|similarly|and),? )?(if|when)\b|"
+    rf"^({ITEM}|\(?\w{{1,3}}\))\W*(suppose|assume)\b",
+    re.I,
+)
+GOES_ON = re.compile(
+    r"\W*(then|hence|thus|so|therefore|consequently|this|that|it follows|in (this|that) case|here|"
+    r"by|since|using|moreover|furthermore|and|also|note|indeed|substituting|plugging|combining)\b|\W*\$",
+    re.I,
+)

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from verify.document.context.adjectives import described, introduced
+from verify.document.context.adjectives import described, introduced, is_asserted
 from verify.document.context.records import IN_WORDS, TYPE, Account, Fact, Link
-from verify.document.context.symbols import named, recurs, squeezed, subject, symbols
+from verify.document.context.symbols import INDICES, named, recurs, squeezed, subject, symbols
 from verify.document.context.wording import Part
 from verify.document.source.chains import BECOMES, DEFINED_BY, DEFINES, INEXACT, TENDS
 from verify.document.source.paper import Block, Clause, Sentence
@@ -21,6 +21,7 @@ _VAGUE = re.compile(  # what may stand for another value each time that it is wr
     r"\\(text|mathrm)\w*?(const|order|terms|w\.p|withprob)"
 )
 _DECLARED = re.compile(r"\b(integer|function|\w+ity|\w+ion|constant|parameter)s? $")
+_KIND = re.compile("random variable|no real number")
 _EITHER_SIGN = re.compile(r"\\(pm|mp)\b")
 
 
@@ -44,6 +45,7 @@ def facts_of(part: Part, links: list[Link], conditions: list[Part]) -> list[Fact
             fact.plain, fact.provisos = fact.latex, tuple(conditions)
             fact.latex = qualified(fact.plain, conditions)
         elif fact.role == "hypothesis" and not fact.is_type:
+            conditions = [p for p in conditions if p.clause.sentence is clause.sentence]
             ranges = [p for p in conditions if _FINITE_RANGE.search(squeezed(p.clause.whole.latex))]
             limits = [p for p in conditions if _narrows(p, fact)]
             if ranges and not fact.defines:
@@ -101,6 +103,8 @@ def _quantifies(part: Part, claim: str) -> bool:
     if part.is_narrowed and not (clause.signs and _DECLARED.search(part.lead)):
         return False
     if clause.signs:
+        if "_" in clause.sides[len(clause.sides) == 3].latex and clause.signs[0][0] != r"\in":
+            return False
         return clause.signs[0][0] != "=" or "," in clause.sides[1].latex
     letters = [letter.strip() for letter in clause.whole.latex.split(",")]
     return all(
@@ -120,10 +124,16 @@ def descriptions(sentence: Sentence, parts: list[Part]) -> Iterator[Fact]:
     for clause, latex in described(sentence):
         if (role := roles.get(clause, "mention")) != "mention":
             about = named(clause.sides[0].latex.split(":")[0])
-            role = "hypothesis" if role == "claim" else role
-            yield Fact(latex, clause.formula.first, sentence, role, about=about, clause=clause)
+            fact = Fact(latex, clause.formula.first, sentence, role, about=about, clause=clause)
+            if role == "claim":
+                is_stated = sentence.block.kind == "claim" and is_asserted(clause, sentence)
+                fact.role, fact.is_conclusion = (
+                    "hypothesis",
+                    is_stated and not fact.is_type and not _KIND.search(latex),
+                )
+            yield fact
     for part in parts:  # "for every x" frees x of what was granted of it, unless x is an index
-        about = named(part.clause.sides[0].latex) - set("ijknst")
+        about = named(part.clause.sides[0].latex) - INDICES
         is_free = not part.clause.signs or TYPE.search(part.clause.whole.latex)
         if about and is_free and part.role == "range" and part.cue != "for" and not part.is_narrowed:
             latex = rf"{part.clause.sides[0].latex} \text{{ is introduced}}"
@@ -153,7 +163,7 @@ def mark_conclusions(statement: Block, account: Account) -> None:
             is_granted = re.match(r"\W*(let|suppose|assume|given|fix|consider)\b", sentence.text, re.I)
             for fact in facts:
                 if fact.clause is part.clause and not (fact.links or fact.is_type or fact.defines):
-                    fact.is_conclusion = is_promised and not is_granted
+                    fact.is_conclusion |= is_promised and not is_granted
     if not any(fact.links or fact.is_conclusion for fact in facts):
         last = [fact for fact in facts if fact.clause and fact.clause.formula.display and not fact.is_type]
         last = last or [fact for fact in facts if not fact.is_type and not fact.defines]

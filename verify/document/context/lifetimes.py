@@ -4,8 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from verify.document.context.cues import GOES_ON
 from verify.document.context.records import Account, Fact, Link
-from verify.document.context.symbols import named, recurs, squeezed, subject
+from verify.document.context.symbols import INDICES, named, recurs, squeezed, subject, symbols
 from verify.document.source.chains import BECOMES, TENDS
 from verify.document.source.paper import ITEM, Block, Sentence
 
@@ -20,17 +21,14 @@ _HEARSAY = re.compile(  # what others assume, and what is only imagined
 )
 _PASSING = re.compile(  # an example, or a condition that is only in words
     r"^\W*(\w+,? ){0,2}(for (example|instance)|as an? (\w+ )?(example|illustration|warm)|to illustrate|"
-    r"in the (special|particular) case|(if|when|whenever) (?!we\b)[a-z][^$,]*(,|\bthen\b)|"
+    r"in the (special|particular) case|(if|when|whenever) ((?!we\b)[a-z][^$,]*(,|\bthen\b)|"
+    r"\$\d+\$ (is|are|has))|on (the|this|that) (\w+ )?event|initially|in an? \w+ (round|step|iteration)|"
     r"if we (\w+ )?(assum|suppos|ha[dv]|kn[eo]w|requir))|"
+    r"\$ on (the|this|that) (\w+ )?event|"
     r"^\W*for (?!(all|any|each|every|the|this|that|these|such|an?|our|some|\w+ity|\w+ence)\b)\w+ \w+,? we",
     re.I,
 )
 _TRIAL = re.compile(r"^\W*(\w+,? ){0,2}if we (\w+ )?(take|set|choose|pick)", re.I)
-_GOES_ON = re.compile(
-    r"\W*(then|hence|thus|so|therefore|consequently|this|that|it follows|in (this|that) case|here|"
-    r"by|since|using|moreover|furthermore|and|also|note|indeed|substituting|plugging|combining)\b|\W*\$",
-    re.I,
-)
 _HEADING = re.compile(
     r"\W*(case|example|exercise|problem|option|scenario|setting)\W+(\d|[ivx]+\b|[a-d]\b)", re.I
 )
@@ -40,7 +38,16 @@ _CHANGES = re.compile(
     r"switch|doubl|halv|increment|decrement|increas|decreas|shift|translat|normali[sz]|negat|overwrit|"
     rf"perturb|modify|permut)(?:e|p?ing)? (?:(?!by|with)[a-z]+ ){{0,3}}{_NAMES}|"
     rf"{_NAMES}(?:now (?:denotes?|stands?|means?|refers?)|(?:is|are) (?:replaced|redefined|rescaled))|"
-    rf"(?:from now on|henceforth|abus\w+ (?:of )?notation),? {_NAMES}(?:is|denotes?|will|stands?)",
+    rf"(?:from now on|henceforth|abus\w+ (?:of )?notation),? {_NAMES}(?:is|denotes?|will|stands?)|"
+    rf"\bnon-?convex (?:\w+ )?{_NAMES}|{_NAMES}(?:is (?:not convex|merely|no longer)|differently)",
+    re.I,
+)
+_ANEW = re.compile(
+    r"\b(?:new|arbitrary|general|different|another|fresh|(?:fix|take|pick|consider) any) "
+    rf"(?:(?!of|in|to|for|from|than)[a-z]+ ){{0,2}}{_NAMES}(?!-)"
+)
+_ALTERNATIVES = re.compile(
+    r"\b(one of|either|are equivalent|(two|three|four|following) (\w+ )?(cases|options|possibilities))\b",
     re.I,
 )
 _WITHDRAWS = re.compile(
@@ -58,6 +65,7 @@ class Lifetimes:
         self._ends: dict[Fact, int] = {}  # the number of the first sentence in which it no longer holds
         self._changes: dict[Block, list[tuple[int, frozenset[str]]]] = defaultdict(list)
         for block in dict.fromkeys(sentence.block for sentence in sentences):
+            self._end_alternatives(block)
             if block.kind not in ("claim", "assumption", "definition"):
                 self._end_passing(block)
                 self._end_divisions(block)
@@ -75,8 +83,7 @@ class Lifetimes:
             fact
             for fact in facts
             if now < self._ends.get(fact, now + 1)
-            if fact.is_type
-            or not any(fact.number < then <= now and names & fact.symbols for then, names in changes)
+            if not any(fact.number < then <= now and _depends(fact, names) for then, names in changes)
         ]
 
     def _end(self, sentences: list[Sentence], end: int, but_definitions: bool = False) -> None:
@@ -88,19 +95,28 @@ class Lifetimes:
         """What is said in passing lasts while the following sentences draw conclusions from it."""
         passing = list[Sentence]()
         for sentence in block.sentences:
-            if passing and not _GOES_ON.match(sentence.text):
+            if passing and not GOES_ON.match(sentence.text):
                 self._end(passing, sentence.number, but_definitions=block.kind == "proof")
                 passing = []
             if block.kind != "proof" and _HEARSAY.search(sentence.text):
                 self._end([sentence], sentence.number + 1)
             elif (
                 passing
-                or _PASSING.match(sentence.text)
+                or _PASSING.search(sentence.text)
                 or (block.kind != "proof" and _TRIAL.match(sentence.text))
             ):
                 passing.append(sentence)
         if passing:
             self._end(passing, passing[-1].number + 1)
+
+    def _end_alternatives(self, block: Block) -> None:
+        """Each item after "one of the following holds" stands alone."""
+        is_open = False
+        for sentence in block.sentences:
+            if not sentence.text.startswith(ITEM):
+                is_open = bool(_ALTERNATIVES.search(sentence.text))
+            elif is_open:
+                self._end([sentence], sentence.number + 1)
 
     def _end_divisions(self, block: Block) -> None:
         """A numbered case or example lasts until the next, and so does an item that supposes and argues."""
@@ -123,11 +139,23 @@ class Lifetimes:
         for match in _CHANGES.finditer(sentence.text):
             for number in re.findall(r"\d+", match[match.lastindex or 0]):
                 yield from named(sentence.clauses[int(number)].sides[0].latex)
+        for match in _ANEW.finditer(sentence.text):
+            for number in re.findall(r"\d+", match[1]):
+                letters = sentence.clauses[int(number)].sides[0].latex
+                yield from named(letters) - INDICES if not re.search("[_^(]", letters) else ()
         for part in self._account.parts[sentence]:
             if part.clause.signs and (part.defines or part.clause.signs[0][0] in (BECOMES, TENDS)):
                 left, right = (side.latex for side in part.clause.sides[:2])
                 if recurs(left, right):
                     yield subject(left)
+
+
+def _depends(fact: Fact, names: frozenset[str]) -> bool:
+    """Whether it is about one of them. A type stays, and so does what holds for all its values."""
+    bound = re.findall(r"\\forall ([^:]*?)(?::|\\in\b)", fact.latex)
+    return not fact.is_type and bool(
+        names & fact.symbols - symbols(" ".join([*bound, fact.defined.partition("(")[2]]))
+    )
 
 
 def _division(sentence: Sentence) -> str:
@@ -145,10 +173,15 @@ def current(nearest_first: list[Fact]) -> list[Fact]:
     for fact in nearest_first:
         newer = None if fact.links else next((new for new in reversed(later) if _replaces(new, fact)), None)
         if newer:
+            names = fact.subjects | {
+                f.defines
+                for f in nearest_first
+                if f.defines and f.symbols & fact.subjects and fact.number <= f.number < newer.number
+            }
             stale |= {
                 other
                 for other in nearest_first
-                if fact.number <= other.number < newer.number and other.symbols & fact.subjects
+                if fact.number <= other.number < newer.number and other.symbols & names
                 if other.links or not (other.defines or other.is_type)
             }
         else:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from verify.document.context.conditions import conditions_of
+from verify.document.context.conditions import carried, conditions_of, opening_ranges
 from verify.document.context.denials import has_own_sense, is_denied, modular_blocks
 from verify.document.context.facts import descriptions, facts_of, mark_conclusions
 from verify.document.context.records import Account, Link, enclosing
@@ -22,12 +22,16 @@ _ROLES = {
 def account_of(paper: Paper) -> Account:
     account, known, defined = Account(), set[str](), defaultdict[Block, set[str]](set)
     last_side, named, modular = Excerpt([]), set[str](), modular_blocks(paper)
+    ranges: dict[tuple[Block, int], list[Part]] = {}  # those that may reach a sentence
     for sentence in paper.sentences:
         if not sentence.clauses:
             continue
         in_chapter, denied = defined[enclosing(sentence.block, level=0)], is_denied(sentence, paper)
         parts = account.parts[sentence] = parts_of(sentence, known, in_chapter)
-        account.conditions |= conditions_of(parts)
+        inherited = carried(ranges.get((sentence.block, sentence.number), []), sentence, parts)
+        if sentence.block.kind in ("proof", "section", "paper"):
+            ranges[sentence.block, sentence.number + 1] = [*inherited, *opening_ranges(parts)]
+        account.conditions |= {clause: [*inherited, *own] for clause, own in conditions_of(parts).items()}
         facts = account.facts[sentence] = []
         for part in parts:
             known |= symbols(part.clause.whole.latex)

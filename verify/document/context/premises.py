@@ -1,16 +1,15 @@
 """Choose, for a link, the few facts of the paper that it may rest on."""
 
 import re
-from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
 from verify.document.context.cues import SOME
 from verify.document.context.facts import in_words
 from verify.document.context.matrices import Matrices
-from verify.document.context.records import IN_WORDS, Account, Fact, Link, enclosing
-from verify.document.context.scopes import Scopes, before
+from verify.document.context.records import IN_WORDS, Account, Fact, Link, before
+from verify.document.context.scopes import Scopes
+from verify.document.context.standing import Standing
 from verify.document.context.symbols import squeezed, subject, subjects, symbols
 from verify.document.source.paper import Formula, Notes, Paper
 
@@ -21,7 +20,6 @@ LONGEST_PREMISE = 600  # characters
 _BOUND = re.compile(r"\\(?:sum|prod|max|min)(?:\^\{[^{}]*\}|\^\w)?_\{?\s*([a-z])\b")
 ANY_NORM = r"\|\cdot\| \text{ is any norm}"
 _ANY_NORM = re.compile(r"\b(any|arbitrary|general|some|be a) norm\b")
-_NEXT = re.compile(r"\+1\)?$")
 _ONE = re.compile(rf"\b({SOME}|exists?|there (is|are)|find|choose|pick|the)( [a-z]+){{0,2}}\W*$", re.I)
 _DESCRIBED = re.compile(rf"\bfor (all )?({SOME}|(an?|the|any|every|each)( \w+)+)( \w+)* $", re.I)
 _THE_ONE = re.compile(
@@ -33,19 +31,10 @@ _THE_ONE = re.compile(
 class Context:
     def __init__(self, paper: Paper, account: Account, assumptions: list[Fact]) -> None:
         self._paper, self._account, self._assumptions = paper, account, assumptions
-        self._standing: dict[str, list[Fact]] = defaultdict(list)  # by symbol: what outlives its block
-        self._scopes = Scopes(paper, account)
+        self._standing = Standing(paper, account)
+        self._scopes = Scopes(paper, account, self._standing)
         self._matrices = Matrices(paper)
         self._norms = [sentence for sentence in account.facts if _ANY_NORM.search(sentence.text)]
-        for sentence, facts in account.facts.items():
-            block = sentence.block
-            if block.kind in ("paper", "section", "definition", "assumption", "algorithm"):
-                for fact in facts:
-                    if fact.role == "hypothesis" and (
-                        fact.defines or block.kind not in ("definition", "algorithm")
-                    ):
-                        for name in fact.subjects:
-                            self._standing[name].append(fact)
 
     def _notes(self, formula: Formula) -> list[Notes]:
         """The author's comments that cover a formula. Those of a lemma cover its proof."""
@@ -82,12 +71,12 @@ class Context:
         introduced = self._introduced(link, granted)
         text = squeezed(" ".join([link.latex, *[fact.latex for fact in claimed[:2]]]))
         for _ in range(2):  # the definitions of its symbols, and of theirs
-            far = [f for name in sorted(wanted - introduced) for f in self._from_afar(name, link)]
-            granted += self._scopes.lasting(far, link)
+            far = [f for name in sorted(wanted - introduced) for f in self._standing.about(name, link)]
+            granted += [f for f in self._scopes.lasting(far, link) if len(f.latex) <= LONGEST_PREMISE]
             granted += [
                 f
                 for name in sorted(wanted)
-                for f in self._updates(name, link)
+                for f in self._scopes.lasting(self._standing.updates(name, link), link)
                 if f.defined not in {g.defined for g in granted}
             ]
             introduced |= wanted
@@ -131,7 +120,7 @@ class Context:
         granted += [
             f
             for name in sorted(symbols(link.latex))
-            for f in self._standing.get(name, [])
+            for f in self._standing.by_symbol.get(name, [])
             if f.sentence and f.sentence.block.kind in ("assumption", "definition")
         ]
         return list(
@@ -194,56 +183,6 @@ class Context:
             for name in subjects(part.clause.sides[0].latex)
         }
         return named | {name for fact in granted for name in fact.subjects}
-
-    def _updates(self, name: str, link: Link) -> list[Fact]:
-        """The rule that gives the next iterate, from the text or an algorithm of the same section."""
-        sections = {
-            enclosing(block, 1) for block in (link.sentence.block, link.sentence.block.proves) if block
-        }
-        rules = [
-            fact
-            for fact in self._standing.get(name, [])
-            if fact.sentence and fact.sentence.number < link.sentence.number
-            if _NEXT.search(fact.defined) and enclosing(fact.sentence.block, 1) in sections
-        ]
-        return rules[-1:]
-
-    def _from_afar(self, name: str, link: Link) -> list[Fact]:
-        """The last sentence of the running text about a symbol. A plain letter is not defined for long."""
-        facts, block = self._standing.get(name, []), link.sentence.block
-        end = bisect_left(facts, link.sentence.number, key=lambda fact: fact.number)
-        last = facts[end - 1].sentence if end else None
-        if last is None or last in before(block, link.sentence):  # what is near was judged as such
-            return []
-        is_local = enclosing(last.block, 1) in (enclosing(block, 1), enclosing(block.proves or block, 1))
-        found = [fact for fact in facts[max(end - 4, 0) : end] if fact.sentence is last]
-        distinctive = len(name) > 1 and not re.fullmatch(r"\\[a-z]+", name)
-        is_alone, in_chapter = len(facts) == len(found), enclosing(last.block, 0) is enclosing(block, 0)
-        return [
-            fact
-            for fact in found
-            if len(fact.latex) <= LONGEST_PREMISE and not fact.pins and not _is_initial(fact)
-            if is_local
-            or (distinctive and (is_alone or in_chapter))
-            or (
-                in_chapter
-                and (fact.is_type or (is_alone and (len(name) > 1 or not _is_about_a_letter(fact))))
-            )
-        ]
-
-
-def _is_about_a_letter(fact: Fact) -> bool:
-    """Whether it defines or bounds a plain letter in the running text. The next section may use it anew."""
-    is_passing = fact.sentence is not None and fact.sentence.block.kind != "assumption"
-    return is_passing and any(
-        re.match(rf"{re.escape(name)} *([=<>]|\\[lg]e\b)", fact.latex) for name in fact.subjects
-    )
-
-
-def _is_initial(fact: Fact) -> bool:
-    """Whether it gives one value to a member such as U_n, which may be the start of a loop."""
-    index = re.search(r"_([a-z])$", fact.defined)
-    return bool(index and index[1] not in symbols(fact.latex.partition("=")[2]))
 
 
 def _is_used(definition: Fact, text: str) -> bool:

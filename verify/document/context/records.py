@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,6 +14,7 @@ from verify.document.source.chains import DEFINED_BY, DEFINES
 from verify.document.source.paper import Block, Clause, Excerpt, Sentence
 from verify.formula.tex.tokens import Place
 
+LOOK_BACK = 25  # sentences of the same proof or section
 IN_WORDS = "described in words"
 TYPE = re.compile(r"\\(in|to) \W*\\mathbb\W*R\}*(\^|$)|is a (vector|matrix)")
 _SUPPOSED = re.compile("suppos|assum")
@@ -141,3 +143,8 @@ class Account:
 def enclosing(block: Block, level: int) -> Block:
     """The chapter, at level 0, or the section, at level 1."""
     return next(b for b in block.lineage() if b.kind == "paper" or (b.kind == "section" and b.level <= level))
+
+
+def before(block: Block, sentence: Sentence) -> list[Sentence]:
+    end = bisect_left(block.sentences, sentence.number, key=lambda other: other.number)
+    return block.sentences[max(end - LOOK_BACK, 0) : end][::-1]

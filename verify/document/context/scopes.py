@@ -1,52 +1,32 @@
 """The facts that are in force at a link: those of its sentence, its citations, its proof and its lemma."""
 
 import re
-from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import accumulate
 
+from verify.document.context.cues import ENDS_CASE, OPENS_CASE
 from verify.document.context.lifetimes import SUPPOSES, Lifetimes, current
-from verify.document.context.records import Account, Fact, Link, enclosing
+from verify.document.context.records import LOOK_BACK, Account, Fact, Link, before
+from verify.document.context.standing import Standing
 from verify.document.context.symbols import squeezed, symbols
 from verify.document.source.paper import ITEM, Block, Formula, Paper, Sentence
-
-LOOK_BACK = 25  # sentences of the same proof or section
 
 _EXPLAINS = re.compile(
     r"\W*(where|here|(in |for )?(the|this) (\w+ ){0,3}((in)?equalit|step|line|follows|holds))", re.I
 )
-_OPENS_CASE = re.compile(
-    r"^\W*(\w+[,)]? ){0,3}(if|when|suppose|assume|assuming|case|consider the|example|instance|base)\b|"
-    r".*\b(so|first) assume\b",
-    re.I,
-)
-_ENDS_CASE = re.compile(
-    r"\b(otherwise|else|converse(ly)?|remains to (treat|handle|consider)|instead|other hand|"
-    r"other direction|general|cases?|contradict\w*|"
-    r"induct\w+ step|for the step|(now|next|second(ly)?|third(ly)?),? (we )?(suppose|assume)|"
-    r"(suppose|assume) (now|next))\b|"
-    r"^\W*((now|next|finally|similarly|and),? )?(if|when)\b|"
-    rf"^({ITEM}|\(?\w{{1,3}}\))\W*(suppose|assume)\b",
-    re.I,
-)
-_EXCEPTS = re.compile(r"\b(without|not|fails?|violat\w+|instead|except|either|or|if in addition)\b", re.I)
+_ADDS = re.compile(r"\b(in particular|in addition|additionally|moreover|further(more)?|also)\b", re.I)
 _SETS = re.compile("let|set|tak|choos|pick|fix|suppos|assum|put|defin")
 _LIKELY = re.compile(r"with (high )?prob|w\.(h\.)?p\b|on (the|this) event", re.I)
 _MEAN = re.compile(r"\\math(bb|bf)\W*[EP]\b|\\Pr\b")
 
 
 class Scopes:
-    def __init__(self, paper: Paper, account: Account) -> None:
-        self._paper, self._account = paper, account
+    def __init__(self, paper: Paper, account: Account, standing: Standing) -> None:
+        self._paper, self._account, self._standing = paper, account, standing
         self.lasting = Lifetimes(account, paper.sentences).lasting
         self._proofs: dict[Block, Block] = {}
-        cited = {paper.labels.get(label) for sentence in paper.sentences for label in sentence.references}
-        self._uncited: dict[Block, list[Block]] = defaultdict(list)  # the assumptions of each section
         for block in dict.fromkeys(sentence.block for sentence in account.facts):
-            if block.kind == "assumption" and block not in cited:
-                self._uncited[enclosing(block, 1)].append(block)
             if block.kind == "proof" and block.proves:
                 self._proofs.setdefault(block.proves, block)
 
@@ -57,10 +37,12 @@ class Scopes:
         reasons = [s for s in following if s.block is block and _EXPLAINS.match(s.text)]
         reasons = reasons if link.clause.formula.display else []
         own, earlier = list(self._beside(link, reasons)), self.lasting(self._earlier(link), link)
-        near = current(list(dict.fromkeys([*own, *earlier, *self._assumed(link)])))
+        near = current(
+            list(dict.fromkeys([*own, *earlier, *self.lasting(self._standing.assumed(link), link)]))
+        )
         labels = [label for s in (sentence, *reasons, *before(block, sentence)[:1]) for label in s.references]
         labels += [label for clause in sentence.clauses for label, _ in clause.formula.references]
-        granted = {squeezed(fact.latex) for fact in near if not fact.links}
+        granted = [fact for fact in near if not fact.links]
         cited = [fact for label in labels for fact in self._cited(label, link, granted)]
         defined = {fact.defined: squeezed(fact.latex) for fact in reversed(near) if fact.defines}
         defined = {name: fact.latex for fact in near if fact.is_bare for name in fact.about} | defined
@@ -90,6 +72,9 @@ class Scopes:
         order = {clause: number for number, clause in enumerate(sentence.clauses)}
         given = {part.clause for part in self._account.parts[sentence] if part.is_reason}
         under = {part.clause for part in conditions.get(link.clause, [])}
+        earlier = {clause.sentence for clause in under if clause.sentence} - {sentence}
+        for fact in self._facts(sorted(earlier, key=lambda other: other.number)):
+            yield from [fact] * (fact.clause in under)
         for fact in self._facts([sentence, *reasons]):
             if not fact.clause or (fact.clause is link.clause and not fact.defines):
                 continue
@@ -126,26 +111,11 @@ class Scopes:
             if block.kind != "proof" or not (block.parent and block.parent.kind == "proof"):
                 return
 
-    def _assumed(self, link: Link) -> list[Fact]:
-        """The assumptions that its lemma cites, and the last of its section that nothing cites by name."""
-        blocks = [*link.sentence.block.lineage()]
-        lemmas = [b for b in (*blocks, *[block.proves for block in blocks]) if b and b.kind == "claim"]
-        sentences = [s for lemma in lemmas[:1] for s in lemma.sentences if not _EXCEPTS.search(s.text)]
-        cited = [self._paper.labels.get(label) for sentence in sentences for label in sentence.references]
-        found = [block for block in cited if isinstance(block, Block) and block.kind == "assumption"]
-        place = lemmas[0] if lemmas else link.sentence.block
-        start = place.sentences[0].number if lemmas and place.sentences else link.sentence.number
-        found += [b for b in self._uncited.get(enclosing(place, 1), []) if b.sentences[-1].number < start][
-            -1:
-        ]
-        facts = self._facts(sentence for block in found for sentence in block.sentences)
-        return self.lasting((fact for fact in facts if fact.role == "hypothesis"), link)
-
     def _so_far(self, block: Block, sentence: Sentence | None) -> Iterator[Fact]:
         """What a proof or a section has said, but for what it said in a case that is over."""
         sentences = before(block, sentence) if sentence else block.sentences[: -LOOK_BACK - 1 : -1]
-        openings = [number for number, other in enumerate(sentences) if _OPENS_CASE.match(other.text)]
-        is_over = sentence is None or bool(_ENDS_CASE.search(sentence.text))
+        openings = [number for number, other in enumerate(sentences) if OPENS_CASE.match(other.text)]
+        is_over = sentence is None or bool(ENDS_CASE.search(sentence.text))
         for number, other in enumerate(sentences):
             is_closed = is_over and bool(openings) and number <= openings[-1]
             for fact in self._facts([other]):
@@ -162,7 +132,7 @@ class Scopes:
                     )
                 elif fact.links:
                     yield from [fact] * (not is_closed or fact.is_conditional)
-            is_over = is_over or bool(_ENDS_CASE.search(other.text))
+            is_over = is_over or bool(ENDS_CASE.search(other.text))
 
     def _hypotheses(self, statement: Block, sentence: Sentence | None = None) -> Iterator[Fact]:
         """What a lemma grants before one of its sentences, or to its proof, but not to one part alone."""
@@ -176,6 +146,8 @@ class Scopes:
         for fact in self._facts(s for s in sentences if items[s] not in others_parts):
             if fact.links or fact.is_conclusion:
                 continue
+            if sentence is None and claiming and fact.number > claiming[0].number and _is_addition(fact):
+                continue
             if fact.role == "hypothesis" or fact.sentence not in claiming or fact.is_type:
                 yield fact
             elif sentence is None:
@@ -187,7 +159,7 @@ class Scopes:
                 is_alone = fact.role == "range" and not any(f.about & fact.about for f in others)
                 yield from [fact] * (is_alone or all(fact.clause in clauses for clauses in lists))
 
-    def _cited(self, label: str, link: Link, granted: set[str]) -> Iterator[Fact]:
+    def _cited(self, label: str, link: Link, granted: list[Fact]) -> Iterator[Fact]:
         """What a label names. Nothing rests on itself, on the lemma that it proves, or on its sequel."""
         target = self._paper.labels.get(label)
         if isinstance(target, Formula):
@@ -211,22 +183,25 @@ class Scopes:
             if not (fact.links or fact.is_conclusion):
                 yield fact
             elif block not in served and fact.sentence.number < link.sentence.number:
-                needs = [need.latex for need in self._needs(fact) if squeezed(need.latex) not in granted]
+                needs = [need.latex for need in self._needs(fact, granted)]
                 latex = r" \text{ and } ".join(needs) + rf" \implies \left({fact.latex}\right)"
                 yield replace(fact, latex=latex) if needs else fact
 
-    def _needs(self, claim: Fact) -> list[Fact]:
-        """What was granted of its symbols where a claim was made, but for their types and definitions."""
+    def _needs(self, claim: Fact, granted: list[Fact]) -> list[Fact]:
+        """What was granted of its symbols where a claim was made, unless it is granted here too."""
         assert claim.sentence
         block = claim.sentence.block
         lemma = block if block.kind == "claim" else block.proves
         then = (
             current([*self._facts([claim.sentence]), *self._earlier(claim.links[0])]) if claim.links else []
         )
+        same = {squeezed(fact.latex) for fact in granted}
+        names = claim.symbols.union(*[fact.subjects for fact in granted if not fact.is_type])
         return [
             need
             for need in dict.fromkeys([*(self._hypotheses(lemma) if lemma else ()), *then])
-            if need.role == "hypothesis" and need.symbols & claim.symbols
+            if need.role == "hypothesis" or (need.sentence is claim.sentence and r"\text{ is" in need.latex)
+            if (need.symbols & claim.symbols or need.about & names) and squeezed(need.latex) not in same
             if not (need.defines or need.is_type or need.is_bare or need.is_conclusion)
         ]
 
@@ -241,9 +216,10 @@ class Scopes:
         )
 
 
-def before(block: Block, sentence: Sentence) -> list[Sentence]:
-    end = bisect_left(block.sentences, sentence.number, key=lambda other: other.number)
-    return block.sentences[max(end - LOOK_BACK, 0) : end][::-1]
+def _is_addition(fact: Fact) -> bool:
+    """Whether a lemma, having made one claim, supposes it for the sake of another."""
+    is_added = fact.sentence and _ADDS.search(fact.sentence.text) and fact.role == "hypothesis"
+    return bool(is_added and not fact.is_type and not re.match("let|where|defin|denot", fact.cue))
 
 
 def _is_likely(fact: Fact) -> bool:

@@ -18,12 +18,12 @@ _SYMBOL = re.compile(
     rf"\\mathbb\s*\{{?\w|\\math(?:bf|sf|rm)\{{[EP]\}}|\\(?:begin|end)\{{\w*\}}|({_NAME})|\\[a-zA-Z]+"
 )
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
-_SCRIPTS = (
-    rf"(?:\s*(?:_\s*(?:{_GROUP}|\\[a-zA-Z]+(?:{_GROUP})?|\w)|\^\{{?\([^()]*\)\}}?|\^\{{?\+\}}?|{_STAR}))*"
-)
+_MARK = r"\^\{?[-+]\}?|\^\{[tk](?: ?[-+] ?1)\}|\^\{\\(?:text|math)[a-z]*\{[^{}]*\}\}"  # which is no power
+_SCRIPTS = rf"(?:\s*(?:_\s*(?:{_GROUP}|\\[a-zA-Z]+(?:{_GROUP})?|\w)|\^\{{?\([^()]*\)\}}?|{_MARK}|{_STAR}))*"
 _ARGUMENTS = rf"(?:\s*(?:\\left)?\((?:{_NAME}{_SCRIPTS}|[,;\s])*(?:\\right)?\))?"
 _SUBJECT = re.compile(rf"\{{*({_NAME}){_SCRIPTS}{_ARGUMENTS}")
 LONGEST_SUBJECT = 80
+INDICES = frozenset("ijknst")  # by custom
 
 
 def _plain(name: str) -> str:

@@ -23,12 +23,17 @@ class Part:
         """Whether the relation at this position is claimed. After a definition, the rest of a chain is."""
         if self.clause.signs[position][0] in (DEFINES, DEFINED_BY, BECOMES):
             return False
-        return position > 0 and self.role in ("claim", "hypothesis") if self.defines else self.role == "claim"
+        is_obtained = (
+            self.cue.startswith("there") and self.clause.formula.display and self.clause.signs[0][0] == "="
+        )
+        if self.defines or (is_obtained and self.role == "hypothesis"):
+            return position > 0 and self.role in ("claim", "hypothesis")
+        return self.role == "claim"
 
     @property
     def is_reason(self) -> bool:
         """Whether it is given as the reason for something else, after "since" or "by"."""
-        return bool(cues.REASON.match(self.cue))
+        return bool(cues.REASON.match(self.cue)) or (self.clause.formula.display and self.lead.endswith("( "))
 
 
 def parts_of(sentence: Sentence, known: set[str], defined: set[str]) -> list[Part]:
@@ -95,6 +100,11 @@ class _Reading:
         is_narrowed = role == "range" and bool(
             not cues.NEUTRAL.fullmatch(before) or cues.NARROWS.match(self._text, match.end())
         )
+        if role == "hypothesis" and not clause.signs:  # as in "let t be a bad round"
+            said = re.match(r" be (an? [\w -]*)", self._text[match.end() :])
+            is_narrowed = not cues.NEUTRAL.fullmatch(
+                said[1] if said else before * self._cue.startswith(("fix", "consider"))
+            )
         self.parts.append(Part(clause, role, name, self._cue, lead, is_narrowed))
         self._governed, self._end, self._end_of_clause = self._governed + 1, match.end(), match.end()
 
@@ -108,7 +118,10 @@ class _Reading:
     def _end_cue(self, clause: Clause, before: str) -> None:
         role, is_last = self._role, clause is self._sentence.clauses[-1]
         opens_display = clause.formula.display and not self._beside(clause)
-        if opens_display and self._governed and not re.search(r"\b(and|that)\W*$", before):
+        goes_on = re.search(r"\b(and|that)\W*$", before) or (
+            self._cue.startswith(("suppos", "assum", "consider")) and cues.RESTATES.search(before)
+        )
+        if opens_display and self._governed and not goes_on:
             if role == "mention" and not cues.OF_ONE_CLAUSE.match(self._cue):
                 self._cue = ""
                 return
@@ -134,7 +147,13 @@ class _Reading:
         role, beside = self._role, self._beside(clause)
         if role == "claim" and clause.signs and _is_declaration(clause) and not clause.formula.display:
             is_claimed = before.strip().endswith(("that", "have")) or self._cue in ("since", "because")
-            return role if self._end and is_claimed else "condition"
+            is_claimed |= bool(cues.INFERS.fullmatch(self._cue)) and before == " "
+            is_compound = bool(re.match(r"[^,:]*\w[^,:]*\+", clause.sides[0].latex)) and not _is_simple(
+                clause
+            )
+            return role if (self._end and is_claimed) or is_compound else "condition"
+        if role != "hypothesis" and _is_derivation(clause):
+            return "claim"
         if not beside or lead.strip() != ",":
             return role
         if beside.role == "mention" and re.match(r"s\. ?t|subject", beside.cue):
@@ -169,13 +188,16 @@ class _Reading:
             return False
         name, beside = subject(clause.sides[0].latex), self._beside(clause)
         if beside:  # the next of a list of definitions
-            is_listed = bool(name and beside.defines) and lead.strip(" ,") in ("", "and")
+            is_listed = bool(name and beside.defines) and lead.strip(" ,") in ("", "and", "and so on")
             return is_listed and squeezed(clause.sides[0].latex) != squeezed(beside.clause.sides[0].latex)
         if cues.PRESENTS.search(lead) and not re.search(
             r"\b([Bb]y|[Ff]rom|[Ii]n|of|[Ff]or|satisfies)( [\w-]+){1,4}\W*$", lead
         ):
             is_differential = re.match(r"(\\frac|\\mathrm)?d[a-zA-Z]|\\dot", squeezed(clause.sides[0].latex))
             return bool(name or is_differential)
+        is_set = re.match(r"\\\{.*(:|\||\\mid)", squeezed(clause.sides[1].latex)) and len(clause.signs) == 1
+        if name and is_set and not self._cue and self._sentence.block.kind != "claim":
+            return True
         naming = [*cues.NAMING.finditer(so_far)][-1:]
         if not (name and naming) or re.search(r"(\bas|,) $", so_far[: naming[0].start()]):
             return False
@@ -199,6 +221,10 @@ class _Reading:
             or name in (self._defined if is_told else self._known)
         ):
             return ""
+        if cues.INFERS.search(so_far) and any(
+            p.clause.signs and name in symbols(p.clause.whole.latex) for p in self.parts
+        ):
+            return ""
         left, right = (side.latex for side in clause.sides[:2])
         return "" if name in symbols(right) and squeezed(left) in squeezed(right) else name
 
@@ -217,6 +243,12 @@ def _escapes(clause: Clause, cue: Role, before: str, governed: int, is_last: boo
     if not governed:
         return cue in ("range", "condition") and (is_last or not is_short)
     return not _is_simple(clause) or (cue != "hypothesis" and is_last and not _is_declaration(clause))
+
+
+def _is_derivation(clause: Clause) -> bool:
+    """Whether it is a calculation of several steps, which is a claim whatever words precede it."""
+    signs = [sign for sign, _ in clause.signs]
+    return clause.formula.display and len(signs) > 2 and "=" in signs and len(clause.whole.latex) > 100
 
 
 def _is_local(clause: Clause, after: str) -> bool:

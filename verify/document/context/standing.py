@@ -1,0 +1,110 @@
+"""What outlives its block: assumptions, definitions, and what the running text says of a symbol."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+
+from verify.document.context.records import Account, Fact, Link, before, enclosing
+from verify.document.context.symbols import symbols
+from verify.document.source.paper import Block, Paper
+
+_NEXT = re.compile(r"\+1\)?$")
+_EXCEPTS = re.compile(r"\b(without|not|fails?|violat\w+|instead|except|either|or|if in addition)\b", re.I)
+
+
+class Standing:
+    def __init__(self, paper: Paper, account: Account) -> None:
+        self._paper, self._account = paper, account
+        self.by_symbol: dict[str, list[Fact]] = defaultdict(list)
+        self._uncited: dict[Block, list[Block]] = defaultdict(list)  # the assumptions of each section
+        cited = {paper.labels.get(label) for sentence in paper.sentences for label in sentence.references}
+        for block in dict.fromkeys(sentence.block for sentence in account.facts):
+            if block.kind == "assumption" and block not in cited:
+                self._uncited[enclosing(block, 1)].append(block)
+        for sentence, facts in account.facts.items():
+            block = sentence.block
+            if block.kind in ("paper", "section", "definition", "assumption", "algorithm"):
+                for fact in facts:
+                    if fact.role == "hypothesis" and (
+                        fact.defines or block.kind not in ("definition", "algorithm")
+                    ):
+                        for name in fact.subjects:
+                            self.by_symbol[name].append(fact)
+
+    def assumed(self, link: Link) -> list[Fact]:
+        """The assumptions that its lemma cites, or else the last of its section that nothing cites."""
+        lemma = _lemma(link)
+        start = lemma.sentences[0] if lemma and lemma.sentences else link.sentence
+        earlier = [
+            b
+            for b in self._uncited.get(enclosing(start.block, 1), [])
+            if b.sentences[-1].number < start.number
+        ]
+        facts = self._account.said_in(
+            s for block in self._named(link) or earlier[-1:] for s in block.sentences
+        )
+        return [fact for fact in facts if fact.role == "hypothesis"]
+
+    def _named(self, link: Link) -> list[Block]:
+        lemma = _lemma(link)
+        sentences = [s for s in (lemma.sentences if lemma else []) if not _EXCEPTS.search(s.text)]
+        cited = [self._paper.labels.get(label) for sentence in sentences for label in sentence.references]
+        return [block for block in cited if isinstance(block, Block) and block.kind == "assumption"]
+
+    def updates(self, name: str, link: Link) -> list[Fact]:
+        """The rule that gives the next iterate, from the text or an algorithm of the same section."""
+        sections = {
+            enclosing(block, 1) for block in (link.sentence.block, link.sentence.block.proves) if block
+        }
+        rules = [
+            fact
+            for fact in self.by_symbol.get(name, [])
+            if fact.sentence and fact.sentence.number < link.sentence.number
+            if _NEXT.search(fact.defined) and enclosing(fact.sentence.block, 1) in sections
+        ]
+        return rules[-1:]
+
+    def about(self, name: str, link: Link) -> list[Fact]:
+        """The last sentence of the running text about a symbol. A plain letter is not defined for long."""
+        facts, block = self.by_symbol.get(name, []), link.sentence.block
+        end = bisect_left(facts, link.sentence.number, key=lambda fact: fact.number)
+        last = facts[end - 1].sentence if end else None
+        if last is None or last in before(block, link.sentence):  # what is near was judged as such
+            return []
+        if last.block.kind == "assumption" and last.block not in (self._named(link) or [last.block]):
+            return []
+        is_local = enclosing(last.block, 1) in (enclosing(block, 1), enclosing(block.proves or block, 1))
+        found = [fact for fact in facts[max(end - 4, 0) : end] if fact.sentence is last]
+        distinctive = len(name) > 1 and not re.fullmatch(r"\\[a-z]+", name)
+        is_alone, in_chapter = len(facts) == len(found), enclosing(last.block, 0) is enclosing(block, 0)
+        return [
+            fact
+            for fact in found
+            if not fact.pins and not _is_initial(fact)
+            if is_local
+            or (distinctive and (is_alone or in_chapter))
+            or (
+                in_chapter
+                and (fact.is_type or (is_alone and (len(name) > 1 or not _is_about_a_letter(fact))))
+            )
+        ]
+
+
+def _lemma(link: Link) -> Block | None:
+    """The one in whose statement or proof it stands."""
+    blocks = [block.proves or block for block in link.sentence.block.lineage()]
+    return next((block for block in blocks if block.kind == "claim"), None)
+
+
+def _is_about_a_letter(fact: Fact) -> bool:
+    """Whether it defines or bounds a plain letter in the running text. The next section may use it anew."""
+    is_passing = fact.sentence is not None and fact.sentence.block.kind != "assumption"
+    return is_passing and any(
+        re.match(rf"{re.escape(name)} *([=<>]|\\[lg]e\b)", fact.latex) for name in fact.subjects
+    )
+
+
+def _is_initial(fact: Fact) -> bool:
+    """Whether it gives one value to a member such as U_n, which may be the start of a loop."""
+    index = re.search(r"_([a-z])$", fact.defined)
+    return bool(index and index[1] not in symbols(fact.latex.partition("=")[2]))
