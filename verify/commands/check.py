@@ -51,7 +51,6 @@ def run(options: argparse.Namespace) -> int:
         options.html.suffix.lower() not in (".html", ".htm") or not options.html.parent.is_dir()
     ):
         raise VerifyError("--html needs a name that ends in .html, in a folder that exists")
-    gc.set_threshold(50_000)  # a paper is many small objects that stay, and sweeping them costs a sixth
     printed: set[Finding] = set()
 
     def show(findings: list[Finding]) -> None:
@@ -60,6 +59,13 @@ def run(options: argparse.Namespace) -> int:
                 print(finding, flush=True)
                 printed.add(finding)
 
+    def begin_judging(findings: list[Finding]) -> None:
+        show(findings)
+        gc.freeze()
+        gc.enable()
+
+    gc.set_threshold(50_000)
+    gc.disable()  # a paper is many small objects that stay, and sweeping them costs a sixth
     try:
         review = check(
             options.file,
@@ -70,10 +76,12 @@ def run(options: argparse.Namespace) -> int:
             progress=lambda answers, count: tqdm(
                 answers, total=count, unit=" links", leave=False, disable=None, delay=1
             ),
-            early=show,
+            early=begin_judging,
         )
     except VerifyError as error:
         raise VerifyError("\n".join(map(printable, str(error).split("\n")))) from None
+    finally:
+        gc.enable()
     for warning in review.warnings:
         print(printable(warning), file=sys.stderr)
     if not review.formulas:
