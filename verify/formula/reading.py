@@ -64,7 +64,7 @@ def read(
 class LenientReading:
     assertion: Assertion
     origins: tuple[int | None, ...]  # of each condition: its premise, or None if convention supplied it
-    dropped: dict[int, Misreading]  # the premises that could not be read
+    dropped: dict[int, Misreading]  # the premises that could not be read, or only in part
     guesses: tuple[Misreading, ...]  # where the claim has another reading, or a part that is not understood
     opaque: frozenset[str]  # the symbols that stand for such parts, in any of the formulas
 
@@ -84,7 +84,7 @@ def read_leniently(
         assembly = _Assembly(inference, strict=False, particular=particular)
     except RecursionError:
         raise Misreading("the formula is nested too deeply", (0, 0), source=claim) from None
-    dropped = {at: piece.error for at, piece in enumerate(others) if piece.error}
+    dropped = {at: error for at, piece in enumerate(others) if (error := piece.error or piece.lost)}
     opaque = frozenset[str]().union(*[piece.opaque for piece in inference.pieces])
     return LenientReading(assembly.assertion, assembly.origins, dropped, first.doubts, opaque)
 

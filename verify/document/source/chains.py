@@ -216,7 +216,7 @@ def _remark(item: list[Token]) -> list[_Piece]:
             inner = list[Token]()
             while stream.stack and (token := stream.stack.pop())[0] != "$":
                 inner.append(token)
-            pieces += [_Piece(_items(inner)), _Piece(words=" ")]
+            pieces += [*_pieces(inner), _Piece(words=" ")]
         elif text in (r"\ref", r"\eqref", r"\cref", r"\Cref"):
             pieces[-1].words += f"#{{{stream.name()}}}"
         elif text[0] not in "\\{}#":

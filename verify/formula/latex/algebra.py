@@ -1,12 +1,13 @@
 """Sums, powers and norms, whose meaning depends on the types of their operands."""
 
+import re
 from dataclasses import replace
 from functools import reduce
 
-from verify.formula.latex.atoms import ITERATE
+from verify.formula.latex.atoms import ITERATE, script
 from verify.formula.latex.forms import Form
 from verify.formula.latex.products import CONSTANTS, INFIXES, Products, rank
-from verify.formula.latex.spellings import LETTERS
+from verify.formula.latex.spellings import LETTERS, commands
 from verify.formula.latex.symbols import Typed, is_capital, letter_of
 from verify.formula.operations import array, is_random, type_of
 from verify.formula.tree import NUMBER, Node, call, number, times
@@ -14,6 +15,9 @@ from verify.formula.tree import NUMBER, Node, call, number, times
 _NORMS = {"1": "norm1", "2": "norm"}
 _MATRIX_NORMS = {"F": "frobenius", r"\mathrm{F}": "frobenius", "2": "spectral", r"\mathrm{op}": "spectral"}
 _ENTRIES = "a vector: compare its entries, or say that it is real"
+_TRANSPOSED = frozenset([*"abcfghlmpsuvwxyzAHMPQUVWX", *commands("theta ell phi psi xi nabla")])
+_LEBESGUE = re.compile(r"(\\math\w+\{)?L\}?[_^]\{?(\d|p|q|\\infty)|\\psi *_")
+_SETS = frozenset("ABESV")
 _ITERATES = frozenset([*"uvwxyzgW", r"\theta", r"\beta"])
 
 
@@ -43,27 +47,15 @@ class Algebra(Products):
 
     def power(self, form: Form) -> Typed:
         below, above = form.args
-        if below.kind == "name" and self.is_iterate(below.text, above):
+        if below.kind == "name" and (self.is_iterate(below.text, above) or self.is_last_iterate(form)):
             return self.name(replace(below, text=below.text + ITERATE, args=(above, *below.args)))
         if self.lenient and below.kind == above.kind == "name" and self.is_label(below.text, above):
             self.fail(f"the superscript of {self.quoted(form)} is taken for a label", form)
         base = self.arithmetic(self.value(below), below)
         if above.kind == "transpose":
             return self.transposed(base, below)
-        if above.is_letter and above.text == "T":
-            if (
-                rank(base)
-                or any(slot.name in self.survey.normed for slot in base.open)
-                or (
-                    base.open and not self.survey.has_horizon and letter_of(base.open[-1].name) not in LETTERS
-                )
-            ):
-                return self.transposed(base, below)
-            if base.open and letter_of(base.open[-1].name) not in LETTERS:
-                self.doubt(
-                    r"this may be a power or a transpose: write ^\top, or say that the base is real", form
-                )
-            return Typed(Node("power", args=(base.node, self.number(above))), base.open)
+        if above == Form("name", "T"):
+            return self.to_the_t(base, form)
         stepped = below.kind == "name" and self.is_step(above)
         if stepped and rank(base) == 1:
             self.symbols.iterates.add(below.text)
@@ -82,6 +74,8 @@ class Algebra(Products):
                     [self.square(below, base)] * int(exponent.text),
                 )
             )
+        if rank(base) == 2 and self.lenient and not (stepped and below.text not in self.survey.unraised):
+            return self.of_matrix(r"\mathrm{power}", self.square(below, base), form, exponent)
         if rank(base) == 2:
             self.fail("this power of a matrix is not read", form)
         if (
@@ -95,6 +89,34 @@ class Algebra(Products):
                 else Typed(self.demand(base, NUMBER, below))
             )
         return Typed(Node("power", args=(self.demand(base, NUMBER, below), exponent)))
+
+    def to_the_t(self, base: Typed, form: Form) -> Typed:
+        """A transpose, or a power. Where T is a horizon too, a factor after it speaks for the first."""
+        (below, above), survey = form.args, self.survey
+        letter = letter_of(base.open[-1].name) if base.open else ""
+        is_latin, leads = bool(letter) and letter not in LETTERS, form in survey.habits.transposed
+        if rank(base) or any(slot.name in survey.normed for slot in base.open):
+            return self.transposed(base, below)
+        if (is_latin and not survey.has_horizon) or (self.lenient and leads and letter in _TRANSPOSED):
+            return self.transposed(base, below)
+        is_unsaid = below.kind == "name" and below.text not in survey.stated
+        if is_latin or (leads and is_unsaid and letter_of(below.text) in _TRANSPOSED):
+            self.doubt(r"this may be a power or a transpose: write ^\top, or say that the base is real", form)
+        return Typed(Node("power", args=(base.node, self.number(above))), base.open)
+
+    def is_last_iterate(self, form: Form) -> bool:
+        """The x^T of an algorithm that has x^t."""
+        (below, above), habits = form.args, self.survey.habits
+        if above != Form("name", "T") or form in habits.transposed or not self.survey.has_horizon:
+            return False
+        is_idle = form in habits.last_iterates
+        if is_idle and not self.lenient and below.text not in self.survey.numbered:
+            self.doubt(r"this may be an iterate or a transpose: write ^{(T)} or ^\top", form)
+        is_stepped = below.text in self.survey.numbered | self.symbols.iterates | habits.stepped
+        return is_idle or (is_stepped and self.is_iterate(below.text, Form("name", "t")))
+
+    def of_matrix(self, name: str, matrix: Node, form: Form, *others: Node) -> Typed:
+        return Typed(self.unknown_function(name, [matrix, *others], type_of(matrix), form))
 
     def is_iterate(self, name: str, above: Form) -> bool:
         """Nobody writes the powers 0 and 1, and a paper that means powers of x has a plain x somewhere."""
@@ -128,9 +150,15 @@ class Algebra(Products):
     def norm(self, form: Form) -> Typed:
         typed = replace(self.arithmetic(self.value(form.args[0]), form), row=False)
         below = form.args[1] if len(form.args) > 1 else Form("number", "2")
+        if form.args[1:] and self.may_be_lebesgue(typed, form):
+            self.fail(r"this may be an L^p norm: write it with \mathbb{E}, or declare a vector", form)
+        if letter_of(below.text) == r"\ell" and len(below.args) == 1:
+            below = below.args[0]
+        elif below.kind == "power" and below.args[0] == Form("name", r"\ell"):
+            below = below.args[1]
         if rank(typed) == 2 or below.text in _MATRIX_NORMS.keys() - _NORMS.keys():
             if below.text not in _MATRIX_NORMS:
-                self.fail("this norm of a matrix is not read", form)
+                return self.unknown_norm(typed.node, form, "this norm of a matrix is not read")
             return Typed(call(_MATRIX_NORMS[below.text], self.shaped(typed, 2, form.args[0])))
         if not rank(typed) and not typed.open:
             if below.kind != "number" or (form.args[1:] and is_random(typed.node)):
@@ -143,13 +171,35 @@ class Algebra(Products):
         if below.kind == "number" and float(below.text) < 1:
             self.fail("a p-norm needs p of at least 1", form)
         if below.kind == "label" or (self.lenient and below.kind == "name" and not is_capital(below.text)):
-            self.fail("this norm is not read", form)
+            return self.unknown_norm(vector, form, "this norm is not read")
         weight = self.value(below)
         if rank(weight) or (weight.open and is_capital(weight.open[-1].name)):
             return Typed(
                 call("weighted", vector, self.demand(weight, array(type_of(vector).shape * 2), below))
             )
         return Typed(call("normp", vector, self.demand(weight, NUMBER, below)))
+
+    def may_be_lebesgue(self, typed: Typed, norm: Form) -> bool:
+        """Whether it may be the norm of a function or a random variable, and not that of its value."""
+        operand, below = norm.args
+        if _LEBESGUE.match(self.spelled(below)):
+            return True
+        names = {part.text for part in operand.walk() if part.kind == "name"}
+        is_exponent = below.kind in ("number", "infinity") or below.text in ("p", "q", "r", "k")
+        if names & self.survey.arrays or rank(typed) == 2 or not (is_exponent and is_random(typed.node)):
+            return False
+        is_capitalised = self.lenient and any(letter_of(name) in "XYZ" for name in names)
+        return not self.by_chance and (bool(names & self.survey.chance) or is_capitalised)
+
+    def unknown_norm(self, operand: Node, form: Form, problem: str) -> Typed:
+        """All that is kept of it is that it is a function, and not negative."""
+        if not self.lenient:
+            self.fail(problem, form)
+        below = form.args[1]
+        name, args = r"\|\cdot\|" + script("_", self.spelled(below)), [operand]
+        if any(part.kind == "name" for part in below.walk()):
+            name, args = r"\|\cdot\|", [operand, self.stand_in(below, r"\text{at }", type_=NUMBER).node]
+        return Typed(call("abs", self.unknown_function(name, args, NUMBER, form)))
 
     def bars(self, form: Form) -> Typed:
         inner = form.args[0]
@@ -159,4 +209,8 @@ class Algebra(Products):
             return Typed(call("size", typed.node))
         if rank(typed):
             self.fail(r"write \| \| for a norm, and \det for a determinant", form)
+        for name in (part.text for part in inner.walk() if part.kind == "name" and not part.args):
+            is_like_a_set = name.startswith(r"\mathcal") or name in _SETS
+            if is_like_a_set and name in self.survey.habits.only_measured - self.survey.declared:
+                self.doubt(rf"say whether {name} is a finite set or is in \mathbb{{R}}", form)
         return Typed(call("abs", self.demand(typed, NUMBER, form.args[0])))

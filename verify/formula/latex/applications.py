@@ -6,12 +6,12 @@ from zlib import crc32
 
 from verify.formula.functions import COMMANDS, FUNCTIONS
 from verify.formula.latex.algebra import Algebra
-from verify.formula.latex.atoms import script
-from verify.formula.latex.forms import Form
+from verify.formula.latex.atoms import ITERATE, script
+from verify.formula.latex.forms import Form, Misreading
 from verify.formula.latex.products import rank
 from verify.formula.latex.spellings import CUSTOMARY, commands
 from verify.formula.latex.survey import is_projection
-from verify.formula.latex.symbols import Slot, Typed, is_capital, letter_of
+from verify.formula.latex.symbols import Slot, Typed, is_bold_capital, is_capital, letter_of
 from verify.formula.operations import array, is_random, type_of
 from verify.formula.tree import NUMBER, Node, call, minus, number, relation
 
@@ -54,6 +54,9 @@ class Applications(Algebra):
                     else self.fail("diag is read of a vector only", form),
                 )
             )
+        is_matrix = rank(values[0]) == 2 or any(is_bold_capital(slot.name) for slot in values[0].open)
+        if self.lenient and is_matrix and name in ("exp", "log", "sqrt") and len(args) == 1:
+            return self.of_matrix(rf"\mathrm{{{name}}}", self.square(args[0], values[0]), form)
         if any(map(rank, values)):
             self.fail(f"{name} is read of numbers only", form)
         return Typed(call(name, *[self.demand(v, NUMBER, arg) for v, arg in zip(values, args, strict=True)]))
@@ -65,9 +68,12 @@ class Applications(Algebra):
             if above.kind == "number" and not self.lenient:
                 applied = replace(form, args=(name, *args))
                 return Typed(Node("power", args=(self.number(applied), self.number(above))))
-            if not self.lenient or above.free & self.scope.keys() or above.text == "2":
+            if self.lenient and name.kind == "name" and above.free and self.is_step(above):
+                head = replace(name, text=name.text + ITERATE, args=(above, *name.args))
+            elif not self.lenient or above.free & self.scope.keys() or above.text == "2":
                 self.fail(f"{self.quoted(head)} may be a power, an inverse or another function", head)
-            head = replace(name, text=name.text + script("^", self.spelled(above)))
+            else:
+                head = replace(name, text=name.text + script("^", self.spelled(above)))
         if len(args) == 1 and args[0].kind == "given":
             args = [part for side in args[0].args for part in (side.args if side.kind == "all" else (side,))]
         if special := self.special(head, args, form):
@@ -87,10 +93,7 @@ class Applications(Algebra):
         if name.text in self.survey.unsure and not known:
             self.doubt(rf"{name.text} may be a function or a factor: declare it, or write \cdot", form)
         function, (*places, result) = self.function(name, len(args))
-        nodes = [
-            self.agree(place, self.arithmetic(self.value(arg), arg), arg)
-            for place, arg in zip(places, args, strict=True)
-        ]
+        nodes = [self.agree(place, self.operand(arg), arg) for place, arg in zip(places, args, strict=True)]
         self.doubt_unknown(name, nodes, form)
         if not order:
             return Typed(Node("apply", args=(function, *nodes)), self.symbols.opened(result))
@@ -102,6 +105,14 @@ class Applications(Algebra):
         for _ in range(order):
             function = call("gradient", function)
         return Typed(Node("apply", args=(function, *nodes)), self.symbols.opened(*places))
+
+    def operand(self, form: Form) -> Typed:
+        """In a paper, a number stands for a set that is an argument."""
+        typed = self.value(form)
+        if self.lenient and type_of(typed.node).kind == "set":
+            self.doubts.append(Misreading("a function of a set is not read", form.span, "other", self.source))
+            return self.stand_in(form, type_=NUMBER)
+        return self.arithmetic(typed, form)
 
     def doubt_unknown(self, name: Form, arguments: list[Node], form: Form) -> None:
         """A function that is left arbitrary, although its looks say that a particular one is meant."""

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from verify.formula.latex.forms import Form
-from verify.formula.latex.ranges import Ranges
+from verify.formula.latex.measures import Measures
 from verify.formula.latex.spellings import LAWS
 from verify.formula.latex.symbols import Slot, Typed, letter_of
 from verify.formula.operations import INTEGERS, REALS, array, is_random, type_of, whole_space
@@ -19,7 +19,7 @@ from verify.formula.tree import (
 )
 
 
-class Declarations(Ranges):
+class Declarations(Measures):
     declaring = False  # what is being read is assumed outright, so it may say what its symbols are
 
     def driven(self, symbol: Node, source: Node) -> None:

@@ -24,6 +24,7 @@ class Demands(ABC):
     def begin(self, source: str, form: Form) -> None:
         self.source, self.form = source, form
         self.doubts: list[Misreading] = []
+        self.lost: Misreading | None = None  # why a part of a condition was left out
         self.opaque: set[str] = set()
         self.scope: dict[str, tuple[Slot, Node]] = {}  # each bound name, with the set that it runs over
         self.by_chance = 0  # how many expectations are open

@@ -30,6 +30,7 @@ class Piece:
     form: Form = Form("all")  # noqa: RUF009
     node: Node = TRUE
     error: Misreading | None = None
+    lost: Misreading | None = None  # why its node is only a part of it
     parser_doubts: tuple[Misreading, ...] = ()
     doubts: tuple[Misreading, ...] = ()
     opaque: frozenset[str] = frozenset()
@@ -108,6 +109,7 @@ class Inference:
                 piece.node, piece.error = TRUE, error
             else:
                 piece.node, piece.error, piece.opaque = node, None, frozenset(self.typist.opaque)
+                piece.lost = self.typist.lost
                 piece.doubts = (*piece.parser_doubts, *self.typist.doubts)
             return
         piece.node, piece.error = (

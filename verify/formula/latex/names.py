@@ -12,6 +12,7 @@ from verify.formula.tree import TRUTH, Node, Type, call, number
 
 # While formulas are read, a symbol's name ends in a mark for each index, and in others unless it is a value.
 INDEX_MARK, FUNCTION_MARK = "_", "@"
+POINT_MARK = r"\text{ of }"  # stands between a variable and the operator that enumerates its values
 _ROLES = {"function": 1, "set": 2, "truth": 3}
 _SMALL = frozenset("abcdefghijklmnopqrstuvwxyz")
 _RATES = commands("alpha beta gamma eta lambda rho")
@@ -22,6 +23,8 @@ class Names(Demands):
     def symbol(self, slot: Slot, indices: list[Node], declared: Type, form: Form) -> Node:
         text = slot.name + INDEX_MARK * len(indices) + FUNCTION_MARK * _ROLES.get(declared.kind, 0)
         self.slots[text] = slot
+        if text[0] == "{":
+            self.opaque.add(slot.name.rstrip(FUNCTION_MARK))
         if self.lenient and self.by_chance and slot not in self.symbols.random and self.may_be_random(slot):
             self.symbols.random.add(slot)
             raise self.symbols.again()

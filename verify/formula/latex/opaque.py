@@ -4,15 +4,17 @@ Such a symbol is named by what is written, so that two different things never be
 for each variable that is bound around it and for each integer, and it is random if a symbol in it is.
 """
 
+from dataclasses import replace
 from functools import lru_cache
 
 from verify.formula.latex.atoms import spelled
 from verify.formula.latex.forms import UNPARSED, Form, Misreading, Token, excerpt
 from verify.formula.latex.names import FUNCTION_MARK, Names
-from verify.formula.latex.symbols import Slot, Typed, letter_of
+from verify.formula.latex.printing import latex
+from verify.formula.latex.symbols import UNNAMED, Slot, Typed, letter_of
 from verify.formula.latex.tokens import tokens
-from verify.formula.operations import type_of
-from verify.formula.tree import Node, Type
+from verify.formula.operations import set_of, type_of
+from verify.formula.tree import INTEGER, Node, Type
 
 
 @lru_cache(maxsize=1024)
@@ -24,31 +26,77 @@ def _tokens(source: str) -> list[Token]:
 
 
 class Opaque(Names):
-    def stand_in(self, form: Form, prefix: str = "", suffix: str = "") -> Typed:
+    def stand_in(
+        self,
+        form: Form,
+        prefix: str = "",
+        suffix: str = "",
+        at: Node | None = None,
+        type_: Type | None = None,
+    ) -> Typed:
+        """`at` is one more argument. Without a `type_`, it is learned as for any symbol."""
+        slot, indices, others = self.placed(form, prefix, suffix, at)
+        declared = type_ or self.symbols.type(slot)
+        opened = () if type_ else self.symbols.opened(slot)
+        if not others:
+            return Typed(self.symbol(slot, indices, declared, form), opened)
+        function = self.symbol(slot, indices, Type("function", parts=(*map(type_of, others), declared)), form)
+        return Typed(Node("apply", args=(function, *others), span=form.span), opened)
+
+    def unknown_set(self, form: Form, error: Misreading) -> Node:
+        slot, indices, others = self.placed(form, role="element")
+        if others:
+            raise error
+        self.doubts.append(error)
+        return self.symbol(slot, indices, set_of(self.symbols.type(slot)), form)
+
+    def unknown_function(self, name: str, args: list[Node], value: Type, form: Form) -> Node:
+        """For notation that depends on nothing but the values of its operands."""
+        self.doubts.append(Misreading(f"nothing is known of {name}", form.span, "other", self.source))
+        parts = (*[replace(type_of(arg), whole=False) for arg in args], value)
+        sizes = [",".join(map(latex, part.shape)) for part in parts]
+        shapes = self.symbols.shapes.setdefault(name, [])
+        shapes += [sizes] * (sizes not in shapes and UNNAMED not in "".join(sizes))
+        slot = Slot(f"{{{name}{chr(39) * (shapes.index(sizes) if sizes in shapes else 0)}}}", 0, "value")
+        return Node("apply", args=(self.symbol(slot, [], Type("function", parts=parts), form), *args))
+
+    def placed(
+        self, form: Form, prefix: str = "", suffix: str = "", at: Node | None = None, role: str = ""
+    ) -> tuple[Slot, list[Node], list[Node]]:
+        """The slot of the symbol for a form, its indices, and its other arguments."""
         names = [part for part in form.walk() if part.kind == "name"]
-        variables = self.variables_in(form, names)
-        args = [self.name(Form("name", name, span=form.span)).node for name in variables]
+        args = [self.name(Form("name", name, span=form.span)).node for name in self.variables_in(form, names)]
         indices, others = ([arg for arg in args if type_of(arg).whole == whole] for whole in (True, False))
         pattern = self.pattern(form, names, [arg.text for arg in (*indices, *others)], len(indices))
-        slot = Slot(f"{{{prefix}{pattern}{suffix}}}" + FUNCTION_MARK * len(others), len(indices))
-        self.opaque.add(slot.name.rstrip(FUNCTION_MARK))
+        if at:
+            (indices if type_of(at).whole else others).append(at)
+        slot = Slot(f"{{{prefix}{pattern}{suffix}}}" + FUNCTION_MARK * len(others), len(indices), role)
         by_chance = {letter_of(other.name) for other in self.symbols.random if other.name[0] != "{"}
         if slot not in self.symbols.random and any(letter_of(name.text) in by_chance for name in names):
             self.symbols.random.add(slot)
             raise self.symbols.again()
-        declared = self.symbols.type(slot)
-        if not others:
-            return Typed(self.symbol(slot, indices, declared, form), self.symbols.opened(slot))
-        function = self.symbol(slot, indices, Type("function", parts=(*map(type_of, others), declared)), form)
-        return Typed(Node("apply", args=(function, *others), span=form.span), self.symbols.opened(slot))
+        return slot, indices, others
 
     def variables_in(self, form: Form, names: list[Form]) -> list[str]:
-        """In the order in which they are written. Words, or a reference, may hide any bound variable."""
+        """In the order in which they are written. Words, or a reference, may hide any bound variable.
+
+        A letter that some premise quantifies is a variable everywhere, so that the premise can be used.
+        """
         hides = any(part.kind == "unknown" and not part.args for part in form.walk())
         letters = [letter_of(name.text) for name in names]
         letters += [letter_of(token.text) for token in self.tokens_of(form) if token.kind == "letter"]
         bound = sorted(name for name in self.scope if hides or letter_of(name) in letters)
-        free = sorted(name for name in form.free - self.scope.keys() if self.symbols.type(Slot(name)).whole)
+        loose = form.free - self.scope.keys()
+        for index in (index for name in names for index in name.args if index.is_letter):
+            if (
+                index.text in loose
+                and index.text.islower()
+                and self.counts(index)
+                and self.symbols.opened(Slot(index.text))
+            ):
+                raise self.symbols.learn(Slot(index.text), INTEGER)
+        points = self.survey.quantified - self.survey.functions - self.survey.sets - {"e", r"\pi"}
+        free = sorted(name for name in loose if name in points or self.symbols.type(Slot(name)).whole)
         return sorted([*bound, *free], key=lambda name: [*letters, letter_of(name)].index(letter_of(name)))
 
     def tokens_of(self, form: Form) -> list[Token]:
@@ -63,9 +111,11 @@ class Opaque(Names):
         plain = {name.span[0] - form.span[0] for name in names if name.is_letter and name.signs != UNPARSED}
         if not found or any(token.kind in ("unknown", "gap", "prose") for token in found):
             found, text = [], self.quoted(form)
+        # A derivative is taken by a letter, and not by its value.
+        derives = any(token.text in (r"\partial", r"\nabla", "d") for token in found)
         blanks = {
             name: (r"\square" if at < integers else r"\diamond") + "'" * at
-            for at, name in enumerate(variables)
+            for at, name in enumerate(variables[:integers] if derives else variables)
             if (places := {token.span[0] for token in found if token.text == name}) and places <= plain
             if all(other.text == name for other in names if letter_of(other.text) == name)
         }

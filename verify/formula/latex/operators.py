@@ -10,6 +10,7 @@ from verify.formula.latex.atoms import Atoms
 from verify.formula.latex.binding import bound_names, run_of
 from verify.formula.latex.forms import OPERATOR, Form, spanning
 from verify.formula.latex.survey import is_projection
+from verify.formula.latex.symbols import letter_of
 
 BIG = {f"\\{name}": name for name in ("sum", "prod", "max", "min", "sup", "inf", "argmin", "argmax")}
 _CALLS = {c: name for c, name in COMMANDS.items() if c not in sp.LETTERS and c not in BIG}
@@ -117,7 +118,8 @@ class Operators(Atoms):
         inner = self.primary() if self.starts_factor() else Form("dots", span=token.span)
         head = inner.args[0] if inner.kind == "applied" else inner
         order = scripts["^"].text if "^" in scripts else "1"
-        if token.text != r"\nabla" or head.kind != "name" or "_" in scripts or order not in ("1", "2"):
+        is_partial = "_" in scripts and not _is_whole_argument(scripts["_"], inner)
+        if token.text != r"\nabla" or head.kind != "name" or is_partial or order not in ("1", "2"):
             parts = (inner, *scripts.values())
             signs = OPERATOR * (inner.kind in ("dots", "name", "group", "power"))  # its operand may go on
             return Form(
@@ -289,6 +291,15 @@ class Operators(Atoms):
             return form
         rest = [self.term()] if empty and self.starts_factor() else []
         return Form("unknown", "an integral needs both ends", (form, letter, *rest), span=self.since(start))
+
+
+def _is_whole_argument(below: Form, applied: Form) -> bool:
+    r"""Whether the subscript of \nabla_x f(x_t) only repeats the letter of the one argument."""
+    if applied.kind != "applied" or len(applied.args) != 2 or not below.is_letter:
+        return False
+    head, point = applied.args
+    is_hidden = any(letter_of(part.text) == below.text for part in head.walk())
+    return point.kind == "name" and letter_of(point.text) == below.text and not is_hidden
 
 
 def _differential_on_top(body: Form) -> tuple[Form, Form] | None:

@@ -1,23 +1,19 @@
 """Products, whose meaning depends on the types of their factors."""
 
-import re
 from dataclasses import replace
 
-from verify.formula.latex.binding import renamed
 from verify.formula.latex.forms import Form
-from verify.formula.latex.opaque import Opaque
-from verify.formula.latex.survey import leading_name
-from verify.formula.latex.symbols import Typed, is_capital, letter_of
+from verify.formula.latex.rows import Rows
+from verify.formula.latex.symbols import Typed, is_bold_capital, is_capital, letter_of, likeliest
 from verify.formula.operations import array, is_random, type_of
 from verify.formula.tree import Node, call, divided, minus, times
 
-_OPERATOR = re.compile(r"\\mathrm\{\w+\}_\{.*\\(in|sim|to) ")  # a word with a range below it
 INFIXES = {r"\land": "min", r"\lor": "max", r"\bmod": "mod"}
 CONSTANTS = "CDGKLNRT"  # capitals that a paper is taken to use for numbers
 Factor = tuple[Typed, Form]
 
 
-class Products(Opaque):
+class Products(Rows):
     def arithmetic(self, typed: Typed, form: Form) -> Typed:
         if type_of(typed.node).kind not in ("number", "vector", "matrix"):
             self.fail(f"{self.quoted(form)} is not read as a number, a vector or a matrix", form)
@@ -29,21 +25,32 @@ class Products(Opaque):
             return Typed(call(INFIXES[form.signs[1]], first, second))
         return Typed(minus(first, times(second, call("floor", divided(first, second)))))
 
+    def entrywise(self, form: Form) -> Typed:
+        """Numbers times the entrywise product of two vectors."""
+        at = form.signs.index(r"\odot")
+        others = [self.value(arg) for arg in form.args[: at - 1]]
+        pair = [self.value(arg) for arg in form.args[at - 1 : at + 1]]
+        is_matrix = any(
+            rank(one) == 2 or one.row or any(is_capital(s.name) for s in one.open) for one in pair
+        )
+        if (
+            set(form.signs) - {"", "*", r"\odot"}
+            or form.args[at + 1 :]
+            or any(map(rank, others))
+            or is_matrix
+        ):
+            self.fail(r"this \odot is not read", form)
+        left = self.shaped(pair[0], 1, form.args[at - 1])
+        node = call("matmul", call("diag", left), self.demand(pair[1], type_of(left), form.args[at]))
+        return Typed(times(*[typed.node for typed in others], node) if others else node)
+
     def row(self, form: Form) -> Typed:
         if len(form.args) == 2 and form.signs[1] in INFIXES:
             return self.infix(form)
-        for sign, arg in zip(form.signs, form.args, strict=True):
-            if sign not in ("", "*", "/") or arg.kind == "dots":
-                self.fail(f"{sign or self.quoted(arg)} is not read in a product", form)
-            if arg.kind == "unknown" and ((arg.signs and arg is not form.args[-1]) or not arg.args):
-                self.fail(arg.text, arg)
-        for arg in form.args[:-1]:
-            if (name := leading_name(arg)) and _OPERATOR.match(name.text):
-                self.fail(f"the operator {self.quoted(arg)} is not known", arg)
-        if (joined := _increments(form)) != form and r"\Delta" not in self.survey.alone:
-            if self.lenient:
-                return self.value(joined)
-            self.doubt(r"\Delta may be a factor or a difference: write \cdot, or the difference", form)
+        if self.lenient and form.signs.count(r"\odot") == 1:
+            return self.entrywise(form)
+        if (meant := self.factors_of(form)) is not form:
+            return self.value(meant)
         factors: list[Factor] = []
         for sign, arg in zip(form.signs, form.args, strict=True):
             if sign == "/":
@@ -115,6 +122,9 @@ class Products(Opaque):
                 self.doubt_number(form, r"a matrix: compare matrices with \preceq")
             if not typed.open:
                 continue
+            bold = [slot for later, _ in factors[at + 1 :] for slot in later.open if r"\mathbf" in slot.name]
+            if self.lenient and bold and is_bold_capital(likeliest(typed.open, "matrix").name):
+                self.shaped(typed, 2, form)
             small = letter_of(typed.open[-1].name)
             is_outer = at + 2 == len(factors) and factors[-1][0].row and not before
             if is_outer and typed.node.kind != "product" and small in "uvwxyz" and len(typed.open) == 1:
@@ -169,13 +179,3 @@ class Products(Opaque):
 
 def rank(typed: Typed) -> int:
     return len(type_of(typed.node).shape)
-
-
-def _increments(row: Form) -> Form:
-    """A Delta before a name, as one name."""
-    args, signs = list(row.args), list(row.signs)
-    for at in reversed(range(len(args) - 1)):
-        if args[at] == Form("name", r"\Delta") and not signs[at + 1] and (name := leading_name(args[at + 1])):
-            joined = replace(name, text=rf"\Delta {name.text}", span=(args[at].span[0], name.span[1]))
-            args[at : at + 2], signs[at : at + 2] = [renamed(args[at + 1], name, joined)], [signs[at]]
-    return replace(row, args=tuple(args), signs=tuple(signs)) if len(args) > 1 else args[0]

@@ -178,6 +178,8 @@ class _Sentences(Lists):
             with self.inside("^"):
                 return Form("not", args=(self.clause(),), span=self.since(start))
         form = self.chain()
+        if self.token.text == ":" and form.kind == "applied" and not self.around and form.args[-1].is_letter:
+            form = form.args[0]  # as in f(x): A \to B
         if (
             self.token.text == ":"
             and form.kind == "name"

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from verify.formula.latex.binding import bound_names, run_of
-from verify.formula.latex.forms import Form
+from verify.formula.latex.forms import Form, Misreading
 from verify.formula.latex.symbols import Typed, letter_of
 from verify.formula.latex.values import Values
 from verify.formula.operations import INTEGERS, REALS, type_of
@@ -31,6 +31,16 @@ _SETS |= dict.fromkeys((r"\mathbb{N}_0", r"\mathbb{Z}_{\ge0}"), call("range", nu
 
 class Sets(Values):
     def collection(self, form: Form) -> Node:
+        scope = dict(self.scope)
+        try:
+            return self.known_set(form)
+        except Misreading as error:
+            if not self.lenient or error.kind != "other":
+                raise
+            self.scope = scope
+            return self.unknown_set(form, error)
+
+    def known_set(self, form: Form) -> Node:
         base = form.args[0] if form.kind == "power" else form
         if base.text == r"\Delta" and len(base.args) + (base is not form) == 1:
             size = base.args[0] if base.args else form.args[1]
@@ -53,7 +63,7 @@ class Sets(Values):
                 and base.text not in self.survey.declared
             ):
                 self.doubt(rf"say what {self.quoted(base)} is, or write a ball or a sphere with a norm", form)
-            entries = self.collection(base)
+            entries = self.known_set(base)
             if len(sizes) > 2 or type_of(entries).parts[0].kind != "number":
                 self.fail("this set is not read", form)
             return call("cube", entries, *map(self.dimension, sizes))

@@ -4,9 +4,12 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from verify.formula.latex.forms import UNPARSED, Form
+from verify.formula.latex.habits import Habits
+from verify.formula.latex.symbols import is_capital, letter_of
 
 _INDEX_LETTERS = frozenset([*"ijklmnrsthTNKM", r"\tau", r"\ell"])
 _INVERTIBLE = ("f", "F", r"\Phi", r"\phi", r"\psi")  # before a bracket, f^{-1} is no reciprocal
+_OF_SETS = (r"\mathrm{vol}", r"\mathrm{Vol}", r"\mathrm{diam}")
 _WHOLE_SETS = (r"\mathbb{Z}", r"\mathbb{N}")
 _OF_FUNCTIONS = ("smooth", "lipschitz", "strongly_convex", "differentiable", "concave", "function")
 
@@ -63,10 +66,17 @@ class Survey:
         self.counters: set[str] = set()  # are bound by a sum, end one, or are declared integers
         self.names: list[Form] = []
         self.exponents = 0  # how often a lone T stands above something
+        self.arrays: set[str] = set()  # are declared to be vectors or matrices
+        self.chance: set[str] = set()  # are declared to be random
+        self.convex: set[str] = set()
         self.forms = (*claims, *conditions)
+        self.habits = Habits(self.forms)
         for form in self.forms:
             self._visit(form)
         self.functions |= self.likely - self.bare
+        self.sets |= {
+            name for name in self.convex & self.bare if is_capital(name) and not self.is_applied(name)
+        }
         self.sets -= self.events
         self.stated = {part.text for form in conditions for part in form.walk() if part.kind == "name"}
         self.families = {
@@ -76,6 +86,11 @@ class Survey:
     @cached_property
     def _pairs(self) -> list[tuple[Form, Form]]:
         return [(part, arg) for form in self.forms for part in form.walk() for arg in part.args]
+
+    @cached_property
+    def quantified(self) -> set[str]:
+        binders = (part for form in self.forms for part in form.walk() if part.kind == "binder")
+        return {name for part in binders if part.text == "forall" for name in part.args[0].signs}
 
     @cached_property
     def unraised(self) -> set[str]:
@@ -202,6 +217,8 @@ class Survey:
         name, (first, *others) = head(form), form.args[1:] or (form,)
         powered = form.args[0].kind == "power"
         self.exponents += powered and form.args[0].args[1] == Form("name", "T")
+        if name.text in _OF_SETS:
+            self.sets.update(p.text for p in first.walk() if p.kind == "name" and letter_of(p.text) in "BKS")
         if is_projection(name):
             self.sets.add(name.args[0].text)
             self.functions.add(name.text)
@@ -222,6 +239,9 @@ class Survey:
     def _declaration(self, form: Form, names: set[str]) -> None:
         said = {part.text for part in form.args[1:]}
         self.declared |= names
+        self.arrays |= names if said & {"vector", "matrix", "member"} else set()
+        self.chance |= names if "random" in said else set()
+        self.convex |= names if "convex" in said else set()
         if form.kind == "signature" or said.intersection(_OF_FUNCTIONS):
             self.functions |= names
         elif "event" in said:
@@ -244,6 +264,7 @@ class Survey:
                 simplex = base.text == r"\Delta"
                 if right.kind == "power":
                     self.dimensions |= right.args[1].free
+                    self.arrays |= names
                 elif simplex:
                     self.dimensions.update(*[arg.free for arg in right.args])
                 elif right.kind == "name" and not right.text.startswith(r"\mathbb"):

@@ -41,6 +41,10 @@ def is_capital(name: str) -> bool:
     return letter_of(name).lstrip("\\")[:1].isupper()
 
 
+def is_bold_capital(name: str) -> bool:
+    return name[0] != "{" and r"\mathbf" in name.partition("_")[0] and is_capital(name)
+
+
 def likeliest(slots: tuple[Slot, ...], kind: str) -> Slot:
     """The factor of a product that is the vector or the matrix: authors write the numbers first."""
 
@@ -60,6 +64,7 @@ class Symbols:
         self.partial: set[str] = set()  # functions that are declared on a part of their space
         self.sizes: dict[str, Node] = {}  # what each unnamed dimension has turned out to be
         self.ranges: dict[object, Node] = {}  # the length of each letter or family that runs without limits
+        self.shapes: dict[str, list[list[str]]] = {}  # with which each unknown operation is used
         self.unnamed = 0
         self.lessons = 0
 

@@ -5,13 +5,14 @@ from itertools import combinations
 
 from verify.formula.latex.binding import run_of
 from verify.formula.latex.declarations import Declarations
-from verify.formula.latex.forms import Form, spanning
+from verify.formula.latex.forms import Form, Misreading, is_truth, spanning
 from verify.formula.latex.survey import subjects
 from verify.formula.latex.symbols import Slot, Typed
 from verify.formula.operations import INTEGERS, array, type_of
 from verify.formula.tree import (
     INTEGER,
     LOEWNER,
+    NUMBER,
     TRUE,
     Node,
     call,
@@ -35,15 +36,41 @@ def together(nodes: list[Node]) -> Node:
 class Truths(Declarations):
     def condition(self, form: Form) -> Node:
         if form.kind == "all":
-            return together([self.condition(arg) for arg in form.args])
+            return together([self.conjunct(arg) for arg in form.args])
+        if (
+            form.kind == "binder"
+            and form.text == "forall"
+            and self.lenient
+            and _binds_no_letter(form.args[0])
+        ):
+            return self.condition(form.args[1])
         if form.kind == "binder" and form.text == "forall":
             return self.bind(form, lambda: Typed(self.condition(form.args[1]))).node
         return self.truth(form, declaring=True)
 
+    def conjunct(self, form: Form) -> Node:
+        """Of a paper's premise, the parts that can be read still hold, unless another may limit an index."""
+        scope = dict(self.scope)
+        try:
+            return self.condition(form)
+        except Misreading as error:
+            is_guard = any(self.survey.is_index(Form("name", name)) for name in form.free)
+            if not self.lenient or is_guard or not is_truth(form):
+                raise
+            self.scope, self.by_chance, self.lost = scope, 0, error
+            return TRUE
+
     def truth(self, form: Form, declaring: bool = False) -> Node:
         outer, self.declaring = self.declaring, declaring
+        scope, by_chance = dict(self.scope), self.by_chance
         try:
             node = self.said(form)
+        except Misreading as error:
+            if not (self.lenient and by_chance and error.kind == "other"):
+                raise
+            self.scope, self.by_chance = scope, by_chance
+            self.doubts.append(error)
+            node = relation(self.stand_in(form, r"\text{whether }", type_=NUMBER).node, ">", number(0))
         finally:
             self.declaring = outer
         return replace(node, span=form.span)
@@ -256,6 +283,15 @@ class Truths(Declarations):
         elif word == "real" and not others & {"vector", "matrix", "function", "symmetric"}:
             self.number(form)
         return TRUE
+
+
+def _binds_no_letter(limits: Form) -> bool:
+    """As in "for all a_1, ..., a_n". What holds for all of them holds for those at hand."""
+    return (
+        not limits.signs
+        and all(item.kind in ("name", "dots", "group") for item in limits.args)
+        and not any(map(is_truth, limits.walk()))
+    )
 
 
 def _is_optimiser(form: Form) -> bool:

@@ -19,6 +19,9 @@ class Values(Applications):
     @abstractmethod
     def bind(self, form: Form, body: Callable[[], Typed]) -> Typed: ...
 
+    @abstractmethod
+    def integral(self, form: Form) -> Typed: ...
+
     def value(self, form: Form) -> Typed:
         scope, by_chance = dict(self.scope), self.by_chance
         try:
@@ -62,6 +65,8 @@ class Values(Applications):
                 return self.mean(form)
             case "binder" if not is_truth(form):
                 return self.bind(form, lambda: self.body(form))
+            case "unknown" if self.lenient and len(form.args) > 1 and form.args[0].text == "integral":
+                return self.integral(form)
             case "entry" if form.args[0].text == r"\langle\rangle":
                 if form.args[1].text not in ("2", "F", r"\mathrm{F}"):
                     self.fail(r"this inner product is not read: write x^\top A y", form)

@@ -1,0 +1,107 @@
+"""What a paper's unknown notation keeps of its structure, and what it must not be taken to mean."""
+
+import pytest
+
+from verify.document.judging.judge import judge
+from verify.document.judging.questions import Premise, Question
+from verify.errors import VerifyError
+from verify.formula.latex.printing import latex
+from verify.formula.reading import read, read_leniently
+
+RANDOM = r"X \text{ is a random variable}"
+
+
+def status(left, sign, right, *premises):
+    return judge(Question(left, sign, right, tuple(map(Premise, premises)))).status
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        (r"\sum_{i \sim j} (x_i - x_j)^2", r"\le", r"2 \sum_{i \sim j} x_i^2 + 2 \sum_{i \sim j} x_j^2"),
+        (r"\sum_e w(e) f(e)^2", r"\le", r"M \sum_e f(e)^2", r"\forall e: w(e) \le M"),
+        (r"\sum (a_i + b_i)", "=", r"\sum a_i + \sum b_i"),
+        (r"\int_K (f(x) + 2 g(x)) dx", "=", r"\int_K f(x) dx + 2 \int_K g(x) \mathrm{d}x"),
+        (r"\sup_{(x,y) \in Z} (f(x) + g(y))", r"\le", r"\sup_{(x,y) \in Z} f(x) + \sup_{(x,y) \in Z} g(y)"),
+        (r"\|g\|_* \|x\|", r"\le", r"G \|x\|", r"\|g\|_* \le G"),
+        (r"\mathrm{tr} \exp(\mathbf{A} + \mathbf{B})", "=", r"\mathrm{tr} \exp(\mathbf{B} + \mathbf{A})"),
+        (r"a \odot (b + c)", "=", r"a \odot b + a \odot c"),
+        (r"\mathbb{P}(\text{it rains})", r"\le", "1"),
+        ("f(y) + 1", ">", "0", r"\forall x \in \mathrm{dom} f: f(x) \ge 0", r"y \in \mathrm{dom} f"),
+        (r"\|\nabla_w L(w_t)\|", "=", r"\|\nabla L(w_t)\|"),
+        (r"\sum_{t=1}^T g_t^T x_t", "=", r"\sum_{t=1}^T x_t^T g_t"),
+        ("x' x", r"\ge", "0"),
+    ],
+)
+def test_a_true_link_is_proved(link):
+    assert status(*link) == "proved"
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        (r"\sum_{i \sim j} x_i", "=", r"\sum_{i \sim j} x_j"),
+        (r"\sum_u f(u)", "=", r"\sum_e f(e)"),
+        (r"\sum_x x^2", r"\ge", r"\sum_x x"),
+        (r"\sum_{i=1}^n \sum_{j \sim i} x_j", "=", r"n \sum_{j \sim i} x_j"),
+        (r"\sum_{u \in N(v)} x_u^2", r"\ge", "x_1^2"),
+        (r"\int_K f(x) dx", "=", r"\int_L f(x) dx"),
+        (r"\int f(x) d\mu(x)", "=", r"\int f(x) d\nu(x)"),
+        (r"\int H(W)^2 dW", r"\ge", "0"),
+        (r"\int x^2 dx + x", r"\ge", "x"),
+        (r"\int u p \, dx", "=", r"u \int p \, dx"),
+        (r"\sup_{y \in K} \sup_{x \in B(y)} f(x)", "=", r"\sup_{x \in B(y)} f(x)"),
+        (r"\|x\|_y", "=", r"\|x\|_z"),
+        (r"\exp(\mathbf{A} + \mathbf{B})", "=", r"\exp(\mathbf{A}) \exp(\mathbf{B})"),
+        (r"\mathbf{A} \mathbf{B}", "=", r"\mathbf{B} \mathbf{A}"),
+        (
+            r"\frac{\partial f}{\partial y}",
+            r"\ge",
+            "-1",
+            r"\forall x, y: \frac{\partial f}{\partial x} \ge 0",
+        ),
+        (r"\mathbb{P}(\text{it rains})", "=", r"\mathbb{P}(\text{it snows})"),
+        (r"(f * g)(x + y)", "=", r"(f * g)(x) + (f * g)(y)"),
+        (r"\mathrm{vol}(K - K)", "=", r"\mathrm{vol}(0)"),
+        (r"\|X\|_2", r"\le", r"\|X\|_1", RANDOM),
+        (r"\|x^T\|", "=", r"\|x\|", r"T \ge 1"),
+    ],
+)
+def test_a_link_that_does_not_follow_is_not_proved(link):
+    assert status(*link) != "proved"
+
+
+@pytest.mark.parametrize(
+    ("cause", "claim", "where"),
+    [
+        ("convolution", r"\|f * g\|_1 \le \|f\|_1 \|g\|_1", []),
+        ("differential", r"\mathrm{d}(x^2) = 2 x \mathrm{d}x", []),
+        ("differential", r"d(xy) = x dy + y dx", []),
+        ("finite set", r"|A + B| \ge |A| + |B| - 1", []),
+        ("transpose", r"x' x \ge 0", []),
+        ("transpose", r"\sum_{t=1}^T g_t^T x_t \le \sum_{t=1}^T x_t^T g_t", []),
+        ("iterate or a transpose", r"\|x^T\| \le \|x\| + T", []),
+        (r"L\^p norm", r"\|X\|_1 \le \|X\|_2", [RANDOM]),
+        (r"L\^p norm", r"\|X\|_{L^1} \le \|X\|_{L^2}", []),
+    ],
+)
+def test_a_statement_with_two_meanings_is_refused_with_the_cause(cause, claim, where):
+    with pytest.raises(VerifyError, match=cause):
+        read(claim, where)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        r"\sum_{(u,v)\in E} (x(u) - x(v))^2 \ge 0",
+        r"\sum_{i=1}^n \sum_{j\sim i} x_j \ge 0",
+        r"\int_K f(x) \, dx \ge 0",
+    ],
+)
+def test_an_operator_is_shown_with_the_limits_that_it_was_given(claim):
+    assert latex(read_leniently(claim).assertion.claim).replace(" ", "") == claim.replace(" ", "")
+
+
+def test_a_premise_that_is_read_in_part_counts_as_not_read():
+    found = read_leniently(r"\|x\| \le a", [r"x > 0 \text{ and } a = 2"])
+    assert (list(found.dropped), latex(found.assertion.conditions[0])) == ([0], "a = 2")
