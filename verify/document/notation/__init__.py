@@ -5,7 +5,18 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from verify.document.context.records import Account, Link
-from verify.document.notation import binding, brackets, keystrokes, letters, shapes
+from verify.document.notation import (
+    binding,
+    brackets,
+    dress,
+    extremes,
+    keystrokes,
+    letters,
+    shapes,
+    squares,
+    statements,
+    strays,
+)
 from verify.document.notation.surroundings import Surroundings, is_examined
 from verify.document.notation.written import Slip
 from verify.document.results import Finding
@@ -17,21 +28,26 @@ RULES = (
     brackets.misplaced_brackets,
     binding.idle_operators,
     binding.idle_sets,
-    binding.loose_indices,
     binding.passing_indices,
     binding.escaped_indices,
     binding.own_limits,
     binding.idle_differentials,
     letters.odd_letters,
-    letters.undressed_letters,
+    strays.stray_letters,
+    strays.frozen_indices,
+    statements.idle_quantifiers,
+    statements.idle_parameters,
+    statements.restatements,
+    keystrokes.doubled_signs,
+    dress.undressed_names,
     letters.changed_letters,
     letters.stalled_recursions,
-    letters.changed_limits,
     letters.two_spellings,
     letters.regrouped_arguments,
-    shapes.points_and_values,
+    extremes.points_and_values,
     shapes.mixed_shapes,
-    shapes.missing_squares,
+    shapes.missing_gradients,
+    squares.missing_squares,
     keystrokes.mistyped,
     keystrokes.stray_digits,
     keystrokes.equations_as_indices,

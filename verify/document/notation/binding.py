@@ -1,14 +1,18 @@
 """Variables that an operator binds in vain, or that stand outside the operator that binds them."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from verify.document.notation.surroundings import Surroundings
+from verify.document.notation.places import RUNNING, places, sort_of
+from verify.document.notation.surroundings import Surroundings, free_letters
 from verify.document.notation.written import (
     OPERATOR_NAMES,
+    SUMS,
     Chain,
     Side,
     Slip,
+    Use,
     is_counter,
     is_plain,
     uses,
@@ -17,7 +21,6 @@ from verify.document.notation.written import (
 from verify.formula.latex.forms import OPERATOR, Form
 from verify.formula.latex.symbols import letter_of
 
-SUMS = ("sum", "prod", r"\bigcup", r"\bigcap", r"\cup", r"\cap")
 _COORDINATES = frozenset("uwxyz")  # a function may depend on the time t in silence, and d mu is a measure
 Reason = tuple[str, float] | None  # the end of a message, and how sure it is
 
@@ -33,30 +36,60 @@ def operators(chain: Chain) -> Iterator[tuple[Side, Form, str]]:
 
 def idle_operators(chain: Chain, around: Surroundings) -> Iterator[Slip]:
     """A term without the operator's variable. A constant is no slip, so it takes a further reason."""
-    for side, form, name in operators(chain):
-        inside = list(uses(form.args[1]))
-        hidden = any(part.kind == "unknown" and not part.args for part in form.args[1].walk())  # by words
-        if hidden or name in side.free or any(use.letter == name for use in inside):
-            continue
-        twins = sorted({use.letter for use in inside if use.is_free and letter_of(use.letter) == name})
+    for side, form, name in _idle_variables(chain):
+        free = [use for use in side.inside(form.args[1]) if use.is_free]
+        twins = sorted({use.letter for use in free if letter_of(use.letter) == name})
         if twins:
             tied = rf"\mathbf{{{name}}}" in twins or around.ties(chain, name, set(twins))
             reason = None if tied else (f"its term has only ${twins[0]}$. Is ${name}$ meant?", 0.85)
-        elif form.text in SUMS:
-            reason = _idle_sum(side, form.args[1], name, chain, around)
+        elif form.text in SUMS and variables(form) == {name}:
+            reason = _idle_sum(side, free, name, chain, around)
         else:
-            reason = _idle_extreme(side, form, name, chain, around) if form.text != "integral" else None
-        if reason:
+            reason = _idle_extreme(side, form, name, chain, around) if variables(form) == {name} else None
+        if reason := reason or _unaccounted(side, form, free, name, chain, around):
             message = f"the {OPERATOR_NAMES[form.text]} runs over ${name}$, but {reason[0]}"
             yield Slip(side, form.span, "binding", message, reason[1])
 
 
-def _idle_sum(side: Side, term: Form, name: str, chain: Chain, around: Surroundings) -> Reason:
-    free = [use for use in side.inside(term) if use.is_free]
+def _idle_variables(chain: Chain) -> Iterator[tuple[Side, Form, str]]:
+    for side, form in chain.parts():
+        if form.kind != "binder" or form.text not in OPERATOR_NAMES or form.text == "integral":
+            continue
+        limits, term = form.args
+        hidden = any(part.kind == "unknown" and not part.args for part in term.walk())  # by words
+        for name in filter(is_plain, () if hidden else limits.signs):
+            if name not in side.free and all(use.letter != name for use in uses(term)):
+                yield side, form, name
+
+
+def _unaccounted(
+    side: Side, form: Form, free: list[Use], name: str, chain: Chain, around: Surroundings
+) -> Reason:
+    """A letter of the same sort as the variable, which only this term has."""
+    if sum(use.letter == name for use in uses(form.args[0])) > 1 and len(variables(form)) > 1:
+        return None  # it constrains the other variables
+    elsewhere = {variable for _, _, variable in operators(chain)}
+    for letter, count in Counter(use.letter for use in free if use.letter in sort_of(name)).items():
+        own = [use for use in free if use.letter == letter]
+        if count < around.tally(free_letters, chain.formula)[letter] or not own[0].is_parsed:
+            continue
+        is_placed = any(map(places, own))
+        if letter in elsewhere or (is_placed and name in RUNNING):
+            is_stray = not around.introduces(chain, letter)
+        else:
+            is_stray = (is_placed or name in RUNNING) and not around.is_current(chain, letter)
+        if is_stray and not around.ties(chain, name, {letter}):
+            return _only(letter), 0.8
+    return None
+
+
+def _only(letter: str) -> str:
+    return f"its term has only ${letter}$, which is not bound here."
+
+
+def _idle_sum(side: Side, free: list[Use], name: str, chain: Chain, around: Surroundings) -> Reason:
     for use in filter(is_counter, free):
-        if _is_bounded(side, name, use.letter, chain):
-            return None
-        return f"its term has only ${use.letter}$, which is not bound here.", 0.95
+        return None if _is_bounded(side, name, use.letter, chain) else (_only(use.letter), 0.95)
     for use in free:
         indexed = Form("name", use.name.text, (Form("name", name),))
         if use.name.is_letter and any(near.has(indexed) for near in around.chains(chain.formula, name)):
@@ -111,21 +144,6 @@ def escaped_indices(chain: Chain, around: Surroundings) -> Iterator[Slip]:
 def _may_bind(form: Form) -> bool:
     """Under an expectation an index may be random, and {a_i} or diag(a_i) stands for the whole family."""
     return form.kind in ("mean", "entry") or form.text in (r"\{\}", "diag")
-
-
-def loose_indices(chain: Chain, around: Surroundings) -> Iterator[Slip]:
-    """An index in the term of a sum that nothing binds, that no other side has, and no sentence names."""
-    for side, use in chain.uses() if len(chain.sides) > 1 and chain.formula.display else ():
-        if not (is_counter(use) and use.letter in "ijkst" and use.is_free):
-            continue
-        sums = [form.args[0].signs for form in use.binders if form.text in SUMS]
-        is_alone = sum(other.letter == use.letter and other.is_free for _, other in chain.uses()) == 1
-        if sums and sums[-1] and is_alone and not around.mentions(chain, use.letter):
-            message = (
-                f"the index ${use.letter}$ of ${side.quoted(use.family)}$ is not bound here: "
-                f"the sum runs over ${sums[-1][0]}$."
-            )
-            yield Slip(side, use.name.span, "binding", message, 0.7)
 
 
 def passing_indices(chain: Chain, around: Surroundings) -> Iterator[Slip]:

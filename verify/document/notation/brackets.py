@@ -106,7 +106,8 @@ class _Level:
         singles = [bar for bar in self.bars if bar.text == "|"]
         if len(singles) % 2:
             return singles[-1:] * (self.opening.text == "" and len(self.bars) > 1)
-        return self.bars[-1:] * (not singles and len(self.bars) % 2 == 1)
+        doubles = [bar for bar in self.bars if bar.text != "|"]
+        return doubles[-1:] * (len(doubles) % 2 == 1 and (not singles or self.opening.text == ""))
 
 
 def _is_plainly_nested(latex: str) -> bool:

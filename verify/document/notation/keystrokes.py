@@ -32,6 +32,10 @@ _PATTERNS = {
     "`{}` repeats an operator.": (
         rf"{_UNRAISED}(?:\+\s*\+(?!\s*\}})|(?<!\\cdot)(?<!\\cdot )\\cdot\s*\\cdot{_END}(?!\s*\\cdot))"
     ),
+    "`{}` has two signs with nothing between them.": (
+        rf"(?<=[^_^(\[{{,])[-+]\s*/(?=\s*[a-zA-Z\\\d])|(?<![(\[\\]),\s*,|\\(in|times|to)\s*\\\1{_END}"
+    ),
+    "`{}` has a number for its index.": r"\\(?:sum|prod)_\{\s*\d+\s*=[^{}]*\}",
     "nothing follows the `{}` before this bracket.": r"(?<=[^_^(\[,\s]) +[-+]\s*(?=(?:\\right\s*)?[)\]])",
 }
 _MISTYPED = [(re.compile(pattern), message) for message, pattern in _PATTERNS.items()]
@@ -96,3 +100,15 @@ def broken_chains(chain: Chain, around: Surroundings) -> Iterator[Slip]:
         if found := re.search(r"(?<=[^_^\s])\s+[-+]$", left.excerpt.latex):
             message = f"nothing follows the ${found[0].strip()}$ before this ${sign}$."
             yield Slip(left, found.span(), "typing", message, 0.7)
+
+
+def doubled_signs(chain: Chain, around: Surroundings) -> Iterator[Slip]:
+    """Programs compare with ==, and a sign may be repeated at the start of the next row."""
+    clause = chain.clause
+    for (first, second), middle in zip(pairwise(clause.signs), clause.sides[1:], strict=False):
+        is_spaced = re.search(r"=\s+=|\\(in|leq?|geq?)\s*\\\1" + _END, chain.formula.whole.latex)
+        if first == second and not middle.tokens and is_spaced:
+            side = next((side for side in chain.sides if side.excerpt.tokens[-1][1] == first[1]), None)
+            if side:
+                end = len(side.excerpt.latex)
+                yield Slip(side, (end - 1, end), "typing", f"the ${first[0]}$ is typed twice.", 0.7)

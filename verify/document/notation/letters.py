@@ -2,20 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import islice
 
-from verify.document.notation.binding import SUMS, operators
 from verify.document.notation.surroundings import Surroundings
-from verify.document.notation.written import Chain, Side, Slip, Use, is_plain, stem
+from verify.document.notation.written import Chain, Side, Slip, Use, is_plain, outline, size, stem
 from verify.formula.latex.atoms import ITERATE
 from verify.formula.latex.forms import Form
-from verify.formula.latex.symbols import letter_of
 
 SMALLEST_COPY, LARGE_COPY = 4, 8  # nodes
 _BOUNDS = (r"\le", r"\ge", "<", ">")
-USUAL = 4  # occurrences nearby
-_RUNNING = frozenset([*"ijklst", r"\ell", r"\tau"])  # letters that end a part of a range, and not all of it
 
 
 def odd_letters(chain: Chain, around: Surroundings) -> Iterator[Slip]:
@@ -27,9 +22,9 @@ def odd_letters(chain: Chain, around: Surroundings) -> Iterator[Slip]:
         for use in side.uses:
             if counts[use.letter] > 1 or not (use.is_parsed and use.is_free):
                 continue
-            usual, size = _in_its_place(use, chain)
+            usual, nodes = _in_its_place(use, chain)
             neighbours = [other for other in chain.sides[at - 1 : at + 2 : 2] if stem(usual) in other.free]
-            passing = len(neighbours) == 2 and size >= LARGE_COPY
+            passing = len(neighbours) == 2 and nodes >= LARGE_COPY
             twin = usual.swapcase() == use.name.text and usual in chain.sides[0].free & side.free
             if (passing or (twin and use.name.is_letter and not use.is_function)) and not around.mentions(
                 chain, use.letter
@@ -43,27 +38,16 @@ def _in_its_place(use: Use, chain: Chain) -> tuple[str, int]:
     for copy in use.parents:
         for _, model in chain.parts():
             for usual in _differences(copy, model, use.name) or ():
-                size = _size(copy)
-                return (
-                    (usual.text, size) if size >= SMALLEST_COPY and usual.args == use.name.args else ("", 0)
-                )
+                is_copy = size(copy) >= SMALLEST_COPY and usual.args == use.name.args
+                return (usual.text, size(copy)) if is_copy else ("", 0)
     return "", 0
-
-
-def _size(form: Form) -> int:
-    return sum(1 for _ in form.walk())
 
 
 def _differences(form: Form, model: Form, odd: Form) -> list[Form] | None:
     """The other name that the model has in the place of the odd one, or None if anything else differs."""
     if form is odd:
         return [model] if model.kind == "name" and model != odd else None
-    if (form.kind, form.text, form.signs, len(form.args)) != (
-        model.kind,
-        model.text,
-        model.signs,
-        len(model.args),
-    ):
+    if outline(form) != outline(model):
         return None
     found: list[Form] = []
     for own, other in zip(form.args, model.args, strict=True):
@@ -71,45 +55,6 @@ def _differences(form: Form, model: Form, odd: Form) -> list[Form] | None:
             return None
         found += inner
     return found
-
-
-def undressed_letters(chain: Chain, around: Surroundings) -> Iterator[Slip]:
-    """A name without the index, accent, font or case that it has in the same term nearby."""
-    if not chain.formula.display:
-        return
-    own, others = around.names(chain.formula), Counter[tuple[str, int]]()
-    for formula in around.formulas(chain.formula):
-        others.update(around.names(formula) if formula is not chain.formula else ())
-    for side, use in chain.uses():
-        name, key = use.name, (use.name.text, len(use.name.args))
-        if key in others or own[key] > 2 or not (use.is_parsed and use.is_free):
-            continue
-        copy = next(
-            (part for part in use.parents[::-1] if _size(part) >= _size(name) + SMALLEST_COPY - 1), None
-        )
-        twins = {twin for twin, count in (others + own).items() if count >= USUAL and _is_dressed(twin, key)}
-        twins = {
-            twin for twin in twins if twin[0] != name.text or side is not chain.sides[0]
-        }  # or it is defined
-        if copy and twins and (model := _model(copy, name, twins, chain, around)):
-            message = f"${side.quoted(copy)}$ has ${name.text}$, where the same term nearby is ${model}$."
-            yield Slip(side, name.span, "symbol", message, 0.65)
-
-
-def _is_dressed(twin: tuple[str, int], plain: tuple[str, int]) -> bool:
-    (text, indices), (plain_text, plain_indices) = twin, plain
-    if text == plain_text:
-        return indices > plain_indices
-    return indices == plain_indices and plain_text in (letter_of(text), text.swapcase())
-
-
-def _model(copy: Form, name: Form, twins: set[tuple[str, int]], chain: Chain, around: Surroundings) -> str:
-    """A term nearby that differs from the copy only by having a twin for the name."""
-    for formula in around.formulas(chain.formula):
-        for side, part in (pair for clause in formula.clauses for pair in around.chain(clause).parts()):
-            if any((usual.text, len(usual.args)) in twins for usual in _differences(copy, part, name) or ()):
-                return side.quoted(part)
-    return ""
 
 
 def changed_letters(chain: Chain, around: Surroundings) -> Iterator[Slip]:
@@ -162,39 +107,6 @@ def stalled_recursions(chain: Chain, around: Surroundings) -> Iterator[Slip]:
         if sign in ("=", ":=") and steps and len(terms) == 2 and terms[0] == left.form:
             message = f"${left.quoted(left.form)}$ stands on both sides. Is one of the indices off by one?"
             yield Slip(right, terms[0].span, "binding", message, 0.7)
-
-
-def changed_limits(chain: Chain, around: Surroundings) -> Iterator[Slip]:
-    """A family that is summed up to n here, and up to m all around."""
-    for side, end, family in _extents(chain):
-        if end.text in _RUNNING or sum(use.letter == end.text for _, use in chain.uses()) > 1:
-            continue
-        near = Counter(
-            e.text
-            for other in around.chains(chain.formula, family)
-            for _, e, f in _extents(other)
-            if f == family
-        )
-        usual, count = near.most_common(1)[0]
-        if near[end.text] == 1 and count >= 3 and len(near) == 2 and usual not in _RUNNING:
-            message = (
-                f"the index of ${stem(family)}$ runs up to ${end.text}$ here, but up to ${usual}$ nearby."
-            )
-            yield Slip(side, end.span, "binding", message, 0.6)
-
-
-@lru_cache(maxsize=1024)
-def _extents(chain: Chain) -> list[tuple[Side, Form, str]]:
-    """The upper limit of each sum, if it is a letter, with each family that the sum runs along."""
-    found = []
-    for side, form, name in operators(chain):
-        last = form.args[0].args[-1] if form.text in SUMS else form
-        if last.kind == "above" and last.args[0].is_letter:
-            along = (
-                p.text for p in form.args[1].walk() if p.kind == "name" and p.args == (Form("name", name),)
-            )
-            found += [(side, last.args[0], family) for family in dict.fromkeys(along)]
-    return found
 
 
 def two_spellings(chain: Chain, around: Surroundings) -> Iterator[Slip]:

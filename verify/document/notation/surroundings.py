@@ -1,7 +1,9 @@
 """The formulas around a formula, in which its symbols may get their meaning."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable
 from functools import cache
+from typing import Any, TypeVar
 
 from verify.document.notation.written import Chain, letters, stem
 from verify.document.source.paper import Block, Clause, Formula, Paper
@@ -10,6 +12,11 @@ from verify.formula.latex.symbols import letter_of
 
 BEFORE, AFTER = 60, 10  # formulas, inline ones included
 LONGEST_FORMULA, MOST_PARTS = 10_000, 200  # tokens, and clauses or words; the work grows with their square
+Key = TypeVar("Key", bound=Hashable)
+
+
+def free_letters(chain: Chain) -> list[str]:
+    return [use.letter for _, use in chain.uses() if use.is_free]
 
 
 def is_examined(formula: Formula) -> bool:
@@ -21,9 +28,13 @@ class Surroundings:
         self._formulas = paper.formulas
         self._positions = {formula: at for at, formula in enumerate(paper.formulas)}
         self._of_block: dict[Block | None, list[Formula]] = defaultdict(list)
+        self._of_proof: dict[Block, list[Formula]] = defaultdict(list)
         for formula in paper.formulas:
             self._of_block[formula.block].append(formula)
-        self.chain, self.names = cache(Chain), cache(self._names)
+            if formula.block.proves:
+                self._of_proof[formula.block.proves].append(formula)
+        self.chain = cache(Chain)
+        self._tallies: dict[tuple[object, Formula], Counter[Any]] = {}
 
     def formulas(self, formula: Formula, before: int = BEFORE, after: int = AFTER) -> list[Formula]:
         """Itself, its neighbours, and the statement to which it belongs or that it proves."""
@@ -32,10 +43,28 @@ class Surroundings:
         near = dict.fromkeys([*self._formulas[max(at - before, 0) : at + after + 1], *statement])
         return [other for other in near if is_examined(other)]
 
-    def _names(self, formula: Formula) -> Counter[tuple[str, int]]:
-        """How often each name occurs with each number of indices."""
-        found = (use.name for clause in formula.clauses for _, use in self.chain(clause).uses())
-        return Counter((name.text, len(name.args)) for name in found)
+    def proof(self, formula: Formula) -> list[Formula]:
+        """The last formulas of the proof of the statement in which it stands."""
+        return list(filter(is_examined, self._of_proof[formula.block][-BEFORE:]))
+
+    def tally(self, listing: Callable[[Chain], Iterable[Key]], formula: Formula) -> Counter[Key]:
+        """How often the chains of a formula list each thing."""
+        if (listing, formula) not in self._tallies:
+            listed = (key for clause in formula.clauses for key in listing(self.chain(clause)))
+            self._tallies[listing, formula] = Counter(listed)
+        return self._tallies[listing, formula]
+
+    def count(self, listing: Callable[[Chain], Iterable[Key]], key: Key, formulas: Iterable[Formula]) -> int:
+        return sum(self.tally(listing, formula).get(key, 0) for formula in formulas)
+
+    def others(self, formula: Formula, before: int = BEFORE, after: int = AFTER) -> list[Formula]:
+        return [other for other in self.formulas(formula, before, after) if other is not formula]
+
+    def is_current(self, chain: Chain, letter: str, before: int = 0, after: int = 0) -> bool:
+        """Whether the letter is free in another formula of the sentence, or of these neighbours."""
+        close = {clause.formula for clause in _sentence(chain)} - {chain.formula}
+        close.update(self.others(chain.formula, before, after) if before else ())
+        return self.count(free_letters, letter, filter(is_examined, close)) > 0
 
     def chains(self, formula: Formula, having: str) -> list[Chain]:
         """Those nearby in which a letter occurs."""

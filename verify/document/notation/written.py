@@ -1,7 +1,7 @@
 """A chain as it is written: its sides parsed, and each name with the operators that bind it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -16,8 +16,10 @@ OPERATOR_NAMES = {"sum": "sum", "prod": "product", "integral": "integral", "max"
 OPERATOR_NAMES |= {"sup": "supremum", "inf": "infimum", "argmin": "argmin", "argmax": "argmax"}
 OPERATOR_NAMES |= {r"\lim": "limit", r"\bigcup": "union", r"\bigcap": "intersection"}
 OPERATOR_NAMES |= {r"\cup": "union", r"\cap": "intersection"}
+SUMS = ("sum", "prod", r"\bigcup", r"\bigcap", r"\cup", r"\cap")
 _COUNTERS = frozenset([*"hijklmnrst", r"\ell", r"\tau"])
 _SIZES = re.compile(r"\\(left|right|middle|[bB]igg?[lrm]?)(?![a-zA-Z])\.?")
+_FONT = re.compile(r"(?:\\(?:math[a-z]+|boldsymbol|bm|operatorname|text[a-z]*)[\s{]+)+$")
 ANY = "?"  # stands for the index of a sum that names none
 
 
@@ -27,14 +29,8 @@ class Use(NamedTuple):
     name: Form
     parents: tuple[Form, ...]  # outermost first
     binders: tuple[Form, ...]  # those in whose scope it lies
-
-    @property
-    def letter(self) -> str:
-        return stem(self.name.text)
-
-    @property
-    def is_free(self) -> bool:
-        return not any(self.letter in names or ANY in names for names in map(variables, self.binders))
+    letter: str  # its `stem`
+    is_free: bool
 
     @property
     def is_parsed(self) -> bool:
@@ -79,11 +75,20 @@ class Side:
     def free(self) -> set[str]:
         return {use.letter for use in self.uses if use.is_free}
 
+    @cached_property
+    def is_parsed(self) -> bool:
+        return all(use.is_parsed for use in self.uses)
+
     def inside(self, form: Form) -> list[Use]:
         return [use for use in self.uses if any(part is form for part in (use.name, *use.parents))]
 
     def quoted(self, form: Form) -> str:
-        return " ".join(_SIZES.sub("", excerpt(self.excerpt.latex, form.span)).split())
+        """The span of a name leaves out the command of its font."""
+        latex, (start, stop) = self.excerpt.latex, form.span
+        if font := _FONT.search(latex, max(start - 40, 0), start):
+            start = font.start()
+        stop = len(latex) - len(latex[stop:].lstrip("} "))
+        return " ".join(_SIZES.sub("", excerpt(latex, (start, stop))).split())
 
 
 class Slip(NamedTuple):
@@ -162,13 +167,25 @@ def variables(form: Form) -> set[str]:
     return set()
 
 
-def uses(form: Form, parents: tuple[Form, ...] = (), binders: tuple[Form, ...] = ()) -> Iterator[Use]:
+def uses(
+    form: Form, parents: tuple[Form, ...] = (), binders: tuple[Form, ...] = (), bound: Set[str] = frozenset()
+) -> Iterator[Use]:
     if form.kind == "name":
-        yield Use(form, parents, binders)
-    elif variables(form):
-        binders = (*binders, form)
+        letter = stem(form.text)
+        yield Use(form, parents, binders, letter, letter not in bound and ANY not in bound)
+    elif names := variables(form):
+        binders, bound = (*binders, form), bound | names
     for arg in form.args:
-        yield from uses(arg, (*parents, form), binders)
+        yield from uses(arg, (*parents, form), binders, bound)
+
+
+def size(form: Form) -> int:
+    return sum(1 for _ in form.walk())
+
+
+def outline(form: Form) -> tuple[object, ...]:
+    """All of a form but what its arguments are."""
+    return form.kind, form.text, form.signs, len(form.args)
 
 
 def bare(form: Form) -> Form:
