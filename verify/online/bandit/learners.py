@@ -147,7 +147,7 @@ class Bandit(OnBody):
         """Run fresh replicas on any losses: `loss(t, plays)` gives the loss of each row, for t from 0."""
         players = self.start(Streams.from_seed(self.seed, replicas))
         for t in range(whole(count, "count")):
-            plays = players.predict().astype(self.played_as)
+            plays: NDArray[Any] = players.predict().astype(self.played_as)
             points = players.shape.points(players.state.points)
             losses = numbers(loss(t, plays.copy()), "the losses", replicas, ndim=(1,)).astype(float)
             estimates = losses[:, None] * players.gradient(players.state.directions)

@@ -9,11 +9,11 @@ from verify.online.bandit.kernels.vectors import kernel
 
 
 @structref.register
-class _HeldType(types.StructRef):
+class _HeldType(types.StructRef):  # type: ignore[misc]
     pass
 
 
-class Held(structref.StructRefProxy):
+class Held(structref.StructRefProxy):  # type: ignore[misc]
     """What `hold` returns. A kernel finds the arrays in `records`, and Python gets them from `contents`."""
 
     records: Any
