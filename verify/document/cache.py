@@ -6,6 +6,7 @@ The cache is in the user's home, and never in the paper's folder, where a paper 
 import contextlib
 import json
 import os
+import platform
 import sys
 from functools import cache
 from hashlib import sha256
@@ -14,8 +15,8 @@ from pathlib import Path
 from typing import Any
 
 _PACKAGE = Path(__file__).parents[1]
-_LAYERS = ("formula", "numbers", "optimise", "models", "prover", "document")
-_LIBRARIES = ("numpy", "scipy", "python-flint")
+_LAYERS = ("formula", "numbers", "optimise", "models", "prover", "document", "errors")
+_LIBRARIES = ("numpy", "scipy", "python-flint", "clarabel")
 
 
 def default_folder() -> Path:
@@ -24,7 +25,7 @@ def default_folder() -> Path:
 
 @cache
 def _fingerprint() -> str:
-    digest = sha256(repr([sys.version, *map(version, _LIBRARIES)]).encode())
+    digest = sha256(repr([sys.version, platform.machine(), *map(version, _LIBRARIES)]).encode())
     for path in sorted(_PACKAGE.rglob("*.py")):
         if path.relative_to(_PACKAGE).parts[0].removesuffix(".py") in _LAYERS:
             digest.update(path.read_bytes())

@@ -32,7 +32,8 @@ class Batch:
         """Positive where it holds almost surely, and NaN where it is undefined."""
         with np.errstate(all="ignore"):
             x = self.builder.model.value(truth, {})
-        return np.broadcast_to(x.reshape(-1, x.shape[-1]).min(0), self.count)
+        least = x.reshape(-1, x.shape[-1]).min(0)
+        return least if len(least) == self.count else np.broadcast_to(least, self.count)
 
     @cached_property
     def claim(self) -> Array:
