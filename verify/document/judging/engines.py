@@ -58,9 +58,9 @@ class Proved:
     outline: Sequence[str]
 
 
-def proved(claim: Node, conditions: Sequence[Node], thorough: bool) -> Proved | None:
+def proved(claim: Node, conditions: Sequence[Node], thorough: bool, effort: float = 1) -> Proved | None:
     """The conditions that it uses may have no instance."""
-    steps, meter = THOROUGH_STEPS if thorough else QUICK_STEPS, _bill.meter()
+    steps, meter = int(effort * (THOROUGH_STEPS if thorough else QUICK_STEPS)), _bill.meter()
     with budget(None, 10 * steps):
         argument = argue(Assertion(claim, tuple(conditions)), steps, thorough, narrowing=steps // 2)
         meter.spent = spent()
@@ -68,12 +68,12 @@ def proved(claim: Node, conditions: Sequence[Node], thorough: bool) -> Proved | 
 
 
 @lru_cache(maxsize=200)
-def is_possible(conditions: tuple[Node, ...]) -> bool:
+def is_possible(conditions: tuple[Node, ...], effort: int = 1) -> bool:
     """Whether an instance was found, and confirmed exactly."""
-    return (
-        not conditions
-        or Search(Assertion(TRUE, conditions), meter=_bill.meter()).instance(SEARCH_STEPS) is not None
-    )
+    if not conditions:
+        return True
+    search = Search(Assertion(TRUE, conditions), meter=_bill.meter())
+    return search.instance(effort * SEARCH_STEPS) is not None
 
 
 def fails(claim: Node, conditions: Sequence[Node]) -> bool | None:

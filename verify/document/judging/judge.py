@@ -1,32 +1,28 @@
 """The status of one link."""
 
-import re
 from dataclasses import replace
 
+from verify.document.judging import orders
 from verify.document.judging.engines import fails
 from verify.document.judging.hints import hint
 from verify.document.judging.posing import Posed
 from verify.document.judging.questions import Answer, Question
 from verify.document.judging.refuting import refuted
 from verify.document.judging.suspecting import suspected
-from verify.document.source.chains import INEXACT, TENDS
 from verify.errors import VerifyError
 from verify.formula.latex.forms import Misreading
 from verify.formula.latex.printing import declarations, latex
 from verify.formula.tree import Assertion
-
-_ASYMPTOTIC = re.compile(
-    r"(?<![a-zA-Z_^])(?:[Oo]|\\Omega|\\Theta)\}*(?:_\w|\^\{?\*\}?)?\s*(?:\\left|\\[bB]igg?l?)?\("
-)
 
 
 def judge(question: Question) -> Answer:
     """Whatever goes wrong costs this link only."""
     read = Answer("unread")
     try:
-        if question.sign in (*INEXACT, TENDS) or _ASYMPTOTIC.search(question.claim):
+        if orders.is_asymptotic(question):
             Posed.read(question._replace(sign="=").claim, ())
-            return Answer("undecided", "it is approximate or asymptotic, so no single instance can settle it")
+            read = Answer("undecided", "it is approximate or asymptotic, so no single instance can settle it")
+            return _with_constants(question) or read
         posed = Posed.read(question.claim, question.premises)
         read = Answer("undecided", reading=latex(posed.claim), types=declarations(Assertion(posed.claim)))
         return _judged(question, posed, read)
@@ -36,6 +32,17 @@ def judge(question: Question) -> Answer:
         return replace(read, reason=str(error).split("\n")[0])
     except Exception as error:
         return replace(read, reason=f"the checker failed on this formula ({type(error).__name__})")
+
+
+def _with_constants(question: Question) -> Answer | None:
+    """A proof of the link with its hidden constants written out. Its failing would say nothing."""
+    try:
+        posed = Posed.read(claim, question.premises) if (claim := orders.exact(question)) else None
+    except VerifyError:
+        return None
+    if not posed or posed.is_mistyped or fails(posed.claim, posed.conditions(posed.claim)):
+        return None
+    return posed.answer(proof) if (proof := posed.attempt(posed.claim)) else None
 
 
 def _judged(question: Question, posed: Posed, read: Answer) -> Answer:

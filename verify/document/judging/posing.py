@@ -8,6 +8,7 @@ from verify.document.context.symbols import symbols
 from verify.document.judging import declared, suppositions
 from verify.document.judging.engines import Proved, fails, is_possible, proved
 from verify.document.judging.questions import Answer, Premise
+from verify.document.judging.satisfying import is_satisfiable
 from verify.errors import VerifyError
 from verify.formula.latex.printing import declarations, latex
 from verify.formula.reading import LenientReading, read_leniently
@@ -170,12 +171,14 @@ class Posed:
     def _is_faithful(self, claim: Node, proof: Proved) -> bool:
         """The premises must be satisfiable. What is supposed or claimed must also fit what is granted."""
         used = tuple(node for node in proof.used if not suppositions.is_abstract(node))
-        if not is_possible(used):
+        if not is_satisfiable(used):
             return False
         doubtful = [node for node in used if node not in self.granted]
         granted = _connected(self.granted, frozenset[str]().union(*[node.free for node in doubtful]))
         both = tuple(dict.fromkeys([*used, *granted]))
-        return len(both) == len(used) or is_possible(both) or not is_possible(tuple(granted))
+        if len(both) == len(used) or is_possible(both) or not is_possible(tuple(granted)):
+            return True
+        return is_satisfiable(both)
 
     def repeats(self, proof: Proved) -> bool:
         """Whether the claim is a hypothesis or a definition over again."""

@@ -43,7 +43,13 @@ def _is_existence(need: Node) -> bool:
     if need.kind == "relation" and need == has_value(need.args[0]):
         return need.args[0].kind != "power"
     is_size = need.kind == "relation" and is_call(need.args[0], "probability", "inner")
-    return is_size or is_call(need, "finite")
+    return is_size or (is_call(need, "finite") and not _is_endless(need.args[0]))
+
+
+def _is_endless(over: Node) -> bool:
+    if is_binder(over, "such"):
+        return False
+    return over.kind == "interval" or is_call(over, "integers", "reals", "cube", "simplex", "range")
 
 
 def worded(supposed: list[Node], used: tuple[Node, ...]) -> list[str]:

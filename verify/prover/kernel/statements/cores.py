@@ -13,7 +13,12 @@ from verify.formula.tree import Node, conjuncts, relation
 from verify.prover.kernel.goals import require
 from verify.prover.kernel.statements.definedness import conventions, provisos, requirements
 from verify.prover.kernel.statements.normal import canonical
-from verify.prover.kernel.statements.pointwise import Reduction, factor_by_factor, under_an_operator
+from verify.prover.kernel.statements.pointwise import (
+    Reduction,
+    element_by_element,
+    under_a_norm,
+    under_an_operator,
+)
 from verify.prover.kernel.statements.proofs import Inference, Premise, rule
 from verify.prover.kernel.statements.trees import (
     ONE,
@@ -24,6 +29,7 @@ from verify.prover.kernel.statements.trees import (
     equal,
     every,
     implies,
+    is_binder,
     is_call,
     is_infinite,
     is_number,
@@ -31,6 +37,7 @@ from verify.prover.kernel.statements.trees import (
     product_of,
     sum_of,
 )
+from verify.prover.kernel.statements.vectors import NORMS
 
 _RISING = ("sqrt", "log", "log2", "log10", "exp", "floor", "ceil")
 
@@ -56,6 +63,9 @@ def _granted(claim: Node) -> tuple[Node, ...]:
 
 def reductions(claim: Node, name: str) -> Iterator[Reduction]:
     """Any one of them is enough."""
+    if claim.kind == "implies":
+        yield from _part_by_part(*claim.args, name)
+        return
     require(claim.kind == "relation" and claim.signs in (("==",), ("<=",), (">=",), ("<",), (">",)))
     left, right = claim.args[:: -1 if ">" in claim.signs[0] else 1]
     sign = claim.signs[0].replace(">", "<")
@@ -68,14 +78,24 @@ def reductions(claim: Node, name: str) -> Iterator[Reduction]:
     if sign == "<":
         return
     yield from under_an_operator(ones, sign, others, name)
+    if sign == "<=" and is_call(left, *NORMS):
+        yield from under_a_norm(left, others, name)
     if len(ones) > 1 and [up for up, _ in ones] == [up for up, _ in others]:
         pairs = [(a, b) if up else (b, a) for (up, a), (_, b) in zip(ones, others, strict=True)]
         yield _plain(*[relation(a, sign, b) for a, b in pairs])
-    if _head(left) == _head(right) and left.kind not in ("sum", "product") and not averages(left):
+    if _head(left) == _head(right) and left.kind != "sum" and not averages(left):
         if left.kind == "binder":
-            yield from factor_by_factor(left, sign, right, name)
+            yield from element_by_element(left, sign, right, name)
         else:
             yield from _equal_parts(left, right) if sign == "==" else _rising_parts(left, right)
+
+
+def _part_by_part(cause: Node, effect: Node, name: str) -> Iterator[Reduction]:
+    if _head(cause) == _head(effect):
+        if cause.kind in ("all", "any"):
+            yield _plain(*map(implies, cause.args, effect.args))
+        elif is_binder(cause, "exists", "forall"):
+            yield from element_by_element(cause, "implies", effect, name)
 
 
 def _plain(*claims: Node) -> Reduction:
@@ -87,7 +107,7 @@ def _is_value(node: Node) -> bool:
 
 
 def _head(node: Node) -> tuple[object, ...]:
-    return node.kind, node.text, len(node.args), node.declared
+    return node.kind, node.text, node.signs, len(node.args), node.declared
 
 
 def _cancelled(left: Node, right: Node, kind: str) -> tuple[list[Piece], list[Piece], list[Piece]]:

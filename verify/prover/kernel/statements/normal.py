@@ -179,7 +179,11 @@ def normal(node: Node) -> Polynomial:
 
 def is_linear_sum(node: Node) -> bool:
     """A series is not split, since its parts may diverge. Any other set must be shown to be finite."""
-    return is_binder(node, "sum") and not any(map(is_infinite, node.args[1].args))
+    return (
+        is_binder(node, "sum")
+        and not is_call(node.args[1], "integers")
+        and not any(map(is_infinite, node.args[1].args))
+    )
 
 
 def _inverse(node: Node) -> Polynomial:

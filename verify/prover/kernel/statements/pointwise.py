@@ -5,22 +5,27 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from verify.formula.operations import is_random
-from verify.formula.tree import Node, call, minus, relation
+from verify.formula.tree import TRUE, Node, call, minus, relation
 from verify.prover.kernel.statements.normal import canonical
 from verify.prover.kernel.statements.proofs import Premise
 from verify.prover.kernel.statements.trees import (
+    ONE,
     ZERO,
     Piece,
     at_most,
     body_at,
     every,
+    implies,
     inside,
+    is_binder,
+    is_call,
     is_infinite,
     is_number,
     negation,
     oriented,
     pieces_of,
     product_of,
+    rebound,
     sum_of,
 )
 
@@ -49,14 +54,18 @@ class Term(NamedTuple):
 Side = list[Term]
 
 
-def under_an_operator(ones: list[Piece], sign: str, others: list[Piece], name: str) -> Iterator[Reduction]:
+def under_an_operator(
+    ones: list[Piece], sign: str, others: list[Piece], name: str, only: str = ""
+) -> Iterator[Reduction]:
     """The sign is == or <=, between the sums of these terms."""
     for kind, names, reduce in (
         ("call", ("expectation", "probability"), _means),
         ("binder", ("sum",), _sums),
-        ("binder", ("integral",), _sums),
+        ("binder", ("integral",), _integrals),
         ("binder", ("max", "sup", "min", "inf"), _extrema),
     ):
+        if only and only not in names:
+            continue
         left, right = ([_term(up, term, kind, names) for up, term in side] for side in (ones, others))
         operators = [term.operator for term in (*left, *right) if term.operator]
         if operators and ((ones and others) or all(is_number(term) for _, term in (*ones, *others))):
@@ -89,33 +98,44 @@ def _means(left: Side, sign: str, right: Side, means: list[Node], _: Node) -> It
         yield Reduction([Premise(relation(one, sign, other), surely=True)])
 
 
+def _integrals(left: Side, sign: str, right: Side, integrals: list[Node], x: Node) -> Iterator[Reduction]:
+    """A constant is the integral of its share."""
+    first, needs = integrals[0], list[Premise]()
+    over = first.args[1]
+
+    def spread(term: Term) -> Term:
+        if term.operator or over.kind != "interval" or any(map(is_infinite, over.args)):
+            return term
+        length, factors = minus(over.args[1], over.args[0]), list(term.factors)
+        if twin := next((f for f in factors if f[0] and canonical(f[1]) == canonical(length)), None):
+            factors.remove(twin)
+        else:
+            factors.append((False, length))
+            needs.append(Premise(relation(length, "!=", ZERO)))
+        return Term(term.up, factors, rebound(first, "integral", ONE))
+
+    left, right = list(map(spread, left)), list(map(spread, right))
+    forwards = [Premise(f) for f in dict.fromkeys(f for node in integrals for f in oriented(node))]
+    for cores, conditions in _sums(left, sign, right, integrals, x):
+        yield Reduction(cores, [*conditions, *forwards, *needs])
+        if forwards and sign == "==" and len(cores) == 1:  # the ends may be in either order
+            yield Reduction([cores[0]._replace(assuming=TRUE)], needs)
+
+
 def _sums(left: Side, sign: str, right: Side, sums: list[Node], x: Node) -> Iterator[Reduction]:
-    """Over one set, or over a set and a part of it. A constant is spread over an integral's interval."""
+    """Over one set, or over a set and a part of it."""
     sets = {canonical(node.args[1]): node for node in sums}
-    ends = sums[0].args[1].args
-    spread = len(sets) == 1 and sums[0].args[1].kind == "interval" and not any(map(is_infinite, ends))
-    constants = any(not term.operator for term in (*left, *right))
-    if len(sets) > 2 or (constants and not (spread and sums[0].text == "integral")):
+    if len(sets) > 2 or not all(term.operator for term in (*left, *right)):
         return
 
-    def at_x(term: Term) -> Piece:
-        if term.operator:
-            return term.at(x)
-        return term.up, product_of([*term.factors, (False, minus(ends[1], ends[0]))])
-
     def total(side: Side, absent: Node | None) -> Node:
-        return sum_of([at_x(t) for t in side if not t.operator or canonical(t.operator.args[1]) != absent])
+        return sum_of([t.at(x) for t in side if t.operator and canonical(t.operator.args[1]) != absent])
 
     def compared(absent: Node | None = None) -> Node:
         return relation(total(left, absent), sign, total(right, absent))
 
-    forwards = [Premise(f) for node in sets.values() for f in oriented(node)]
-    if constants:
-        forwards = [Premise(relation(ends[0], "<", ends[1]))]
     if len(sets) == 1:
-        yield Reduction([Premise(compared(), inside(x, sums[0].args[1]), x)], forwards)
-        if forwards and sign == "==" and not constants:  # the ends may be in either order
-            yield Reduction([Premise(compared(), fresh=x)])
+        yield Reduction([Premise(compared(), inside(x, sums[0].args[1]), x)])
     elif all(map(is_number, sums)):
         for (key, part), (_, whole) in (sets.items(), reversed(sets.items())):
             within, around = inside(x, part.args[1]), inside(x, whole.args[1])
@@ -123,7 +143,7 @@ def _sums(left: Side, sign: str, right: Side, sums: list[Node], x: Node) -> Iter
                 Premise(compared(), every(within, around), x),
                 Premise(compared(key), every(around, negation(within)), x),
             ]
-            yield Reduction(cores, [Premise(around, within, x), *forwards])
+            yield Reduction(cores, [Premise(around, within, x)])
 
 
 def _extrema(left: Side, sign: str, right: Side, extrema: list[Node], x: Node) -> Iterator[Reduction]:
@@ -143,10 +163,21 @@ def _extrema(left: Side, sign: str, right: Side, extrema: list[Node], x: Node) -
         )
 
 
-def factor_by_factor(left: Node, sign: str, right: Node, name: str) -> Iterator[Reduction]:
+def under_a_norm(norm: Node, others: list[Piece], name: str) -> Iterator[Reduction]:
+    """The norm of a sum, an integral or a mean is at most whatever bounds that of the norm."""
+    (node,) = norm.args
+    if is_binder(node, "sum", "integral") or is_call(node, "expectation"):
+        at = 2 if node.kind == "binder" else 0
+        inner = replace(node, args=(*node.args[:at], call(norm.text, node.args[at]), *node.args[at + 1 :]))
+        yield from under_an_operator([(True, inner)], "<=", others, name, node.text)
+
+
+def element_by_element(left: Node, sign: str, right: Node, name: str) -> Iterator[Reduction]:
+    """Two products over one set, or two quantifiers of which the first implies the second."""
     (bound, over, _), (other, within, _) = left.args, right.args
-    if left.text == "prod" and bound.declared == other.declared and canonical(over) == canonical(within):
+    if is_binder(left, "prod", "exists", "forall") and (bound.declared, over) == (other.declared, within):
         x = replace(bound, text=name, span=None)
         a, b = body_at(left, x), body_at(right, x)
-        claims = [relation(a, sign, b), *[at_most(ZERO, a)] * (sign != "==")]
+        claims = [relation(a, sign, b) if left.text == "prod" else implies(a, b)]
+        claims += [at_most(ZERO, a)] if sign == "<=" else []
         yield Reduction([Premise(claim, inside(x, over), x) for claim in claims])
