@@ -71,24 +71,24 @@ def test_a_check_that_is_declared_during_the_run_fails_it(pytester):
     run.stdout.fnmatch_lines(["late, in paper/_late.py", "Partial run*"])
 
 
-def test_a_check_that_no_import_declares_fails_the_run(pytester):
+def test_a_check_that_only_a_script_declares_fails_the_run(pytester):
     main = 'if __name__ == "__main__":\n '
     files = {
-        "verify.toml": 'set_aside = ["_drafts"]',
+        "verify.toml": "",
         "a.py": f"a = Statement('A')\na{TRUE}{main}print(a.run())",
         "b.py": f"{main}Statement('B'){FALSE}",
         "c.py": f"from a import a\ndef main():\n @a.check(x=[1.0])\n def f(x): return x < 0\n{main}main()",
         "d.py": "import _used",
         "_used.py": f"Statement('Used'){TRUE}",
-        "_factory.py": "def lemma(title): return Statement(title)",
-        **dict.fromkeys(["_drafts/e.py", ".ipynb_checkpoints/a-checkpoint.py"], f"Statement('E'){FALSE}"),
-        **dict.fromkeys(["_helper.py", "_folder/f.py", ".hidden/g.py"], f"Statement('F'){FALSE}"),
+        "e.py": f"import verify\nfrom verify import prove\n{main}prove('1 < 2'), verify.prove('1 < 2')",
+        "f.py": f"{main}Statement('F', '1 < 2').decide().run()",
+        **dict.fromkeys(["_draft.py", "_drafts/g.py", ".hidden/g.py"], f"Statement('G'){FALSE}"),
     }
     make(pytester.path / "paper", files)
     run = pytester.runpytest_subprocess("paper")
     run.assert_outcomes(passed=2, failed=1)
     named = {line.split()[3] for line in run.outlines if line.startswith("line ")}
-    assert named == {f"paper/{name}.py," for name in ("b", "c", "_helper", "_folder/f", ".hidden/g")}
+    assert named == {f"paper/{name}.py," for name in "bc"}
     run.stdout.fnmatch_lines(["Partial run*"])
     pytester.runpytest_subprocess("paper/b.py").assert_outcomes(failed=1)
 

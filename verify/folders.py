@@ -2,14 +2,13 @@
 
 import ast
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 
 from verify.errors import VerifyError
 
 MARKER = "verify.toml"
-OF_TOOLS = (".git", ".ipynb_checkpoints", "__pycache__", "site-packages")
 
 
 @dataclass(frozen=True)
@@ -27,7 +26,6 @@ class Description:
     order: list[str] = field(default_factory=list)
     main: list[str] = field(default_factory=list)
     not_checked: list[str] = field(default_factory=list)
-    set_aside: list[str] = field(default_factory=list)
 
 
 def description(folder: Path) -> Description:
@@ -69,15 +67,15 @@ def is_helper(path: Path) -> bool:
     return path.name.startswith(("_", ".")) or path.name == "conftest.py"
 
 
-def _python_files(folder: Path, skipped: tuple[str, ...] = ("_", ".")) -> Iterator[Path]:
-    """Here and below, but not in another paper, a virtual environment or a folder whose name starts so."""
+def _python_files(folder: Path) -> Iterator[Path]:
+    """Here and below, but not in another paper, a virtual environment or a folder that is set aside."""
     seen = set()
     for place, below, names in os.walk(folder, followlinks=True):
         seen.add(os.path.realpath(place))
         below[:] = [
             name
             for name in below
-            if not name.startswith(skipped)
+            if not name.startswith(("_", "."))
             and os.path.realpath(Path(place, name)) not in seen
             and not any(Path(place, name, sign).exists() for sign in (MARKER, "pyvenv.cfg", "conda-meta"))
         ]
@@ -125,21 +123,6 @@ def verifiers(folder: Path) -> list[Path]:
             packages = {path for path in found if path.stem == "__init__" and makes_statements(path)}
             return sorted(path for path in found if path in packages or not is_helper(path))
         found |= more
-
-
-def helpers(folder: Path, modules: Sequence[Path]) -> list[Path]:
-    """The files that import `Statement` or one of the paper's modules, but that pytest does not collect."""
-    aside = [folder / name for name in description(folder).set_aside]
-    words = {
-        path: _imported(path)
-        for path in sorted(_python_files(folder, OF_TOOLS))
-        if any(part.startswith(("_", ".")) for part in path.relative_to(folder).parts)
-        and not (path in modules or is_test(path) or any(map(path.is_relative_to, aside)))
-    }
-    telling = {"Statement", *(path.stem for path in modules)}
-    while more := {path.stem for path in words if words[path] & telling} - telling:
-        telling |= more
-    return [path for path in words if words[path] & telling]
 
 
 def destination(folder: Path) -> Path:

@@ -1,7 +1,7 @@
 """A claim proved from other claims in one paper's notation, where a name means the same in all of them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from verify.claims import proofs
@@ -26,8 +26,7 @@ def deduce(claim: Standing, uses: Sequence[str]) -> Evidence:
     """`uses` are the ids of the claims that its proof may take for true."""
     assertion, words = _read(claim)
     found = premises(uses)
-    particular = list(_in_this_notation(claim, assertion, words, [p for p in found if not is_general(p)]))
-    facts = {fact: other for fact, other in particular if isinstance(fact, Node)}
+    facts, unusable = _in_this_notation(claim, assertion, words, [p for p in found if not is_general(p)])
     scene = Assertion(Node("all", args=(assertion.claim, *facts)), assertion.conditions)
     for lemma in filter(is_general, found):
         facts |= dict.fromkeys(instances(assertion_of(lemma), scene), lemma)
@@ -35,9 +34,7 @@ def deduce(claim: Standing, uses: Sequence[str]) -> Evidence:
         result = follows(assertion, list(facts))
     if result.verdict != "proved":
         summary = f"It was not shown to follow from the claims that it uses: {result.reason}"
-        idle = [
-            f"{other.title} could not be used: {why}." for why, other in particular if isinstance(why, str)
-        ]
+        idle = [f"{other.title} could not be used: {why}." for other, why in unusable]
         return Evidence(Verdict.UNDECIDED, summary, details=[read_as(assertion), *idle])
     used = list({facts[node].id: facts[node] for node in result.used}.values())
     summary, verdict = "The checker replayed a proof from the claims that it uses.", Verdict.PROVED
@@ -59,8 +56,9 @@ def _read(claim: Standing) -> tuple[Assertion, set[str]]:
 
 def _in_this_notation(
     claim: Standing, assertion: Assertion, words: set[str], others: Sequence[Standing]
-) -> Iterator[tuple[Node | str, Standing]]:
-    """What each says, or why it cannot serve."""
+) -> tuple[dict[Node, Standing], list[tuple[Standing, str]]]:
+    """What the others say, and why some of them cannot serve."""
+    facts, unusable = {}, []
     types = {name: symbol.declared for name, symbol in assertion.symbols.items()}
     own = {part.id for part in claim.walk()}
     for other in others:
@@ -68,20 +66,21 @@ def _in_this_notation(
         try:
             said, asked = _read(step if other.id in own else other)
         except VerifyError as error:
-            yield str(error).partition(", at column")[0], other
+            unusable.append((other, str(error).partition(", at column")[0]))
             continue
         names = {name: symbol.declared for name, symbol in said.symbols.items()}
         if asked - words:
-            yield "it has a condition in words that this claim lacks", other
+            unusable.append((other, "it has a condition in words that this claim lacks"))
         elif clashes := [name for name, type_ in names.items() if types.get(name, type_) != type_]:
-            yield f"${latex(said.symbols[clashes[0]])}$ has another type there", other
+            unusable.append((other, f"${latex(said.symbols[clashes[0]])}$ has another type there"))
         else:
             types |= names
             extra = [surely(node) for node in said.conditions if node not in assertion.conditions]
             fact = supposing(extra, said.claim)
             for name in sorted(_general(other, said) - assertion.symbols.keys()):
                 fact = binder("forall", said.symbols[name], whole_space(names[name]), fact)
-            yield fact, other
+            facts[fact] = other
+    return facts, unusable
 
 
 def _general(claim: Standing, said: Assertion) -> set[str]:

@@ -31,7 +31,7 @@ PRODUCTS = """
     inner tensordot kron convolve
 """
 METHODS = """
-    all any argmax argmin argsort clip cumprod diagonal dot nonzero prod ravel repeat round squeeze std
+    all any argmax argmin argsort cumprod diagonal dot nonzero prod ravel repeat round squeeze std
     swapaxes take trace
 """
 WRITERS = (np.fill_diagonal, np.copyto, np.put, np.place, np.putmask, np.put_along_axis)
@@ -264,6 +264,7 @@ def method(x: Real, name: str) -> Any:
         return partial(getattr(np, name), x)
     attributes: dict[str, Callable[[], Any]] = {
         "astype": lambda: partial(arrays.converted, x),
+        "clip": lambda: partial(arrays.clip, x),  # np.clip takes `min` and `max` only from NumPy 2.1
         "dtype": lambda: np.dtype(float),
         "fill": lambda: partial(x.__setitem__, ...),
         "flat": lambda: iter(x.reshape(-1)),

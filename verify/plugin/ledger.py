@@ -71,9 +71,6 @@ class Ledger:
             missed += [f"all of {os.path.relpath(p)}" for p in plan.errors if p not in plan.visited]
             if narrowed or not any(map(session.isinitpath, [folder, *folder.parents])):
                 missed = []
-            else:
-                homes = (home for statement in plan.statements for home in statement.homes)
-                missed += [] if plan.errors else unrun.in_helpers(folder, list(plan.tasks), homes)
             missed += unrun.under_main(plan.visited)
             if missed:
                 plan.outline.whole = False
@@ -125,10 +122,7 @@ class Ledger:
 
 
 def fail_for(missed: list[str]) -> None:
-    advice = (
-        "Declare them while a module of the paper is imported, in a folder that pytest enters. "
-        f"If a helper is not meant to run, list it under set_aside in {folders.MARKER}."
-    )
+    advice = "Declare them while a module of the paper is imported, in a folder that pytest enters."
     pytest.fail("\n".join(["These checks were declared, but did not run:", *missed, advice]), pytrace=False)
 
 
