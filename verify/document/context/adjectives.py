@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from verify.document.context.symbols import squeezed, subject, subjects
+from verify.document.context.symbols import squeezed, subject, subjects, symbols
 from verify.document.source.paper import Clause, Sentence
 
 # Each wording, and its condition. S is the subject, and P the parameter before the hyphen.
@@ -53,6 +53,11 @@ _NOUNS = {
     r"number of (?:pulls|times|visits)": r"\text{ is a random variable}",
 }
 _ADJECTIVES = r"(?:(?!(?:of|in|on|for|with|by|to|from|at|and|not|no|non|that|than|as)\b)[\w$-]+ ){0,4}?"
+_OPTIMUM = re.compile(
+    r"\$(?P<point>\d+)\$ (?:(?:is|be|denotes?) (?:an?y?|the) (?:unique |global )*)?"
+    r"(?P<kind>min|max)imi[sz]e(?:r of|s) \$(?P<function>\d+)\$(?: (?:over|on|in) \$(?P<set>\d+)\$)?"
+    r"(?=$|[,;]| and )"
+)
 _INTRODUCED = re.compile(rf"\b[Ll]et (?P<subjects>{_SUBJECTS}) (?:be|denote) ")
 _UNDERSTOOD = re.compile(rf"{_RUN}(?:$|\$|such that|[,;])")
 _OF_ANOTHER = re.compile(  # the words are denied, or are about something else, as in "the domain of f is"
@@ -91,6 +96,7 @@ def described(sentence: Sentence) -> Iterator[tuple[Clause, str]]:
                     continue
                 for name in _names(clause):
                     yield from ((clause, text) for text in _conditions(said, name, sentence))
+    yield from _optima(sentence)
     for noun, said in _NOUNS.items():
         wording = (
             rf"({_SUBJECTS}) (?:is|are|be|denotes?) {_ADJECTIVES}(?:{noun})(?![\w-])(?! (?:norm|size|dim))"
@@ -99,6 +105,22 @@ def described(sentence: Sentence) -> Iterator[tuple[Clause, str]]:
             for clause in (sentence.clauses[int(number)] for number in re.findall(r"\d+", match[1])):
                 if not _is_number(clause):
                     yield from ((clause, f"{name} {said}") for name in _names(clause))
+
+
+def _optima(sentence: Sentence) -> Iterator[tuple[Clause, str]]:
+    """As in "let $x$ be a minimiser of $f$ over $K$"."""
+    for match in _OPTIMUM.finditer(sentence.text):
+        clause = sentence.clauses[int(match["point"])]
+        point, function = clause.whole.latex, sentence.clauses[int(match["function"])].whole.latex
+        over = rf" \in {sentence.clauses[int(match['set'])].whole.latex}" if match["set"] else ""
+        is_plain = subject(point) and subject(function) and "z" not in symbols(f"{point} {function}{over}")
+        if (
+            is_plain
+            and not re.search(r"\(.*,", function)
+            and not _OF_ANOTHER.search(sentence.text[: match.start()])
+        ):
+            name = re.sub(r"(?<!\^\{)(\\left)?\(.*\)$", "", function)
+            yield clause, rf"{point} \in \arg\{match['kind']}_{{z{over}}} {name}(z)"
 
 
 def is_asserted(clause: Clause, sentence: Sentence) -> bool:

@@ -107,7 +107,7 @@ def _quantifies(part: Part, claim: str) -> bool:
             return False
         return clause.signs[0][0] != "=" or "," in clause.sides[1].latex
     letters = [letter.strip() for letter in clause.whole.latex.split(",")]
-    return all(
+    return part.cue != "for" and all(
         subject(letter) == squeezed(letter) and f"{letter}(" not in squeezed(claim) for letter in letters
     )
 

@@ -70,8 +70,12 @@ class Context:
         wanted, chosen = own.union(*[fact.symbols for fact in claimed[:2]]), list[Fact]()
         introduced = self._introduced(link, granted)
         text = squeezed(" ".join([link.latex, *[fact.latex for fact in claimed[:2]]]))
+        differing = symbols(link.left.latex) ^ symbols(link.right.latex)
         for _ in range(2):  # the definitions of its symbols, and of theirs
             far = [f for name in sorted(wanted - introduced) for f in self._standing.about(name, link)]
+            far += [
+                f for name in sorted(wanted - introduced) for f in self._standing.named_inside(name, link)
+            ]
             granted += [f for f in self._scopes.lasting(far, link) if len(f.latex) <= LONGEST_PREMISE]
             granted += [
                 f
@@ -80,11 +84,8 @@ class Context:
                 if f.defined not in {g.defined for g in granted}
             ]
             introduced |= wanted
-            chosen += [
-                fact
-                for fact in granted
-                if fact.defines in wanted and fact not in chosen and _is_used(fact, text)
-            ][:4]
+            used = [f for f in granted if f.defines in wanted and f not in chosen and _is_used(f, text)]
+            chosen += sorted(used, key=lambda fact: fact.defines not in differing)[:4]
             text += squeezed(" ".join(fact.latex for fact in chosen))
             wanted = wanted.union(*[fact.symbols for fact in chosen])
         others = [

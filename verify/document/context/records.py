@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from verify.document.context.symbols import squeezed, symbols
+from verify.document.context.symbols import squeezed, subject, symbols
 from verify.document.context.wording import Part
 from verify.document.source.chains import DEFINED_BY, DEFINES
 from verify.document.source.paper import Block, Clause, Excerpt, Sentence
@@ -118,7 +118,9 @@ class Fact:
             return True
         kind = self.sentence.block.kind
         if self.links:
-            return kind == "claim"
+            name = subject(self.links[0].left.latex)
+            is_recursion = self.links[0].sign == "=" and name in symbols(self.links[-1].right.latex)
+            return kind == "claim" or (is_recursion and kind != "proof" and self.latex == self.plain)
         is_passing = kind == "proof" or (kind in ("section", "paper") and bool(_SUPPOSED.match(self.cue)))
         return self.is_type or not is_passing
 

@@ -37,6 +37,8 @@ class Scopes:
         reasons = [s for s in following if s.block is block and _EXPLAINS.match(s.text)]
         reasons = reasons if link.clause.formula.display else []
         own, earlier = list(self._beside(link, reasons)), self.lasting(self._earlier(link), link)
+        under = {squeezed(part.clause.whole.latex) for part in self._account.conditions.get(link.clause, [])}
+        earlier = [replace(fact, latex=fact.plain) if _is_met(fact, under) else fact for fact in earlier]
         near = current(
             list(dict.fromkeys([*own, *earlier, *self.lasting(self._standing.assumed(link), link)]))
         )
@@ -214,6 +216,14 @@ class Scopes:
             defined.get(name, text := squeezed(definition.latex)) != text
             for name, definition in definitions.items()
         )
+
+
+def _is_met(claim: Fact, under: set[str]) -> bool:
+    """Whether it has conditions, and the link stands under them too."""
+    return bool(claim.provisos) and all(
+        part.role == "condition" and part.clause.signs and squeezed(part.clause.whole.latex) in under
+        for part in claim.provisos
+    )
 
 
 def _is_addition(fact: Fact) -> bool:

@@ -3,10 +3,11 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Iterator
 
 from verify.document.context.records import Account, Fact, Link, before, enclosing
 from verify.document.context.symbols import symbols
-from verify.document.source.paper import Block, Paper
+from verify.document.source.paper import Block, Paper, Sentence
 
 _NEXT = re.compile(r"\+1\)?$")
 _EXCEPTS = re.compile(r"\b(without|not|fails?|violat\w+|instead|except|either|or|if in addition)\b", re.I)
@@ -21,8 +22,11 @@ class Standing:
         for block in dict.fromkeys(sentence.block for sentence in account.facts):
             if block.kind == "assumption" and block not in cited:
                 self._uncited[enclosing(block, 1)].append(block)
+        self._inner: dict[str, list[Fact]] = defaultdict(list)  # the definitions in lemmas and proofs
         for sentence, facts in account.facts.items():
             block = sentence.block
+            for fact in facts if block.kind in ("claim", "proof") else ():
+                self._inner[fact.defines] += [fact] * (fact.is_naming and fact.role == "hypothesis")
             if block.kind in ("paper", "section", "definition", "assumption", "algorithm"):
                 for fact in facts:
                     if fact.role == "hypothesis" and (
@@ -51,6 +55,22 @@ class Standing:
         cited = [self._paper.labels.get(label) for sentence in sentences for label in sentence.references]
         return [block for block in cited if isinstance(block, Block) and block.kind == "assumption"]
 
+    def named_inside(self, name: str, link: Link) -> list[Fact]:
+        """A symbol's only definition in the section, if it is in a lemma or far back in the link's proof."""
+        block, facts = link.sentence.block, self._inner.get(name, [])
+        end = bisect_left(facts, link.sentence.number, key=lambda fact: fact.number)
+        found = [
+            fact
+            for fact in [*facts[max(end - 8, 0) : end], *self.by_symbol.get(name, [])[-50:]]
+            if fact.sentence and enclosing(fact.sentence.block, 1) is enclosing(block, 1)
+        ]
+        if len(found) != 1 or found[0] not in facts[end - 1 : end] or not (sentence := found[0].sentence):
+            return []
+        if sentence.block is block:
+            return found * (sentence not in before(block, link.sentence))
+        is_family = found[0].defined != name and not _is_initial(found[0])
+        return found * (sentence.block.kind == "claim" and block.kind != "claim" and is_family)
+
     def updates(self, name: str, link: Link) -> list[Fact]:
         """The rule that gives the next iterate, from the text or an algorithm of the same section."""
         sections = {
@@ -75,6 +95,8 @@ class Standing:
             return []
         is_local = enclosing(last.block, 1) in (enclosing(block, 1), enclosing(block.proves or block, 1))
         found = [fact for fact in facts[max(end - 4, 0) : end] if fact.sentence is last]
+        if is_local and all(fact.is_type or r"\text{ is" in fact.latex for fact in found):
+            found += _assumed_before(facts[max(end - 12, 0) : end], last)
         distinctive = len(name) > 1 and not re.fullmatch(r"\\[a-z]+", name)
         is_alone, in_chapter = len(facts) == len(found), enclosing(last.block, 0) is enclosing(block, 0)
         return [
@@ -88,6 +110,15 @@ class Standing:
                 and (fact.is_type or (is_alone and (len(name) > 1 or not _is_about_a_letter(fact))))
             )
         ]
+
+
+def _assumed_before(facts: list[Fact], last: Sentence) -> Iterator[Fact]:
+    """The properties of a function that the same text has assumed since it was last introduced."""
+    for fact in reversed(facts):
+        if fact.sentence is not last:
+            if fact.defines or fact.is_bare or not fact.sentence or fact.sentence.block is not last.block:
+                return
+            yield from [fact] * (fact.cue.startswith("assum") and r"\text{ is" in fact.latex)
 
 
 def _lemma(link: Link) -> Block | None:

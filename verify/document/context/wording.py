@@ -55,7 +55,8 @@ class _Reading:
         self._sentence, self._text, self._known, self._defined = sentence, sentence.text, known, defined
         is_granted = sentence.block.kind in ("definition", "assumption", "algorithm")
         self._default: Role = "hypothesis" if is_granted or cues.DEFINING.search(sentence.text) else "claim"
-        self._role = self._outer = self._default  # the latter returns when a range ends
+        self._role: Role = self._default
+        self._outer: Role = self._default  # it returns when a range ends
         self._cue, self._governed = "", 0  # and the number of clauses since
         self._end = self._end_of_clause = 0  # of the last cue or clause, and of the last clause
         self._is_hedged = False
