@@ -28,6 +28,9 @@ def saved(tmp_path):
         ("from to\n1 3 1\n2 1 2\n3 2 3\n", "line 1 has a name too few"),
         ("1E+00,2\n2E+00,3\n", "spells a node both '2' and '2E\\+00'"),
         ("A,Zoe\u0308\nZo\u00eb,B\nA,B\n", "spells a node both"),
+        ("3,2,\nA,B,\nB,C,\n", "numbers of nodes and edges"),
+        ("4 2\n70 80\n80 90\n", "numbers of nodes and edges"),
+        ("3,2,\n1,2,9\n2,3,8\n", "numbers of nodes and edges"),
         ("-1,0\n1,-1\n0,1\n", "incidence matrix"),
     ],
 )

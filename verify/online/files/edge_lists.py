@@ -118,14 +118,14 @@ def _split_header(path: Path, text: list[str]) -> tuple[list[str], list[Row]]:
         return [], body
     if _end_columns(names := commented_names(found[: found.index(body[0])], len(body[0][1]))):
         return names, body
-    lookalikes.refuse_other_tables(path, body)
-    names = _unfamiliar_header(path, body)
+    lookalikes.refuse_other_tables(path, table := trimmed(body))
+    names = _unfamiliar_header(path, table)
     return names, body[bool(names) :]
 
 
 def _unfamiliar_header(path: Path, body: list[Row]) -> list[str]:
     """A first row that does not say `source` and `target`; nothing if it is an edge."""
-    row, *below = trimmed(body)
+    row, *below = body
     (line, first), nodes = row, {cell for _, cells in below for cell in cells[:2]}
     apart = len(first) > 1 and nodes.isdisjoint(first[:2])
     words = apart and all(value(cell) is None for cell in first if cell)

@@ -65,10 +65,11 @@ def refuse_other_tables(path: Path, body: list[Row]) -> None:
 def _counts_the_rest(table: list[list[str]]) -> bool:
     """Whether the first row is `n m`. Some of the n nodes may be on no edge."""
     nodes = {cell for cells in table[1:] for cell in cells[:2]}
-    if not all(re.fullmatch(r"[0-9]{1,18}", cell) for cell in table[0]):
+    first = list(filter(None, table[0]))
+    if not all(re.fullmatch(r"[0-9]{1,18}", cell) for cell in first):
         return False
-    n, *others = map(int, table[0])
-    numbered = all(0 <= (value(node) or 0) <= n for node in nodes)
+    n, *others = map(int, first)
+    numbered = all(0 <= (value(node) or 0) <= n for node in nodes) or nodes.isdisjoint(first)
     return len(table) - 1 in others and len(nodes) > 2 and (n == len(nodes) or (n > len(nodes) and numbered))
 
 

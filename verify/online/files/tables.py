@@ -146,7 +146,7 @@ def _split_header(
         names, sample = plain[at][1], [*(plain[i] for i in wide if i > at), first, *below]
     else:
         return commented, True, [first, *below]
-    if len(names) == len(sample[0][1]) - 1 and len(sample) > 2 and counts(labels[1:]):
+    if len(names) == len(sample[0][1]) - 1 and len(sample) > 2 and counts(labels[-len(sample) :]):
         names.insert(0, "")  # R leaves out the name of its column of row numbers
     return names, False, sample
 
