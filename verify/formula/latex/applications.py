@@ -1,13 +1,15 @@
 """A name before a bracket: a known function, an unknown one, or the derivative of one."""
 
+import re
 from abc import abstractmethod
 from dataclasses import replace
 from zlib import crc32
 
 from verify.formula.functions import COMMANDS, FUNCTIONS
-from verify.formula.latex.algebra import Algebra
 from verify.formula.latex.atoms import ITERATE, script
 from verify.formula.latex.forms import Form, Misreading
+from verify.formula.latex.names import EVALUATION
+from verify.formula.latex.norms import Norms
 from verify.formula.latex.products import rank
 from verify.formula.latex.spellings import CUSTOMARY, commands
 from verify.formula.latex.survey import is_projection
@@ -23,7 +25,7 @@ _DIVERGENCES = (r"\mathrm{KL}", r"D_{\mathrm{KL}}")
 _ORDERS_OF_GROWTH = ("O", "o", r"\Omega", r"\Theta", r"\omega", "poly", "polylog")
 
 
-class Applications(Algebra):
+class Applications(Norms):
     def known_function(self, form: Form) -> Typed:
         name, args = form.text, form.args
         if name in ("max", "min") and len(args) > 1:
@@ -65,7 +67,7 @@ class Applications(Algebra):
         head, *args = form.args
         if head.kind == "power":
             name, above = head.args
-            if above.kind == "number" and not self.lenient:
+            if above.kind == "number" and (not self.lenient or self.is_squared(form)):
                 applied = replace(form, args=(name, *args))
                 return Typed(Node("power", args=(self.number(applied), self.number(above))))
             if self.lenient and name.kind == "name" and above.free and self.is_step(above):
@@ -84,6 +86,11 @@ class Applications(Algebra):
         is_own = name.text in self.survey.declared and stem not in self.survey.declared
         if primes and not is_own and len(args) == 1:
             name, order = replace(name, text=stem), order + primes
+        if self.lenient and order and (len(args) > 1) and name.text not in {*self.survey.coded, *self.scope}:
+            self.doubts.append(Misreading("this derivative is not read", form.span, "other", self.source))
+            name, order = _derived(name, rf"\nabla^{order}"), 0
+        elif self.lenient and (name.text in self.survey.coded or name.text in self.scope) and not order:
+            name, args = Form("name", EVALUATION, span=name.span), [name, *args]
         if not args or (order and len(args) > 1):
             self.fail("a derivative is read of a function of one argument only", form)
         usual = self.lenient and (
@@ -105,6 +112,32 @@ class Applications(Algebra):
         for _ in range(order):
             function = call("gradient", function)
         return Typed(Node("apply", args=(function, *nodes)), self.symbols.opened(*places))
+
+    def is_squared(self, form: Form) -> bool:
+        """Whether a paper's f^2(x) is the square of f(x), and not the second of several functions."""
+        (name, above), *args = form.args[0].args, *form.args[1:]
+        is_counted = name.text in self.survey.numbered | self.survey.habits.stepped
+        is_small = name.kind == "name" and not is_capital(name.text)
+        return above.text == "2" and is_small and not is_counted and all(arg.kind == "name" for arg in args)
+
+    def partial_derivative(self, form: Form) -> Form | None:
+        r"""\nabla_x f(x, y) and \partial_i f(x), as unknown functions of their arguments."""
+        sign = re.match(r"(\\nabla|\\partial)\s*_", self.quoted(form))
+        if not sign or len(form.args) != 2 or form.args[0].kind != "applied" or not form.args[1].is_letter:
+            return None
+        applied, below = form.args
+        name, *args = applied.args
+        if name.kind != "name" or name.text in {*self.survey.coded, *self.scope}:
+            return None
+        uses = [at for at, arg in enumerate(args) if below.text in {letter_of(p.text) for p in arg.walk()}]
+        if below.text in "ijk" and self.counts(below):
+            name = _derived(replace(name, args=(*name.args, below)), sign[1])
+        elif len(uses) == 1 and args[uses[0]].kind == "name" and below.text not in name.free:
+            name = _derived(name, rf"{sign[1]}^{{[{uses[0] + 1}]}}")
+        else:
+            return None
+        self.doubts.append(Misreading(form.text, form.span, "other", self.source))
+        return replace(applied, args=(name, *args), span=form.span)
 
     def operand(self, form: Form) -> Typed:
         """In a paper, a number stands for a set that is an argument."""
@@ -189,3 +222,7 @@ class Applications(Algebra):
 
     @abstractmethod
     def element(self, typed: Typed, over: Node, form: Form) -> Node: ...
+
+
+def _derived(name: Form, operator: str) -> Form:
+    return replace(name, text=f"{{{operator} {name.text}}}")

@@ -14,6 +14,7 @@ _OPERANDS = ("name", "applied", "group", "power")
 
 class Habits:
     def __init__(self, forms: Sequence[Form]) -> None:
+        self._claim = forms[0]
         self._parts = [part for form in forms for part in form.walk()]
 
     @cached_property
@@ -78,12 +79,50 @@ class Habits:
         return len(after & _VARIABLES) > 1
 
     @cached_property
+    def hilbert_space(self) -> Form | None:
+        """An H that stands below every norm and every inner product, which are then as good as Euclidean."""
+        norms = [part for part in self._parts if part.kind == "norm"]
+        inner = [part for part in self._parts if part.text == r"\langle\rangle"]
+        marked = [part for part in self._parts if part.kind == "entry" and part.args[0] in inner]
+        below = {part.args[1] if part.args[1:] else None for part in (*norms, *marked)}
+        space = below.pop() if len(below) == 1 and len(marked) == len(inner) else None
+        return (
+            space
+            if space and space.text == r"\mathcal{H}" and not space.free - {space.text, "k", "K"}
+            else None
+        )
+
+    @cached_property
+    def constants(self) -> set[str]:
+        """What a claim about means has outside them, unless some mean is of that alone."""
+        if not any(part.kind == "mean" for part in self._claim.walk()):
+            return set()
+        means = (part.args[0] for part in self._parts if part.kind == "mean")
+        averaged = [{name.text for name in body.walk() if name.kind == "name"} for body in means]
+        return {name for name in outside_means(self._claim) if {name} not in averaged}
+
+    @cached_property
+    def drawn(self) -> set[str]:
+        """The letters that a mean is taken over, by its subscript."""
+        below = [
+            part for mean in self._parts if mean.kind == "mean" for b in mean.args[1:] for part in b.walk()
+        ]
+        drawn = [name for part in below if part.signs == (r"\sim",) for name in part.args[0].walk()]
+        return {name.text for name in drawn} | ({part.text for part in below} & set("xyz"))
+
+    @cached_property
     def only_measured(self) -> set[str]:
         """The names that never stand outside bars."""
         barred = (part for part in self._parts if (part.kind, part.text) == ("call", "abs"))
         inside = {id(term) for part in barred for term in _terms(part.args[0])}
         names = [part for part in self._parts if part.kind == "name"]
         return {name.text for name in names} - {name.text for name in names if id(name) not in inside}
+
+
+def outside_means(form: Form) -> set[str]:
+    if form.kind == "mean":
+        return set()
+    return {form.text} if form.is_letter else set().union(*map(outside_means, form.args))
 
 
 def _terms(form: Form) -> Iterator[Form]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from verify.formula.latex.atoms import ITERATE, script
 from verify.formula.latex.demands import Demands, described
 from verify.formula.latex.forms import Form
+from verify.formula.latex.habits import outside_means
 from verify.formula.latex.spellings import commands
 from verify.formula.latex.symbols import UNNAMED, Slot, Typed, letter_of
 from verify.formula.operations import set_of, type_of
@@ -13,6 +14,7 @@ from verify.formula.tree import TRUTH, Node, Type, call, number
 # While formulas are read, a symbol's name ends in a mark for each index, and in others unless it is a value.
 INDEX_MARK, FUNCTION_MARK = "_", "@"
 POINT_MARK = r"\text{ of }"  # stands between a variable and the operator that enumerates its values
+EVALUATION = r"{\mathrm{value}}"  # of a function that runs over a set, and so is read as a number
 _ROLES = {"function": 1, "set": 2, "truth": 3}
 _SMALL = frozenset("abcdefghijklmnopqrstuvwxyz")
 _RATES = commands("alpha beta gamma eta lambda rho")
@@ -34,12 +36,17 @@ class Names(Demands):
         )
 
     def may_be_random(self, slot: Slot) -> bool:
-        """Under a paper's expectation, only sizes and numbers that also stand outside are not."""
+        """Under a paper's expectation, only sizes, and numbers and sets that also stand outside, are not."""
+        is_outside = slot.name in outside_means(self.form) | self.survey.habits.constants
+        if slot.role == "element" and not slot.indices:
+            return not is_outside
         if slot.indices or slot.role or self.symbols.type(slot).kind != "number":
+            return True
+        if slot.name in self.survey.habits.drawn:
             return True
         if slot.name in self.survey.counters | self.survey.dimensions:
             return slot.name in self.survey.declared and self.symbols.kind(slot) == ""
-        return letter_of(slot.name) in "UVWXYZ" or slot.name not in _outside_means(self.form)
+        return letter_of(slot.name) in "UVWXYZ" or not is_outside
 
     def indices(self, form: Form) -> tuple[str, list[Node]]:
         """A name with the subscripts that merely label it, and its true indices."""
@@ -90,6 +97,7 @@ class Names(Demands):
         if form.text in self.survey.sets:
             return Typed(self.set_symbol(form))
         valued = form.text in self.survey.bare and (declared.shape or form.text not in self.survey.declared)
+        valued = valued or (self.lenient and form.text in self.survey.coded)
         if form.text in self.survey.functions and not (valued or declared.shape):
             self.fail(f"{self.quoted(form)} is a function, and needs an argument here", form)
         if name in _IDENTITIES and declared.kind == "matrix" and name not in self.survey.declared:
@@ -235,9 +243,3 @@ class Names(Demands):
             self.fail(f"{self.quoted(form)} has another number of arguments elsewhere", form)
         declared = Type("function", parts=tuple(map(self.symbols.type, slots)))
         return self.symbol(slots[-1], indices, declared, form), slots
-
-
-def _outside_means(form: Form) -> set[str]:
-    if form.kind == "mean":
-        return set()
-    return {form.text} if form.is_letter else set().union(*map(_outside_means, form.args))

@@ -25,6 +25,20 @@ def _tokens(source: str) -> list[Token]:
         return []
 
 
+def _unbraced(found: list[Token]) -> list[Token]:
+    """x^{t} as x^t."""
+    idle = {
+        at + step
+        for at, (sign, opening, inner, closing) in enumerate(
+            zip(*[found[k:] for k in range(4)], strict=False)
+        )
+        if sign.text in ("^", "_") and (opening.text, closing.text) == ("{", "}")
+        if inner.kind == "letter" or len(inner.text) == 1
+        for step in (1, 3)
+    }
+    return [token for at, token in enumerate(found) if at not in idle]
+
+
 class Opaque(Names):
     def stand_in(
         self,
@@ -120,5 +134,5 @@ class Opaque(Names):
             if all(other.text == name for other in names if letter_of(other.text) == name)
         }
         if found:
-            text = spelled([Token(t.kind, blanks.get(t.text, t.text), t.span) for t in found])
+            text = spelled([Token(t.kind, blanks.get(t.text, t.text), t.span) for t in _unbraced(found)])
         return text + "".join(rf"\mid {name}" for name in variables if name not in blanks)

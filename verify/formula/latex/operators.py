@@ -285,6 +285,8 @@ class Operators(Atoms):
         else:
             problem = "this integral has no dx at its end"
             return Form("unknown", problem, (*ends, body), span=self.since(start))
+        if ends and ends[0].signs == ("==",) and ends[0].args[0] == letter:
+            ends = ends[0].args[1], *ends[1:]
         limits = Form("limits", "", ends, (letter.text,), (start, body.span[0]))
         form = Form("binder", "integral", (limits, body), span=self.since(start))
         if len(ends) == 2 and letter.is_letter and not (empty and self.starts_factor()):

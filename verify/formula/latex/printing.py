@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from verify.formula.functions import FUNCTIONS
 from verify.formula.latex.atoms import ITERATE, script
-from verify.formula.latex.names import FUNCTION_MARK, INDEX_MARK, POINT_MARK
+from verify.formula.latex.names import EVALUATION, FUNCTION_MARK, INDEX_MARK, POINT_MARK
 from verify.formula.latex.spellings import GREEK, LETTERS
 from verify.formula.operations import MEANS, TRUTHS, type_of, whole_space
 from verify.formula.tree import INFINITY, Assertion, Node, number
@@ -137,6 +137,7 @@ def _printed(node: Node) -> tuple[str, int]:
                 "^", "/".join(map(latex, args[1].args)) if plain else latex(args[1])
             ), POWER
         case "apply":
+            args = args[args[0].text.startswith(EVALUATION) :]
             return f"{latex(args[0])}({', '.join(map(latex, args[1:]))})", ATOM
         case "interval":
             brackets = "[("[node.signs[0] == "<"], "])"[node.signs[1] == "<"]

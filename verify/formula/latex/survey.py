@@ -93,6 +93,15 @@ class Survey:
         return {name for part in binders if part.text == "forall" for name in part.args[0].signs}
 
     @cached_property
+    def coded(self) -> set[str]:
+        """The functions that belong to a set over which a function runs."""
+        parts = [part for form in self.forms for part in form.walk()]
+        bound = {name for part in parts if part.kind == "limits" for name in part.signs} & self.functions
+        members = [(part.args[0].text, part.args[1]) for part in parts if part.signs == (r"\in",)]
+        classes = {over for name, over in members if name in bound}
+        return {name for name, over in members if over in classes} & self.functions
+
+    @cached_property
     def unraised(self) -> set[str]:
         """The names that stand somewhere without a superscript."""
         pairs = self._pairs

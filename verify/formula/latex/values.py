@@ -67,8 +67,11 @@ class Values(Applications):
                 return self.bind(form, lambda: self.body(form))
             case "unknown" if self.lenient and len(form.args) > 1 and form.args[0].text == "integral":
                 return self.integral(form)
+            case "unknown" if self.lenient and (applied := self.partial_derivative(form)):
+                return self.application(applied)
             case "entry" if form.args[0].text == r"\langle\rangle":
-                if form.args[1].text not in ("2", "F", r"\mathrm{F}"):
+                is_plain = self.lenient and form.args[1] == self.survey.habits.hilbert_space
+                if not is_plain and form.args[1].text not in ("2", "F", r"\mathrm{F}"):
                     self.fail(r"this inner product is not read: write x^\top A y", form)
                 return self.inner(form.args[0])
             case "entry":
