@@ -127,3 +127,15 @@ def test_a_paper_may_be_named_by_its_folder_or_without_its_ending():
     for given, cause in ((".", r"main\.tex, slides\.tex"), ("main.pdf", "not LaTeX source")):
         with pytest.raises(VerifyError, match=cause):
             open_paper(Path(given))
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        (r"\[s = 1 + ... + n.\]", [r"s=1+\dots+n"]),
+        (r"\[x \in \mathopen]0, 1\mathclose[\]", [r"x\in]0,1["]),
+        (r"\[a = b \quad \text{(as $c > 0, i = 1$)}\]", ["a=b", "c>0", "i=1"]),
+    ],
+)
+def test_a_clause_is_what_was_written(body, expected):
+    assert displays(paper(body)) == expected

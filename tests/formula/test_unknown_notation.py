@@ -124,3 +124,10 @@ def test_an_operator_is_shown_with_the_limits_that_it_was_given(claim):
 def test_a_premise_that_is_read_in_part_counts_as_not_read():
     found = read_leniently(r"\|x\| \le a", [r"x > 0 \text{ and } a = 2"])
     assert (list(found.dropped), latex(found.assertion.conditions[0])) == ([0], "a = 2")
+
+
+@pytest.mark.parametrize(
+    ("french", "plain"), [("]0, 1[", "(0, 1)"), ("[0, 1[", "[0, 1)"), ("]0, 1]", "(0, 1]")]
+)
+def test_an_interval_with_its_brackets_turned_out(french, plain):
+    assert read(r"x \le 1", [rf"x \in {french}"]) == read(r"x \le 1", [rf"x \in {plain}"])

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 
 from verify.errors import VerifyError
 from verify.formula.definitions import as_definition, unfolded
-from verify.formula.latex.closing import Closing, opened
+from verify.formula.latex.closing import Closing
 from verify.formula.latex.customs import refuse_customary_names
 from verify.formula.latex.forms import Misreading
 from verify.formula.latex.indices import subscripts, uses
 from verify.formula.latex.inference import Inference
 from verify.formula.latex.lengths import within_lengths
+from verify.formula.latex.opening import opened
 from verify.formula.latex.printing import latex
 from verify.formula.latex.quantifiers import refuse_missing_quantifiers
 from verify.formula.latex.scopes import Scopes

@@ -2,7 +2,7 @@
 
 import re
 
-from verify.document.source.chains import split
+from verify.document.source.clauses import split
 from verify.document.source.comments import apply_comment
 from verify.document.source.displays import DISPLAY_OPENINGS, END_OF_FOOTNOTE, OPENINGS, take_formula
 from verify.document.source.files import Source, shown

@@ -69,6 +69,10 @@ def tidied(tokens: list[Token]) -> list[Token]:
             result += [token] * (not groups or groups.pop()[1])
         elif text == "<" and _opens_inner_product(result, stream):
             result.append((r"\langle", place))
+        elif text == "." and result and result[-1][0] == "." and _is_ellipsis(result, stream):
+            result[-1] = r"\dots", place
+            while stream.stack and stream.stack[-1][0] == ".":
+                stream.stack.pop()
         elif text[0] != "\\":
             result.append(token)
         elif text in _INFIXES and groups and groups[-1][1]:
@@ -92,6 +96,11 @@ def _opens_inner_product(before: list[Token], stream: Stream) -> bool:
         return False
     stream.stack[-len(inside) - 1] = r"\rangle", stream.stack[-len(inside) - 1][1]
     return True
+
+
+def _is_ellipsis(before: list[Token], stream: Stream) -> bool:
+    r"""Typed dots, but not a full stop after `\right.`, nor two at the end."""
+    return [text for text, _ in before[-2:-1]] not in ([r"\right"], [r"\left"]) and bool(stream.upcoming())
 
 
 def _is_argument(before: list[Token]) -> bool:
@@ -187,7 +196,8 @@ def _replacement(text: str, place: Place, stream: Stream, result: list[Token]) -
         stream.peek()
         return [(_FONTS[text], place), *_braced(stream.until("}"), place), ("}", place)]
     if text in _UNWRAPPED or text in _UNWRAPPED_SECOND:
-        stream.optional()
+        if not re.fullmatch(r"\\math(open|close|ord|bin|rel)", text):
+            stream.optional()
         if text in _UNWRAPPED_SECOND:
             stream.argument()
         inner = stream.argument()

@@ -4,20 +4,18 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from verify.errors import VerifyError
+from verify.formula.latex.horizons import Horizons
 from verify.formula.latex.indices import (
-    Axis,
-    Use,
-    free_letters,
     is_recursion,
     limits_of,
-    lower_bounds,
     subscripts,
     uses,
 )
+from verify.formula.latex.opening import within
 from verify.formula.latex.ranges import shifted
 from verify.formula.latex.symbols import is_capital
-from verify.formula.linear import extreme, linear
-from verify.formula.operations import INTEGERS, REALS, type_of
+from verify.formula.linear import linear
+from verify.formula.operations import INTEGERS, type_of
 from verify.formula.tree import (
     INFINITY,
     INTEGER,
@@ -34,43 +32,13 @@ from verify.formula.tree import (
 )
 
 
-def opened(claim: Node, conditions: list[Node]) -> tuple[Node, list[Node]]:
-    """What a claim says of all x, or supposes, becomes a variable and a condition."""
-    taken = set(Assertion(claim, tuple(conditions)).symbols)
-    while True:
-        if claim.kind == "binder" and claim.text == "forall" and claim.args[0].text not in taken:
-            bound, over, claim = claim.args
-            taken.add(bound.text)
-            if over not in (INTEGERS, REALS) and not (over.text == "cube" and over.args[0] == REALS):
-                conditions = [*conditions, *_within(bound, over)]
-        else:
-            return claim, conditions
-
-
-def _within(point: Node, over: Node) -> list[Node]:
-    if over.kind == "binder" and over.text == "such" and over.args[0] == point:
-        return [*_within(point, over.args[1]), *conjuncts(over.args[2])]
-    if over.kind != "interval" and not (over.text == "range" and type_of(point).whole):
-        return (
-            []
-            if over == REALS or (over.text == "cube" and over.args[0] == REALS)
-            else [call("member", point, over)]
-        )
-    pairs = zip((over.args[0], point), over.signs or ("<=", "<="), (point, over.args[1]), strict=True)
-    return [
-        relation(*pair) for pair in pairs if not any(INFINITY in (side, *side.args) for side in pair[::2])
-    ]
-
-
-class Closing:
+class Closing(Horizons):
     """`conditions[k]` becomes `self.closed[k]`, and `self.implied` is what convention adds."""
 
     def __init__(
         self, claim: Node, conditions: list[Node], particular: Collection[int] = (), strict: bool = True
     ) -> None:
-        self.claim, self.strict = claim, strict
-        self.general: list[set[str]] = []  # the letters for all of which each condition holds
-        self.bodies: list[Node] = []
+        super().__init__(claim, strict)
         for node in conditions:
             stated = set()
             while (
@@ -83,7 +51,7 @@ class Closing:
                 node = node.args[2]
             if node.kind == "call" and node.text == "member":
                 node = (
-                    Node("all", args=tuple(_within(*node.args)))
+                    Node("all", args=tuple(within(*node.args)))
                     if node.args[1].kind == "interval" or node.args[1].text == "range"
                     else node
                 )
@@ -118,7 +86,6 @@ class Closing:
                 self.guards.setdefault(min(idle), []).append(body)
                 self.bodies[at] = TRUE
         self.implied = list(self.sizes(symbols))
-        self.starts: dict[Axis, int] = {}
         fixed = [
             claim,
             *[body for body, general in zip(self.bodies, self.general, strict=True) if not general],
@@ -187,11 +154,6 @@ class Closing:
             )
         )
 
-    def least(self, letter: str) -> int | None:
-        """The lower bound that a condition of its own gives an integer."""
-        found = (least for body in self.bodies for name, least in lower_bounds(body) if name == letter)
-        return max(found, default=None)
-
     def sizes(self, symbols: dict[str, Node]) -> Iterator[Node]:
         fixed = [(self.claim, set[str]()), *zip(self.bodies, self.general, strict=True)]
         counts = set().union(*[(subscripts(node) | limits_of(node)) - general for node, general in fixed])
@@ -217,100 +179,6 @@ class Closing:
                     and not any(b.text == "subset" and b.args[0] == over for b in self.bodies)
                 ):
                     yield call("subset", over, call("range", number(1), use.size or INFINITY))
-
-    def lowest(self, use: Use, starts: dict[str, int]) -> int:
-        form = extreme(use.at, use.scope, largest=False)
-        if form is None or any(weight < 0 for name, weight in form.items() if name):
-            return 1
-        least = {
-            name: starts.get(name, 1 if (own := self.least(name)) is None else own) for name in form if name
-        }
-        return int(sum(weight * least.get(name, 1) for name, weight in form.items()))
-
-    def find_starts(self) -> None:
-        """The least index at which each family is used, or 1."""
-        for _ in range(len(self.bodies) + 1):
-            before = dict(self.starts)
-            for node, general in [(self.claim, set[str]()), *zip(self.bodies, self.general, strict=True)]:
-                starts = {letter: self.start(node, letter) for letter in general}
-                for use in uses(node):
-                    self.starts[use.axis] = min(self.starts.get(use.axis, 1), self.lowest(use, starts))
-            if before == self.starts:
-                break
-
-    def start(self, node: Node, letter: str) -> int:
-        """From 1; or from lower, as far as the lowest index of a family in the condition reaches it."""
-        own = [use for use in uses(node) if letter in free_letters(use.at, use.scope)]
-        offsets = [int((linear(use.at) or {}).get("", 0)) for use in own]
-        lowest: dict[Axis, int] = {}
-        for use, offset in zip(own, offsets, strict=True):
-            lowest[use.axis] = min(lowest.get(use.axis, 0), offset)
-        if any(use.size for use in own):
-            return max(1 - offset for use, offset in zip(own, offsets, strict=True) if use.size)
-        if node.signs == ("==",) and node.args[0].args == (variable(letter, INTEGER),):
-            given = replace(node.args[0], args=(number(0),))
-            if given in node.args[1].walk() and not is_recursion(node, letter):
-                return 1  # x_t = x_0/(t + 2) says nothing of x_0
-        first = min([1, *[self.starts.get(axis, 1) - offset for axis, offset in lowest.items()]])
-        return max(first, self.earliest)
-
-    def stop(self, node: Node, letter: str) -> Node:
-        """To the dimension of a vector, to one past the horizon of the families concerned, or for ever."""
-        own = [use for use in uses(node) if letter in free_letters(use.at, use.scope)]
-        forms = [linear(use.at) or {} for use in own]
-        if any(form.keys() - {"", letter} or form[letter] != 1 for form in forms):
-            return INFINITY
-        for use in own:
-            if use.size:
-                return shifted(
-                    use.size, -max(int(f.get("", 0)) for u, f in zip(own, forms, strict=True) if u.size)
-                )
-        axes = {use.axis for use in own}
-        tied = [
-            {use.axis for use in uses(body) if name in self.reach(use) and not use.size}
-            for body, general in zip(self.bodies, self.general, strict=True)
-            for name in general
-        ]
-        for _ in tied:
-            axes = axes.union(*[group for group in tied if group & axes])
-        horizons: set[str] = set()
-        for formula, general in [(self.claim, set[str]()), *zip(self.bodies, self.general, strict=True)]:
-            for use in uses(formula):
-                form = extreme(use.at, use.scope, largest=True)
-                if use.axis not in axes or (
-                    form is None
-                    and formula is not self.claim
-                    and INFINITY in [s.args[-1] for s in use.scope.values() if s.args]
-                ):
-                    continue
-                if form is None:
-                    if (
-                        self.strict
-                        and linear(use.at) is None
-                        and not any(part.declared.random for part in use.at.walk())
-                    ):
-                        raise VerifyError(f"say with \\forall which values of {letter} the conditions cover")
-                    return INFINITY
-                names = form.keys() - {""}
-                if names & general:
-                    continue
-                if (
-                    len(names) > 1
-                    or any(form[name] != 1 for name in names)
-                    or form.get("", 0) > (1 if names else 2)
-                ):
-                    return INFINITY
-                horizons |= names
-        limits = set().union(*map(limits_of, (self.claim, *self.bodies)))
-        if len(horizons) != 1 or not (
-            is_capital(horizon := min(horizons)) or horizon in limits - set().union(*self.general)
-        ):
-            return INFINITY
-        return shifted(variable(horizon, INTEGER), 1 - max(0, *[int(form.get("", 0)) for form in forms]))
-
-    @staticmethod
-    def reach(use: Use) -> set[str]:
-        return set(extreme(use.at, use.scope, largest=True) or ())
 
     def close(self, node: Node, general: set[str]) -> Node:
         body = node

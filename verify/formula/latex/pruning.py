@@ -75,3 +75,15 @@ def without_idle_gaps(found: list[Token]) -> list[Token]:
 
 def _leans(token: Token) -> bool:
     return token.text in _LEANING or token.kind == "prose"
+
+
+def with_round_ends(found: list[Token]) -> list[Token]:
+    """The open end of an interval as the French write it, in `x \\in ]0, 1[`."""
+    for at, token in enumerate(found[:-4]):
+        if token.text == r"\in" and found[at + 1].text in ("[", "]"):
+            end = next((k for k in range(at + 2, len(found)) if found[k].text in ("[", "]")), 0)
+            is_last = end + 1 == len(found) or found[end + 1].text in (",", ":", ".", "}", ")")
+            if is_last and [inner.text for inner in found[at:end]].count(",") == 1:
+                for k, turned in ((at + 1, {"]": "("}), (end, {"[": ")"})):
+                    found[k] = found[k]._replace(text=turned.get(found[k].text, found[k].text))
+    return found

@@ -7,7 +7,7 @@ from verify.formula.characters import plain
 from verify.formula.functions import ALIASES, FUNCTIONS
 from verify.formula.latex import spellings as sp
 from verify.formula.latex.forms import Misreading, Span, Token
-from verify.formula.latex.pruning import without_idle_braces, without_idle_gaps
+from verify.formula.latex.pruning import with_round_ends, without_idle_braces, without_idle_gaps
 from verify.formula.tree import MAX_DEPTH, MAX_LENGTH
 
 _MATH = re.compile(
@@ -34,7 +34,7 @@ def tokens(source: str) -> list[Token]:
     lexer = _Lexer(plain(source))
     in_prose = "$" in source and not re.search(r"\\(text[a-z]*|mbox|hbox)\b", source.partition("$")[0])
     (lexer.prose if in_prose else lexer.math)(0, len(source))
-    found = without_idle_gaps(without_idle_braces(lexer.found))
+    found = with_round_ends(without_idle_gaps(without_idle_braces(lexer.found)))
     while found and (found[-1].kind == "gap" or found[-1].text in (".", ",", ";")):
         found.pop()
     return found
