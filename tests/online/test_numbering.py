@@ -18,11 +18,9 @@ def saved(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("0,1\n1,2\n2,3\n", "line 1 could be column numbers or an edge"),
-        ("\n0\t1\n3\t0\n2\t3\n", "line 2 could be column numbers or an edge"),
-        ('"0";"1";\n1;2;\n', "column numbers or an edge"),
+        ("0,1\n0,1\n1,2\n", "line 1 could be column numbers or an edge"),
+        ("\n0\t1\n3\t7\n5\t3\n", "line 2 could be column numbers or an edge"),
         ("0,1,2\n1,2,0.5\n2,3,0.25\n3,1,0.5\n1,3,1.5\n", "column numbers or an edge"),
-        ("0,1\n1,t\n", "column numbers or an edge"),
         ("0,4,1\n1,1,2\n2,2,3\n3,3,0\n4,0,2\n", "first column holds no nodes"),
         ("0 0 1 0.5\n1 1 2 0.25\n", "first column holds no nodes"),
         ("from to\n1 3 1\n2 1 2\n3 2 3\n", "line 1 has a name too few"),
@@ -42,6 +40,7 @@ def test_graphs_that_could_be_numbered_are_refused(saved, text, message):
 @pytest.mark.parametrize(
     "text",
     [
+        "0,1\n1,2\n",
         "source,target\n0,1\n1,2\n",
         "sep=;\n0; 1\n1; 2\n",
         "0, 1\n1, 2\n",
@@ -54,14 +53,13 @@ def test_graphs_that_could_be_numbered_are_refused(saved, text, message):
         '"from" "to"\n"2" 0 1\n"1" 1 2\n',
     ],
 )
-def test_graphs_that_say_which_they_are(saved, text):
+def test_graphs_that_start_like_column_numbers(saved, text):
     assert read_graph(saved(text)).edges == [("0", "1"), ("1", "2")]
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("0,1\n1,0\n0,0\n", "line 1 could be column numbers or a round"),
         ("1,2\n" + "3.5,7.25\n" * 9 + "4,2.5\n", "column numbers or a round"),
         ("0,0.5,0.25\n1,0.5,0.75\n2,0.25,0.5\n", "column 1 seems to count"),
         ("a,b\n,0.5\n1,0.25\n2,1\n", "line 2, column 1 .* missing"),
@@ -74,9 +72,9 @@ def test_losses_that_could_be_numbered_are_refused(saved, text, message):
 
 @pytest.mark.parametrize(
     "text",
-    ["a,b\n0,1\n1,0\n", "# a,b\n0,1\n1,0\n", "0 1\n1 0\n", "#,a,b\n1,0,1\n2,1,0\n"],
+    ["0,1\n1,0\n", "a,b\n0,1\n1,0\n", "# a,b\n0,1\n1,0\n", "0 1\n1 0\n", "#,a,b\n1,0,1\n2,1,0\n"],
 )
-def test_losses_that_say_which_they_are(saved, text):
+def test_losses_that_start_like_column_numbers(saved, text):
     assert read_losses(saved(text)).values.tolist() == [[0, 1], [1, 0]]
 
 

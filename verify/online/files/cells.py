@@ -58,14 +58,8 @@ def value(cell: str, decimal: str = ".,") -> float | None:
         return None
 
 
-def is_header(path: Path, row: Row, *, as_names: bool, as_data: bool, doubt: str) -> bool:
+def is_header(path: Path, line: int, *, as_names: bool, as_data: bool, doubt: str) -> bool:
     """Whether a first row makes sense as names and not as data. If it does as both, nobody guesses."""
-    line, cells = row
-    if cells[1:] and cells == list(map(str, range(len(cells)))):  # the names that pandas gives
-        # With spaces, or with tabs below a comment, it is how NumPy and the collections of graphs write data.
-        *above, written = islice(lines(path), line)
-        signs = ",;|" if any(map(is_comment, above)) else ",;|\t"
-        as_names |= len(cells) > 3 or bool(re.fullmatch(rf'("?\d+"?[{signs}]+)+"?\d*"?\s*', written))
     if as_names and as_data:
         raise VerifyError(f"{path}, line {line} could be {doubt}")
     return as_names

@@ -125,19 +125,22 @@ def _split_header(path: Path, text: list[str]) -> tuple[list[str], list[Row]]:
 
 def _unfamiliar_header(path: Path, body: list[Row]) -> list[str]:
     """A first row that does not say `source` and `target`; nothing if it is an edge."""
-    row, *below = body
-    (line, first), nodes = row, {cell for _, cells in below for cell in cells[:2]}
+    (line, first), *below = body
+    nodes = {cell for _, cells in below for cell in cells[:2]}
     apart = len(first) > 1 and nodes.isdisjoint(first[:2])
     words = apart and all(value(cell) is None for cell in first if cell)
     if words and (ends := _paired_names(first[:2], nodes)):
         return ends + first[2:]
     # A small example, such as A B above C D or 0 1 above 2 3, goes on counting.
     goes_on = all(len(a) == len(b) == 1 and 0 < ord(b) - ord(a) < 26 for a in first[:2] for b in nodes)
-    numbered = apart and first == list(map(str, range(len(first))))
+    # Pandas numbers columns that have no names. As an edge, that row is isolated, repeated or oddly weighted.
+    odd = (apart and "2" not in nodes) or first[:2] in (cells[:2] for _, cells in below) or len(first) > 3
+    odd |= len(first) == 3 and all("." in cells[-1] for _, cells in below)
+    numbered = odd and first == list(map(str, range(len(first))))
     as_data = not _unlike(first, below, range(0 if apart else 2, len(first)))
-    as_names = (words and not (goes_on and as_data)) or (numbered and "2" not in nodes)
+    as_names = (words and not (goes_on and as_data)) or numbered
     doubt = "a header or an edge" if apart else "column numbers or an edge"
-    if not is_header(path, row, as_names=as_names, as_data=as_data, doubt=f"{doubt}: {NAME_THE_ENDS}"):
+    if not is_header(path, line, as_names=as_names, as_data=as_data, doubt=f"{doubt}: {NAME_THE_ENDS}"):
         return []
     extra = [re.fullmatch("w|weight|value|cost|length|type|id", _plain(name)) for name in first]
     if words and (any(extra[:2]) or not all(extra[2:3]) or not all(first[:2])):

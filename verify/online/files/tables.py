@@ -170,7 +170,7 @@ def _holds_names(path: Path, sample: list[Row], known: Collection[str]) -> bool:
     suspect = distinct and (stands_out or (any(large) and (are_edges or in_a_run)))
     doubt = "column numbers or a round: put names with letters in its place, or above it"
     as_names = bool(no_round or far_beyond or suspect)
-    return text.is_header(path, first, as_names=as_names, as_data=not no_round, doubt=doubt)
+    return text.is_header(path, first[0], as_names=as_names, as_data=not no_round, doubt=doubt)
 
 
 def _is_label(name: str | None, cells: list[str], leading: bool) -> bool | None:
