@@ -19,7 +19,7 @@ def saved(tmp_path):
     ("text", "message"),
     [
         ("0,1\n0,1\n1,2\n", "line 1 could be column numbers or an edge"),
-        ("\n0\t1\n3\t7\n5\t3\n", "line 2 could be column numbers or an edge"),
+        ("\n0\t1\n3\t7\n5\t3\n", "line 2 could be a header or an edge"),
         ("0,1,2\n1,2,0.5\n2,3,0.25\n3,1,0.5\n1,3,1.5\n", "column numbers or an edge"),
         ("0,4,1\n1,1,2\n2,2,3\n3,3,0\n4,0,2\n", "first column holds no nodes"),
         ("0 0 1 0.5\n1 1 2 0.25\n", "first column holds no nodes"),
