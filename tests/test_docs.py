@@ -42,7 +42,8 @@ def run_session(text):
             text=True,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            env=os.environ | {"PATH": path, "COLUMNS": "80"},
+            # Whether a progress bar shows depends on the speed of the machine.
+            env=os.environ | {"PATH": path, "COLUMNS": "80", "TQDM_DISABLE": "1"},
         ).stdout
         assert doctest.OutputChecker().check_output(expected, output, FLAGS), f"$ {command}\n{output}"
 
