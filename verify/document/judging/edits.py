@@ -1,7 +1,8 @@
 """Small edits that undo common slips: of a sign, a constant, an exponent, an index, a factor, a symbol."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
@@ -10,41 +11,78 @@ from verify.formula.operations import type_of
 from verify.formula.tree import Node, call, divided, minus, negated, number, plus, times
 
 ONE, TWO = number(1), number(2)
+MOST_SYMBOLS, MOST_PARTS = 10, 6  # that an edit may bring in
 _OPPOSITE = {"+": "-", "-": "+", "*": "/", "/": "*"}
+_TWINS = {"min": ["max"], "max": ["min"], "sup": ["inf"], "inf": ["sup"], "floor": ["ceil"], "ceil": ["floor"]}
+_TWINS |= {"norm": ["norm1", "norminf"], "norm1": ["norm", "norminf"], "norminf": ["norm", "norm1"]}
+Change = tuple[str, Node]
 
 
 class Edit(NamedTuple):
     kind: str
     old: Node  # the part that changes
     new: Node
-    side: Node  # the whole side, after the edit
+    path: tuple[int, ...]  # the positions that lead to it from the link
+
+    def applied(self, node: Node, depth: int = 0) -> Node:
+        """`node` is the part of the link that lies `depth` steps along the path."""
+        if depth == len(self.path):
+            return self.new
+        at = self.path[depth]
+        args = (*node.args[:at], self.applied(node.args[at], depth + 1), *node.args[at + 1 :])
+        return Node(node.kind, node.text, args, node.signs, node.declared)
+
+    def surroundings(self, link: Node) -> list[tuple[Node, Node]]:
+        """Each part that holds the edit, before and after it, from the side inwards."""
+        old, new, pairs = link, self.applied(link), []
+        for at in self.path:
+            old, new = old.args[at], new.args[at]
+            pairs.append((old, new))
+        return pairs
 
 
-def edits(side: Node, others: Node) -> Iterator[Edit]:
-    """A symbol or a factor that comes in is one that `others` has."""
-    pool = [part for part in dict.fromkeys(others.walk()) if _is_factor(part) and part.free <= others.free]
-    seen = {side}
-    for edit in _edits(side, pool[:12], is_term=True, is_index=False):
-        if edit.side not in seen:
-            seen.add(edit.side)
-            yield edit
+@dataclass(frozen=True)
+class _Stock:
+    """What an edit may bring in."""
+
+    symbols: list[Node]
+    numerals: list[Node]
+    factors: list[Node]
+    terms: list[Node]
+    copied: frozenset[Node]  # long parts that both sides have equally often, and that are left alone
 
 
-def scaled_terms(side: Node) -> Iterator[tuple[Node, int, Callable[[Fraction], Edit]]]:
-    """The side and each of its terms: the term, its sign, and the edit that multiplies it by a number."""
-
-    def rescaled(position: int | None, ratio: Fraction) -> Edit:
-        old = side if position is None else side.args[position]
-        new = _multiple(ratio, old)
-        if position is None:
-            return Edit("constant", old, new, new)
-        return Edit(
-            "constant", old, new, replace(side, args=(*side.args[:position], new, *side.args[position + 1 :]))
+def edits(link: Node, known: Sequence[Node]) -> Iterator[Edit]:
+    """What comes in is a part of the link, or one of the `known` symbols."""
+    counts = [Counter(side.walk()) for side in link.args]
+    copied = frozenset(p for p in counts[0] if counts[0][p] == counts[1][p] and any(a.args for a in p.args))
+    parts = [part for part in dict.fromkeys([*link.walk(), *known]) if part in known or part.free <= link.free]
+    symbols = [part for part in parts if is_symbol(part)][:MOST_SYMBOLS]
+    numerals = [part for part in parts if part.kind == "number"][:MOST_PARTS]
+    for at in (1, 0):
+        lacking = [part for part in counts[1 - at] - counts[at] if part.free <= link.free]
+        factors, terms = (
+            [arg for part in lacking if part.kind == kind for arg in part.args if arg in lacking][:MOST_PARTS]
+            for kind in ("product", "sum")
         )
+        factors = [f for f in dict.fromkeys([*symbols, *factors]) if f.free and type_of(f).kind == "number"]
+        yield from _edits(link.args[at], (at,), _Stock(symbols, numerals, factors, terms, copied), True)
 
-    yield side, 1, partial(rescaled, None)
+
+def is_symbol(node: Node) -> bool:
+    return node.kind in ("variable", "indexed")
+
+
+def scaled_terms(link: Node, at: int) -> Iterator[tuple[Node, int, Callable[[Fraction], Edit]]]:
+    """A side and each of its terms: the term, its sign, and the edit that multiplies it by a number."""
+
+    def rescaled(old: Node, path: tuple[int, ...], ratio: Fraction) -> Edit:
+        return Edit("constant", old, _multiple(ratio, old), path)
+
+    side = link.args[at]
+    yield side, 1, partial(rescaled, side, (at,))
     for position, sign in enumerate(side.signs) if side.kind == "sum" and side.args[1:] else ():
-        yield side.args[position], int(f"{sign}1"), partial(rescaled, position)
+        yield side.args[position], int(f"{sign}1"), partial(rescaled, side.args[position], (at, position))
 
 
 def _multiple(ratio: Fraction, term: Node) -> Node:
@@ -67,73 +105,102 @@ def _multiple(ratio: Fraction, term: Node) -> Node:
     return whole if ratio > 0 else negated(whole)
 
 
-def _is_factor(node: Node) -> bool:
-    return node.kind in ("variable", "indexed") and type_of(node).kind in ("number", "vector")
-
-
-def _edits(node: Node, pool: list[Node], is_term: bool, is_index: bool) -> Iterator[Edit]:
-    for kind, new in _index_changes(node, pool) if is_index else _changes(node, pool, is_term):
-        yield Edit(kind, node, new, new)
-    if is_index:
+def _edits(node: Node, path: tuple[int, ...], stock: _Stock, is_term: bool) -> Iterator[Edit]:
+    yield from (Edit(kind, node, new, path) for kind, new in _changes(node, stock, is_term, len(path)))
+    if node in stock.copied:
         return
     for position, arg in enumerate(node.args):
-        if node.kind in ("binder", "apply") and position == 0:
+        if node.kind == "binder" and position == 0:
             continue
-        counts = node.kind == "indexed" or node.text == "range" or (node.text == "entry" and position > 0)
-        if type_of(arg).kind in ("number", "vector", "matrix") or arg.text == "range":
-            starts_term = node.kind in ("sum", "apply") or (node.kind == "power" and position == 1)
-            starts_term |= node.kind == "call" and node.text in ("exp", "log", "sqrt")
-            inner = [*pool, node.args[0]] if node.kind == "binder" and position == 2 else pool
-            for edit in _edits(arg, inner, starts_term, counts):
-                args = (*node.args[:position], edit.side, *node.args[position + 1 :])
-                whole = replace(node, args=args)
-                is_small = arg is edit.old and (counts or not arg.args) and node.text != "range"
-                yield Edit(edit.kind, node, whole, whole) if is_small else edit._replace(side=whole)
+        if node.kind == "indexed" or node.text == "range" or (node.text == "entry" and position > 0):
+            yield from (Edit("index", arg, new, (*path, position)) for new in _indices(arg, stock))
+            continue
+        inner = stock
+        if node.kind == "binder" and position == 2:
+            bound = node.args[0]
+            own = [part for part in dict.fromkeys(arg.walk()) if is_symbol(part) and bound.text in part.free]
+            numbers = [part for part in own if part.declared.kind == "number"]
+            inner = replace(stock, symbols=[*own, *stock.symbols], factors=[*numbers, *stock.factors])
+        starts_term = node.kind != "product" and not (node.kind == "power" and position == 0)
+        yield from _edits(arg, (*path, position), inner, starts_term)
 
 
-def _index_changes(node: Node, pool: list[Node]) -> Iterator[tuple[str, Node]]:
+def _indices(node: Node, stock: _Stock) -> Iterator[Node]:
     if node.kind == "constant":
         return
     if node.kind == "number" and node.text.isdigit():
-        yield from (("index", number(int(node.text) + step)) for step in (1, -1))
-    elif node.kind == "sum" and len(node.args) == 2 and node.args[1] == ONE:
-        yield "index", node.args[0]
-        yield "index", replace(node, signs=(node.signs[0], _OPPOSITE[node.signs[1]]))
+        yield from (number(int(node.text) + step) for step in (1, -1))
+    elif node.kind == "sum" and len(node.args) == 2 and node.args[1].kind == "number":
+        yield node.args[0]
+        yield replace(node, signs=(node.signs[0], _OPPOSITE[node.signs[1]]))
+        yield from (replace(node, args=(node.args[0], n)) for n in (ONE, TWO) if n != node.args[1])
     else:
-        yield from (("index", shift(node, ONE)) for shift in (plus, minus))
+        yield from (shift(node, ONE) for shift in (plus, minus))
+    yield from (s for s in stock.symbols if s.kind == "variable" and s.declared.whole and s != node)
 
 
-def _changes(node: Node, pool: list[Node], is_term: bool) -> Iterator[tuple[str, Node]]:
-    kind = type_of(node).kind
-    if kind not in ("number", "vector", "matrix"):
+def _changes(node: Node, stock: _Stock, is_term: bool, depth: int) -> Iterator[Change]:
+    type_ = type_of(node)
+    if is_symbol(node):
+        alike = (s for s in stock.symbols if replace(type_of(s), whole=type_.whole) == type_)
+        yield from (("symbol", other) for other in alike if other != node)
+    if type_.kind not in ("number", "vector", "matrix"):
         return
     if node.kind == "sum":
-        for position, sign in enumerate(node.signs):
-            signs = (*node.signs[:position], _OPPOSITE[sign], *node.signs[position + 1 :])
-            yield "sign", node.args[0] if signs == ("+",) else replace(node, signs=signs)
+        yield from _changes_of_sum(node)
     elif is_term:
         yield "sign", negated(node)
+    if depth == 1 or node.kind == "sum":
+        for term in (term for term in stock.terms if type_of(term).shape == type_.shape):
+            yield from (("missing term", join(node, term)) for join in (plus, minus))
     if node.kind == "number":
         value = Fraction(node.text)
-        nearby = [value + 1, value - 1, value * 2, value / 2] if value.denominator == 1 and value else []
-        yield from (("constant", number(other)) for other in nearby if other > 0 and other.denominator == 1)
+        nearby = [value + 1, value - 1, value * 2, value / 2] if value.denominator == 1 else []
+        numerals = [number(other) for other in nearby if other >= 0 and other.denominator == 1]
+        yield from (("constant", other) for other in dict.fromkeys([*numerals, *stock.numerals]))
         return
     if node.kind == "product":
-        for position, arg in enumerate(node.args):
-            if type_of(arg).kind == "number" and arg != ONE:
-                args = (*node.args[:position], *node.args[position + 1 :])
-                signs = (*node.signs[:position], *node.signs[position + 1 :])
-                if signs[0] == "/":
-                    args, signs = (ONE, *args), ("*", *signs)
-                rest = replace(node, args=args, signs=signs) if args[1:] else args[0]
-                yield "constant" if not arg.free else "extra factor", rest
+        yield from _changes_of_product(node)
     if is_term:
         yield from (("constant", new) for new in (times(TWO, node), divided(node, TWO)))
-        for factor in (factor for factor in pool if type_of(factor).kind == "number"):
+        for factor in stock.factors:
             yield from (("missing factor", new) for new in (times(factor, node), divided(node, factor)))
-    if (node.kind == "power" and node.args[1] == TWO) or (node.kind == "call" and node.text == "sqrt"):
+    if (node.kind == "power" and node.args[1].kind == "number") or node.text == "sqrt":
         yield "exponent", node.args[0]
-    elif kind == "number" and node.kind not in ("product", "power"):
+    if type_.kind == "number" and node.kind != "power" and node.text != "sqrt":
         yield from (("exponent", new) for new in (Node("power", args=(node, TWO)), call("sqrt", node)))
-    if _is_factor(node):
-        yield from (("symbol", other) for other in pool if other != node and type_of(other) == type_of(node))
+    if node.kind == "call" and node.text == "abs":
+        yield "operation", node.args[0]
+    elif type_.kind == "number" and node.kind in ("sum", "variable", "indexed", "apply", "binder"):
+        yield "operation", call("abs", node)
+    if node.kind in ("call", "binder"):
+        yield from (("operation", replace(node, text=twin)) for twin in _TWINS.get(node.text, ()))
+
+
+def _changes_of_sum(node: Node) -> Iterator[Change]:
+    for position in range(len(node.args)):
+        yield "sign", _turned(node, position)
+        if node.args[1:]:
+            yield "extra term", _without(node, position)
+    if node.signs == ("+", "-"):
+        yield "sign", minus(*node.args[::-1])
+
+
+def _changes_of_product(node: Node) -> Iterator[Change]:
+    for position, arg in enumerate(node.args):
+        if type_of(arg).kind == "number" and arg != ONE:
+            yield "extra factor" if arg.free else "constant", _without(node, position)
+    if node.signs == ("*", "/") and type_of(node).kind == "number":
+        yield "exponent", divided(*node.args[::-1])
+
+
+def _turned(node: Node, position: int) -> Node:
+    signs = (*node.signs[:position], _OPPOSITE[node.signs[position]], *node.signs[position + 1 :])
+    return node.args[0] if signs == ("+",) else replace(node, signs=signs)
+
+
+def _without(node: Node, position: int) -> Node:
+    args, signs = ((*parts[:position], *parts[position + 1 :]) for parts in (node.args, node.signs))
+    if signs[0] == "/":
+        args, signs = (ONE, *args), ("*", *signs)
+    return replace(node, args=args, signs=signs) if args[1:] or signs == ("-",) else args[0]

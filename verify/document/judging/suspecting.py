@@ -5,67 +5,87 @@ be one that no hypothesis could stand in for.
 """
 
 from collections import Counter
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cache, partial
 
-from verify.document.judging.engines import Instances, Proved, counterexample
+from verify.document.judging.engines import Proved, counterexample
+from verify.document.judging.neighbours import Neighbour
 from verify.document.judging.posing import Posed
 from verify.document.judging.questions import Answer, Question
 from verify.document.judging.refuting import witnessed
-from verify.document.judging.repairs import Repair, repairs
+from verify.document.judging.repairs import Repair, loose, may_be_mended, repairs
+from verify.document.judging.settings import Setting
 from verify.formula.latex.printing import latex
 from verify.formula.tree import Node
 
-FEWEST_INSTANCES = 8
 MOST_PROOFS = 3
 RARELY = 0.2  # a share of the instances
 _NUMERIC = ("sign", "constant", "exponent", "index")
 
 
+@dataclass(frozen=True)
+class Case:
+    """A repair, and what speaks for or against it."""
+
+    repair: Repair
+    share: float  # of the instances at which the link holds as printed
+    mended: tuple[Posed, Node] | None = None  # the link beside it, if that fails too but holds after the edit
+    breaks: bool = False  # the link beside it holds only as printed
+    echo: int = 0
+
+
 def suspected(question: Question, posed: Posed, read: Answer, is_false: bool) -> Answer:
     """`read` is the answer otherwise. Unless `is_false`, no instance met all the premises at once."""
     claim = posed.claim
-    for conditions in posed.likeliest(claim):
-        if len(instances := Instances(claim, conditions)) >= (FEWEST_INSTANCES if claim.free else 1):
-            break
-        is_false = False
-    else:
+    if not (may_be_mended(posed) and (setting := Setting.of(posed))):
         return read
+    instances = setting.instances
     share = float(instances.truth(claim).mean())
-    if share == 1 or (share and not is_false):
+    if share == 1 or (share and not setting.is_whole):
         return read
-    found = repairs(posed, question, instances)
-    rated = [(certainty(r, share, question, posed), r) for r in found]
-    rated = sorted([pair for pair in rated if pair[0]], key=lambda pair: -pair[0])
-    for rank, (sureness, repair) in enumerate(rated[:MOST_PROOFS]):
-        if repair.neighbour and not repair.neighbour[0].attempt(repair.neighbour[1], thorough=not rank):
-            repair = replace(repair, neighbour=None)
-            sureness = certainty(repair, share, question, posed)
-        if not (sureness and (proof := posed.attempt(repair.claim, thorough=not rank))):
+    found = repairs(posed, instances)
+    if any(repair.is_vacuous and repair.edit.kind != "constant" for repair in found):
+        return read
+    beside = cache(partial(Neighbour.of, question))
+    cases = [_case(repair, share, None if repair.side is None else beside(repair.side)) for repair in found]
+    rated = partial(certainty, question=question, posed=posed)
+    for rank, case in enumerate(sorted(filter(rated, cases), key=rated, reverse=True)[:MOST_PROOFS]):
+        repair = case.repair
+        if case.mended and not case.mended[0].attempt(case.mended[1], thorough=not rank):
+            case = replace(case, mended=None, echo=1)
+        if not (rated(case) and (proof := posed.attempt(repair.claim, thorough=not rank))):
             continue
-        if (
-            claim.signs == ("==",) != repair.claim.signs
-            and not set(proof.used) <= set(posed.bounds(claim))
-            and claim.free
-        ):
-            continue
-        if not (repair.is_tight or repair.neighbour) and _is_idle(repair.claim, posed, proof):
+        if share and not (repair.is_tight or case.mended) and _is_idle(repair.claim, posed, proof):
             continue
         if read.status != "refuted":
-            if not (witness := counterexample(claim, conditions)):
+            if not (witness := counterexample(claim, setting.conditions)):
                 return read
-            read = witnessed(replace(read, status="suspect", certainty=sureness), witness)
+            read = witnessed(replace(read, status="suspect", certainty=rated(case)), witness)
         mended = posed.answer(proof)
-        also = f" and the {('previous', 'next')[repair.side or 0]} link are" if repair.neighbour else " is"
+        also = f" and the {('previous', 'next')[repair.side or 0]} link are" if case.mended else " is"
         return replace(
             read,
             reason=f"{read.reason}\nWith {repair.words}, it{also} proved.",
             repair=latex(repair.claim),
             edited=repair.side,
-            mends=bool(repair.neighbour),
+            mends=bool(case.mended),
             used=mended.used,
             supposed=mended.supposed,
         )
     return read
+
+
+def _case(repair: Repair, share: float, neighbour: Neighbour | None) -> Case:
+    if not neighbour:
+        return Case(repair, share)
+    case = Case(repair, share, echo=neighbour.echoes(repair))
+    if not (edited := neighbour.edited(repair)):
+        return case
+    if not neighbour.accepts(edited):
+        return replace(case, breaks=neighbour.holds)
+    if neighbour.holds or not (repair.is_sharp or neighbour.is_sharp(edited)):
+        return case
+    return replace(case, mended=(neighbour.posed, edited))
 
 
 def _is_idle(claim: Node, posed: Posed, proof: Proved) -> bool:
@@ -75,28 +95,23 @@ def _is_idle(claim: Node, posed: Posed, proof: Proved) -> bool:
     return any(counts[name] == 1 and not any(name in node.free for node in told) for name in claim.free)
 
 
-def certainty(repair: Repair, share: float, question: Question, posed: Posed) -> float:
-    """From 0, for no finding, to 1. `share` is that of the instances at which the link holds as printed."""
+def certainty(case: Case, question: Question, posed: Posed) -> float:
+    """From 0, for no finding, to 1."""
+    repair, share, kind = case.repair, case.share, case.repair.edit.kind
     claim, opaque = posed.claim, posed.reading.opaque
     is_equation = claim.signs == ("==",)
-    if repair.touches & opaque:
-        return 0
-    if repair.neighbour:
-        return 0.95
+    if case.mended:
+        return 0.95 - 0.02 * (not repair.is_sharp) - 0.01 * (kind not in _NUMERIC)
     if not claim.free:
-        return 0.9 * (repair.is_tight or repair.kind == "relation")
+        return 0.9 * (repair.is_tight or kind == "relation")
     if question.inline and (not is_equation or any(s.kind in ("variable", "indexed") for s in claim.args)):
         return 0  # it may be a condition, or set a parameter
-    is_plain = is_equation and repair.kind in ("sign", "constant")
-    if posed.reading.guesses and claim.free & opaque and not is_plain:
+    if kind == "relation":
+        return 0.5 * (not share and not loose(claim, posed) if is_equation else share < RARELY)
+    is_backed = case.echo > 0 and not case.breaks
+    if not is_backed and (repair.touches & opaque or (repair.erases and not (is_equation and kind == "index"))):
         return 0
-    penalty = 0.15 * repair.breaks_neighbour + 0.1 * (repair.kind not in _NUMERIC)
-    if repair.kind == "relation":
-        left, right = claim.args
-        return 0.5 * (not share and left.free == right.free if is_equation else share < RARELY)
+    penalty = 0.15 * case.breaks + 0.1 * (kind not in _NUMERIC) - 0.05 * case.echo
     if repair.is_tight:
-        return (0.85 - penalty) * (share < RARELY and (is_equation or repair.kind in _NUMERIC))
-    is_telling = repair.kind in _NUMERIC or bool(repair.touches - claim.free)
-    return (0.6 - penalty) * (
-        is_telling and repair.is_sharp and share < 1 - RARELY and not repair.breaks_neighbour
-    )
+        return (0.85 - penalty) * (share < RARELY or kind in _NUMERIC or is_backed)
+    return (0.6 - penalty) * repair.is_sharp
