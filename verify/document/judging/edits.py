@@ -13,7 +13,14 @@ from verify.formula.tree import Node, call, divided, minus, negated, number, plu
 ONE, TWO = number(1), number(2)
 MOST_SYMBOLS, MOST_PARTS = 10, 6  # that an edit may bring in
 _OPPOSITE = {"+": "-", "-": "+", "*": "/", "/": "*"}
-_TWINS = {"min": ["max"], "max": ["min"], "sup": ["inf"], "inf": ["sup"], "floor": ["ceil"], "ceil": ["floor"]}
+_TWINS = {
+    "min": ["max"],
+    "max": ["min"],
+    "sup": ["inf"],
+    "inf": ["sup"],
+    "floor": ["ceil"],
+    "ceil": ["floor"],
+}
 _TWINS |= {"norm": ["norm1", "norminf"], "norm1": ["norm", "norminf"], "norminf": ["norm", "norm1"]}
 Change = tuple[str, Node]
 
@@ -56,7 +63,9 @@ def edits(link: Node, known: Sequence[Node]) -> Iterator[Edit]:
     """What comes in is a part of the link, or one of the `known` symbols."""
     counts = [Counter(side.walk()) for side in link.args]
     copied = frozenset(p for p in counts[0] if counts[0][p] == counts[1][p] and any(a.args for a in p.args))
-    parts = [part for part in dict.fromkeys([*link.walk(), *known]) if part in known or part.free <= link.free]
+    parts = [
+        part for part in dict.fromkeys([*link.walk(), *known]) if part in known or part.free <= link.free
+    ]
     symbols = [part for part in parts if is_symbol(part)][:MOST_SYMBOLS]
     numerals = [part for part in parts if part.kind == "number"][:MOST_PARTS]
     for at in (1, 0):

@@ -68,4 +68,4 @@ def _judged(question: Question, posed: Posed, read: Answer) -> Answer:
             return read
         if is_false and (hinted := hint(posed)):
             read = replace(read, hint=latex(hinted))
-    return read if question.denied else suspected(question, posed, read, bool(is_false))
+    return read if question.denied else suspected(question, posed, read)

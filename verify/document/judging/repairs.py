@@ -47,7 +47,7 @@ class Repair:
 
     @property
     def erases(self) -> bool:
-        """Whether a symbol, or a member of a family, is gone. A definition that was not read may tell of it."""
+        """Whether a symbol, or a member of a family, is gone. An unread definition may tell of it."""
         return bool(set(filter(is_symbol, self.edit.old.walk())) - set(self.claim.walk()))
 
     @property
@@ -98,7 +98,9 @@ def repairs(posed: Posed, instances: Instances) -> list[Repair]:
     for edit in candidates:
         mended = edit.applied(claim)
         if mended not in found and instances.always(mended) and not _is_silly(edit, claim):
-            is_tight = mended.signs == ("==",) or instances.always(relation(mended.args[0], "==", mended.args[1]))
+            is_tight = mended.signs == ("==",) or instances.always(
+                relation(mended.args[0], "==", mended.args[1])
+            )
             found[mended] = Repair(claim, mended, edit, is_tight, is_tight or is_sharp(mended, instances))
     return list(found.values())
 
@@ -106,8 +108,14 @@ def repairs(posed: Posed, instances: Instances) -> list[Repair]:
 def _promising(posed: Posed) -> Iterator[Edit]:
     """A loose symbol can take any value, so that only a sign can be right whatever it is."""
     claim, needed = posed.claim, loose(posed.claim, posed)
-    near = [node for node in posed.everything if len(node.free - claim.free) == 1 and posed.origins[node] is not None]
-    known = [p for node in near for p in node.walk() if p.kind == "variable" and p.text in node.free - claim.free]
+    near = [
+        node
+        for node in posed.everything
+        if len(node.free - claim.free) == 1 and posed.origins[node] is not None
+    ]
+    known = [
+        p for node in near for p in node.walk() if p.kind == "variable" and p.text in node.free - claim.free
+    ]
     for edit in edits(claim, list(dict.fromkeys(known))):
         if edit.old == edit.new:
             continue

@@ -29,13 +29,14 @@ class Case:
 
     repair: Repair
     share: float  # of the instances at which the link holds as printed
+    is_one_sided: bool  # the same side is the larger at every instance
     mended: tuple[Posed, Node] | None = None  # the link beside it, if that fails too but holds after the edit
     breaks: bool = False  # the link beside it holds only as printed
     echo: int = 0
 
 
-def suspected(question: Question, posed: Posed, read: Answer, is_false: bool) -> Answer:
-    """`read` is the answer otherwise. Unless `is_false`, no instance met all the premises at once."""
+def suspected(question: Question, posed: Posed, read: Answer) -> Answer:
+    """`read` is the answer otherwise."""
     claim = posed.claim
     if not (may_be_mended(posed) and (setting := Setting.of(posed))):
         return read
@@ -47,13 +48,17 @@ def suspected(question: Question, posed: Posed, read: Answer, is_false: bool) ->
     if any(repair.is_vacuous and repair.edit.kind != "constant" for repair in found):
         return read
     beside = cache(partial(Neighbour.of, question))
-    cases = [_case(repair, share, None if repair.side is None else beside(repair.side)) for repair in found]
+    is_one_sided = any(instances.always(replace(claim, signs=(sign,))) for sign in ("<=", ">="))
+    cases = [Case(repair, share, is_one_sided) for repair in found]
+    cases = [_weighed(c, None if c.repair.side is None else beside(c.repair.side)) for c in cases]
     rated = partial(certainty, question=question, posed=posed)
     for rank, case in enumerate(sorted(filter(rated, cases), key=rated, reverse=True)[:MOST_PROOFS]):
         repair = case.repair
         if case.mended and not case.mended[0].attempt(case.mended[1], thorough=not rank):
             case = replace(case, mended=None, echo=1)
-        if not (rated(case) and (proof := posed.attempt(repair.claim, thorough=not rank))):
+        if not (
+            rated(case) and (proof := posed.attempt(repair.claim, thorough=not rank and rated(case) > 0.5))
+        ):
             continue
         if share and not (repair.is_tight or case.mended) and _is_idle(repair.claim, posed, proof):
             continue
@@ -75,10 +80,10 @@ def suspected(question: Question, posed: Posed, read: Answer, is_false: bool) ->
     return read
 
 
-def _case(repair: Repair, share: float, neighbour: Neighbour | None) -> Case:
+def _weighed(case: Case, neighbour: Neighbour | None) -> Case:
     if not neighbour:
-        return Case(repair, share)
-    case = Case(repair, share, echo=neighbour.echoes(repair))
+        return case
+    repair, case = case.repair, replace(case, echo=neighbour.echoes(case.repair))
     if not (edited := neighbour.edited(repair)):
         return case
     if not neighbour.accepts(edited):
@@ -95,6 +100,20 @@ def _is_idle(claim: Node, posed: Posed, proof: Proved) -> bool:
     return any(counts[name] == 1 and not any(name in node.free for node in told) for name in claim.free)
 
 
+def _may_be_a_property(repair: Repair, opaque: frozenset[str]) -> bool:
+    """An unknown function may be even, symmetric or linear, and a part that is not understood anything."""
+    *around, _ = [old for old, _ in repair.edit.surroundings(repair.printed)]
+    if any(part.kind in ("apply", "indexed") and _head(part) in opaque for part in around):
+        return True
+    return (
+        bool(around) and around[-1].kind == "apply" and repair.edit.kind in ("sign", "constant", "operation")
+    )
+
+
+def _head(node: Node) -> str:
+    return node.args[0].text if node.kind == "apply" else node.text
+
+
 def certainty(case: Case, question: Question, posed: Posed) -> float:
     """From 0, for no finding, to 1."""
     repair, share, kind = case.repair, case.share, case.repair.edit.kind
@@ -107,11 +126,15 @@ def certainty(case: Case, question: Question, posed: Posed) -> float:
     if question.inline and (not is_equation or any(s.kind in ("variable", "indexed") for s in claim.args)):
         return 0  # it may be a condition, or set a parameter
     if kind == "relation":
-        return 0.5 * (not share and not loose(claim, posed) if is_equation else share < RARELY)
+        return 0.5 * (not share and not loose(claim, posed)) if is_equation else 0.65 * (share < RARELY)
     is_backed = case.echo > 0 and not case.breaks
-    if not is_backed and (repair.touches & opaque or (repair.erases and not (is_equation and kind == "index"))):
+    may_be_defined = repair.erases and not (is_equation and kind == "index")
+    may_vanish = kind in ("missing term", "extra term") and not case.is_one_sided
+    if not is_backed and (
+        may_be_defined or may_vanish or repair.touches & opaque or _may_be_a_property(repair, opaque)
+    ):
         return 0
-    penalty = 0.15 * case.breaks + 0.1 * (kind not in _NUMERIC) - 0.05 * case.echo
+    penalty = 0.15 * case.breaks + 0.1 * (kind not in _NUMERIC) - 0.05 * case.echo - 0.01 * bool(repair.side)
     if repair.is_tight:
         return (0.85 - penalty) * (share < RARELY or kind in _NUMERIC or is_backed)
     return (0.6 - penalty) * repair.is_sharp
