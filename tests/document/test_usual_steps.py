@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from verify.document.judging.engines import proved
+from verify.document.judging.existence import existing
 from verify.document.judging.posing import Posed
 from verify.document.judging.questions import Premise
-from verify.document.judging.suppositions import existing
 
 STEPS = Path(__file__).with_name("usual_steps.txt").read_text().splitlines()[1:]
 
@@ -27,4 +27,24 @@ def test_it_is_proved(step):
 @pytest.mark.parametrize("step", STEPS)
 def test_its_neighbour_is_not_proved_even_if_no_counterexample_is_sought(step):
     false = posed(step, r"\2")
-    assert not proved(false.claim, [*false.conditions(false.claim), *existing(false.claim)], thorough=True)
+    conditions = false.conditions(false.claim)
+    assert not proved(false.claim, [*conditions, *existing(false.claim, conditions)], thorough=True)
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        r"\sum_{n=1}^\infty (2 - 2) = \sum_{n=1}^\infty 2 - \sum_{n=1}^\infty 2",
+        r"\sum_{n=1}^\infty (\frac{c}{n} - \frac{c}{n+1})"
+        r" = \sum_{n=1}^\infty \frac{c}{n} - \sum_{n=1}^\infty \frac{c}{n+1}",
+        r"\sum_{n=1}^\infty b_n = \sum_{n=1}^\infty (a_n + b_n) - \sum_{n=1}^\infty a_n"
+        r" ;; \forall n : a_n = 1/n",
+        r"\sum_{n=1}^\infty a_n^2 = \sum_{n=1}^\infty (a_n^2 + 1) - \sum_{n=1}^\infty 1",
+        r"\int_0^1 c \, dx = \int_0^1 (c + \frac{1}{x^2}) \, dx - \int_0^1 \frac{1}{x^2} \, dx",
+        r"\sum_{n > m} c = \sum_{n > m} (c + 1) - \sum_{n > m} 1 ;; n \in \mathbb{Z}",
+        r"\max_{x \in (0, 1)} x - \max_{x \in (0, 1)} x = 0",
+    ],
+)
+def test_what_has_no_value_is_not_supposed_to_have_one(step):
+    link = posed(step, "")
+    assert not link.attempt(link.claim, thorough=True)

@@ -7,14 +7,16 @@ from functools import cached_property
 from verify.document.context.symbols import symbols
 from verify.document.judging import declared, suppositions
 from verify.document.judging.engines import Proved, fails, is_possible, proved
+from verify.document.judging.existence import existing, is_abstract
 from verify.document.judging.questions import Answer, Premise
+from verify.document.judging.roots import with_roots
 from verify.document.judging.satisfying import is_satisfiable
 from verify.errors import VerifyError
 from verify.formula.latex.printing import declarations, latex
 from verify.formula.reading import LenientReading, read_leniently
 from verify.formula.tree import Assertion, Node, number, relation
 
-MOST_TRIES = 3
+MOST_TRIES = 2
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,8 @@ class Posed:
         except VerifyError:
             if not premises:
                 raise
-            return Posed(claim, read_leniently(claim), premises, False)
-        return Posed(claim, reading, premises, not reading.dropped)
+            return Posed(claim, with_roots(read_leniently(claim)), premises, False)
+        return Posed(claim, with_roots(reading), premises, not reading.dropped)
 
     @property
     def claim(self) -> Node:
@@ -131,11 +133,11 @@ class Posed:
 
     def attempt(self, claim: Node, extra: tuple[Node, ...] = (), thorough: bool = False) -> Proved | None:
         """From as little as will do. The first conditions under which the claim seems true get most work."""
-        tries, existing = 0, suppositions.existing(claim)
+        tries, defined = 0, existing(claim, self.everything)
         for tier in self._tiers(claim):
             if is_false := fails(claim, given := [*tier, *extra]):
                 continue
-            proof = proved(claim, [*given, *existing], thorough and is_false is False)
+            proof = proved(claim, [*given, *defined], thorough and is_false is False)
             if proof and self._is_faithful(claim, proof):
                 return proof
             tries, thorough = tries + 1, thorough and is_false is None
@@ -170,7 +172,7 @@ class Posed:
 
     def _is_faithful(self, claim: Node, proof: Proved) -> bool:
         """The premises must be satisfiable. What is supposed or claimed must also fit what is granted."""
-        used = tuple(node for node in proof.used if not suppositions.is_abstract(node))
+        used = tuple(node for node in proof.used if not is_abstract(node))
         if not is_satisfiable(used):
             return False
         doubtful = [node for node in used if node not in self.granted]

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from verify.document.judging.existence import is_abstract
 from verify.formula.latex.printing import latex
 from verify.formula.operations import type_of
 from verify.formula.tree import INFINITY, INTEGER, Node, binder, call, number, relation, variable
-from verify.prover.kernel.statements.definedness import has_value, provisos, requirements
-from verify.prover.kernel.statements.trees import is_binder, is_call
-from verify.prover.reasoning.terms import is_sure
+from verify.prover.kernel.statements.trees import is_call
 
 ZERO, ONE = number(0), number(1)
 DEFINED = r"\text{both sides are defined}"
@@ -20,36 +19,6 @@ _POSITIVE_BY_CUSTOM = frozenset([r"\eta", r"\epsilon", r"\varepsilon", r"\delta"
 def defined(node: Node) -> list[Node]:
     """Conditions under which each division, root, power and logarithm has a value."""
     return [condition for condition in dict.fromkeys(_needs(node, False)) if condition.free]
-
-
-def existing(node: Node) -> list[Node]:
-    """The rest of what gives it a value: a series converges, a minimum is attained, an inverse exists."""
-    return [need for need in (*requirements(node), *provisos(node)) if _is_existence(_innermost(need))]
-
-
-def is_abstract(condition: Node) -> bool:
-    """Whether it says that a binder has a value, which no finite instance could show."""
-    body = _innermost(condition)
-    return body.signs == ("==",) and body.args[0].kind == "binder" and body == has_value(body.args[0])
-
-
-def _innermost(need: Node) -> Node:
-    if is_sure(need):
-        return _innermost(need.args[0].args[0])
-    return _innermost(need.args[-1]) if is_binder(need, "forall") or need.kind == "implies" else need
-
-
-def _is_existence(need: Node) -> bool:
-    if need.kind == "relation" and need == has_value(need.args[0]):
-        return need.args[0].kind != "power"
-    is_size = need.kind == "relation" and is_call(need.args[0], "probability", "inner")
-    return is_size or (is_call(need, "finite") and not _is_endless(need.args[0]))
-
-
-def _is_endless(over: Node) -> bool:
-    if is_binder(over, "such"):
-        return False
-    return over.kind == "interval" or is_call(over, "integers", "reals", "cube", "simplex", "range")
 
 
 def worded(supposed: list[Node], used: tuple[Node, ...]) -> list[str]:
