@@ -48,3 +48,15 @@ def test_its_neighbour_is_not_proved_even_if_no_counterexample_is_sought(step):
 def test_what_has_no_value_is_not_supposed_to_have_one(step):
     link = posed(step, "")
     assert not link.attempt(link.claim, thorough=True)
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        r"\int_0^1 u v \, dx = \int_0^1 u \, dx \cdot \int_0^1 v \, dx",
+        r"\inf_{\theta} (R + Q) = \inf_{\theta} R + \inf_{\theta} Q",
+        r"\min_{a} \max_{b} J = \max_{b} \min_{a} J",
+    ],
+)
+def test_a_letter_under_a_binder_may_be_a_function(step):
+    assert posed(step, "").is_mistyped

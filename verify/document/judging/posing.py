@@ -15,6 +15,8 @@ from verify.errors import VerifyError
 from verify.formula.latex.printing import declarations, latex
 from verify.formula.reading import LenientReading, read_leniently
 from verify.formula.tree import Assertion, Node, number, relation
+from verify.prover.kernel.statements.extrema import EXTREMA
+from verify.prover.kernel.statements.trees import is_binder
 
 MOST_TRIES = 2
 
@@ -45,7 +47,8 @@ class Posed:
     @property
     def is_mistyped(self) -> bool:
         premises = [premise.latex for premise in self.premises]
-        return declared.is_mistyped(self.claim, self.source, premises) or self._hides_a_bound_variable()
+        hides = self._hides_a_bound_variable() or _suppresses_an_argument(self.claim)
+        return hides or declared.is_mistyped(self.claim, self.source, premises)
 
     def _hides_a_bound_variable(self) -> bool:
         """Whether y, defined as i^2, stands in a sum over i, where it was read as a constant."""
@@ -67,6 +70,7 @@ class Posed:
             (node, origin)
             for node, origin in zip(self.reading.assertion.conditions, self.reading.origins, strict=True)
             if origin is None or not (self.premises[origin].claimed and _is_copy(node, self.claim))
+            if not _suppresses_an_argument(node)
         ]
         bearing = _connected([node for node, _ in pairs], frozenset(Assertion(self.claim).symbols))
         return {node: origin for node, origin in pairs[::-1] if node in bearing}
@@ -197,6 +201,19 @@ class Posed:
             supposed=suppositions.worded(supposed, proof.used),
             proof=proof.outline,
         )
+
+
+def _suppresses_an_argument(formula: Node) -> bool:
+    """Whether an integral or an extremum over x has f for f(x): x is not in it, and f only in such places."""
+    binders = [part for part in formula.walk() if is_binder(part, "integral", *EXTREMA, "argmin", "argmax")]
+
+    def outside(node: Node) -> frozenset[str]:
+        if node in binders:
+            return node.args[1].free
+        return frozenset([node.text]).union(*map(outside, node.args))
+
+    idle = [part.args[2] for part in binders if part.args[0].text not in part.args[2].free]
+    return any(body.free - outside(formula) for body in idle)
 
 
 def _connected(conditions: list[Node], names: frozenset[str]) -> list[Node]:
