@@ -75,7 +75,7 @@ SLIPS = [
     (r"r = a + + b", "repeats an operator"),
     (r"r = (a + b +) c", "nothing follows"),
     (r"r + \le b", "nothing follows"),
-    (r"r = a2 + b^2", "a digit follows a letter"),
+    (r"r = a2 + b a^2", "a digit follows a letter"),
     (r"d_k = y_{k=1} - y_{k-1}", "Is $y_{k-1}$ meant?"),
     (r"a \le b \ge c", "does not compare its ends"),
     (r"a = (b + (c - d) e", "is not closed"),

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from verify.document.notation.places import RUNNING, places, sort_of
+from verify.document.notation.places import RUNNING, may_bind, places, sort_of
 from verify.document.notation.surroundings import Surroundings, free_letters
 from verify.document.notation.written import (
     OPERATOR_NAMES,
@@ -124,7 +124,7 @@ def escaped_indices(chain: Chain, around: Surroundings) -> Iterator[Slip]:
     for name, operator in {name: f.text for _, f, name in operators(chain) if f.text in SUMS}.items():
         indices = [(s, use) for s, use in chain.uses() if use.name == Form("name", name) and use.is_index]
         summed = {use.family.text for _, use in indices if not use.is_free}
-        loose = [(s, use) for s, use in indices if use.is_free and not any(map(_may_bind, use.parents))]
+        loose = [(s, use) for s, use in indices if use.is_free and not any(map(may_bind, use.parents))]
         if not loose or any(use.family.text in (r"\Pi", r"\Sigma") for _, use in loose):  # as operators
             continue
         side, use = loose[0]
@@ -141,18 +141,13 @@ def escaped_indices(chain: Chain, around: Surroundings) -> Iterator[Slip]:
             yield Slip(side, use.name.span, "binding", message, 0.75)
 
 
-def _may_bind(form: Form) -> bool:
-    """Under an expectation an index may be random, and {a_i} or diag(a_i) stands for the whole family."""
-    return form.kind in ("mean", "entry") or form.text in (r"\{\}", "diag")
-
-
 def passing_indices(chain: Chain, around: Surroundings) -> Iterator[Slip]:
     """An index that only the middle of a = b = c has."""
     for (_, first, side), (_, second, _) in pairwise(chain.links()):
         for use in filter(is_counter, side.uses) if first == second == "=" else ():
             letter = use.letter
             is_alone = sum(other.letter == letter for _, other in chain.uses()) == 1
-            listed = any(map(_may_bind, use.parents)) or any(part.kind == "dots" for part in side.parts)
+            listed = any(map(may_bind, use.parents)) or any(part.kind == "dots" for part in side.parts)
             if (
                 letter in "ijk"
                 and is_alone

@@ -45,7 +45,7 @@ def _difference(odd: Spelling, usual: Spelling) -> str:
     if scripts != model_scripts or head == model_head:
         return ""
     if model_head.startswith(r"\math"):
-        return "font" * (head == letter or head.startswith(r"\mathcal"))
+        return "font" * ((head == letter and "rm{" not in model_head) or head.startswith(r"\mathcal"))
     return "accent" * model_head.endswith(f"{{{head}}}")
 
 

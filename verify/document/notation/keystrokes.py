@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from verify.document.notation.surroundings import Surroundings
-from verify.document.notation.written import Chain, Slip
+from verify.document.notation.written import Chain, Side, Slip
 from verify.formula.latex.forms import Form
 from verify.formula.latex.spellings import LETTERS
 
@@ -26,7 +26,7 @@ _PATTERNS = {
         r"[_^]\s*\d\d+|(?<![a-zA-Z\\_])(?:e|10)\^-\w|\\(?:sum|prod)_[a-z]\s*=\s*\w"
     ),
     "`{}` prints as separate letters. Is a backslash missing?": (
-        rf"(?<![\\a-zA-Z]){_UNRAISED}(?:{_COMMANDS}){_END}"
+        rf"(?<![\\a-zA-Z]){_UNRAISED}(?:{_COMMANDS})(?![a-zA-Z\d])"
     ),
     "`{}` has a minus where a sum has an equals sign.": r"\\(?:sum|prod)_\{\s*[a-z]\s*-\s*[01]\s*\}(?=\^)",
     "`{}` repeats an operator.": (
@@ -50,19 +50,32 @@ def mistyped(chain: Chain, around: Surroundings) -> Iterator[Slip]:
                 yield Slip(side, found.span(), "typing", message.format(found[0].strip()), 0.8)
 
 
+def _letters_with_digits(chain: Chain) -> Iterator[tuple[Side, Form, Form, Form]]:
+    """Each with the product in which they stand."""
+    for side, row in chain.parts():
+        for name, digit in pairwise(row.args) if row.kind == "row" else ():
+            is_small = name.is_letter and len(name.text) == 1 and name.text.islower()
+            if is_small and digit.kind == "number" and digit.span[0] == name.span[1]:
+                yield side, row, name, digit
+
+
+def _identifiers(chain: Chain) -> list[tuple[Form, Form]]:
+    return [(name, digit) for _, _, name, digit in _letters_with_digits(chain)]
+
+
 def stray_digits(chain: Chain, around: Surroundings) -> Iterator[Slip]:
-    """Numbers are written before letters, so a digit right after one has lost its sign or its script."""
-    for side, use in chain.uses():
-        name, row = use.name, (use.name, *use.parents)[-1]
-        if (
-            row.kind != "row"
-            or use.is_index
-            or not (name.is_letter and name.text.islower() and len(name.text) == 1)
-        ):
-            continue
-        if any(form.kind == "number" and form.span[0] == name.span[1] for form in row.args) and not any(
-            parent.kind in ("power", "entry", "norm") for parent in use.parents[-2:]
-        ):
+    """Numbers are written before letters, so a digit right after one has lost its sign or its script.
+
+    A name from a program, such as x0, is spelled so each time.
+    """
+    for side, row, name, digit in _letters_with_digits(chain):
+        if any(row in part.walk() for part in side.parts if part.kind in ("name", "norm", "entry")):
+            continue  # two indices, as in a_{n1}
+        scripted = Form("name", name.text, (digit,)), Form("power", args=(name, digit))
+        near = around.chains(chain.formula, name.text)
+        is_between = len(row.args) == 3 and row.args[1] is digit and row.args[2].is_letter
+        is_meant = is_between or any(other.has(form) for other in near for form in scripted)
+        if is_meant and around.count(_identifiers, (name, digit), around.formulas(chain.formula)) == 1:
             message = f"a digit follows a letter in ${side.quoted(row)}$. Is a sign or a script missing?"
             yield Slip(side, name.span, "typing", message, 0.7)
 

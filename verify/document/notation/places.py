@@ -28,6 +28,11 @@ def sort_of(letter: str) -> frozenset[str]:
     return next((sort for sort in (RUNNING, POINTS) if letter in sort), frozenset())
 
 
+def may_bind(form: Form) -> bool:
+    """Under an expectation an index may be random, and {a_i} or diag(a_i) stands for the whole family."""
+    return form.kind in ("mean", "entry") or form.text in (r"\{\}", "diag")
+
+
 def is_enumerated(use: Use) -> bool:
     """The letters of x_1, ..., x_n are introduced by that list."""
     return any(arg.kind == "dots" for form in use.parents for arg in form.args)
@@ -44,6 +49,8 @@ def places(use: Use) -> list[Place]:
     if not (use.is_parsed and use.name.is_letter and is_plain(use.letter) and use.parents):
         return []
     if _ends_a_range(use):
+        if sum(1 for _ in uses(use.parents[-1])) > 1:
+            return []
         limits, term = use.binders[-1].args
         along = (place for other in uses(term) if other.letter in limits.signs for place in _scripts(other))
         return sorted({place.limit for place in along})

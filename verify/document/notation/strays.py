@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from verify.document.notation.places import RUNNING, SIZES, Place, carrier, is_enumerated, places
+from verify.document.notation.places import RUNNING, SIZES, Place, carrier, is_enumerated, may_bind, places
 from verify.document.notation.surroundings import Surroundings, free_letters
 from verify.document.notation.written import SUMS, Chain, Side, Slip, Use, uses, variables
+from verify.formula.latex.atoms import ITERATE
 from verify.formula.latex.forms import Form
 
 CLOSE = 8, 3  # formulas before and after, within which a letter keeps its meaning
@@ -23,10 +24,16 @@ def _lone(chain: Chain, around: Surroundings) -> Iterator[tuple[Side, Use]]:
     """Free letters that only fill places, all in one side, and that the rest of the sentence lacks."""
     free = around.tally(free_letters, chain.formula)
     for side in chain.sides if len(chain.sides) > 1 or chain.formula.display else ():
-        placed = [use for use in side.uses if use.is_free and places(use)]
+        placed = [use for use in side.uses if use.is_free and places(use) and not _is_generic(use)]
         for letter, count in Counter(use.letter for use in placed).items():
             if count == free[letter] and not around.is_current(chain, letter):
                 yield side, next(use for use in placed if use.letter == letter)
+
+
+def _is_generic(use: Use) -> bool:
+    """It stands for every index, or for a random one, unless a sum has a better claim."""
+    is_summed = any(binder.text in SUMS for binder in use.binders) or places(use)[0].kind == "limit"
+    return not is_summed and any(map(may_bind, use.parents))
 
 
 def stray_letters(chain: Chain, around: Surroundings) -> Iterator[Slip]:
@@ -62,8 +69,10 @@ def _for_index(use: Use, rivals: list[str], chain: Chain, around: Surroundings) 
         like = [other for other in like if other in rivals and _is_repeated(other, use, chain)]
         return "" if around.introduces(chain, letter) else next(iter(like), "")
     like = [one for one in like if _is_repeated(one, use, chain) or _is_given(one, chain, around)]
-    if not use.is_index:
-        like = [other for other in like if other in rivals]  # or it may be a true exponent
+    if (
+        not use.is_index or ITERATE in carrier(use).text
+    ):  # it may be an exponent, or the order of a derivative
+        like = [other for other in like if other in rivals]
     indices = {other.letter for _, other in chain.uses() if places(other) and len(chain.sides) > 1}
     return next((other for other in [*rivals, *like] if other in like and other in indices | {*rivals}), "")
 
