@@ -1,20 +1,18 @@
-"""Variables that an operator binds in vain, or that stand outside the operator that binds them."""
+"""Variables that stand outside the operator that binds them, or in the wrong place in it."""
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from verify.document.notation.places import RUNNING, may_bind, places, sort_of
-from verify.document.notation.surroundings import Surroundings, free_letters
+from verify.document.notation.places import may_bind
+from verify.document.notation.surroundings import Surroundings
 from verify.document.notation.written import (
     OPERATOR_NAMES,
     SUMS,
     Chain,
-    Side,
     Slip,
-    Use,
+    bare,
     is_counter,
-    is_plain,
+    operators,
     uses,
     variables,
 )
@@ -22,101 +20,6 @@ from verify.formula.latex.forms import OPERATOR, Form
 from verify.formula.latex.symbols import letter_of
 
 _COORDINATES = frozenset("uwxyz")  # a function may depend on the time t in silence, and d mu is a measure
-Reason = tuple[str, float] | None  # the end of a message, and how sure it is
-
-
-def operators(chain: Chain) -> Iterator[tuple[Side, Form, str]]:
-    """Those with one variable, which is a plain letter."""
-    for side, form in chain.parts():
-        if form.kind == "binder" and form.text in OPERATOR_NAMES:
-            names = variables(form)
-            if len(names) == 1 and is_plain(name := min(names)) and name in form.args[0].signs:
-                yield side, form, name
-
-
-def idle_operators(chain: Chain, around: Surroundings) -> Iterator[Slip]:
-    """A term without the operator's variable. A constant is no slip, so it takes a further reason."""
-    for side, form, name in _idle_variables(chain):
-        free = [use for use in side.inside(form.args[1]) if use.is_free]
-        twins = sorted({use.letter for use in free if letter_of(use.letter) == name})
-        if twins:
-            tied = rf"\mathbf{{{name}}}" in twins or around.ties(chain, name, set(twins))
-            reason = None if tied else (f"its term has only ${twins[0]}$. Is ${name}$ meant?", 0.85)
-        elif form.text in SUMS and variables(form) == {name}:
-            reason = _idle_sum(side, free, name, chain, around)
-        else:
-            reason = _idle_extreme(side, form, name, chain, around) if variables(form) == {name} else None
-        if reason := reason or _unaccounted(side, form, free, name, chain, around):
-            message = f"the {OPERATOR_NAMES[form.text]} runs over ${name}$, but {reason[0]}"
-            yield Slip(side, form.span, "binding", message, reason[1])
-
-
-def _idle_variables(chain: Chain) -> Iterator[tuple[Side, Form, str]]:
-    for side, form in chain.parts():
-        if form.kind != "binder" or form.text not in OPERATOR_NAMES or form.text == "integral":
-            continue
-        limits, term = form.args
-        hidden = any(part.kind == "unknown" and not part.args for part in term.walk())  # by words
-        for name in filter(is_plain, () if hidden else limits.signs):
-            if name not in side.free and all(use.letter != name for use in uses(term)):
-                yield side, form, name
-
-
-def _unaccounted(
-    side: Side, form: Form, free: list[Use], name: str, chain: Chain, around: Surroundings
-) -> Reason:
-    """A letter of the same sort as the variable, which only this term has."""
-    if sum(use.letter == name for use in uses(form.args[0])) > 1 and len(variables(form)) > 1:
-        return None  # it constrains the other variables
-    elsewhere = {variable for _, _, variable in operators(chain)}
-    for letter, count in Counter(use.letter for use in free if use.letter in sort_of(name)).items():
-        own = [use for use in free if use.letter == letter]
-        if count < around.tally(free_letters, chain.formula)[letter] or not own[0].is_parsed:
-            continue
-        is_placed = any(map(places, own))
-        if letter in elsewhere or (is_placed and name in RUNNING):
-            is_stray = not around.introduces(chain, letter)
-        else:
-            is_stray = (is_placed or name in RUNNING) and not around.is_current(chain, letter)
-        if is_stray and not around.ties(chain, name, {letter}):
-            return _only(letter), 0.8
-    return None
-
-
-def _only(letter: str) -> str:
-    return f"its term has only ${letter}$, which is not bound here."
-
-
-def _idle_sum(side: Side, free: list[Use], name: str, chain: Chain, around: Surroundings) -> Reason:
-    for use in filter(is_counter, free):
-        return None if _is_bounded(side, name, use.letter, chain) else (_only(use.letter), 0.95)
-    for use in free:
-        indexed = Form("name", use.name.text, (Form("name", name),))
-        if use.name.is_letter and any(near.has(indexed) for near in around.chains(chain.formula, name)):
-            return f"its term has ${use.letter}$ without an index. Is ${use.letter}_{{{name}}}$ meant?", 0.7
-    return None
-
-
-def _is_bounded(side: Side, name: str, index: str, chain: Chain) -> bool:
-    """Whether the step before bounds the terms of such a sum, in which the other index is free as well."""
-    for before, sign, right in chain.links():
-        if right is side and sign != "=" and index in before.free:
-            return any(use.letter == name and use.is_index and not use.is_free for use in before.uses)
-    return False
-
-
-def _idle_extreme(side: Side, form: Form, name: str, chain: Chain, around: Surroundings) -> Reason:
-    """A symbol may depend on the variable in silence, as an estimate does on the size of the sample."""
-    limits, term = form.args
-    free = [use for use in uses(term) if use.is_free]
-    if term.kind in ("applied", "call") and all(use.is_function for use in free):
-        return f"${side.quoted(term)}$ does not depend on ${name}$.", 0.8
-    twins = [(s, other) for s, other in chain.parts() if other.kind == "binder" and other.args[0] == limits]
-    active = any(use.letter == name for s, other in twins for use in s.inside(other.args[1]))
-    ranged = any(item.signs == (r"\in",) for item in limits.args)
-    if ranged and active and free and not around.ties(chain, name, {use.letter for use in free}):
-        return f"${name}$ does not occur in its term, as it does in another step.", 0.6
-    return None
 
 
 def escaped_indices(chain: Chain, around: Surroundings) -> Iterator[Slip]:
@@ -182,6 +85,14 @@ def own_limits(chain: Chain, around: Surroundings) -> Iterator[Slip]:
             if any(Form("name", name) in (end.args if end.kind == "sum" else [end]) for end in ends):
                 message = f"${name}$ is the index of this {OPERATOR_NAMES[form.text]}, and also its limit."
                 yield Slip(side, form.args[0].span, "binding", message, 0.9)
+
+
+def rebound_indices(chain: Chain, around: Surroundings) -> Iterator[Slip]:
+    for side, form, name in operators(chain):
+        inner = bare(form.args[1])
+        if form.text in SUMS and inner.text == form.text and variables(inner) == {name}:
+            message = f"this {OPERATOR_NAMES[form.text]} and the one inside it both run over ${name}$."
+            yield Slip(side, inner.args[0].span, "binding", message, 0.8)
 
 
 def idle_differentials(chain: Chain, around: Surroundings) -> Iterator[Slip]:

@@ -18,6 +18,7 @@ _END = r"(?:[^][(),;]|\([^()]*\))+"
 _FRENCH = re.compile(rf"\]({_END}[,;]{_END})[][]|\[({_END}[,;]{_END})\[")  # such as ]0, 1[
 _NUMBERS, _OF_NUMBERS = ("abs", "sum", "max", "sup"), ("expectation", "log", "exp", "sqrt")
 _KET = re.compile(r"(?<!\\)\|[^|,]*\\rangle|\\langle[^|,]*(?<!\\)\|")
+_JOINED = re.compile(r"[^-+|(]*[\w}]\s*\\\|\s*\\?[a-zA-Z][^-+|()^]*")  # two strings, or two parallel lines
 _MARKS = re.compile(r"\\[a-zA-Z]+|\\.|[][(){}|]")
 _PIECE = re.compile(r"(?:\\[a-zA-Z]+|\\?\S)\s*")
 QUOTED = 10  # pieces
@@ -36,13 +37,17 @@ def unmatched_brackets(chain: Chain, around: Surroundings) -> Iterator[Slip]:
                 continue
             if token.text in (r"\langle", r"\rangle", "|") and _KET.search(whole):
                 continue
+            if _JOINED.fullmatch(latex):
+                continue
             if token.text not in _BARS and _is_matched_outside(token.text, chain, around):
                 continue
             fault = "is not closed" if token.text in BRACKETS else "closes nothing"
             fault = "has no partner" if token.text in _BARS else fault
-            yield Slip(
-                side, token.span, "bracket", f"the `{token.text}` {_place(token, latex)} {fault}.", 0.9
+            span = (
+                token.span[0],
+                len(latex) if token.text in BRACKETS else token.span[1],
             )
+            yield Slip(side, span, "bracket", f"the `{token.text}` {_place(token, latex)} {fault}.", 0.9)
             break
 
 

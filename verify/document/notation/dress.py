@@ -1,6 +1,7 @@
 """A name without the font, accent, index or case that it has in the same term nearby."""
 
 from collections.abc import Iterator
+from itertools import accumulate
 
 from verify.document.notation.surroundings import Surroundings
 from verify.document.notation.written import Chain, Side, Slip, Use, size
@@ -10,11 +11,12 @@ from verify.formula.latex.spellings import TWINS
 from verify.formula.latex.symbols import letter_of
 
 Spelling = tuple[str, int]  # a name, and how many indices it has
+RARE = 3  # occurrences nearby, at most
 _ALIKE = [*TWINS.items(), ("p", r"\rho"), ("v", r"\nu"), ("w", r"\omega"), ("l", r"\ell"), ("u", r"\mu")]
 # For each kind of difference: how often the odd spelling may occur, how often the usual one must, and how
 # many nodes the two terms must have in common.
 _EVIDENCE = {
-    "font": (3, 2, 2),
+    "font": (RARE, 2, 2),
     "glyph": (2, 2, 2),
     "accent": (2, 4, 3),
     "index": (1, 4, 3),
@@ -28,6 +30,15 @@ def _spelling(use: Use) -> Spelling:
 
 def _spellings(chain: Chain) -> list[Spelling]:
     return [_spelling(use) for _, use in chain.uses()]
+
+
+def _uses(chain: Chain) -> Iterator[tuple[Side, Use]]:
+    """A set that is a whole side has its relation for a parent."""
+    members = {right: left for left, sign, right in chain.links() if sign == r"\in"}
+    for side, use in chain.uses():
+        if side in members and not use.parents:
+            use = use._replace(parents=(Form("relation", "", (members[side].form, use.name), (r"\in",)),))
+        yield side, use
 
 
 def _difference(odd: Spelling, usual: Spelling) -> str:
@@ -73,12 +84,13 @@ def _holed(parent: Form, child: Form) -> tuple[object, ...]:
 
 def undressed_names(chain: Chain, around: Surroundings) -> Iterator[Slip]:
     own, near = around.tally(_spellings, chain.formula), around.formulas(chain.formula)
-    for side, use in chain.uses():
+    for side, use in _uses(chain):
         odd = _spelling(use)
         if own[odd] > 2 or not (use.is_parsed and use.is_free and use.parents):
             continue
-        if (count := around.count(_spellings, odd, near)) > 3:
+        if any(n > RARE for n in accumulate(around.tally(_spellings, f).get(odd, 0) for f in reversed(near))):
             continue
+        count = around.count(_spellings, odd, near)
         for usual in sorted({key for formula in near for key in around.tally(_spellings, formula)}):
             if not (kind := _difference(odd, usual)) or not _is_in_question(kind, side, use, chain):
                 continue
@@ -97,13 +109,16 @@ def undressed_names(chain: Chain, around: Surroundings) -> Iterator[Slip]:
 
 def _is_in_question(kind: str, side: Side, use: Use, chain: Chain) -> bool:
     """In running text, and where it is being defined, a name often goes without its indices or accents."""
-    is_defined = side is chain.sides[0] and side.form.args[:1] == (use.name,) and len(chain.sides) > 1
-    return kind in ("font", "glyph") or (chain.formula.display and not is_defined)
+    is_head = side is chain.sides[0] and side.form.kind == "applied" and side.form.args[0] is use.name
+    is_defined = is_head and chain.signs[:1] in (["="], [":="])
+    if kind == "index" and any(parent.kind == "mean" for parent in use.parents):
+        return False  # a fresh sample
+    return kind == "font" or (not is_defined and (kind == "glyph" or chain.formula.display))
 
 
 def _model(use: Use, usual: Spelling, nodes: int, chain: Chain, around: Surroundings) -> str:
     for near in around.chains(chain.formula, usual[0]):
-        for side, other in near.uses():
+        for side, other in _uses(near):
             if _spelling(other) == usual and _shared(use, other) >= nodes:
                 return _shown(side, other)
     return ""

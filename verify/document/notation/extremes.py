@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from verify.document.notation.binding import operators
 from verify.document.notation.surroundings import Surroundings
 from verify.document.notation.vectors import alike
-from verify.document.notation.written import Chain, Slip, bare
+from verify.document.notation.written import Chain, Slip, bare, operators
 from verify.formula.latex.forms import Form
 from verify.formula.latex.symbols import letter_of
 

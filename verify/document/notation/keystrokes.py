@@ -46,7 +46,7 @@ def mistyped(chain: Chain, around: Surroundings) -> Iterator[Slip]:
     for side in chain.sides:
         latex = _WORDS.sub(lambda words: "#" * len(words[0]), side.excerpt.latex)
         for pattern, message in _MISTYPED:
-            for found in pattern.finditer(latex):
+            for found in pattern.finditer(latex) if pattern.search(chain.formula.whole.latex) else ():
                 yield Slip(side, found.span(), "typing", message.format(found[0].strip()), 0.8)
 
 
@@ -110,7 +110,9 @@ def broken_chains(chain: Chain, around: Surroundings) -> Iterator[Slip]:
             yield Slip(side, (0, 1), "chain", message, 0.7)
             break
     for left, sign, _ in chain.links():
-        if found := re.search(r"(?<=[^_^\s])\s+[-+]$", left.excerpt.latex):
+        is_assignment = sign == "=" and len(re.findall("[-+]", left.excerpt.latex)) == 1  # as in k += 1
+        found = re.search(r"(?<=[^_^\s])\s+[-+]$", left.excerpt.latex)
+        if found and not is_assignment and ".." not in chain.formula.whole.latex:
             message = f"nothing follows the ${found[0].strip()}$ before this ${sign}$."
             yield Slip(left, found.span(), "typing", message, 0.7)
 

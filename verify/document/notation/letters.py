@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
+from verify.document.notation.places import is_transform
 from verify.document.notation.surroundings import Surroundings
 from verify.document.notation.written import Chain, Side, Slip, Use, is_plain, outline, size, stem
 from verify.formula.latex.atoms import ITERATE
 from verify.formula.latex.forms import Form
 
 SMALLEST_COPY, LARGE_COPY = 4, 8  # nodes
-_BOUNDS = (r"\le", r"\ge", "<", ">")
 
 
 def odd_letters(chain: Chain, around: Surroundings) -> Iterator[Slip]:
@@ -69,14 +69,12 @@ def changed_letters(chain: Chain, around: Surroundings) -> Iterator[Slip]:
             continue
         (old,), (use,) = lost, new
         equal = sign in ("=", ":=")
-        if old.is_index and use.is_index and {old.letter, use.letter} <= set("ijkt"):
-            named = [around.introduces(chain, one.letter) for one in (old, use)]
-            likely = old.family.text != use.family.text and named.count(True) == 1 and sign in _BOUNDS
-        elif old.letter.swapcase() == use.letter:
+        if old.letter.swapcase() == use.letter:
             likely = equal and old.is_index and not around.introduces(chain, use.letter)
         else:
             summed = use.is_index or old.is_index or use.parents[-1].kind == "above"
-            likely = equal and not summed and not around.mentions(chain, use.letter)
+            is_known = around.mentions(chain, use.letter) or around.is_current(chain, use.letter)
+            likely = equal and not (summed or is_known or is_transform(old, use))
         if likely:
             message = f"one side has ${old.letter}$ and the other has ${use.letter}$. Is one letter meant?"
             yield Slip(right, use.name.span, "binding", message, 0.65)

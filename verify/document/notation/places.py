@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from verify.document.notation.written import SUMS, Use, is_plain, stem, uses
 from verify.formula.latex.forms import Form
+from verify.formula.latex.symbols import letter_of
 
 RUNNING = frozenset([*"ijklst", r"\ell", r"\tau"])  # letters that end a part of a range, and not all of it
 POINTS = frozenset([*"uvwxyz", r"\theta", r"\omega"])
 SIZES = frozenset("dmnKMNT")
+CLOSE = 8, 3  # formulas before and after, within which a letter keeps its meaning
 
 
 class Place(NamedTuple):
@@ -33,9 +35,25 @@ def may_bind(form: Form) -> bool:
     return form.kind in ("mean", "entry") or form.text in (r"\{\}", "diag")
 
 
+def is_contracted(use: Use) -> bool:
+    """An index that comes twice in a product is summed, by Einstein's convention."""
+    product = next((form for form in use.parents if form.kind == "row" and not form.text), None)
+    if product is None or use.letter not in "ijkl":
+        return False
+    own = [other for other in uses(product) if other.letter == use.letter]
+    return len(own) == 2 and any(len(list(uses(carrier(other)))) > 2 for other in own)
+
+
 def is_enumerated(use: Use) -> bool:
     """The letters of x_1, ..., x_n are introduced by that list."""
     return any(arg.kind == "dots" for form in use.parents for arg in form.args)
+
+
+def is_transform(old: Use, new: Use) -> bool:
+    """A function of the frequency may be given by the same function of the time."""
+    heads = [use.parents[-1].args[0] for use in (old, new)]
+    is_same = letter_of(heads[0].text).lower() == letter_of(heads[1].text).lower()
+    return is_same and heads[0] != heads[1] and heads[0].kind == "name"
 
 
 def carrier(use: Use) -> Form:

@@ -4,18 +4,29 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from verify.document.notation.surroundings import Surroundings
-from verify.document.notation.vectors import Shapes, alike, is_matrix, is_transposed, operands, terms
+from verify.document.notation.vectors import (
+    Shapes,
+    alike,
+    is_inner_product,
+    is_matrix,
+    is_transposed,
+    operands,
+    terms,
+)
 from verify.document.notation.written import Chain, Side, Slip, bare
 from verify.formula.latex.forms import Form
 
 
 def mixed_shapes(chain: Chain, around: Surroundings) -> Iterator[Slip]:
     """A vector, or a product of two, added to a number or compared with one."""
+    if not any(form.kind in ("row", "sum", "norm", "group", "applied", "power") for _, form in chain.parts()):
+        return
     shapes = Shapes(chain, around)
     for group in alike(chain):
-        number = next((side.quoted(term) for side, term in group if shapes.is_number(term)), "")
-        for side, term in group if number else ():
-            if shapes.is_vector(term):
+        numbers = [(side, term) for side, term in group if shapes.is_number(term)]
+        for side, term in group if numbers else ():
+            if shapes.is_vector(term) and not any(_is_level_of(term, other) for _, other in numbers):
+                number = numbers[0][0].quoted(numbers[0][1])
                 message = (
                     f"${side.quoted(term)}$ is a vector here, but it stands beside the number ${number}$. "
                     "Is a norm, an inner product or a gradient missing?"
@@ -30,6 +41,14 @@ def mixed_shapes(chain: Chain, around: Surroundings) -> Iterator[Slip]:
         elif form.kind == "power" and (advice := _for_power(form, chain, shapes)):
             message = f"${side.quoted(form)}$ is a power of what this formula uses as a vector. {advice}"
             yield Slip(side, form.span, "type", message, 0.75)
+
+
+def _is_level_of(vector: Form, number: Form) -> bool:
+    """Each entry of a vector may be compared with the largest, or have its mean taken away."""
+    levels = (
+        form for form in number.walk() if is_inner_product(form) or form.args[1:] == (Form("infinity"),)
+    )
+    return vector.kind == "name" and any(vector in level.args for level in levels)
 
 
 def _neighbouring_factors(chain: Chain) -> Iterator[tuple[Form, Form, bool]]:
@@ -85,3 +104,27 @@ def missing_gradients(chain: Chain, around: Surroundings) -> Iterator[Slip]:
         if is_alone and Shapes(chain, around).is_value(term):
             message = f"${side.quoted(term)}$ is a number, but is used as a vector. Is a $\\nabla$ missing?"
             yield Slip(side, term.span, "type", message, 0.75)
+
+
+def _angled(chain: Chain) -> Iterator[tuple[Side, Form]]:
+    return ((side, form) for side, form in chain.parts() if form.text == r"\langle\rangle")
+
+
+def _is_pair(chain: Chain) -> list[bool]:
+    return [len(form.args) == 2 for _, form in _angled(chain)]
+
+
+def odd_inner_products(chain: Chain, around: Surroundings) -> Iterator[Slip]:
+    """Angle brackets may also hold a mean, a variation or a tuple, but hardly once among inner products."""
+    for side, form in _angled(chain):
+        if (
+            len(form.args) == 1
+            and form.args[0].kind in ("row", "sum")
+            and not any(map(is_transposed, form.walk()))
+        ):
+            pairs, others = (
+                around.count(_is_pair, key, around.formulas(chain.formula)) for key in (True, False)
+            )
+            if pairs >= 3 and others == 1:
+                message = f"${side.quoted(form)}$ has only one argument. Is a comma missing?"
+                yield Slip(side, form.span, "type", message, 0.7)

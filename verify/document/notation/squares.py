@@ -9,6 +9,7 @@ from verify.formula.latex.forms import Form
 from verify.formula.latex.spellings import commands
 
 _STEPS = commands("alpha beta gamma eta mu")  # other coefficients of a norm may be Lipschitz constants
+_MODULI = _STEPS | {*"cCLm", *commands("lambda sigma rho")}
 _TWO = Form("number", "2")
 
 
@@ -59,7 +60,12 @@ def missing_squares(chain: Chain, around: Surroundings) -> Iterator[Slip]:
         squares = [f.args[0] for _, other in group for f in _factors(other) if _is_square(f)]
         like = any(square.args[1:] == norm.args[1:] for square in squares)
         coefficients = {u.letter for f in _factors(term) if f is not norm for u in uses(f) if not u.is_index}
-        if _is_halved(term) and norm.args[1:] in ((), (_TWO,)) and norm not in squares:
+        if (
+            _is_halved(term)
+            and norm.args[1:] in ((), (_TWO,))
+            and coefficients <= _MODULI
+            and norm not in squares
+        ):
             likely = (2 in degrees and len(group) > 2) or (is_unusual and squared > 1)
         else:
             likely = is_unusual and like and coefficients <= _STEPS and norm not in squares

@@ -3,13 +3,21 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from verify.document.notation.places import RUNNING, SIZES, Place, carrier, is_enumerated, may_bind, places
+from verify.document.notation.places import (
+    CLOSE,
+    RUNNING,
+    SIZES,
+    Place,
+    carrier,
+    is_contracted,
+    is_enumerated,
+    may_bind,
+    places,
+)
 from verify.document.notation.surroundings import Surroundings, free_letters
 from verify.document.notation.written import SUMS, Chain, Side, Slip, Use, uses, variables
 from verify.formula.latex.atoms import ITERATE
 from verify.formula.latex.forms import Form
-
-CLOSE = 8, 3  # formulas before and after, within which a letter keeps its meaning
 
 
 def _filled(chain: Chain) -> list[tuple[Place, str]]:
@@ -33,7 +41,7 @@ def _lone(chain: Chain, around: Surroundings) -> Iterator[tuple[Side, Use]]:
 def _is_generic(use: Use) -> bool:
     """It stands for every index, or for a random one, unless a sum has a better claim."""
     is_summed = any(binder.text in SUMS for binder in use.binders) or places(use)[0].kind == "limit"
-    return not is_summed and any(map(may_bind, use.parents))
+    return not is_summed and (any(map(may_bind, use.parents)) or is_contracted(use))
 
 
 def stray_letters(chain: Chain, around: Surroundings) -> Iterator[Slip]:
@@ -118,8 +126,8 @@ def _message(side: Side, use: Use, meant: str) -> str:
 
 
 def frozen_indices(chain: Chain, around: Surroundings) -> Iterator[Slip]:
-    """A factor that has the limit of its sum for an index. After an inequality, that may be a bound."""
-    for side, sign in zip(chain.sides, ["=", *chain.signs], strict=False):
+    """A factor that has the limit of its sum for an index. Beside an inequality, that may be a bound."""
+    for side, sign in zip(chain.sides, [*(chain.signs[:1] or ["="]), *chain.signs], strict=False):
         for use in side.uses if sign in ("=", ":=") else ():
             if not (use.is_free and places(use) and use.name in carrier(use).args):
                 continue

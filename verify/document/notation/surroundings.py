@@ -33,10 +33,10 @@ class Surroundings:
             self._of_block[formula.block].append(formula)
             if formula.block.proves:
                 self._of_proof[formula.block.proves].append(formula)
-        self.chain = cache(Chain)
+        self.chain, self.formulas = cache(Chain), cache(self._formulas_around)
         self._tallies: dict[tuple[object, Formula], Counter[Any]] = {}
 
-    def formulas(self, formula: Formula, before: int = BEFORE, after: int = AFTER) -> list[Formula]:
+    def _formulas_around(self, formula: Formula, before: int = BEFORE, after: int = AFTER) -> list[Formula]:
         """Itself, its neighbours, and the statement to which it belongs or that it proves."""
         at, block = self._positions[formula], formula.block
         statement = self._of_block[block if block.kind == "claim" else block.proves][:BEFORE]
@@ -61,7 +61,9 @@ class Surroundings:
         return [other for other in self.formulas(formula, before, after) if other is not formula]
 
     def is_current(self, chain: Chain, letter: str, before: int = 0, after: int = 0) -> bool:
-        """Whether the letter is free in another formula of the sentence, or of these neighbours."""
+        """Whether the letter is free in another clause of the sentence, or in one of these neighbours."""
+        if self.tally(free_letters, chain.formula)[letter] > free_letters(chain).count(letter):
+            return True
         close = {clause.formula for clause in _sentence(chain)} - {chain.formula}
         close.update(self.others(chain.formula, before, after) if before else ())
         return self.count(free_letters, letter, filter(is_examined, close)) > 0

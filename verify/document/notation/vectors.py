@@ -104,20 +104,20 @@ def _roles(chain: Chain) -> Iterator[Role]:
 
 
 class Shapes:
-    """A chain's own use of a name counts before that of its neighbours, which must agree."""
+    """A formula's own use of a name counts before that of its neighbours, which must agree."""
 
     def __init__(self, chain: Chain, around: Surroundings) -> None:
-        self._own = set(_roles(chain))
-        self._near = {
-            role for near in around.formulas(chain.formula, *REACH) for role in around.tally(_roles, near)
-        }
+        self._own = around.tally(_roles, chain.formula).keys()
+        self._near = set[Role]().union(
+            *(around.tally(_roles, f) for f in around.formulas(chain.formula, *REACH))
+        )
 
     def _is_named_vector(self, form: Form) -> bool:
         role = _named("vector", form)
         return role in self._own or (role in self._near and _named("number", form) not in self._near)
 
     def is_value(self, form: Form) -> bool:
-        """Of a function that has a gradient in this chain, or one nearby and values that are compared."""
+        """Of a function that has a gradient in this formula, or one nearby and values that are compared."""
         if form.kind != "applied" or form.args[0].kind != "name":
             return False
         differentiated, valued = (_named(role, form.args[0]) for role in ("differentiated", "valued"))

@@ -15,8 +15,9 @@ from verify.formula.latex.tokens import tokens
 OPERATOR_NAMES = {"sum": "sum", "prod": "product", "integral": "integral", "max": "maximum", "min": "minimum"}
 OPERATOR_NAMES |= {"sup": "supremum", "inf": "infimum", "argmin": "argmin", "argmax": "argmax"}
 OPERATOR_NAMES |= {r"\lim": "limit", r"\bigcup": "union", r"\bigcap": "intersection"}
-OPERATOR_NAMES |= {r"\cup": "union", r"\cap": "intersection"}
+OPERATOR_NAMES |= {r"\cup": "union", r"\cap": "intersection", "expectation": "expectation"}
 SUMS = ("sum", "prod", r"\bigcup", r"\bigcap", r"\cup", r"\cap")
+DIRECTIONS = {"=": "=", ":=": "=", r"\le": "<", "<": "<", r"\ge": ">", ">": ">"}
 _COUNTERS = frozenset([*"hijklmnrst", r"\ell", r"\tau"])
 _SIZES = re.compile(r"\\(left|right|middle|[bB]igg?[lrm]?)(?![a-zA-Z])\.?")
 _FONT = re.compile(r"(?:\\(?:math[a-z]+|boldsymbol|bm|operatorname|text[a-z]*)[\s{]+)+$")
@@ -193,6 +194,15 @@ def bare(form: Form) -> Form:
     while form.kind == "group" and len(form.args) == 1 and form.text in ("()", "[]", "{}"):
         form = form.args[0]
     return form
+
+
+def operators(chain: Chain) -> Iterator[tuple[Side, Form, str]]:
+    """Those with one variable, which is a plain letter."""
+    for side, form in chain.parts():
+        if form.kind == "binder" and form.text in OPERATOR_NAMES:
+            names = variables(form)
+            if len(names) == 1 and is_plain(name := min(names)) and name in form.args[0].signs:
+                yield side, form, name
 
 
 def is_counter(use: Use) -> bool:
