@@ -16,8 +16,11 @@ CUES: dict[Role, list[str]] = {
         r"(?:wants?|wish|like|needs?|suffices|sufficient|enough|remains|have|going|aim|goal is|order) to"
         r"(?! (?:observe|note|notice|recall)\b)"
         r"(?: \w+)?(?: that)?",
-        r"(?:will|shall|now|first|next|to) (?:show|prove|verify|establish|check|ensure)(?: that)?",
-        r"we (?:need|want|require|claim|hope)(?: that)?|subject to|s\. ?t|unless|whether|solv(?:e|ing)",
+        r"(?<!easy )(?<!hard )(?<!difficult )(?<!forward )(?<!simple )(?<!routine )"
+        r"(?<!standard )(?<!possible )"
+        r"(?:will|shall|now|first|next|to|us) (?:show|prove|verify|establish|check|ensure)(?: that)?",
+        r"we (?:need|want|require|claim|hope)(?: that)?|subject to|s\. ?t|unless|whether|solve|"
+        r"(?<=\w )(?<!by )(?<!and )solving(?! for)",
         r"constraints?|(?:the|an) event(?: that)?|probability that|until|of the form",
         r"the conditions?(?: that)?|we (?:also )?(?:show|prove)(?: that)?|^(?:is|does|do|can)",
         r"does not (?:hold|imply)|(?:not true|false|not the case|not assume) that|rather than|instead of",
@@ -32,7 +35,8 @@ CUES: dict[Role, list[str]] = {
         r"(?<!this )(?<!that )(?<!which )(?<!any )(?<!either )(?<!our )(?<!worst )(?<!worst-)case"
     ],
     "hypothesis": [
-        r"let(?:ting)?|defin(?:e|es|ed|ing)|denot(?:e|es|ed|ing)|set(?:ting)?|writing|where|introduc(?:e|ing)",
+        r"let(?:ting)?(?! us|'s)|us (?:write|call)|defin(?:e|es|ed|ing)|denot(?:e|es|ed|ing)|writing|where",
+        r"set|(?<!our )(?<!the )(?<!this )(?<!that )setting|introduc(?:e|ing)",
         r"with(?! (?:high )?probability| respect| \(?#)|choos(?:e|ing)|choice|pick(?:ing)?",
         rf"(?:tak(?:e|ing)|put(?:ting)?)(?!(?: \w+){{0,3}} (?:{_OPERATIONS}))",
         r"fix(?:ing)?|consider|suppos(?:e|ing)(?: that)?|assum(?:e|ing)(?: that)?|given(?! by)|such that",
@@ -65,6 +69,11 @@ PRESENTS = re.compile(  # what the words before a display end in, if it lays dow
     r"[OS]DE)\)?(( is| are| reads)?( given by| as follows)?)\W*$"
 )
 RESTATES = re.compile(r"\b(i\.e|that is|namely)\W*$")
+DERIVES = re.compile(r"(we|one).* (gets?|obtains?|find|conclude|deduce)|thus|hence|therefore|us|yield|impl")
+CALCULATES = re.compile(
+    r"\b(also|rewritten|(check|verify|see|show)s? that|expand\w*|solving|simplif\w+|rearrang\w+|calculat\w+)\b",
+    re.I,
+)
 INFERS = re.compile(r"\b(then|thus|hence|therefore|so|we)\b", re.I)
 BOUNDS = ("<", ">", r"\le", r"\ge")
 DECLARING = (r"\in", r"\subseteq", r"\sim", r"\to")

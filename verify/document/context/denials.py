@@ -11,6 +11,8 @@ _DENIAL = re.compile(
     r"\b(false|wrong|fails?|not (true|hold)|would|modulo|binary|field|characteristic|degrees|"
     r"mod|roughly|approximately|by convention|floating.point|integer division|"
     r"clock|round(ed|ing)|quotient|(student|answer|author)s? (claims?|says?|writes?|gives?|gave|wrote))\b|"
+    r"(first|second|leading).order (approx|expans)|to (first|second|leading).order|"
+    r"line to line|anti-?symmetric|skew|"
     r"\bbase[- ][$\d]",
     re.I,
 )

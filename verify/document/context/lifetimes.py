@@ -8,7 +8,7 @@ from verify.document.context.cues import GOES_ON
 from verify.document.context.records import Account, Fact, Link
 from verify.document.context.symbols import INDICES, named, recurs, squeezed, subject, symbols
 from verify.document.source.chains import BECOMES, TENDS
-from verify.document.source.paper import ITEM, Block, Sentence
+from verify.document.source.paper import ITEM, Block, Paper, Sentence
 
 _HEARSAY = re.compile(  # what others assume, and what is only imagined
     r"\bet al\b|^(In\W+)?(it is assumed|assumes?|considers?|requires?|sets?|takes?|uses?)\b|"
@@ -50,6 +50,12 @@ _ALTERNATIVES = re.compile(
     r"\b(one of|either|are equivalent|(two|three|four|following) (\w+ )?(cases|options|possibilities))\b",
     re.I,
 )
+_WAIVES = re.compile(
+    r"\b(drop|remov|relax|lift|without|violat|instead of|not (assum|requir|need|us)|no longer)\w* "
+    r"(\w+ ){0,3}\(?#|"
+    r"#\)? (fails|is (violated|dropped|not)|does not|need not|may (fail|not))",
+    re.I,
+)
 _WITHDRAWS = re.compile(
     r"\b(drop|remov|relax|lift|dispens)\w* (\w+ ){0,3}(assumption|restriction|hypothes[ie]s|condition)|"
     r"\bno longer (assum|requir|suppos)|\b(we|after|by) (\w+ )?(rescal|reparametri|renormali)\w* (?!\$)",
@@ -60,8 +66,8 @@ _INTRODUCES = re.compile("let|fix|consider|tak|choos|pick|for")
 
 
 class Lifetimes:
-    def __init__(self, account: Account, sentences: list[Sentence]) -> None:
-        self._account = account
+    def __init__(self, account: Account, paper: Paper) -> None:
+        self._account, sentences = account, paper.sentences
         self._ends: dict[Fact, int] = {}  # the number of the first sentence in which it no longer holds
         self._changes: dict[Block, list[tuple[int, frozenset[str]]]] = defaultdict(list)
         for block in dict.fromkeys(sentence.block for sentence in sentences):
@@ -69,6 +75,12 @@ class Lifetimes:
             if block.kind not in ("claim", "assumption", "definition"):
                 self._end_passing(block)
                 self._end_divisions(block)
+        self._waived: dict[Block, list[tuple[int, object]]] = defaultdict(list)  # assumptions, and from when
+        for sentence in sentences:
+            if _WAIVES.search(sentence.text):
+                self._waived[sentence.block] += [
+                    (sentence.number, paper.labels.get(r)) for r in sentence.references
+                ]
         for sentence in account.parts:
             if names := frozenset(self._changed(sentence)):
                 self._changes[sentence.block].append((sentence.number, names))
@@ -79,9 +91,15 @@ class Lifetimes:
         changes = [
             change for block in link.sentence.block.lineage() for change in self._changes.get(block, [])
         ]
+        blocks = [*link.sentence.block.lineage()]
+        blocks += [block.proves for block in blocks if block.proves]
+        waived = [what for block in blocks for then, what in self._waived.get(block, []) if then <= now]
         return [
             fact
             for fact in facts
+            if not (
+                fact.sentence and fact.sentence.block.kind == "assumption" and fact.sentence.block in waived
+            )
             if now < self._ends.get(fact, now + 1)
             if not any(fact.number < then <= now and _depends(fact, names) for then, names in changes)
         ]

@@ -1,12 +1,13 @@
 """Go through a paper's sentences, and take down their links and facts."""
 
+import re
 from collections import defaultdict
 
 from verify.document.context.conditions import carried, conditions_of, opening_ranges
 from verify.document.context.denials import has_own_sense, is_denied, modular_blocks
 from verify.document.context.facts import descriptions, facts_of, mark_conclusions
 from verify.document.context.records import Account, Link, enclosing
-from verify.document.context.symbols import subject, symbols
+from verify.document.context.symbols import squeezed, subject, symbols
 from verify.document.context.wording import Part, parts_of
 from verify.document.source.chains import BECOMES, DEFINED_BY, DEFINES, TENDS
 from verify.document.source.paper import Block, Excerpt, Paper, Sentence
@@ -72,6 +73,8 @@ def _links(part: Part, sentence: Sentence, last_side: Excerpt) -> list[Link]:
         if not part.claims(position):
             defining = part.defines or sign in (DEFINES, DEFINED_BY, BECOMES)
             link.assumed = "a definition" if defining else _ROLES[part.role]
+        elif sign == r"\in" and re.match(r"\\mathbbR(\^|$)", squeezed(link.right.latex)):
+            link.assumed = "a declaration"
         if links and links[-1].position == position - 1:
             link.before, links[-1].after = links[-1], link
         links.append(link)

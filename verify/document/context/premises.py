@@ -144,6 +144,8 @@ class Context:
         """Whether a fact holds for all values of its subscripts. One about any t does, in a sum over t."""
         if not (fact.is_general or fact.symbols & set(_BOUND.findall(link.latex))):
             return False
+        if fact.defines and not fact.cue.startswith(_LAYS_DOWN) and not symbols(fact.latex.partition("=")[2]):
+            return False  # as in "the learner errs, and m_t = 1"
         subscripts = symbols(" ".join(re.findall(r"(?:_|\^\{?\()(\{[^{}]*\}|\w)", fact.latex)))
         return not (subscripts and subscripts & self._singled_out(fact))
 

@@ -24,7 +24,7 @@ _MEAN = re.compile(r"\\math(bb|bf)\W*[EP]\b|\\Pr\b")
 class Scopes:
     def __init__(self, paper: Paper, account: Account, standing: Standing) -> None:
         self._paper, self._account, self._standing = paper, account, standing
-        self.lasting = Lifetimes(account, paper.sentences).lasting
+        self.lasting = Lifetimes(account, paper).lasting
         self._proofs: dict[Block, Block] = {}
         for block in dict.fromkeys(sentence.block for sentence in account.facts):
             if block.kind == "proof" and block.proves:
@@ -48,7 +48,7 @@ class Scopes:
         cited = [fact for label in labels for fact in self._cited(label, link, granted)]
         defined = {fact.defined: squeezed(fact.latex) for fact in reversed(near) if fact.defines}
         defined = {name: fact.latex for fact in near if fact.is_bare for name in fact.about} | defined
-        cited = [fact for fact in cited if not self._is_outdated(fact, defined)]
+        cited = [fact for fact in self.lasting(cited, link) if not self._is_outdated(fact, defined)]
         if _MEAN.search(link.latex):  # what holds on a likely event says nothing of a mean
             near, cited = ([f for f in facts if f in own or not _is_likely(f)] for facts in (near, cited))
         count = sum(fact in own for fact in near)

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from verify.document.context import cues
+from verify.document.context import cues, looks
 from verify.document.context.cues import Role
-from verify.document.context.symbols import squeezed, subject, subjects, symbols
+from verify.document.context.symbols import squeezed, subject, symbols
 from verify.document.source.chains import BECOMES, DEFINED_BY, DEFINES
 from verify.document.source.paper import Clause, Sentence
 
@@ -140,20 +140,20 @@ class _Reading:
         is_closed = before.count(")") > before.count("(") and "(" in self._text[: self._end]
         is_set_off = before.rstrip().endswith(",") and not cues.SUPPOSING.match(self._cue)
         return is_closed or (
-            is_set_off and not (_is_simple(clause) and clause.signs[:1] and clause.signs[0][0] == "=")
+            is_set_off and not (looks.is_simple(clause) and clause.signs[:1] and clause.signs[0][0] == "=")
         )
 
     def _in_formula(self, clause: Clause, before: str, lead: str) -> Role:
         """The role, where the formula says more than the cue: a declaration, a constraint or a range."""
         role, beside = self._role, self._beside(clause)
-        if role == "claim" and clause.signs and _is_declaration(clause) and not clause.formula.display:
+        if role == "claim" and clause.signs and looks.is_declaration(clause) and not clause.formula.display:
             is_claimed = before.strip().endswith(("that", "have")) or self._cue in ("since", "because")
             is_claimed |= bool(cues.INFERS.fullmatch(self._cue)) and before == " "
-            is_compound = bool(re.match(r"[^,:]*\w[^,:]*\+", clause.sides[0].latex)) and not _is_simple(
+            is_compound = bool(re.match(r"[^,:]*\w[^,:]*\+", clause.sides[0].latex)) and not looks.is_simple(
                 clause
             )
             return role if (self._end and is_claimed) or is_compound else "condition"
-        if role != "hypothesis" and _is_derivation(clause):
+        if role != "hypothesis" and looks.is_derivation(clause):
             return "claim"
         if not beside or lead.strip() != ",":
             return role
@@ -163,7 +163,7 @@ class _Reading:
         own = [part.clause for part in self.parts if part.clause.formula is clause.formula]
         if not own[0].signs and cues.OPTIMISES.match(own[0].whole.latex):
             return "mention"
-        return "condition" if role == beside.role == "claim" and _limits(clause, beside.clause) else role
+        return "condition" if role == beside.role == "claim" and looks.limits(clause, beside.clause) else role
 
     def _is_doubted(self, clause: Clause, role: Role, lead: str, match: re.Match[str]) -> bool:
         """Whether the words around it deny it, hedge it, or make it one of several alternatives."""
@@ -179,7 +179,7 @@ class _Reading:
             or self._is_hedged
             or (clause.signs and cues.SELECTS.search(self._text[: match.start()][-100:]))
             or (clause.signs and role == "hypothesis" and cues.IF_IN_WORDS.match(after))
-            or (role == "hypothesis" and _is_local(clause, after))
+            or (role == "hypothesis" and looks.is_local(clause, after))
             or (role in ("claim", "condition") and cues.EQUIVALENCE.search(self._text))
         )
 
@@ -214,11 +214,12 @@ class _Reading:
             return name
         kind = self._sentence.block.kind
         is_told = clause.formula.display and kind != "proof" and self._cue in ("", "by", "as follows")
-        is_told = is_told and not (cues.INFERS.search(so_far) or re.search(r"\b(also|rewritten)\b", so_far))
+        is_told = is_told and not (cues.INFERS.search(so_far) or cues.CALCULATES.search(so_far))
         if (
             sign != "="
             or role != "claim"
             or kind == "claim"
+            or (clause.formula.display and cues.DERIVES.match(self._cue))
             or name in (self._defined if is_told else self._known)
         ):
             return ""
@@ -234,7 +235,7 @@ def _escapes(clause: Clause, cue: Role, before: str, governed: int, is_last: boo
     """Whether this is the main clause after an opening such as "For x > 0," or "Setting h = 1,"."""
     if cue == "claim" or not clause.signs:
         return False
-    is_short = _is_simple(clause) and len(clause.whole.latex) < 60
+    is_short = looks.is_simple(clause) and len(clause.whole.latex) < 60
     if cue == "range" and not is_short and (governed or clause.formula.display):
         return True
     if governed and cue in ("range", "condition") and re.fullmatch(r"\W*, (and|while|but)\W*", before):
@@ -243,34 +244,6 @@ def _escapes(clause: Clause, cue: Role, before: str, governed: int, is_last: boo
         return False
     if not governed:
         return cue in ("range", "condition") and (is_last or not is_short)
-    return not _is_simple(clause) or (cue != "hypothesis" and is_last and not _is_declaration(clause))
-
-
-def _is_derivation(clause: Clause) -> bool:
-    """Whether it is a calculation of several steps, which is a claim whatever words precede it."""
-    signs = [sign for sign, _ in clause.signs]
-    return clause.formula.display and len(signs) > 2 and "=" in signs and len(clause.whole.latex) > 100
-
-
-def _is_local(clause: Clause, after: str) -> bool:
-    """Whether it bounds a function in some places only, as in "g(x) < 1 on S"."""
-    is_bound = bool(clause.signs) and clause.signs[0][0] in cues.BOUNDS and "(" in clause.whole.latex
-    return is_bound and bool(re.match(r" (on|near|outside|inside|around)\b", after))
-
-
-def _limits(clause: Clause, claim: Clause) -> bool:
-    """Whether it bounds one symbol of the claim by numbers, as in "x^2 < x, 0 < x < 1"."""
-    names = symbols(clause.whole.latex)
-    is_bound = bool(clause.signs) and all(sign in cues.BOUNDS for sign, _ in clause.signs)
-    is_about_one = len(names) == 1 and _is_simple(clause) and names <= symbols(claim.whole.latex)
-    return is_bound and is_about_one and not _is_simple(claim)
-
-
-def _is_simple(clause: Clause) -> bool:
-    """Whether it is about a symbol: a definition, a membership or a bound."""
-    sides = [side.latex for side in clause.sides]
-    return bool(subjects(sides[0]) or (len(sides) > 1 and len(symbols(sides[0])) <= 1 and subjects(sides[1])))
-
-
-def _is_declaration(clause: Clause) -> bool:
-    return clause.signs[0][0] in cues.DECLARING
+    return not looks.is_simple(clause) or (
+        cue != "hypothesis" and is_last and not looks.is_declaration(clause)
+    )
