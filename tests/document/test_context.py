@@ -25,6 +25,8 @@ def premises(body, claim):
         (r"We have $2a < 3$ since $a + 1 < 2$.", ["2a < 3", "a + 1 < 2"]),
         (r"It suffices to show that \[a + b < c\]", []),
         (r"\[\min_x f(x) \text{ subject to } g(x) < 0\]", []),
+        (r"In either case, $2a < 1$.", ["2a < 1"]),
+        (r"We have $2a \le 1$, with equality if and only if $2b = 1$.", [r"2a \le 1"]),
         (r"Either $2a < 1$ or $2b < 1$.", []),
         (r"\[S := a + a = 2a\]", ["a + a = 2a"]),
         (r"\begin{definition}\[f(x) + f(y) < 1\]\end{definition}", []),

@@ -53,7 +53,8 @@ CUES: dict[Role, list[str]] = {
 CUE = re.compile(
     "|".join(rf"(?P<{role}>\b(?:{'|'.join(words)})\b)" for role, words in CUES.items()) + r"|\$(\d+)\$", re.I
 )
-EQUIVALENCE = re.compile(r"\biff\b|only if|are equivalent|is equivalent to|\beither\b", re.I)
+EQUIVALENCE = re.compile(r"\biff\b|only if|are equivalent|is equivalent to|\beither\b.*\bor\b", re.I)
+BY_THE_WAY = re.compile(r"\([^()]* [a-z]+ [^()]*\)|\b(with|where|and) (the )?equality\b.*")
 DEFINING = re.compile(r"\b(?:we (?:say|call)|is (?:called|said to)|(?:is|are) defined)\b", re.I)
 STILL_GRANTED = re.compile(r"\b(?:satisfies|holds|we have|by|as follows)$", re.I)
 REASON = re.compile(r"since|because|by|us|follows|fact|recall|due", re.I)
@@ -71,7 +72,8 @@ PRESENTS = re.compile(  # what the words before a display end in, if it lays dow
 RESTATES = re.compile(r"\b(i\.e|that is|namely)\W*$")
 DERIVES = re.compile(r"(we|one).* (gets?|obtains?|find|conclude|deduce)|thus|hence|therefore|us|yield|impl")
 CALCULATES = re.compile(
-    r"\b(also|rewritten|(check|verify|see|show)s? that|expand\w*|solving|simplif\w+|rearrang\w+|calculat\w+)\b",
+    r"\b(also|rewritten|(check|verify|see|show)s? that|expand\w*|solving|simplif\w+|"
+    r"rearrang\w+|calculat\w+)\b",
     re.I,
 )
 INFERS = re.compile(r"\b(then|thus|hence|therefore|so|we)\b", re.I)

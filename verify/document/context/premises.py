@@ -20,6 +20,7 @@ LONGEST_PREMISE = 600  # characters
 _BOUND = re.compile(r"\\(?:sum|prod|max|min)(?:\^\{[^{}]*\}|\^\w)?_\{?\s*([a-z])\b")
 ANY_NORM = r"\|\cdot\| \text{ is any norm}"
 _ANY_NORM = re.compile(r"\b(any|arbitrary|general|some|be a) norm\b")
+_LAYS_DOWN = ("let", "set", "defin", "where", "with", "suppos", "assum", "choos", "tak", "put", "pick")
 _ONE = re.compile(rf"\b({SOME}|exists?|there (is|are)|find|choose|pick|the)( [a-z]+){{0,2}}\W*$", re.I)
 _DESCRIBED = re.compile(rf"\bfor (all )?({SOME}|(an?|the|any|every|each)( \w+)+)( \w+)* $", re.I)
 _THE_ONE = re.compile(

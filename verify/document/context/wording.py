@@ -180,8 +180,13 @@ class _Reading:
             or (clause.signs and cues.SELECTS.search(self._text[: match.start()][-100:]))
             or (clause.signs and role == "hypothesis" and cues.IF_IN_WORDS.match(after))
             or (role == "hypothesis" and looks.is_local(clause, after))
-            or (role in ("claim", "condition") and cues.EQUIVALENCE.search(self._text))
+            or (role in ("claim", "condition") and self._is_equivalence(clause, match))
         )
+
+    def _is_equivalence(self, clause: Clause, match: re.Match[str]) -> bool:
+        """Whether the sentence compares it with another, other than in a remark elsewhere."""
+        main = cues.BY_THE_WAY.sub(lambda remark: remark[0] * (match[0] in remark[0]), self._text)
+        return bool(cues.EQUIVALENCE.search(main)) and not looks.is_derivation(clause)
 
     def _lays_down(self, clause: Clause, lead: str, so_far: str) -> bool:
         """Whether a displayed equation is a definition or a rule, though no cue governs it."""
@@ -191,8 +196,10 @@ class _Reading:
         if beside:  # the next of a list of definitions
             is_listed = bool(name and beside.defines) and lead.strip(" ,") in ("", "and", "and so on")
             return is_listed and squeezed(clause.sides[0].latex) != squeezed(beside.clause.sides[0].latex)
-        if cues.PRESENTS.search(lead) and not re.search(
-            r"\b([Bb]y|[Ff]rom|[Ii]n|of|[Ff]or|satisfies)( [\w-]+){1,4}\W*$", lead
+        if (
+            cues.PRESENTS.search(lead)
+            and not cues.CALCULATES.search(lead)
+            and not re.search(r"\b([Bb]y|[Ff]rom|[Ii]n|of|[Ff]or|satisfies)( [\w-]+){1,4}\W*$", lead)
         ):
             is_differential = re.match(r"(\\frac|\\mathrm)?d[a-zA-Z]|\\dot", squeezed(clause.sides[0].latex))
             return bool(name or is_differential)
