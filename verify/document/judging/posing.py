@@ -206,14 +206,12 @@ class Posed:
 def _suppresses_an_argument(formula: Node) -> bool:
     """Whether an integral or an extremum over x has f for f(x): x is not in it, and f only in such places."""
     binders = [part for part in formula.walk() if is_binder(part, "integral", *EXTREMA, "argmin", "argmax")]
+    idle = [part for part in binders if part.args[0].text not in part.args[2].free]
 
     def outside(node: Node) -> frozenset[str]:
-        if node in binders:
-            return node.args[1].free
-        return frozenset([node.text]).union(*map(outside, node.args))
+        return node.args[1].free if node in idle else frozenset([node.text]).union(*map(outside, node.args))
 
-    idle = [part.args[2] for part in binders if part.args[0].text not in part.args[2].free]
-    return any(body.free - outside(formula) for body in idle)
+    return any(part.args[2].free - outside(formula) for part in idle)
 
 
 def _connected(conditions: list[Node], names: frozenset[str]) -> list[Node]:
