@@ -47,6 +47,8 @@ _BEFORE = re.compile(
 )
 # What a noun says of its subject, whatever adjectives precede it.
 _NOUNS = {
+    r"(?:mean|average|drift|difference|slope|sign|logarithm|log-\w+|natural parameter)s?|"
+    r"\(?possibly negative": r"\text{ may be negative}",
     r"maps?|mappings?|operators?": r"\text{ is no real number}",
     r"matri(?:x|ces)|Hessians?|Jacobians?|preconditioners?": r"\text{ is a matrix}",
     r"random(?! (?:vec|matri))|stopping times?|drawn|sampled|noise(?! (?:level|var|scale|rate|param))|"

@@ -57,11 +57,8 @@ def conditions_of(parts: list[Part]) -> dict[Clause, list[Part]]:
 
 def carried(ranges: list[Part], sentence: Sentence, parts: list[Part]) -> list[Part]:
     """Those of the last sentence's ranges under which this one goes on, as after "For x > 0, we have ..."."""
-    if (
-        ENDS_CASE.search(sentence.text)
-        or re.match(r"\W*For [a-z ]+,", sentence.text)
-        or not (sentence.block.kind == "proof" or GOES_ON.match(sentence.text))
-    ):
+    goes_on = GOES_ON.match(sentence.text) or re.match(r"[A-Z]\w+ing\b", sentence.text)
+    if not goes_on or ENDS_CASE.search(sentence.text) or re.search(r"\bfor( [a-z]+)+,", sentence.text):
         return []
     used = frozenset[str]().union(*[symbols(part.clause.whole.latex) for part in parts])
     anew = frozenset[str]().union(

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from verify.document.source.paper import ITEM
+from verify.document.source.paper import ITEM, TITLED
 
 # A `hypothesis` lasts to the end of its block, and a `condition` or `range` to the end of its sentence.
 # A `mention` is neither claimed nor granted: a goal, a constraint, or one of several alternatives.
@@ -54,11 +54,11 @@ CUE = re.compile(
     "|".join(rf"(?P<{role}>\b(?:{'|'.join(words)})\b)" for role, words in CUES.items()) + r"|\$(\d+)\$", re.I
 )
 EQUIVALENCE = re.compile(r"\biff\b|only if|are equivalent|is equivalent to|\beither\b.*\bor\b", re.I)
-BY_THE_WAY = re.compile(r"\([^()]* [a-z]+ [^()]*\)|\b(with|where|and) (the )?equality\b.*")
+BY_THE_WAY = re.compile(r"^\W+iff\W|\([^()]* [a-z]+ [^()]*\)|\b(with|where|and) (the )?equality\b.*")
 DEFINING = re.compile(r"\b(?:we (?:say|call)|is (?:called|said to)|(?:is|are) defined)\b", re.I)
 STILL_GRANTED = re.compile(r"\b(?:satisfies|holds|we have|by|as follows)$", re.I)
 REASON = re.compile(r"since|because|by|us|follows|fact|recall|due", re.I)
-SUPPOSING = re.compile(r"suppos|assum|let|defin|denot|where|there|for ")
+SUPPOSING = re.compile(r"suppos|assum|let|defin|denot|where|there")
 GRANTS_ALL = re.compile(r"\W*(let|suppose|assume)\b(?!.*\b(then|we|so)\b)", re.I)
 OF_ONE_CLAUSE = re.compile(r"rather|instead|unlike|(the|an) event|probability")
 OPTIMISES = re.compile(r"\W*\\(min|max|inf|sup)|.{0,16}(minimi|maximi)")
@@ -76,6 +76,7 @@ CALCULATES = re.compile(
     r"rearrang\w+|calculat\w+)\b",
     re.I,
 )
+LISTS_ALTERNATIVES = re.compile(r"\bone of the (following|two|three)\b", re.I)
 INFERS = re.compile(r"\b(then|thus|hence|therefore|so|we)\b", re.I)
 BOUNDS = ("<", ">", r"\le", r"\ge")
 DECLARING = (r"\in", r"\subseteq", r"\sim", r"\to")
@@ -91,7 +92,7 @@ DOUBTED_AFTER = re.compile(
 )
 HEDGED = re.compile(  # after a supposition, which then is not granted outright
     r"\W*(implies|iff|only if|"
-    r"(holds )?(with (high )?probability(?! (one|1\b))|(in|during) (the|some) \w+ rounds|"
+    r"(holds )?(with (high )?probability(?! (one|1\b))|(in|during) (the|some|those) (\w+ )?rounds|"
     r"after|until|before|initially))\b"
 )
 SELECTS = re.compile(  # as in "no x satisfies" and "the number of t such that"
@@ -120,7 +121,7 @@ ENDS_CASE = re.compile(
     r"induct\w+ step|for the step|(now|next|second(ly)?|third(ly)?),? (we )?(suppose|assume)|"
     r"(suppose|assume) (now|next))\b|"
     r"^\W*((now|next|finally|similarly|and),? )?(if|when)\b|"
-    rf"^({ITEM}|\(?\w{{1,3}}\))\W*(suppose|assume)\b",
+    rf"^{TITLED}|^\W*(iff|implies)\b|^({ITEM}|\(?\w{{1,3}}\))\W*(suppose|assume)\b",
     re.I,
 )
 GOES_ON = re.compile(

@@ -12,7 +12,8 @@ _DENIAL = re.compile(
     r"mod|roughly|approximately|by convention|floating.point|integer division|"
     r"clock|round(ed|ing)|quotient|(student|answer|author)s? (claims?|says?|writes?|gives?|gave|wrote))\b|"
     r"(first|second|leading).order (approx|expans)|to (first|second|leading).order|"
-    r"line to line|anti-?symmetric|skew|"
+    r"line to line|neglecting|ignoring|up to (\w+ ){0,3}(constant|factor|term)|"
+    r"anti-?symmetric|skew|"
     r"\bbase[- ][$\d]",
     re.I,
 )

@@ -35,6 +35,17 @@ def facts_of(part: Part, links: list[Link], conditions: list[Part]) -> list[Fact
         return [
             Fact(clause.whole.latex, clause.formula.first, clause.sentence, role, about=about, clause=clause)
         ]
+    if part.defines and re.fullmatch(r"\\pm1", squeezed(clause.sides[-1].latex)) and len(clause.signs) == 1:
+        latex = rf"{clause.sides[0].latex} \in \{{-1, 1\}}"
+        return [
+            Fact(
+                latex,
+                clause.formula.first,
+                clause.sentence,
+                about=named(clause.sides[0].latex),
+                clause=clause,
+            )
+        ]
     facts = [fact for link in links if _is_exact(link) for fact in _restated(link, part)]
     if len(links) > 1 and not any(link.assumed for link in links[1:]) and (sign := _overall(links)):
         ends = f"{links[0].left.latex} {sign} {links[-1].right.latex}"

@@ -1,6 +1,7 @@
 """How long a fact lasts: an example ends, a case is closed, and a letter gets a new meaning."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -25,7 +26,7 @@ _PASSING = re.compile(  # an example, or a condition that is only in words
     r"\$\d+\$ (is|are|has))|on (the|this|that) (\w+ )?event|initially|in an? \w+ (round|step|iteration)|"
     r"if we (\w+ )?(assum|suppos|ha[dv]|kn[eo]w|requir))|"
     r"\$ on (the|this|that) (\w+ )?event|"
-    r"^\W*for (?!(all|any|each|every|the|this|that|these|such|an?|our|some|\w+ity|\w+ence)\b)\w+ \w+,? we",
+    r"^\W*for (?!(all|any|each|every|the|this|that|these|such|an?|our|some|\w+ity|\w+ence)\b)\w+ \w+(,| we)",
     re.I,
 )
 _TRIAL = re.compile(r"^\W*(\w+,? ){0,2}if we (\w+ )?(take|set|choose|pick)", re.I)
@@ -56,6 +57,7 @@ _WAIVES = re.compile(
     r"#\)? (fails|is (violated|dropped|not)|does not|need not|may (fail|not))",
     re.I,
 )
+_NONCONVEX = re.compile(r"non-?convex|(drop|without)\w* (\w+ )?convexity", re.I)
 _WITHDRAWS = re.compile(
     r"\b(drop|remov|relax|lift|dispens)\w* (\w+ ){0,3}(assumption|restriction|hypothes[ie]s|condition)|"
     r"\bno longer (assum|requir|suppos)|\b(we|after|by) (\w+ )?(rescal|reparametri|renormali)\w* (?!\$)",
@@ -81,6 +83,7 @@ class Lifetimes:
                 self._waived[sentence.block] += [
                     (sentence.number, paper.labels.get(r)) for r in sentence.references
                 ]
+        self._nonconvex = [*_where_nonconvex(sentences)]
         for sentence in account.parts:
             if names := frozenset(self._changed(sentence)):
                 self._changes[sentence.block].append((sentence.number, names))
@@ -94,12 +97,15 @@ class Lifetimes:
         blocks = [*link.sentence.block.lineage()]
         blocks += [block.proves for block in blocks if block.proves]
         waived = [what for block in blocks for then, what in self._waived.get(block, []) if then <= now]
+        start = min([now, *[b.sentences[-1].number for b in blocks if b.kind == "claim" and b.sentences]])
+        nonconvex = max(self._nonconvex[: bisect_right(self._nonconvex, start)][-1:], default=-1)
         return [
             fact
             for fact in facts
             if not (
                 fact.sentence and fact.sentence.block.kind == "assumption" and fact.sentence.block in waived
             )
+            if not (fact.number < nonconvex and re.search(r"convex\}", fact.latex) and not fact.links)
             if now < self._ends.get(fact, now + 1)
             if not any(fact.number < then <= now and _depends(fact, names) for then, names in changes)
         ]
@@ -162,10 +168,30 @@ class Lifetimes:
                 letters = sentence.clauses[int(number)].sides[0].latex
                 yield from named(letters) - INDICES if not re.search("[_^(]", letters) else ()
         for part in self._account.parts[sentence]:
+            if (
+                part.role == "hypothesis"
+                and re.match("for some|there", part.cue)
+                and not part.lead.endswith(("that ", "with "))
+            ):
+                yield from (
+                    named(part.clause.sides[0].latex)
+                    if not re.search("[_^(]", part.clause.sides[0].latex)
+                    else ()
+                )
             if part.clause.signs and (part.defines or part.clause.signs[0][0] in (BECOMES, TENDS)):
                 left, right = (side.latex for side in part.clause.sides[:2])
                 if recurs(left, right):
                     yield subject(left)
+
+
+def _where_nonconvex(sentences: list[Sentence]) -> Iterator[int]:
+    """The sentences at which the text or a heading turns from convex functions to others."""
+    seen = set[Block]()
+    for sentence in sentences:
+        new = set(sentence.block.lineage()) - seen
+        seen |= new
+        if any(_NONCONVEX.search(text) for text in (sentence.text, *[block.heading for block in new])):
+            yield sentence.number
 
 
 def _depends(fact: Fact, names: frozenset[str]) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from verify.document.context.conventions import Conventions
 from verify.document.context.cues import SOME
 from verify.document.context.facts import in_words
 from verify.document.context.matrices import Matrices
@@ -18,8 +19,6 @@ LONGEST_PREMISE = 600  # characters
 
 
 _BOUND = re.compile(r"\\(?:sum|prod|max|min)(?:\^\{[^{}]*\}|\^\w)?_\{?\s*([a-z])\b")
-ANY_NORM = r"\|\cdot\| \text{ is any norm}"
-_ANY_NORM = re.compile(r"\b(any|arbitrary|general|some|be a) norm\b")
 _LAYS_DOWN = ("let", "set", "defin", "where", "with", "suppos", "assum", "choos", "tak", "put", "pick")
 _ONE = re.compile(rf"\b({SOME}|exists?|there (is|are)|find|choose|pick|the)( [a-z]+){{0,2}}\W*$", re.I)
 _DESCRIBED = re.compile(rf"\bfor (all )?({SOME}|(an?|the|any|every|each)( \w+)+)( \w+)* $", re.I)
@@ -35,7 +34,7 @@ class Context:
         self._standing = Standing(paper, account)
         self._scopes = Scopes(paper, account, self._standing)
         self._matrices = Matrices(paper)
-        self._norms = [sentence for sentence in account.facts if _ANY_NORM.search(sentence.text)]
+        self._conventions = Conventions(paper, account)
 
     def _notes(self, formula: Formula) -> list[Notes]:
         """The author's comments that cover a formula. Those of a lemma cover its proof."""
@@ -74,9 +73,7 @@ class Context:
         differing = symbols(link.left.latex) ^ symbols(link.right.latex)
         for _ in range(2):  # the definitions of its symbols, and of theirs
             far = [f for name in sorted(wanted - introduced) for f in self._standing.about(name, link)]
-            far += [
-                f for name in sorted(wanted - introduced) for f in self._standing.named_inside(name, link)
-            ]
+            far += [f for name in sorted(wanted - introduced) for f in self._standing.far_back(name, link)]
             granted += [f for f in self._scopes.lasting(far, link) if len(f.latex) <= LONGEST_PREMISE]
             granted += [
                 f
@@ -94,7 +91,8 @@ class Context:
         ]
         others.sort(key=lambda fact: (not (fact.about or fact.symbols) & own, not fact.is_type))
         facts = [*_connected(self.stated(link), wanted), *[*chosen, *others][:MOST_GRANTED], *claimed]
-        facts += [*self._any_norm(link), *self._matrices.doubts(link)]
+        facts = [fact for fact in facts if not self._conventions.hides_a_domain(fact)]
+        facts += [*self._conventions.departures(link), *self._matrices.doubts(link)]
         if _BOUND.search(link.latex):  # a sum may reach past the range
             facts = [replace(fact, latex=fact.ranged) if fact.ranged else fact for fact in facts]
         distinct = {squeezed(fact.latex): fact for fact in reversed(facts)}
@@ -162,14 +160,6 @@ class Context:
                 if part.defines or part.is_narrowed or _ONE.search(part.lead) or _THE_ONE.match(sequel):
                     found.update(map(subject, subjects(part.clause.sides[0].latex)))
         return frozenset(found) & fact.symbols
-
-    def _any_norm(self, link: Link) -> list[Fact]:
-        """Where the paper speaks of any norm, one without a subscript is not the Euclidean one."""
-        blocks = [*link.sentence.block.lineage(), link.sentence.block.proves]
-        said = [s for s in self._norms if s.block in blocks and s.number <= link.sentence.number]
-        if not (said and re.search(r"\\\||Vert", link.latex)):
-            return []
-        return [Fact(ANY_NORM, said[-1].clauses[0].formula.first, said[-1])]
 
     def _introduced(self, link: Link, granted: list[Fact]) -> set[str]:
         """The symbols to which the link's own lemma or proof gives a meaning."""

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from verify.document.context.cues import ENDS_CASE, OPENS_CASE
 from verify.document.context.lifetimes import SUPPOSES, Lifetimes, current
-from verify.document.context.records import LOOK_BACK, Account, Fact, Link, before
+from verify.document.context.records import IN_WORDS, LOOK_BACK, Account, Fact, Link, before
 from verify.document.context.standing import Standing
 from verify.document.context.symbols import squeezed, symbols
 from verify.document.source.paper import ITEM, Block, Formula, Paper, Sentence
@@ -179,9 +179,16 @@ class Scopes:
             return
         blocks = list(link.sentence.block.lineage())
         served = {block.proves for block in blocks} | {block for block in blocks if block.kind == "claim"}
+        retyped = {name for fact in granted if fact.is_type or fact.defines for name in fact.subjects}
         for fact in facts:
             assert fact.sentence
             block = fact.sentence.block
+            if (
+                fact.links
+                and block.kind == "claim"
+                and _described(self._hypotheses(block)) & fact.symbols & retyped
+            ):
+                continue
             if not (fact.links or fact.is_conclusion):
                 yield fact
             elif block not in served and fact.sentence.number < link.sentence.number:
@@ -216,6 +223,11 @@ class Scopes:
             defined.get(name, text := squeezed(definition.latex)) != text
             for name, definition in definitions.items()
         )
+
+
+def _described(facts: Iterable[Fact]) -> set[str]:
+    """The plain letters of which something is said in words alone."""
+    return {name for fact in facts for name in fact.about if fact.latex == rf"{name} \text{{ is {IN_WORDS}}}"}
 
 
 def _is_met(claim: Fact, under: set[str]) -> bool:

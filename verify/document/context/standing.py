@@ -10,6 +10,9 @@ from verify.document.context.symbols import symbols
 from verify.document.source.paper import Block, Paper, Sentence
 
 _NEXT = re.compile(r"\+1\)?$")
+_ANALYSES = re.compile(
+    "analys|proof|converg|regret|bound|guarantee|rate|lemma|result|theor|propert|preliminar"
+)
 _EXCEPTS = re.compile(r"\b(without|not|fails?|violat\w+|instead|except|either|or|if in addition)\b", re.I)
 
 
@@ -22,11 +25,12 @@ class Standing:
         for block in dict.fromkeys(sentence.block for sentence in account.facts):
             if block.kind == "assumption" and block not in cited:
                 self._uncited[enclosing(block, 1)].append(block)
-        self._inner: dict[str, list[Fact]] = defaultdict(list)  # the definitions in lemmas and proofs
+        self._inner: dict[tuple[Block, str], list[Fact]] = defaultdict(list)  # the definitions in proofs
         for sentence, facts in account.facts.items():
             block = sentence.block
-            for fact in facts if block.kind in ("claim", "proof") else ():
-                self._inner[fact.defines] += [fact] * (fact.is_naming and fact.role == "hypothesis")
+            for fact in facts:
+                if block.kind == "proof" and fact.is_naming and fact.role == "hypothesis":
+                    self._inner[block, fact.defines].append(fact)
             if block.kind in ("paper", "section", "definition", "assumption", "algorithm"):
                 for fact in facts:
                     if fact.role == "hypothesis" and (
@@ -55,21 +59,13 @@ class Standing:
         cited = [self._paper.labels.get(label) for sentence in sentences for label in sentence.references]
         return [block for block in cited if isinstance(block, Block) and block.kind == "assumption"]
 
-    def named_inside(self, name: str, link: Link) -> list[Fact]:
-        """A symbol's only definition in the section, if it is in a lemma or far back in the link's proof."""
-        block, facts = link.sentence.block, self._inner.get(name, [])
-        end = bisect_left(facts, link.sentence.number, key=lambda fact: fact.number)
-        found = [
-            fact
-            for fact in [*facts[max(end - 8, 0) : end], *self.by_symbol.get(name, [])[-50:]]
-            if fact.sentence and enclosing(fact.sentence.block, 1) is enclosing(block, 1)
-        ]
-        if len(found) != 1 or found[0] not in facts[end - 1 : end] or not (sentence := found[0].sentence):
+    def far_back(self, name: str, link: Link) -> list[Fact]:
+        """The only definition of a symbol in the link's proof, if it is too far back to have been seen."""
+        block = link.sentence.block
+        facts = self._inner.get((block, name), [])
+        if len(facts) != 1 or facts[0].number >= link.sentence.number:
             return []
-        if sentence.block is block:
-            return found * (sentence not in before(block, link.sentence))
-        is_family = found[0].defined != name and not _is_initial(found[0])
-        return found * (sentence.block.kind == "claim" and block.kind != "claim" and is_family)
+        return facts * (facts[0].sentence not in before(block, link.sentence))
 
     def updates(self, name: str, link: Link) -> list[Fact]:
         """The rule that gives the next iterate, from the text or an algorithm of the same section."""
@@ -82,7 +78,7 @@ class Standing:
             if fact.sentence and fact.sentence.number < link.sentence.number
             if _NEXT.search(fact.defined) and enclosing(fact.sentence.block, 1) in sections
         ]
-        return rules[-1:]
+        return [rule for rule in rules[-1:] if _may_reach(rule, link)]
 
     def about(self, name: str, link: Link) -> list[Fact]:
         """The last sentence of the running text about a symbol. A plain letter is not defined for long."""
@@ -102,7 +98,7 @@ class Standing:
         return [
             fact
             for fact in found
-            if not fact.pins and not _is_initial(fact)
+            if not fact.pins and not _is_initial(fact) and _may_reach(fact, link)
             if is_local
             or (distinctive and (is_alone or in_chapter))
             or (
@@ -119,6 +115,14 @@ def _assumed_before(facts: list[Fact], last: Sentence) -> Iterator[Fact]:
             if fact.defines or fact.is_bare or not fact.sentence or fact.sentence.block is not last.block:
                 return
             yield from [fact] * (fact.cue.startswith("assum") and r"\text{ is" in fact.latex)
+
+
+def _may_reach(fact: Fact, link: Link) -> bool:
+    """An update rule does not reach a subsection that may be about another method."""
+    if not (fact.sentence and _NEXT.search(fact.defined)):
+        return True
+    here = enclosing(_lemma(link) or link.sentence.block, 3)
+    return here.level < 2 or here in fact.sentence.block.lineage() or bool(_ANALYSES.search(here.heading))
 
 
 def _lemma(link: Link) -> Block | None:

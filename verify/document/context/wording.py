@@ -139,6 +139,9 @@ class _Reading:
             return False
         is_closed = before.count(")") > before.count("(") and "(" in self._text[: self._end]
         is_set_off = before.rstrip().endswith(",") and not cues.SUPPOSING.match(self._cue)
+        is_set_off = is_set_off and not (
+            self._cue.startswith("for") and (self._default != "claim" or cues.GRANTS_ALL.match(self._text))
+        )
         return is_closed or (
             is_set_off and not (looks.is_simple(clause) and clause.signs[:1] and clause.signs[0][0] == "=")
         )
@@ -172,11 +175,12 @@ class _Reading:
             clause.signs and (cues.DOUBTED_BEFORE.search(lead) or cues.DOUBTED_AFTER.match(after))
         )
         is_doubted |= self._is_hedged and bool(re.fullmatch(r"\W*implies\W*", lead))
-        is_supposed = role == "hypothesis" and self._cue.startswith(("suppos", "assum"))
+        is_supposed = role == "hypothesis" and self._cue.startswith(("suppos", "assum", "let", "set"))
         self._is_hedged = is_supposed and not is_doubted and bool(cues.HEDGED.match(after))
         return bool(
             is_doubted
             or self._is_hedged
+            or (clause.signs and cues.LISTS_ALTERNATIVES.search(self._text, 0, match.start()))
             or (clause.signs and cues.SELECTS.search(self._text[: match.start()][-100:]))
             or (clause.signs and role == "hypothesis" and cues.IF_IN_WORDS.match(after))
             or (role == "hypothesis" and looks.is_local(clause, after))
@@ -235,7 +239,8 @@ class _Reading:
         ):
             return ""
         left, right = (side.latex for side in clause.sides[:2])
-        return "" if name in symbols(right) and squeezed(left) in squeezed(right) else name
+        is_applied = re.search(r"(?<!\^)\(", squeezed(left))
+        return "" if name in symbols(right) and (is_applied or squeezed(left) in squeezed(right)) else name
 
 
 def _escapes(clause: Clause, cue: Role, before: str, governed: int, is_last: bool) -> bool:

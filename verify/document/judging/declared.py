@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from itertools import combinations
 
+from verify.document.context.conventions import ANY_NORM, IS_A_NAME, OTHER_BASE
 from verify.document.context.matrices import CUSTOMARY, MAY_BE_MATRIX
-from verify.document.context.premises import ANY_NORM
 from verify.document.context.symbols import subject, subjects, symbols
 from verify.formula.tree import Assertion, Node
 
@@ -17,7 +17,7 @@ _RANDOM = r"\\sim\b|\\text\{ is a random"
 _COMPLEX = r"\\in\W*\\mathbb\W*[CFH]\b"
 _SIGNED = (
     r"\\in\W*\\mathbb\W*[RZ]\}*\s*$|\\in\s*(?:\\left)?\s*(?:[\[(]|\\\{)\s*(?:-|\\pm)|\\ne\b|(?:<|\\le)\s*(?:0\s*$|-)|"
-    r"(?:>|\\ge)\s*-"
+    r"(?:>|\\ge)\s*-|\\text\{ may be negative"
 )
 _DIFFERENCE = r"=[^/{(]*(?:\([^()]*\)[^/{(]*)*-"
 _BOUNDED_BELOW_ZERO = re.compile(
@@ -88,7 +88,10 @@ def is_mistyped(claim: Node, source: str, premises: list[str]) -> bool:
         > 2 * len(re.findall(r"(?:\\\||Vert)\s*(?:\^\{?2\}?)?_", source))
     ):
         return True
-    if _multiplies_arrays(claim, source, premises):
+    names = {name.lstrip("\\") for name in _said(re.escape(IS_A_NAME), premises)}
+    if any(part.kind == "constant" and part.text.lstrip("\\") in names for part in claim.walk()):
+        return True
+    if OTHER_BASE in premises or _multiplies_arrays(claim, source, premises):
         return True
     unreal, random = _said(f"{_MATRIX}|{_COMPLEX}", premises), _said(_RANDOM, premises)
     has_mean = any(part.text in ("expectation", "variance", "probability") for part in claim.walk())
@@ -98,6 +101,6 @@ def is_mistyped(claim: Node, source: str, premises: list[str]) -> bool:
         (name in unreal and node.declared.kind == "number")
         or (name in random and has_mean and not node.declared.random)
         for node in Assertion(claim).symbols.values()
-        if len(names := symbols(node.text)) == 1
-        for name in names
+        if len(own := symbols(node.text)) == 1
+        for name in own
     )

@@ -9,6 +9,7 @@ from verify.document.source.files import Source, shown
 from verify.document.source.headings import DECLARATIONS, declared, kind_of, proved_by
 from verify.document.source.paper import (
     ITEM,
+    TITLED,
     Block,
     BlockKind,
     Clause,
@@ -114,7 +115,7 @@ class _Walk:
             self._words(" ")
         elif text in (PARAGRAPH, r"\item", r"\paragraph"):
             self._end_sentence()
-            self._sentence.text = ITEM * (text == r"\item")
+            self._sentence.text = {r"\item": ITEM, r"\paragraph": TITLED}.get(text, "")
         elif not text[1:].isalpha():
             self._words(" ")
 
@@ -213,7 +214,7 @@ class _Walk:
             return self._end_sentence()
         self._place_notes(None)
         parent = next(b for b in self._block.lineage() if b.kind == "paper" or b.level < level)
-        block = Block("section", parent, level=level)
+        block = Block("section", parent, heading=written(heading).lower(), level=level)
         if re.search(r"[Pp]roof of\b", words := written(heading)):
             self._proofs.append((block, words))
         self._last_claim = None

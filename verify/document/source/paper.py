@@ -12,6 +12,7 @@ from typing import Literal
 from verify.formula.tex.tokens import Place, Token, pieces
 
 ITEM = "•"  # begins the text of the first sentence of an item in a list
+TITLED = "¶"  # and that of a paragraph with a title
 BlockKind = Literal["paper", "section", "claim", "definition", "assumption", "proof", "algorithm", "aside"]
 
 
@@ -45,7 +46,7 @@ class Block:
     kind: BlockKind
     parent: Block | None = None
     title: str = ""
-    heading: str = ""  # the words in brackets after its beginning, in lower case
+    heading: str = ""  # of a section, or the words in brackets after its beginning, in lower case
     level: int = 0  # of a section: 0 for a chapter, 1 for a section, and so on
     proves: Block | None = None
     sentences: list[Sentence] = field(default_factory=list, repr=False)  # its own, not its inner blocks'
