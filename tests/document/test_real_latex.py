@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.document.papers import paper, write
+from verify.document.checking import check
 from verify.document.source.files import open_paper
 from verify.document.source.outline import outline
 from verify.errors import VerifyError
@@ -54,6 +55,7 @@ def test_a_display_under_any_name(preamble, body):
         (r"\patchcmd{\x}{\iffalse}{}{}{}", ""),
         ("", r"\begin{tikzpicture}\endtikzpicture"),
         ("", r"\iffalse"),
+        ("", r"\csname"),
         ("", r"\begin{tabular}{>{$}c}x\end{tabular}"),
         ("", r"\footnote{\url{https://example.org/a%20b#c}}"),
         ("", r"\lstinline{$} \mintinline{sh}|$| \string$ \(x"),
@@ -139,3 +141,28 @@ def test_a_paper_may_be_named_by_its_folder_or_without_its_ending():
 )
 def test_a_clause_is_what_was_written(body, expected):
     assert displays(paper(body)) == expected
+
+
+@pytest.mark.parametrize(
+    ("written", "plain"),
+    [
+        (r"\mathop{\rm max}_x f = b", r"{\mathrm{max}}_x f = b"),
+        (r"x \in \cal A", r"x \in \mathcal{A}"),
+        (
+            r"\|\mbox{\boldmath $x$}\| = \hbox{$b$} + \text{\ensuremath{\eta}}",
+            r"\|\boldsymbol{x}\| = b + \eta",
+        ),
+        (r"\big< a, b \big> = c", r"\big\langle a, b \big\rangle = c"),
+        (r"a \le^{(i)} b \mathop{=}_{\eqref{x}} c", r"a \le b = c"),
+        (r"a \le b, \hfill\square", r"a \le b"),
+        (r"\smashoperator[r]{\sum_{i}} a_i = b \rlap{\,.}", r"\sum_{i} a_i = b"),
+        (r"\setlength{\jot}{2pt} \medmuskip=2mu \fontsize{8}{9}\selectfont \Aboxed{a &= b}", "a = b"),
+    ],
+)
+def test_looks_are_no_part_of_a_formula(written, plain):
+    assert displays(paper(rf"\[{written}\]")) == displays(paper(rf"\[{plain}\]"))
+
+
+@pytest.mark.parametrize("link", ["2^{10} = 1,024", r"900 \le 1,500", r"\frac12 = 0,5", r"2,500 \ge 600"])
+def test_a_comma_in_a_number_refutes_nothing(link):
+    assert not check(write(rf"We have \[{link}.\]")).findings

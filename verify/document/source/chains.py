@@ -41,6 +41,11 @@ def joins(item: list[Token]) -> bool:
     return is_sign(item) or item[0][0] in OPERATORS
 
 
+def _is_reason(script: list[Token]) -> bool:
+    r"""The (a) beside a sign. A (d) may say that two laws are equal."""
+    return bool(re.fullmatch(r"\{(\\\w+\{)?\s*(\((?!d\)).*\)|\\eqref.*)\s*\}+", written(script)))
+
+
 def items_of(tokens: list[Token]) -> list[list[Token]]:
     """Groups, environments and matched brackets are single items. An unmatched bracket hides nothing."""
     ends: dict[int, int] = {}
@@ -81,6 +86,9 @@ def _with_plain_signs(items: list[list[Token]]) -> list[list[Token]]:
                 defines = sign == "=" and re.search(r"def|Delta|triangle", above)
                 in_law = sign == "=" and re.fullmatch(r"(\\\w+)?\W*([dD]|law|\?)\W*", above)
                 item = [(DEFINES if defines else r"\sim" if in_law else SIGNS[sign], place)]
+        elif text in ("^", "_") and result and is_sign(result[-1]) and pending and _is_reason(pending[-1]):
+            pending.pop()
+            continue
         elif last in ("^", "_", r"\left", r"\right", r"\middle") and len(result[-1]) == 1 and text != " ":
             item = result.pop() + item
         elif text == "=" and last in (":", r"\colon", r"\vcentcolon", r"\not", "<", ">"):

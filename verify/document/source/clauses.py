@@ -3,9 +3,9 @@
 import re
 
 from verify.document.source.chains import OPERATORS, TENDS, is_sign, joins
+from verify.document.source.frames import CELL, GAP, LABEL, ROW
 from verify.document.source.paper import Clause, Excerpt, Formula
 from verify.document.source.pieces import LOGIC, Piece, pieces_of
-from verify.document.source.tidying import CELL, GAP, LABEL, ROW
 from verify.formula.tex.tokens import Token
 
 _GOVERNS = re.compile(  # what follows, despite a gap
@@ -34,7 +34,9 @@ def split(tokens: list[Token], formula: Formula) -> list[Clause | str]:
             target = main if ROW in before else last
             if target and _continues(target, piece, before):
                 marks = [mark for mark in ",:" if mark in before and ROW not in before]
-                target.items += [[(mark, piece.items[0][0][1])] for mark in [*marks, " "]] + piece.items
+                is_numeral = marks == [","] and (target.items[-1][-1][0] + piece.items[0][0][0]).isdigit()
+                marks += [" "] * (not is_numeral)  # the reader may then doubt a comma between digits
+                target.items += [[(mark, piece.items[0][0][1])] for mark in marks] + piece.items
                 target.labels = (
                     target.labels if target.labels is piece.labels else target.labels + piece.labels
                 )

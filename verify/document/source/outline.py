@@ -6,6 +6,7 @@ from verify.document.source.clauses import split
 from verify.document.source.comments import apply_comment
 from verify.document.source.displays import DISPLAY_OPENINGS, END_OF_FOOTNOTE, OPENINGS, take_formula
 from verify.document.source.files import Source, shown
+from verify.document.source.frames import LABEL
 from verify.document.source.headings import DECLARATIONS, declared, kind_of, proved_by
 from verify.document.source.paper import (
     ITEM,
@@ -19,7 +20,7 @@ from verify.document.source.paper import (
     Paper,
     Sentence,
 )
-from verify.document.source.tidying import LABEL, commands, tidied
+from verify.document.source.tidying import commands, tidied
 from verify.formula.tex.tokens import END_OF_NOTE, NOTE, PARAGRAPH, Place, Stream, Token, written
 
 DEEPEST_BLOCK = 50

@@ -5,7 +5,8 @@ import re
 from dataclasses import dataclass, field
 
 from verify.document.source.chains import OPENERS, TEXTS, is_sign, items_of, joins
-from verify.document.source.tidying import CELL, GAP, LABEL, ROW, commands
+from verify.document.source.frames import CELL, GAP, LABEL, ROW
+from verify.document.source.tidying import commands
 from verify.formula.tex.tokens import Stream, Token, written
 
 LOGIC = {r"\forall": "for all", r"\exists": "there exists", r"\because": "since", r"\therefore": "so"}
@@ -73,9 +74,11 @@ def pieces_of(tokens: list[Token]) -> list[Piece]:
     following = {id(item): after for item, after in itertools.pairwise(solid)}
     pieces, labels, first_cell = [Piece()], list[str](), True
     pieces[0].labels = labels
+    has_labels = any(text.startswith(LABEL) for text, _ in tokens)
     for item in items:
         text, piece = item[0][0], pieces[-1]
-        labels += [text.removeprefix(LABEL) for text, _ in item if text.startswith(LABEL)]
+        if has_labels:
+            labels += [text.removeprefix(LABEL) for text, _ in item if text.startswith(LABEL)]
         after = following.get(id(item))
         after = None if after and after[0][0] in (ROW, CELL, GAP, *_PUNCTUATION) else after
         before = next((other for other in reversed(piece.items) if other[0][0] != " "), None)
@@ -104,7 +107,7 @@ def pieces_of(tokens: list[Token]) -> list[Piece]:
         elif _is_prose(item, before, after) or (before is after is None and _is_aside(item, piece.before)):
             pieces += [*_remark(item), Piece(labels=labels)]
         else:
-            piece.items.append([t for t in item if not t[0].startswith(LABEL)])
+            piece.items.append([t for t in item if not t[0].startswith(LABEL)] if has_labels else item)
     return pieces
 
 

@@ -1,12 +1,11 @@
 """Take from a formula all that only changes its looks."""
 
-import itertools
 import re
 
+from verify.document.source.frames import GAP, LABEL, ROW, unframed
+from verify.formula.latex.spellings import LETTERS
 from verify.formula.tex.tokens import PARAGRAPH, Place, Stream, Token, written
 
-ROW, CELL, GAP = r"\\", "&", r"\quad"
-LABEL = r"\label "  # followed by the label's name, in one token
 DEEPEST = 200  # decorations inside one another
 
 
@@ -20,16 +19,18 @@ _DROPPED = _STYLES | commands(
     "nonumber notag qedhere qed limits nolimits allowbreak displaybreak nobreak strut mathstrut hfill "
     "noindent numberthis centering hline thinspace negthinspace medspace thickspace ! / - IEEEnonumber "
     "nonscript omit normalfont hfil vfill IEEEyesnumber allowdisplaybreaks footnotemark smallskip medskip "
-    "bigskip IEEEyessubnumber IEEEnosubnumber IEEEQEDhere Halmos pagebreak nopagebreak linebreak hdashline"
+    "bigskip adjustlimits selectfont "
+    "IEEEyessubnumber IEEEnosubnumber IEEEQEDhere Halmos pagebreak nopagebreak linebreak hdashline"
 )
 _SPACES = commands(", ; : > enspace") | {"\\ ", "\\", "~", PARAGRAPH, " ", "\\\t"}
 _DROPPED_WITH_ARGUMENT = commands(
     "tag vspace phantom hphantom vphantom color footnote intertext shortintertext noalign mspace "
-    "stepcounter refstepcounter marginpar"
+    "stepcounter refstepcounter marginpar leftroot uproot"
 )
 _UNWRAPPED = commands(
     "boxed smash mathclap mathllap mathrlap lefteqn shoveleft shoveright cancel bcancel mathrel mathbin "
-    "mathord mathopen mathclose mathinner mathop underbrace overbrace underbracket overbracket"
+    "mathord mathopen mathclose mathinner mathop underbrace overbrace underbracket overbracket "
+    "smashoperator medmath Aboxed rlap llap clap hl cramped"
 )
 _UNWRAPPED_SECOND = commands("textcolor mathcolor colorbox raisebox scalebox")
 _FONTS = {r"\cal": r"\mathcal", r"\bf": r"\mathbf", r"\rm": r"\mathrm", r"\sf": r"\mathsf"}
@@ -39,7 +40,8 @@ _SYNONYMS |= {r"\rbrace": r"\}"}
 _ANGLES = {"<": r"\langle", ">": r"\rangle"}
 _INFIXES = {r"\over": r"\frac", r"\choose": r"\binom"}
 _LAYOUT = re.compile(
-    r"\\(begin|end)\{(split|aligned|alignedat|[lr]?gathered|multlined|subequations|IEEEeqnarraybox)\}"
+    r"\\(begin|end)\{"
+    r"(split|aligned|alignedat|[lr]?gathered|multlined|subequations|autobreak|IEEEeqnarraybox)\}"
 )
 _MATRIX = re.compile(r"matrix|cases|array")
 _LENGTH = re.compile(r"\s*-?[\d.]+\s*(pt|mm|cm|em|ex|in|mu|\\[a-z]+)\s*|\\[a-z]+")
@@ -47,6 +49,12 @@ _BEFORE_A_TERM = commands("le leq ge geq cdot") | {"", "+", "-", "=", "(", "["}
 _SKIPS = commands("kern mkern hskip mskip vskip")
 _DIMENSION = re.compile(r" ?(-?) ?[\d.]+ ?(pt|mm|cm|em|ex|in|mu)")
 _SCRIPTS = ("^", "_")
+_SPECIAL = _SPACES | set("^_{}<.")
+_ENDS_OF_PROOFS = commands("square blacksquare Box qedsymbol")
+_SETTING = re.compile(r"\\(\w+(muskip|displayskip|displayshortskip)|arraycolsep|jot)")
+_DELIMITER = re.compile(r"\\(left|right|[bB]igg?[lr]?)")
+_BOXES = commands("mbox hbox text textrm textnormal fbox makebox framebox")
+_RELATIONS = commands("le leq ge geq in ne neq") | set("=<>$")
 
 
 def tidied(tokens: list[Token]) -> list[Token]:
@@ -56,13 +64,17 @@ def tidied(tokens: list[Token]) -> list[Token]:
     budget = DEEPEST * len(tokens)
     while stream.stack and budget > 0:
         text, place = token = stream.stack.pop()
-        if text in _SPACES:
+        if text not in _SPECIAL and text[0] != "\\":
+            result.append(token)
+        elif text in _SPACES:
             if result and result[-1][0] != " ":
                 result.append((" ", place))
         elif text in _SCRIPTS and [text for text, _ in stream.stack[-2:]] == ["}", "{"]:
             del stream.stack[-2:]
         elif text == "{":
-            kept = not (stream.upcoming() in _STYLES | {r"\color"} and not _is_argument(result))
+            kept = not (
+                ((after := stream.upcoming()) in _STYLES or after == r"\color") and not _is_argument(result)
+            )
             groups.append((len(result), kept))
             result += [token] * kept
         elif text == "}":
@@ -84,7 +96,7 @@ def tidied(tokens: list[Token]) -> list[Token]:
             stream.push(inner)
         else:
             result.append(token)
-    return _without_frame(_without_broken_delimiters(result + stream.stack[::-1]))
+    return unframed(result + stream.stack[::-1])
 
 
 def _opens_inner_product(before: list[Token], stream: Stream) -> bool:
@@ -112,30 +124,6 @@ def _has_words(tokens: list[Token]) -> bool:
     return any(text.startswith((r"\text", r"\mbox")) for text, _ in tokens)
 
 
-def _solid(tokens: list[Token]) -> list[int]:
-    return [at for at, (text, _) in enumerate(tokens) if text not in " .," and not text.startswith(LABEL)]
-
-
-def _without_frame(tokens: list[Token]) -> list[Token]:
-    """Without an array, or a brace on the left, that only lays out the relations of a whole display."""
-    solid = _solid(tokens)
-    words = [tokens[at][0] for at in solid]
-    if words[:2] == [r"\left", r"\{"] and words[-1] == r"\right":
-        tokens = tokens[: solid[0]] + tokens[solid[1] + 1 : solid[-1]] + tokens[solid[-1] + 1 :]
-    return _without_array(tokens)
-
-
-def _without_array(tokens: list[Token]) -> list[Token]:
-    solid = _solid(tokens)
-    words = [tokens[at][0] for at in solid]
-    if words[:1] == [r"\begin{array}"] and r"\end{array}" in words[-1:] and words.count(words[0]) == 1:
-        inside = Stream(tokens[solid[0] + 1 : solid[-1]])
-        inside.optional()
-        inside.argument()
-        return tokens[: solid[0]] + inside.stack[::-1] + tokens[solid[-1] + 1 :]
-    return tokens
-
-
 def _is_layout(text: str) -> bool:
     return text.startswith(r"\begin") and bool(_LAYOUT.fullmatch(text))
 
@@ -146,11 +134,11 @@ def _braced(tokens: list[Token], place: Place) -> list[Token]:
 
 def _replacement(text: str, place: Place, stream: Stream, result: list[Token]) -> list[Token] | None:
     """What is still to be read in the place of a command, or None if the command stays."""
-    if re.fullmatch(r"\\(left|right|[bB]igg?[lr])", text) and stream.peek() in _ANGLES:
+    if _DELIMITER.fullmatch(text) and stream.peek() in _ANGLES:
         return [(text, place), (_ANGLES[stream.stack.pop()[0]], place)]
     if text in _SYNONYMS:
         return [(_SYNONYMS[text], place)]
-    if text in _DROPPED:
+    if text in _DROPPED or (text in _ENDS_OF_PROOFS and not stream.upcoming()):
         return []
     if text in _DROPPED_WITH_ARGUMENT:
         stream.take("*")
@@ -160,7 +148,9 @@ def _replacement(text: str, place: Place, stream: Stream, result: list[Token]) -
     if text in (r"\eqno", r"\leqno"):
         stream.stack.clear()
         return []
-    if text in _SKIPS:
+    if text in _BOXES and (boxed := _unboxed(text, place, stream)):
+        return _braced(boxed, place) if result and result[-1][0] in _SCRIPTS else boxed
+    if text in _SKIPS or (_SETTING.fullmatch(text) and stream.take("=")):
         found = _DIMENSION.match("".join(text for text, _ in stream.stack[:-12:-1]))
         for _ in range(found.end() if found else 0):  # a unit may run into the letters after it
             first, at = stream.stack.pop()
@@ -194,7 +184,10 @@ def _replacement(text: str, place: Place, stream: Stream, result: list[Token]) -
         return stream.through(text.replace("begin", "end", 1))  # the author's own name for a layout
     if text in _FONTS:
         stream.peek()
-        return [(_FONTS[text], place), *_braced(stream.until("}"), place), ("}", place)]
+        if len(stream.stack) == len(inside := stream.until("}")):  # no brace ends it
+            stream.push(inside)
+            return [(_FONTS[text], place), *_braced(stream.argument(), place)]
+        return [(_FONTS[text], place), *_braced(inside, place), ("}", place)]
     if text in _UNWRAPPED or text in _UNWRAPPED_SECOND:
         if not re.fullmatch(r"\\math(open|close|ord|bin|rel)", text):
             stream.optional()
@@ -207,22 +200,25 @@ def _replacement(text: str, place: Place, stream: Stream, result: list[Token]) -
             bare = stream.peek().startswith((r"\text", r"\math", r"\substack"))
             for _ in range(1 + bare):
                 stream.argument()
-        return _braced(inner, place) if result and result[-1][0] in _SCRIPTS else inner
+        is_group = any(word in _FONTS or word in _INFIXES for word, _ in inner)
+        return _braced(inner, place) if is_group or (result and result[-1][0] in _SCRIPTS) else inner
     return None
 
 
-def _without_broken_delimiters(tokens: list[Token]) -> list[Token]:
-    r"""A bracket that spans two rows is closed by `\right.` and opened again by `\left.`."""
-    dropped, closings = set[int](), list[int]()
-    marks = [position for position, (text, _) in enumerate(tokens) if text not in (" ", CELL, GAP)]
-    broken = False
-    for position, after in itertools.pairwise(marks):
-        text = tokens[position][0]
-        if text == r"\right" and tokens[after][0] == ".":
-            closings += [position, after]
-            broken = False
-        elif text == ROW:
-            broken = True
-        elif text == r"\left" and tokens[after][0] == "." and closings and broken:
-            dropped |= {position, after, closings.pop(), closings.pop()}
-    return [token for position, token in enumerate(tokens) if position not in dropped]
+def _unboxed(command: str, place: Place, stream: Stream) -> list[Token]:
+    r"""The term in a box that holds nothing else, as in \mbox{\boldmath$x$}. Any other box stays."""
+    while command in (r"\makebox", r"\framebox") and stream.optional() is not None:
+        pass
+    if stream.upcoming() != "{":
+        return []
+    held = stream.argument()
+    inner = [token for token in held if token[0] not in _STYLES]
+    is_bold = any(text == r"\boldmath" for text, _ in held)
+    words = [text for text, _ in inner if text != " " or not is_bold]
+    if words[:1] == words[-1:] == ["$"] and len(words) > 2 and _RELATIONS.isdisjoint(words[1:-1]):
+        term = [token for token in inner if token[0] != "$"]
+        return [(r"\boldsymbol", place), *_braced(term, place)] if is_bold else term
+    if len(words) == 1 and words[0] in LETTERS:
+        return inner
+    stream.push(_braced(held, place))
+    return []

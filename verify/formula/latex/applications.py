@@ -3,7 +3,6 @@
 import re
 from abc import abstractmethod
 from dataclasses import replace
-from zlib import crc32
 
 from verify.formula.functions import COMMANDS, FUNCTIONS
 from verify.formula.latex.atoms import ITERATE, script
@@ -22,7 +21,8 @@ _FUNCTION_LETTERS = frozenset("fgF") | commands("phi varphi psi Phi Psi ell")  #
 _OF_MATRICES = commands("sigma lambda rho kappa")
 _SIGNS = (r"\mathrm{sign}", r"\mathrm{sgn}")
 _DIVERGENCES = (r"\mathrm{KL}", r"D_{\mathrm{KL}}")
-_ORDERS_OF_GROWTH = ("O", "o", r"\Omega", r"\Theta", r"\omega", "poly", "polylog")
+_ORDERS_OF_GROWTH = ("O", "o", r"\Omega", r"\Theta", r"\omega", "poly", "polylog", "negl")
+_DRAWS = ("Lap", "Laplace", "Ber", "Bern", "Bernoulli", "Bin", "Poi", "Poisson", "Unif", "Uniform", "Geom")
 
 
 class Applications(Norms):
@@ -178,8 +178,10 @@ class Applications(Norms):
         ):
             if not self.lenient:
                 self.fail("an order of growth cannot be checked: write it with an explicit constant", form)
-            place = crc32(f"{form.span}{self.source}".encode(errors="replace"))  # no two are the same
-            return self.stand_in(form, suffix=f"^{{[{place}]}}")
+            return self.unlike_any_other(form)
+        is_normal = letter_of(head.text) == "N" and len(args) == 2 and args[0].text in ("0", r"\mu")
+        if self.lenient and (is_normal or letter_of(head.text) in _DRAWS):
+            return self.unlike_any_other(form)
         if head.kind != "name":
             return None
         own = self.survey.declared | self.survey.defined

@@ -1,5 +1,6 @@
 """The smallest pieces of a formula: names with their scripts, brackets, fractions and bars."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 
@@ -77,7 +78,8 @@ class Atoms(Cursor):
         rest = self.source[token.span[1] : token.span[1] + 4]
         if rest[:1] in ("e", "E") and rest[1:].lstrip("-+")[:1].isdigit():
             self.doubt(token.span, r"a power of ten, as in 2 \cdot 10^{-3},", "a multiple of e, with spaces")
-        if self.token.kind == "number" or (rest[:2] == ",0" and rest[2:3].isdigit()):
+        is_grouped = re.match(r",0[0-9]" if self.around else r",(0[0-9]|[0-9]{3})", rest)
+        if self.token.kind == "number" or is_grouped:
             self.fail("two numbers stand side by side: write one number, or an operator between them")
         return Form("number", token.text, span=token.span)
 

@@ -94,6 +94,8 @@ class Lists(Expressions):
             and len(done[-1].args) == 2
         ):
             last = done.pop()
+            if last.args[1].kind == "number" and not self.around:
+                self.fail("for a comma in a number write a point, or nothing", waiting[0].span)
             return [
                 *done,
                 spanning(

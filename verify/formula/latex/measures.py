@@ -26,6 +26,8 @@ from verify.formula.tree import (
 )
 
 _COUNTED, _EXTREMES = ("sum", "prod"), ("max", "min", "sup", "inf")
+_FUNCTIONS = frozenset([*"abcfghruvwxyzBMWXYZ", r"\alpha", r"\phi", r"\varphi", r"\psi"])  # and no measures
+_PATHS = (r"\gamma", r"\Gamma", "C", "z")  # along which dz has a sign
 
 
 class Measures(Ranges):
@@ -74,6 +76,9 @@ class Measures(Ranges):
             self.fail(form.text, form)
         if len(limits.args) > 1 or letter.text in _outside_operators(self.form) | self.scope.keys():
             self.fail(form.text, form)
+        is_signed = differential is not letter and letter_of(differential.args[0].text) in _FUNCTIONS
+        if is_signed or any(letter_of(name) in _PATHS for name in limits.free):
+            self.fail(form.text, form)
         self.doubts.append(Misreading(form.text, form.span, "other", self.source))
         where = Form("limits", "", (*limits.args, differential), (letter.text,), limits.span)
         return self.enumerated(
@@ -86,6 +91,7 @@ class Measures(Ranges):
     def enumerated(self, form: Form, where: Form, body: Callable[[], Typed], measure: str = "") -> Typed:
         """`where` is what is written below the operator, as a form that binds the variables."""
         outer, names = dict(self.scope), where.args[0].signs
+        where = self.with_words_hiding(where)
         slots = {name: Slot(name, 0, f"enumerated in {self.source} at {where.span}") for name in names}
         for name, slot in slots.items():
             if name in _indices(form.args[1]) and form.text in _COUNTED and not self.symbols.kind(slot):

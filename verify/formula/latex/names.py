@@ -7,8 +7,8 @@ from verify.formula.latex.demands import Demands, described
 from verify.formula.latex.forms import Form
 from verify.formula.latex.habits import outside_means
 from verify.formula.latex.spellings import commands
-from verify.formula.latex.symbols import UNNAMED, Slot, Typed, letter_of
-from verify.formula.operations import set_of, type_of
+from verify.formula.latex.symbols import UNNAMED, Slot, Typed, is_capital, letter_of
+from verify.formula.operations import array, set_of, type_of
 from verify.formula.tree import TRUTH, Node, Type, call, number
 
 # While formulas are read, a symbol's name ends in a mark for each index, and in others unless it is a value.
@@ -42,7 +42,7 @@ class Names(Demands):
             return not is_outside
         if slot.indices or slot.role or self.symbols.type(slot).kind != "number":
             return True
-        if slot.name in self.survey.habits.drawn:
+        if slot.name in self.survey.habits.drawn or slot.name.startswith(r"\hat"):
             return True
         if slot.name in self.survey.counters | self.survey.dimensions:
             return slot.name in self.survey.declared and self.symbols.kind(slot) == ""
@@ -50,6 +50,8 @@ class Names(Demands):
 
     def indices(self, form: Form) -> tuple[str, list[Node]]:
         """A name with the subscripts that merely label it, and its true indices."""
+        if any(rf"\mathrm{{{bound}}}" in form.text.partition("_")[2] for bound in self.scope):
+            self.fail(f"the upright subscript of {self.quoted(form)} may be a variable", form)
         parts = [letter for arg in form.args for letter in self.run_together(arg)]
         labels = [part for part in parts if not self.counts(part)]
         for part in labels:
@@ -91,6 +93,8 @@ class Names(Demands):
         slot, own = self.located(name, indices)
         if self.symbols.kind(slot) in ("", "number") and (entry := self.entry(name, indices, form)):
             return Typed(entry, self.symbols.opened(slot))
+        if self.lenient and is_capital(name) and name.endswith(r"^{\dagger}") and self.symbols.opened(slot):
+            raise self.symbols.learn(slot, array((self.symbols.new_size(), self.symbols.new_size())))
         declared = self.symbols.type(slot)
         if slot.role:  # it is bound
             return Typed(Node("variable", name, declared=declared, span=form.span), self.symbols.opened(slot))

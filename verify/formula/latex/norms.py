@@ -20,6 +20,8 @@ _SETS = frozenset("ABESV")
 
 class Norms(Algebra):
     def inner(self, form: Form) -> Typed:
+        if [(arg.kind, arg.text) for arg in form.args] == [("given", "|")]:
+            form = replace(form, args=form.args[0].args)
         if len(form.args) != 2:
             self.fail("an inner product has two arguments", form)
         nodes, model = self.alike(form.args)
@@ -94,6 +96,8 @@ class Norms(Algebra):
 
     def bars(self, form: Form) -> Typed:
         inner = form.args[0]
+        if inner.text == "abs" and inner.args[0].text == "abs":
+            self.fail("a norm with three bars is not read", form)
         is_set = inner.text == r"\{\}" and (len(inner.args) != 1 or inner.args[0].kind == "such")
         typed = Typed(self.collection(inner)) if is_set else self.value(inner)
         if type_of(typed.node).kind == "set":

@@ -4,8 +4,10 @@ Such a symbol is named by what is written, so that two different things never be
 for each variable that is bound around it and for each integer, and it is random if a symbol in it is.
 """
 
+import re
 from dataclasses import replace
 from functools import lru_cache
+from zlib import crc32
 
 from verify.formula.latex.atoms import spelled
 from verify.formula.latex.forms import UNPARSED, Form, Misreading, Token, excerpt
@@ -57,6 +59,11 @@ class Opaque(Names):
         function = self.symbol(slot, indices, Type("function", parts=(*map(type_of, others), declared)), form)
         return Typed(Node("apply", args=(function, *others), span=form.span), opened)
 
+    def unlike_any_other(self, form: Form) -> Typed:
+        """For what is another quantity each time that it is written, such as O(n) or a draw from a law."""
+        place = crc32(f"{form.span}{self.source}".encode(errors="replace"))
+        return self.stand_in(form, suffix=f"^{{[{place}]}}")
+
     def unknown_set(self, form: Form, error: Misreading) -> Node:
         slot, indices, others = self.placed(form, role="element")
         if others:
@@ -97,6 +104,7 @@ class Opaque(Names):
         A letter that some premise quantifies is a variable everywhere, so that the premise can be used.
         """
         hides = any(part.kind == "unknown" and not part.args for part in form.walk())
+        hides |= any(token.kind == "prose" for token in self.tokens_of(form))
         letters = [letter_of(name.text) for name in names]
         letters += [letter_of(token.text) for token in self.tokens_of(form) if token.kind == "letter"]
         bound = sorted(name for name in self.scope if hides or letter_of(name) in letters)
@@ -112,6 +120,11 @@ class Opaque(Names):
         points = self.survey.quantified - self.survey.functions - self.survey.sets - {"e", r"\pi"}
         free = sorted(name for name in loose if name in points or self.symbols.type(Slot(name)).whole)
         return sorted([*bound, *free], key=lambda name: [*letters, letter_of(name)].index(letter_of(name)))
+
+    def with_words_hiding(self, form: Form) -> Form:
+        """In an event or in limits, even one word speaks of the variables around it."""
+        is_worded = any(re.match(r"\\mathrm\{\w{3}", part.text) for part in form.walk())
+        return replace(form, args=(*form.args, Form("unknown"))) if is_worded else form
 
     def tokens_of(self, form: Form) -> list[Token]:
         return _tokens(excerpt(self.source, form.span))

@@ -187,7 +187,16 @@ class Operators(Atoms):
         scripts = self.scripts()
         if name == "expectation" and self.token.text == "(" and self.after_brackets() in ("^", "("):
             self.doubt(self.since(start), r"\mathbb{E}[(...) ...]", r"\mathbb{E}[...] ...")
-            body = self.unbracketed_mean()
+            index, body = self.index, self.bracketed()
+            kinds = [arg.kind for arg in body.args]
+            if kinds not in (["name"], ["given"]):  # only a sum needs brackets of its own
+                self.index = index
+                body = self.unbracketed_mean()
+                if kinds != ["sum"]:
+                    mean = Form("mean", name, (body, *scripts.values()), span=self.since(start))
+                    return Form(
+                        "unknown", r"write \mathbb{E}[...] with square brackets", (mean,), span=mean.span
+                    )
         elif self.token.text in _OPENERS:
             body = self.bracketed()
             if (

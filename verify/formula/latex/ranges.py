@@ -112,13 +112,12 @@ class Ranges(Sets):
         for link in pending:
             if link.signs == (r"\in",) and link.args[0] == name:
                 pending.remove(link)
-                read = self.known_set if form.text in ("sum", "prod") else self.collection
                 families = (part.text for part in form.args[1].walk() if slot.name in part.free)
                 if link.args[1] == Form("name", r"\mathbb{N}") and not self.survey.from_zero.isdisjoint(
                     families
                 ):
                     self.doubt(rf"say whether {slot.name} starts at 0 or at 1, as in {slot.name} \ge 0", link)
-                return self.among(slot, read(link.args[1]), indexes, link.args[0])
+                return self.among(slot, self.collection(link.args[1]), indexes, link.args[0])
         counts = form.text in ("sum", "prod") or indexes or self.may_count(form, name, pending)
         if counts and self.symbols.kind(slot) in ("", "number") and not self.symbols.type(slot).whole:
             self.symbols.learn(slot, INTEGER)  # nothing has used it yet, so the reading goes on

@@ -199,6 +199,8 @@ class _Lexer:
         name = ALIASES.get(word, word)
         if word in sp.WORDS:
             self.add("letter" if word.startswith("Pr") else "sign", sp.WORDS[word], span)
+        elif word in ("IE", "IP", "IR", "IN"):  # with the I moved close, to look like a double stroke
+            self.add("letter", rf"\mathbb{{{word[1]}}}", span)
         elif name in FUNCTIONS:
             self.add("sign", r"\sqrt" if name == "sqrt" else f"\\call {name}", span)
         else:

@@ -70,7 +70,8 @@ class Truths(Declarations):
                 raise
             self.scope, self.by_chance = scope, by_chance
             self.doubts.append(error)
-            node = relation(self.stand_in(form, r"\text{whether }", type_=NUMBER).node, ">", number(0))
+            event = self.with_words_hiding(Form("group", "", (form,), span=form.span))
+            node = relation(self.stand_in(event, r"\text{whether }", type_=NUMBER).node, ">", number(0))
         finally:
             self.declaring = outer
         return replace(node, span=form.span)
@@ -104,6 +105,8 @@ class Truths(Declarations):
             case "power" if form.args[1].text in ("c", r"\complement"):
                 return Node("not", args=(self.truth(form.args[0]),))
             case "name" if self.by_chance or self.symbols.kind(Slot(form.text, len(form.args))) == "truth":
+                if self.lenient and self.scope and not form.args and self.with_words_hiding(form) != form:
+                    self.fail("this event may depend on the variables around it", form)
                 primed = form.text.endswith("'") and form.text not in self.survey.declared
                 if primed or form.text.startswith((r"\bar", r"\neg")) or form.text.endswith(r"^{\mathrm{c}}"):
                     self.doubt("write A^c for the complement of an event", form)

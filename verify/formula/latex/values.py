@@ -33,7 +33,7 @@ class Values(Applications):
                 raise
             self.scope, self.by_chance = scope, by_chance
             self.doubts.append(error)
-            typed = self.stand_in(form)
+            typed = self.stand_in(self.with_words_hiding(form) if form.text == "indicator" else form)
         node = typed.node
         if node.span:
             return typed
@@ -47,6 +47,8 @@ class Values(Applications):
                 return Typed(Node("number", form.text))
             case "infinity":
                 return Typed(INFINITY)
+            case "name" if self.lenient and form.text in (r"\mathrm{const}", r"\mathrm{constant}"):
+                return self.unlike_any_other(form)
             case "name":
                 return self.name(form)
             case "sum":

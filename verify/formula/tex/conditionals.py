@@ -32,7 +32,7 @@ def holds(name: str, stream: Stream, macros: Macros) -> bool | None:
     if name == r"\ifdefined":
         return written(stream.single()) in macros
     if name == r"\ifcsname":
-        return "\\" + value(stream.until(r"\endcsname"), macros) in macros
+        return "\\" + value(stream.enclosed(r"\endcsname"), macros) in macros
     if name == r"\if":
         first, second = (_character(stream, macros) for _ in range(2))
         return first == second

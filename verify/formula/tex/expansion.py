@@ -128,7 +128,9 @@ class Expander(Inclusion):
         self._push(yes if outcome or (command == r"\@ifnextchar" and stream.peek() == wanted) else no)
 
     def _build_name(self, command: str, place: Place) -> None:
-        self._push([("\\" + conditionals.value(self._stream.until(r"\endcsname"), self.macros)[:100], place)])
+        self._push(
+            [("\\" + conditionals.value(self._stream.enclosed(r"\endcsname"), self.macros)[:100], place)]
+        )
 
     def _expand_after(self, command: str, place: Place) -> None:
         held = self._stream.single()
@@ -160,7 +162,7 @@ class Expander(Inclusion):
             body, listed = stream.argument(), stream.argument()
         else:
             name = written(stream.single())
-            listed, body = stream.until(r"\do")[2:], stream.argument()  # after the :=
+            listed, body = stream.enclosed(r"\do")[2:], stream.argument()  # after the :=
         joined = conditionals.value(listed, self.macros).strip("{}=")
         for item in reversed((list(joined) if command == r"\@tfor" else joined.split(","))[:100]):
             tokens = [(text, place) for text in texts(tokenize(item))]

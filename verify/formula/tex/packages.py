@@ -42,6 +42,8 @@ BASE = r"""
 \def\undef#1{\let#1\relax}\def\DeclareMathSymbol#1#2#3#4{\undef#1}\let\DeclareMathAccent\DeclareMathSymbol
 \def\DeclareMathAlphabet#1#2#3#4#5{\undef#1}\def\eqalign#1{\begin{aligned}#1\end{aligned}}
 \let\eqalignno\eqalign\let\displaylines\eqalign\def\IEEEeqnarraymulticol#1#2#3{#3}
+\def\setlength#1#2{}\def\addtolength#1#2{}\def\fontsize#1#2{}\def\qopname#1#2#3{\operatorname{#3}}
+\def\operator@font{\rm}
 \def\@environment#1{\csdef{#1}{\begin{#1}}\csdef{end#1}{\end{#1}}}
 \forcsvlist\@environment{equation,equation*,align,align*,gather,gather*,multline,multline*,eqnarray,eqnarray*}
 \forcsvlist\@environment{flalign,alignat,displaymath,aligned,split}
@@ -86,7 +88,7 @@ PACKAGES |= dict.fromkeys(_COPIED.split(), "")
 # Styles redefine these for their looks. Their meaning stays, so such definitions are passed over.
 _COMMANDS = """begin end par item label tag ref eqref cref Cref autoref cite citep citet footnote caption
     part chapter section subsection subsubsection paragraph appendix maketitle title author newtheorem
-    left right frac sqrt sum prod int text textbf textit emph mathrm operatorname boldsymbol
+    left right frac sqrt sum prod int text textbf textit emph mathrm operatorname boldsymbol widebar widecheck
     [ ] ( ) \\ { } & $ % # _
     small footnotesize scriptsize tiny large Large normalsize bibliography tableofcontents nonumber"""
 DISPLAYS = """equation align alignat xalignat xxalignat flalign gather multline eqnarray subeqnarray
