@@ -67,7 +67,7 @@ def edits(link: Node, known: Sequence[Node]) -> Iterator[Edit]:
         part for part in dict.fromkeys([*link.walk(), *known]) if part in known or part.free <= link.free
     ]
     symbols = [part for part in parts if is_symbol(part)][:MOST_SYMBOLS]
-    numerals = [part for part in parts if part.kind == "number"][:MOST_PARTS]
+    numerals = [part for part in parts if part.kind == "number" and Fraction(part.text)][:MOST_PARTS]
     for at in (1, 0):
         lacking = [part for part in counts[1 - at] - counts[at] if part.free <= link.free]
         factors, terms = (
@@ -152,7 +152,7 @@ def _changes(node: Node, stock: _Stock, is_term: bool, depth: int) -> Iterator[C
     type_ = type_of(node)
     if is_symbol(node):
         alike = (s for s in stock.symbols if replace(type_of(s), whole=type_.whole) == type_)
-        yield from (("symbol", other) for other in alike if other != node)
+        yield from (("index" if s.text == node.text else "symbol", s) for s in alike if s != node)
     if type_.kind not in ("number", "vector", "matrix"):
         return
     if node.kind == "sum":
@@ -165,7 +165,7 @@ def _changes(node: Node, stock: _Stock, is_term: bool, depth: int) -> Iterator[C
     if node.kind == "number":
         value = Fraction(node.text)
         nearby = [value + 1, value - 1, value * 2, value / 2] if value.denominator == 1 else []
-        numerals = [number(other) for other in nearby if other >= 0 and other.denominator == 1]
+        numerals = [number(other) for other in nearby if other > 0 and other.denominator == 1]
         yield from (("constant", other) for other in dict.fromkeys([*numerals, *stock.numerals]))
         return
     if node.kind == "product":

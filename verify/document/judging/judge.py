@@ -61,11 +61,11 @@ def _judged(question: Question, posed: Posed, read: Answer) -> Answer:
         read = replace(read, reason="neither a proof nor a counterexample was found")
     if not question.denied and (question.hypotheses is not None or not claim.free):
         read = refuted(question, read)
-    if is_false is False or claim.kind != "relation" or len(claim.args) != 2:
+    if claim.kind != "relation" or len(claim.args) != 2:
         return read
     if read.status != "refuted":
         if not claim.free:
             return read
         if is_false and (hinted := hint(posed)):
             read = replace(read, hint=latex(hinted))
-    return read if question.denied else suspected(question, posed, read)
+    return suspected(question, posed, read)

@@ -40,18 +40,9 @@ class Neighbour:
         return self.accepts(self.posed.claim)
 
     @cached_property
-    def _far_parts(self) -> set[str]:
+    def far_parts(self) -> set[str]:
+        """Those of its other side."""
         return {latex(part) for part in self.posed.claim.args[1 - self.shared].walk()}
-
-    def echoes(self, repair: Repair) -> int:
-        """1 if its other side has the edited part as repaired, -1 if as printed, and 0 if both or neither."""
-        for old, new in repair.edit.surroundings(repair.printed):
-            has_old, has_new = (latex(part) in self._far_parts for part in (old, new))
-            if has_new and new.args and not has_old and latex(new) not in map(latex, old.walk()):
-                return 1
-            if has_old and old.args and not has_new and latex(old) not in map(latex, new.walk()):
-                return -1
-        return 0
 
     def edited(self, repair: Repair) -> Node | None:
         """None if the two links, which are read apart, do not agree on what the symbols are."""

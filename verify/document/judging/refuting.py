@@ -60,9 +60,8 @@ def _may_be_a_convention(claim: Node, source: str) -> bool:
 
 
 def _may_mean_otherwise(claim: Node, source: str, conditions: list[Node]) -> bool:
-    """A logarithm may have another base, and a decimal be rounded in its last place."""
-    decimals = {part for part in claim.walk() if part.kind == "number" and "." in part.text}
-    if claim.kind != "relation" or not (decimals or r"\log" in source):
+    """A logarithm may have another base, and a numeral be rounded in its last place."""
+    if claim.kind != "relation" or not ((units := _last_places(claim)) or r"\log" in source):
         return False
     for base in ("log", "log2", "log10") if r"\log" in source else ("log",):
         variant = _with_logarithm(claim, base)
@@ -70,12 +69,35 @@ def _may_mean_otherwise(claim: Node, source: str, conditions: list[Node]) -> boo
         if variant != claim and instances.always(variant):
             return True
         holds, gap = instances.truth(variant), minus(*variant.args[:2])
-        for decimal in decimals:
-            unit = number(Fraction(99, 100) / 10 ** len(decimal.text.partition(".")[2]))
-            low, high = (instances.values(_with(gap, decimal, to(decimal, unit))) for to in (minus, plus))
+        for numeral, unit in units.items():
+            error = number(Fraction(99, 100) * unit)
+            low, high = (instances.values(_with(gap, numeral, to(numeral, error))) for to in (minus, plus))
             if not holds.all() and (holds | (low * high < 0)).all():
                 return True
     return False
+
+
+def _last_places(claim: Node) -> dict[Node, Fraction]:
+    """The unit to which each decimal may be rounded, and each integer that is given as a result."""
+    decimals = [part for part in claim.walk() if part.kind == "number" and "." in part.text]
+    units = {part: Fraction(1, 10 ** len(part.text.partition(".")[2])) for part in decimals}
+    least = 2 if claim.signs == ("==",) else 100  # a small bound is meant as it is written
+    for part in map(_coefficient, claim.args):
+        if part.kind == "number" and part.text.isdigit() and (value := int(part.text)) >= least:
+            zeros = len(part.text) - len(part.text.rstrip("0"))
+            units[part] = max(Fraction(1), min(Fraction(10**zeros), Fraction(value, 20)))
+    return units
+
+
+def _coefficient(side: Node) -> Node:
+    """The 3 of -3, of 3n and of 3 times a power of ten."""
+    if side.signs == ("-",):
+        return _coefficient(side.args[0])
+    is_multiple = side.kind == "product" and all(
+        arg.free or arg.kind == "constant" or (arg.kind == "power" and arg.args[0] == number(10))
+        for arg in side.args[1:]
+    )
+    return _coefficient(side.args[0]) if is_multiple else side
 
 
 def _with(node: Node, old: Node, new: Node) -> Node:

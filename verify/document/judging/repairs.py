@@ -1,7 +1,7 @@
 """The small edits after which a link holds at every instance, and what is observed of each."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import chain, islice
@@ -49,6 +49,16 @@ class Repair:
     def erases(self) -> bool:
         """Whether a symbol, or a member of a family, is gone. An unread definition may tell of it."""
         return bool(set(filter(is_symbol, self.edit.old.walk())) - set(self.claim.walk()))
+
+    def echo(self, parts: Container[str]) -> int:
+        """1 if these parts of other formulas have the edited place as repaired, and -1 if as printed."""
+        for old, new in self.edit.surroundings(self.printed):
+            has_old, has_new = (latex(part) in parts for part in (old, new))
+            if has_new and new.args and not has_old and latex(new) not in map(latex, old.walk()):
+                return 1
+            if has_old and old.args and not has_new and latex(old) not in map(latex, new.walk()):
+                return -1
+        return 0
 
     @property
     def words(self) -> str:

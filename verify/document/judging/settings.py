@@ -3,27 +3,36 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from verify.document.judging.engines import Instances
+from verify.document.judging.engines import Instances, counterexample, fails
 from verify.document.judging.posing import Posed
 from verify.formula.tree import Assertion, Node
+from verify.models import Witness
 
 FEWEST_INSTANCES = 8
 
 
 @dataclass(frozen=True)
 class Setting:
-    conditions: list[Node]
+    posed: Posed
+    conditions: tuple[Node, ...]
     instances: Instances
-    is_whole: bool  # whether no premise was left out
 
     @staticmethod
     def of(posed: Posed) -> "Setting | None":
         """With the most premises for which instances are found."""
-        for rank, conditions in enumerate(dict.fromkeys(map(tuple, _tiers(posed)))):
+        for conditions in dict.fromkeys(map(tuple, _tiers(posed))):
             instances = Instances(posed.claim, conditions)
             if len(instances) >= (FEWEST_INSTANCES if posed.claim.free else 1):
-                return Setting(list(conditions), instances, not rank)
+                return Setting(posed, conditions, instances)
         return None
+
+    def witness(self) -> Witness | None:
+        """It meets every premise, unless the link is false throughout and no premise seems to rescue it."""
+        posed, claim = self.posed, self.posed.claim
+        if found := counterexample(claim, everything := tuple(next(posed.likeliest(claim)))):
+            return found
+        may_hold = self.instances.truth(claim).any() or fails(claim, posed.conditions(claim)) is False
+        return None if may_hold or everything == self.conditions else counterexample(claim, self.conditions)
 
 
 def _tiers(posed: Posed) -> Iterator[list[Node]]:

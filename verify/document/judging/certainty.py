@@ -1,0 +1,102 @@
+"""When a link that fails is a slip, and not a step that rests on something unread.
+
+Most links that fail only lack a hypothesis, and many of those are mended by some edit too. So the edit must
+be one that no hypothesis could stand in for.
+"""
+
+from dataclasses import dataclass, replace
+
+from verify.document.judging.edits import is_symbol
+from verify.document.judging.neighbours import Neighbour
+from verify.document.judging.posing import Posed
+from verify.document.judging.questions import Question
+from verify.document.judging.repairs import Repair
+from verify.formula.latex.printing import latex
+from verify.formula.tree import Node
+
+RARELY = 0.2  # a share of the instances
+_ARITHMETIC = ("sign", "constant", "exponent")
+_NUMERIC = (*_ARITHMETIC, "index")
+
+
+@dataclass(frozen=True)
+class Case:
+    """A repair, and what speaks for or against it."""
+
+    repair: Repair
+    share: float  # of the instances at which the link holds as printed
+    is_one_sided: bool  # the same side is the larger at every instance
+    mended: tuple[Posed, Node] | None = None  # the link beside it, if that fails too but holds after the edit
+    breaks: bool = False  # the link beside it holds only as printed
+    echo: int = 0  # of the edit, in the far side of that link
+
+    def beside(self, neighbour: Neighbour | None) -> "Case":
+        if not neighbour:
+            return self
+        case = replace(self, echo=self.repair.echo(neighbour.far_parts))
+        if not (edited := neighbour.edited(self.repair)):
+            return case
+        if not neighbour.accepts(edited):
+            return replace(case, breaks=neighbour.holds)
+        if neighbour.holds or not (self.repair.is_sharp or neighbour.is_sharp(edited)):
+            return case
+        return replace(case, mended=(neighbour.posed, edited))
+
+    @property
+    def is_backed(self) -> bool:
+        return self.echo > 0 and not self.breaks
+
+
+def certainty(case: Case, question: Question, posed: Posed) -> float:
+    """From 0, for no finding, to 1."""
+    repair, kind, claim = case.repair, case.repair.edit.kind, posed.claim
+    is_equation, is_rare = claim.signs == ("==",), case.share < RARELY
+    if case.mended and (repair.is_tight or not repair.erases):
+        return 0.95 - 0.02 * (not repair.is_sharp) - 0.01 * (kind not in _NUMERIC)
+    if question.denied:
+        return 0
+    if not claim.free:
+        return 0.9 * (repair.is_tight or kind == "relation")
+    if question.inline and (not is_equation or any(map(is_symbol, claim.args))):
+        return 0  # it may be a condition, or set a parameter
+    if kind == "relation":
+        return 0.5 * (not case.share and _is_never_met(claim)) if is_equation else 0.65 * is_rare
+    if not case.is_backed and _has_an_excuse(case, posed.reading.opaque):
+        return 0
+    doubt = 0.15 * case.breaks + 0.1 * (kind not in _NUMERIC) + 0.1 * repair.erases - 0.05 * case.echo
+    doubt += 0.01 * (repair.side == 0)  # the right side was written later
+    if is_equation:
+        return (0.85 - doubt) * (is_rare or case.is_backed)
+    if repair.is_tight:
+        return (0.8 - doubt) * (case.is_backed or kind == "sign" or (is_rare and kind in _NUMERIC))
+    if repair.is_sharp:
+        return (0.6 - doubt) * (case.is_backed or kind in _NUMERIC or bool(repair.touches - claim.free))
+    return (0.55 - doubt) * (kind in _ARITHMETIC and (case.is_backed or _is_mirrored(repair, posed)))
+
+
+def _has_an_excuse(case: Case, opaque: frozenset[str]) -> bool:
+    """Whether a hypothesis of a common kind would do what the edit does."""
+    repair, kind = case.repair, case.repair.edit.kind
+    *around, _ = [old for old, _ in repair.edit.surroundings(repair.printed)]
+    functions = [part.args[0] if part.kind == "apply" else part for part in around]
+    if repair.touches & opaque or any(is_symbol(part) and part.text in opaque for part in functions):
+        return True  # what is not understood may be anything
+    if around and around[-1].kind == "apply" and kind in ("sign", "constant", "operation"):
+        return True  # a function may be even or linear
+    if kind in ("missing term", "extra term") and not case.is_one_sided:
+        return True  # a term that takes both signs may be zero
+    return repair.printed.signs != ("==",) and (repair.erases or case.breaks)
+
+
+def _is_mirrored(repair: Repair, posed: Posed) -> bool:
+    """Whether the other side or a premise has the edited place as it is repaired."""
+    others = [repair.claim.args[not repair.side], *posed.everything]
+    return repair.echo({latex(part) for other in others for part in other.walk() if part.free}) > 0
+
+
+def _is_never_met(equation: Node) -> bool:
+    """It neither brings in a symbol, nor may say where an extremum is attained."""
+    left, right = equation.args
+    return left.free == right.free and not any(
+        part.text in ("min", "max", "inf", "sup", "abs") for part in equation.walk()
+    )
