@@ -117,7 +117,6 @@ def test_one_edit_is_proposed(body, repair):
         r"We have \[f(x) + c \le f(y) + c\]",
         r"We have \[x + x \le 3x\]",
         r"We have \[4\delta + \alpha^2 \le 8\delta\]",
-        r"We have \[\|u - w\|^2 = \|u\|^2 - 2\langle u, v\rangle + \|v\|^2\]",
         r"As $P$ projects, we get \[P^2 = P\]",
         r"We get $1/3 = 0.33$ and $\log 8 = 3$ and $e = 2.718$.",
         r"Then $1 + 1 < 2$, a contradiction.",

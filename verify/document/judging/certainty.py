@@ -47,20 +47,20 @@ class Case:
         return self.echo > 0 and not self.breaks
 
 
-def certainty(case: Case, question: Question, posed: Posed) -> float:
-    """From 0, for no finding, to 1."""
+def certainty(case: Case, question: Question, posed: Posed, has_hint: bool) -> float:
+    """From 0, for no finding, to 1. With a hint, a short hypothesis proves the link as it is printed."""
     repair, kind, claim = case.repair, case.repair.edit.kind, posed.claim
     is_equation, is_rare = claim.signs == ("==",), case.share < RARELY
     if case.mended and (repair.is_tight or not repair.erases):
         return 0.95 - 0.02 * (not repair.is_sharp) - 0.01 * (kind not in _NUMERIC)
-    if question.denied:
+    if question.denied or (repair.is_vacuous and kind != "constant"):
         return 0
     if not claim.free:
         return 0.9 * (repair.is_tight or kind == "relation")
     if question.inline and (not is_equation or any(map(is_symbol, claim.args))):
         return 0  # it may be a condition, or set a parameter
     if kind == "relation":
-        return 0.5 * (not case.share and _is_never_met(claim)) if is_equation else 0.65 * is_rare
+        return 0.5 * (claim.args[0].free == claim.args[1].free) if is_equation else 0.65 * is_rare
     if not case.is_backed and _has_an_excuse(case, posed.reading.opaque):
         return 0
     doubt = 0.15 * case.breaks + 0.1 * (kind not in _NUMERIC) + 0.1 * repair.erases - 0.05 * case.echo
@@ -69,9 +69,11 @@ def certainty(case: Case, question: Question, posed: Posed) -> float:
         return (0.85 - doubt) * (is_rare or case.is_backed)
     if repair.is_tight:
         return (0.8 - doubt) * (case.is_backed or kind == "sign" or (is_rare and kind in _NUMERIC))
-    if repair.is_sharp:
-        return (0.6 - doubt) * (case.is_backed or kind in _NUMERIC or bool(repair.touches - claim.free))
-    return (0.55 - doubt) * (kind in _ARITHMETIC and (case.is_backed or _is_mirrored(repair, posed)))
+    is_copied = case.is_backed or (kind in _ARITHMETIC and _is_mirrored(repair, posed))
+    if not repair.is_sharp:
+        return (0.55 - doubt) * (kind in _ARITHMETIC and is_copied)
+    is_telling = kind in _NUMERIC or bool(repair.touches - claim.free)
+    return (0.6 - doubt) * (is_copied or (is_telling and not has_hint))
 
 
 def _has_an_excuse(case: Case, opaque: frozenset[str]) -> bool:
@@ -85,6 +87,8 @@ def _has_an_excuse(case: Case, opaque: frozenset[str]) -> bool:
         return True  # a function may be even or linear
     if kind in ("missing term", "extra term") and not case.is_one_sided:
         return True  # a term that takes both signs may be zero
+    if repair.erases and any(map(is_symbol, repair.printed.args)):
+        return True  # it may define that symbol
     return repair.printed.signs != ("==",) and (repair.erases or case.breaks)
 
 
@@ -92,11 +96,3 @@ def _is_mirrored(repair: Repair, posed: Posed) -> bool:
     """Whether the other side or a premise has the edited place as it is repaired."""
     others = [repair.claim.args[not repair.side], *posed.everything]
     return repair.echo({latex(part) for other in others for part in other.walk() if part.free}) > 0
-
-
-def _is_never_met(equation: Node) -> bool:
-    """It neither brings in a symbol, nor may say where an extremum is attained."""
-    left, right = equation.args
-    return left.free == right.free and not any(
-        part.text in ("min", "max", "inf", "sup", "abs") for part in equation.walk()
-    )

@@ -82,6 +82,10 @@ def is_symbol(node: Node) -> bool:
     return node.kind in ("variable", "indexed")
 
 
+def replaced(node: Node, old: Node, new: Node) -> Node:
+    return new if node == old else replace(node, args=tuple(replaced(arg, old, new) for arg in node.args))
+
+
 def scaled_terms(link: Node, at: int) -> Iterator[tuple[Node, int, Callable[[Fraction], Edit]]]:
     """A side and each of its terms: the term, its sign, and the edit that multiplies it by a number."""
 
@@ -130,7 +134,8 @@ def _edits(node: Node, path: tuple[int, ...], stock: _Stock, is_term: bool) -> I
             own = [part for part in dict.fromkeys(arg.walk()) if is_symbol(part) and bound.text in part.free]
             numbers = [part for part in own if part.declared.kind == "number"]
             inner = replace(stock, symbols=[*own, *stock.symbols], factors=[*numbers, *stock.factors])
-        starts_term = node.kind != "product" and not (node.kind == "power" and position == 0)
+        is_base = node.kind == "power" and position == 0
+        starts_term = not (node.kind == "product" or is_base or node.signs == ("-",))
         yield from _edits(arg, (*path, position), inner, starts_term)
 
 
@@ -139,7 +144,8 @@ def _indices(node: Node, stock: _Stock) -> Iterator[Node]:
         return
     if node.kind == "number" and node.text.isdigit():
         yield from (number(int(node.text) + step) for step in (1, -1))
-    elif node.kind == "sum" and len(node.args) == 2 and node.args[1].kind == "number":
+        return
+    if node.kind == "sum" and len(node.args) == 2 and node.args[1].kind == "number":
         yield node.args[0]
         yield replace(node, signs=(node.signs[0], _OPPOSITE[node.signs[1]]))
         yield from (replace(node, args=(node.args[0], n)) for n in (ONE, TWO) if n != node.args[1])

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from fractions import Fraction
 
+from verify.document.judging.edits import replaced
 from verify.document.judging.engines import Instances, counterexample
 from verify.document.judging.posing import Posed
 from verify.document.judging.questions import Answer, Question
@@ -71,7 +72,7 @@ def _may_mean_otherwise(claim: Node, source: str, conditions: list[Node]) -> boo
         holds, gap = instances.truth(variant), minus(*variant.args[:2])
         for numeral, unit in units.items():
             error = number(Fraction(99, 100) * unit)
-            low, high = (instances.values(_with(gap, numeral, to(numeral, error))) for to in (minus, plus))
+            low, high = (instances.values(replaced(gap, numeral, to(numeral, error))) for to in (minus, plus))
             if not holds.all() and (holds | (low * high < 0)).all():
                 return True
     return False
@@ -98,10 +99,6 @@ def _coefficient(side: Node) -> Node:
         for arg in side.args[1:]
     )
     return _coefficient(side.args[0]) if is_multiple else side
-
-
-def _with(node: Node, old: Node, new: Node) -> Node:
-    return new if node == old else replace(node, args=tuple(_with(arg, old, new) for arg in node.args))
 
 
 def _with_logarithm(node: Node, base: str) -> Node:

@@ -8,15 +8,16 @@ from itertools import chain, islice
 
 import numpy as np
 
-from verify.document.judging.edits import Edit, edits, is_symbol, scaled_terms
+from verify.document.judging.edits import Edit, edits, is_symbol, replaced, scaled_terms
 from verify.document.judging.engines import Instances
 from verify.document.judging.posing import Posed
 from verify.formula.latex.printing import PRODUCT, latex
 from verify.formula.operations import type_of
-from verify.formula.tree import Node, minus, number, relation
+from verify.formula.tree import NUMBER, Node, minus, number, relation
 
 MOST_EDITS = 600  # that are tried at the instances
 SHARP = 0.2
+_LABELS = ("y", "Y", "s", r"\sigma", r"\epsilon", r"\varepsilon", r"\xi")
 _OTHER_SIGNS = {"==": ("<=", ">="), "<=": (">=",), ">=": ("<=",), "<": (">", "<="), ">": ("<", ">=")}
 _SPELLED = {"==": "=", "<=": r"\le", ">=": r"\ge", "<": "<", ">": ">"}
 
@@ -93,6 +94,16 @@ def _names(node: Node) -> Counter[str]:
 def may_be_mended(posed: Posed) -> bool:
     """Most equations that fail bring in new symbols, and that is seen without an instance."""
     return posed.claim.signs != ("==",) or not loose(posed.claim, posed) or any(_promising(posed))
+
+
+def holds_for_signs(claim: Node, instances: Instances) -> bool:
+    """Whether it holds if one of its symbols is a label, which is 1 or -1."""
+    symbols = [part for part in dict.fromkeys(claim.walk()) if is_symbol(part) and part.declared == NUMBER]
+    return any(
+        all(instances.always(replaced(claim, symbol, number(sign))) for sign in (1, -1))
+        for symbol in symbols
+        if symbol.text.rstrip("_") in _LABELS
+    )
 
 
 def repairs(posed: Posed, instances: Instances) -> list[Repair]:

@@ -5,17 +5,18 @@ from dataclasses import replace
 from functools import cache, partial
 
 from verify.document.judging.certainty import Case, certainty
-from verify.document.judging.engines import Proved
+from verify.document.judging.engines import Proved, proved
 from verify.document.judging.neighbours import Neighbour
 from verify.document.judging.posing import Posed
 from verify.document.judging.questions import Answer, Question
 from verify.document.judging.refuting import witnessed
-from verify.document.judging.repairs import may_be_mended, repairs
+from verify.document.judging.repairs import holds_for_signs, may_be_mended, repairs
 from verify.document.judging.settings import Setting
 from verify.formula.latex.printing import latex
 from verify.formula.tree import Node
 
 MOST_PROOFS = 3
+_PLAIN = ("constant", "missing term", "extra term")  # edits that often leave two equal sides
 
 
 def suspected(question: Question, posed: Posed, read: Answer) -> Answer:
@@ -25,16 +26,16 @@ def suspected(question: Question, posed: Posed, read: Answer) -> Answer:
         return read
     instances = setting.instances
     share = float(instances.truth(claim).mean())
-    if share == 1:
+    if share == 1 or holds_for_signs(claim, instances):
         return read
     found = repairs(posed, instances)
-    if any(repair.is_vacuous and repair.edit.kind != "constant" for repair in found):
-        return read
+    if any(repair.is_vacuous and repair.edit.kind not in _PLAIN for repair in found):
+        found = [repair for repair in found if repair.side is None]
     beside = cache(partial(Neighbour.of, question))
     is_one_sided = any(instances.always(replace(claim, signs=(sign,))) for sign in ("<=", ">="))
     cases = [Case(repair, share, is_one_sided) for repair in found]
     cases = [c.beside(None if c.repair.side is None else beside(c.repair.side)) for c in cases]
-    rated = partial(certainty, question=question, posed=posed)
+    rated = partial(certainty, question=question, posed=posed, has_hint=bool(read.hint))
     for rank, case in enumerate(sorted(filter(rated, cases), key=rated, reverse=True)[:MOST_PROOFS]):
         repair = case.repair
         if case.mended and not case.mended[0].attempt(case.mended[1], thorough=not rank):
@@ -43,13 +44,7 @@ def suspected(question: Question, posed: Posed, read: Answer) -> Answer:
             rated(case) and (proof := posed.attempt(repair.claim, thorough=not rank and rated(case) > 0.5))
         ):
             continue
-        if (
-            claim.free
-            and claim.signs == ("==",) != repair.claim.signs
-            and set(proof.used) - set(posed.bounds(claim))
-        ):
-            continue  # an inequality that was shown may be one half of the equation
-        if share and not (repair.is_tight or case.mended) and _is_idle(repair.claim, posed, proof):
+        if not _convinces(case, proof, setting):
             continue
         if read.status != "refuted":
             if not (witness := setting.witness()):
@@ -67,6 +62,39 @@ def suspected(question: Question, posed: Posed, read: Answer) -> Answer:
             supposed=mended.supposed,
         )
     return read
+
+
+def _convinces(case: Case, proof: Proved, setting: Setting) -> bool:
+    """Whether what the proof of a repair rests on leaves it a sign of a slip."""
+    repair, posed = case.repair, setting.posed
+    if case.mended or not posed.claim.free:
+        return True
+    if repair.erases and repair.edit.kind != "index" and not case.is_backed:
+        return not posed.answer(proof).used  # or else the paper may have two names for one thing
+    if repair.side is None and _counts_from_one(posed, proof):
+        return False
+    if repair.side is None and posed.claim.signs == ("==",):
+        return _is_strict(repair.claim, setting)
+    return repair.is_tight or not case.share or not _is_idle(repair.claim, posed, proof)
+
+
+def _counts_from_one(posed: Posed, proof: Proved) -> bool:
+    """Whether it uses that a subscript is at least 1, although it may be a time between 0 and 1."""
+    indices = [arg for part in posed.claim.walk() if part.kind == "indexed" for arg in part.args]
+    starts = [node for node in proof.used if posed.origins.get(node) is None and node.signs == (">=",)]
+    return any(node.args[0] in indices and node.args[0] in _factors(posed.claim) for node in starts)
+
+
+def _factors(claim: Node) -> list[Node]:
+    products = [part for part in claim.walk() if part.kind == "product"]
+    return [arg for part in products for arg, sign in zip(part.args, part.signs, strict=True) if sign == "*"]
+
+
+def _is_strict(inequality: Node, setting: Setting) -> bool:
+    """Otherwise a hypothesis may pick out the case of equality."""
+    bounds = {*setting.posed.bounds(inequality), *set(setting.conditions) - set(setting.posed.everything)}
+    strict = replace(inequality, signs=(inequality.signs[0][0],))
+    return bool(proved(strict, [node for node in setting.conditions if node in bounds], thorough=False))
 
 
 def _is_idle(claim: Node, posed: Posed, proof: Proved) -> bool:
