@@ -38,6 +38,15 @@ SLIPS = [
     (r"r = (a -<</|>> b) c", "two signs with nothing between them"),
     (r"r = \sum_{<<2|t>>=1}^T c", "has a number for its index"),
     (r"|a - b| \le L <<|\|>> u - v\|_2", "has no partner"),
+    (r"Let $w^{t+1} = w^t - h(w^t)$ and $w^t \ge 0$. So $h(w<<_|^>>t) \le 1$.", "the formulas nearby have $w^{t}$"),
+    (r"Let $\epsilon > 0$ and $\epsilon < 1$. Then $n \ge 1/<<\varepsilon|\epsilon>>$.", r"nearby has $\epsilon$"),
+    (r"Let $S = \sum_{i=1}^n c_i$ for numbers $c_1, \dots, c_<<m|n>>$.", "up to $m$ here, but up to $n$"),
+    (r"m = \max(a_1, \dots, <<b|a>>_n)", "the list begins with $a_1$"),
+    (r"Let $r \in [<<1, -1|-1, 1>>]$.", "is empty"),
+    (r"h(u) + 1 \le h(<<u|0>>) + 1", "the two sides are the same"),
+    (r"\|u_t - u_<<t|0>>\| \le D", "is zero"),
+    (r"c = \mathbf{1}[h(u<< \le 0)|) \le 0>>]", "a comparison where a number is needed"),
+    (r"a = \operatorname{argmax}<<|_>>{k \in \{1, 2\}} m_k", "Is an underscore missing?"),
 ]  # fmt: skip
 
 

@@ -14,10 +14,12 @@ from verify.document.notation import (
     idle,
     keystrokes,
     letters,
+    scripts,
     shapes,
     squares,
     statements,
     strays,
+    trivia,
 )
 from verify.document.notation.surroundings import Surroundings, is_examined
 from verify.document.notation.written import Slip
@@ -47,7 +49,11 @@ RULES = (
     dress.undressed_names,
     letters.changed_letters,
     letters.stalled_recursions,
-    letters.two_spellings,
+    scripts.moved_scripts,
+    scripts.two_spellings,
+    trivia.empty_intervals,
+    trivia.idle_lists,
+    trivia.twin_operands,
     letters.regrouped_arguments,
     extremes.points_and_values,
     shapes.mixed_shapes,
@@ -71,7 +77,7 @@ def notation_findings(
     findings = []
     for formula in filter(is_examined, filter(chosen, paper.formulas)):
         chains = [around.chain(clause) for clause in formula.clauses]
-        chains = [chain for chain in chains if len(chain.clause.whole.tokens) > 1]
+        chains = [chain for chain in chains if chain.sides and len(chain.clause.whole.tokens) > 1]
         slips = [slip for chain in chains for rule in RULES for slip in rule(chain, around)]
         findings += _merged([_finding(slip, formula, links[formula]) for slip in slips])
     return findings

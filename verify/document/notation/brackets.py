@@ -17,6 +17,7 @@ _INTERVALS, _ROUNDINGS = ("(]", "[)"), (r"\lfloor\rceil", r"\lceil\rfloor")
 _END = r"(?:[^][(),;]|\([^()]*\))+"
 _FRENCH = re.compile(rf"\]({_END}[,;]{_END})[][]|\[({_END}[,;]{_END})\[")  # such as ]0, 1[
 _NUMBERS, _OF_NUMBERS = ("abs", "sum", "max", "sup"), ("expectation", "log", "exp", "sqrt")
+_FUNCTIONS, _INEQUALITIES = ("f", "g", "h", r"\ell"), [("<",), ("<=",), (">",), (">=",)]
 _KET = re.compile(r"(?<!\\)\|[^|,]*\\rangle|\\langle[^|,]*(?<!\\)\|")
 _JOINED = re.compile(r"[^-+|(]*[\w}]\s*\\\|\s*\\?[a-zA-Z][^-+|()^]*")  # two strings, or two parallel lines
 _MARKS = re.compile(r"\\[a-zA-Z]+|\\.|[][(){}|]")
@@ -43,10 +44,8 @@ def unmatched_brackets(chain: Chain, around: Surroundings) -> Iterator[Slip]:
                 continue
             fault = "is not closed" if token.text in BRACKETS else "closes nothing"
             fault = "has no partner" if token.text in _BARS else fault
-            span = (
-                token.span[0],
-                len(latex) if token.text in BRACKETS else token.span[1],
-            )
+            start, stop = token.span  # one that is not closed may want its partner anywhere after it
+            span = start, len(latex) if token.text in BRACKETS else stop
             yield Slip(side, span, "bracket", f"the `{token.text}` {_place(token, latex)} {fault}.", 0.9)
             break
 
@@ -67,6 +66,10 @@ def _misplaced(form: Form) -> str:
         return "is the probability of a number, and not of an event" * is_number
     if form.text in _OF_NUMBERS and inner.kind == "relation" and inner.signs[0] in ORDERS:
         return "has a comparison where a number is needed"
+    if form.kind == "applied" and form.args[0].text in _FUNCTIONS and inner.signs[:1] in _INEQUALITIES:
+        return "has a comparison where a number is needed" * (
+            inner.kind == "relation" and len(form.args) == 2
+        )
     if form.kind == "applied" and len(form.args) == 2 and inner.signs == ("+", "-"):
         nested = inner.args[0].kind == "name" and inner.args[1].args[:1] == form.args[:1]
         return "takes a value of the function from its own argument" * (

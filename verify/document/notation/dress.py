@@ -17,6 +17,7 @@ _ALIKE = [*TWINS.items(), ("p", r"\rho"), ("v", r"\nu"), ("w", r"\omega"), ("l",
 # many nodes the two terms must have in common.
 _EVIDENCE = {
     "font": (RARE, 2, 2),
+    "epsilon": (2, 1, 0),
     "glyph": (2, 2, 2),
     "accent": (2, 4, 3),
     "index": (1, 4, 3),
@@ -51,6 +52,8 @@ def _difference(odd: Spelling, usual: Spelling) -> str:
         if model.replace(dressed, letter, 1) != text:
             return ""
         is_alike = (letter, dressed) in _ALIKE or (dressed, letter) in _ALIKE
+        if {letter, dressed} == {r"\epsilon", r"\varepsilon"}:
+            return "epsilon"
         return "glyph" if is_alike else "case" * (letter.lower() == dressed.lower())
     (head, scripts), (model_head, model_scripts) = _split(text), _split(model)
     if scripts != model_scripts or head == model_head:
@@ -99,7 +102,7 @@ def undressed_names(chain: Chain, around: Surroundings) -> Iterator[Slip]:
                 continue
             if around.count(_spellings, usual, near) < max(least, 2 * count):
                 continue
-            if kind == "font" and around.introduces(chain, use.name.text):
+            if kind in ("font", "epsilon") and around.introduces(chain, use.name.text):
                 continue
             if model := _model(use, usual, nodes, chain, around):
                 message = f"this has ${_shown(side, use)}$, where the same term nearby has ${model}$."
@@ -111,9 +114,11 @@ def _is_in_question(kind: str, side: Side, use: Use, chain: Chain) -> bool:
     """In running text, and where it is being defined, a name often goes without its indices or accents."""
     is_head = side is chain.sides[0] and side.form.kind == "applied" and side.form.args[0] is use.name
     is_defined = is_head and chain.signs[:1] in (["="], [":="])
+    if kind == "epsilon" and use.is_function:
+        return False
     if kind == "index" and any(parent.kind == "mean" for parent in use.parents):
         return False  # a fresh sample
-    return kind == "font" or (not is_defined and (kind == "glyph" or chain.formula.display))
+    return kind == "font" or (not is_defined and (kind in ("glyph", "epsilon") or chain.formula.display))
 
 
 def _model(use: Use, usual: Spelling, nodes: int, chain: Chain, around: Surroundings) -> str:

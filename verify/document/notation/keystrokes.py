@@ -13,14 +13,16 @@ _END = "(?![a-zA-Z])"  # of a command
 _UNRAISED = r"(?<![_^])(?<![_^][{ ])"
 _COMMANDS = "|".join(name[1:] for name in sorted(LETTERS) if len(name) > 3)
 _COMMANDS += "|leq|geq|neq|cdots?|ldots|infty|frac|sqrt|langle|rangle|nabla"
-_RANGE = rf"\{{\s*\\?[a-zA-Z]+\s*(?:=|\\(?:in|sim|to|rightarrow|leq?|geq?){_END})[^{{}}]*\}}"
+_RANGE = (
+    rf"\{{\s*\\?[a-zA-Z]+\s*(?:=|\\(?:in|sim|to|rightarrow|leq?|geq?){_END})(?:[^{{}}]|\{{[^{{}}]*\}})*\}}"
+)
 _WORDS = re.compile(
     r"\\(?:text[a-z]*|math(?:rm|sf|tt|it)|operatorname\*?|[mh]box|[a-zA-Z]*ref|cite[a-z]*|begin|end)\s*"
     r"(?:\[[^]]*\])?\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
 )
 _PATTERNS = {
     "`{}` prints its range on the line. Is an underscore missing?": (
-        rf"\\(?:sum|prod|max|min|sup|inf|lim|bigcup|bigcap)\s*{_RANGE}"
+        rf"\\(?:sum|prod|(?:arg)?(?:max|min)|sup|inf|lim|bigcup|bigcap)\s*{_RANGE}"
     ),
     "only one character of `{}` is raised or lowered. Are braces missing?": (
         r"[_^]\s*\d\d+|(?<![a-zA-Z\\_])(?:e|10)\^-\w|\\(?:sum|prod)_[a-z]\s*=\s*\w"
@@ -35,18 +37,24 @@ _PATTERNS = {
     "`{}` has two signs with nothing between them.": (
         rf"(?<=[^_^(\[{{,])[-+]\s*/(?=\s*[a-zA-Z\\\d])|(?<![(\[\\]),\s*,|\\(in|times|to)\s*\\\1{_END}"
     ),
-    "`{}` has a number for its index.": r"\\(?:sum|prod)_\{\s*\d+\s*=[^{}]*\}",
+    "`{}` has a number for its index.": r"(?:\\sum|\\prod|(?<=\\\})|(?<=\)))_\{\s*\d+\s*=[^{}]*\}",
     "nothing follows the `{}` before this bracket.": r"(?<=[^_^(\[,\s]) +[-+]\s*(?=(?:\\right\s*)?[)\]])",
 }
 _MISTYPED = [(re.compile(pattern), message) for message, pattern in _PATTERNS.items()]
 _DIRECTIONS = {"<": "<", r"\le": "<", r"\lesssim": "<", ">": ">", r"\ge": ">", r"\gtrsim": ">"}
 
 
+def _blanked(words: re.Match[str]) -> str:
+    """An argmin is spelled in many ways."""
+    name = re.sub(r"\\(?:operatorname\*?|math[a-z]{2}|text[a-z]*)|[^a-z]", "", words[0])
+    return rf"\{name}".ljust(len(words[0])) if name in ("argmin", "argmax") else "#" * len(words[0])
+
+
 def mistyped(chain: Chain, around: Surroundings) -> Iterator[Slip]:
     for side in chain.sides:
-        latex = _WORDS.sub(lambda words: "#" * len(words[0]), side.excerpt.latex)
+        latex = _WORDS.sub(_blanked, side.excerpt.latex)
         for pattern, message in _MISTYPED:
-            for found in pattern.finditer(latex) if pattern.search(chain.formula.whole.latex) else ():
+            for found in pattern.finditer(latex):
                 yield Slip(side, found.span(), "typing", message.format(found[0].strip()), 0.8)
 
 

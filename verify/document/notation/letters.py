@@ -7,7 +7,6 @@ from itertools import islice
 from verify.document.notation.places import is_transform
 from verify.document.notation.surroundings import Surroundings
 from verify.document.notation.written import Chain, Side, Slip, Use, is_plain, outline, size, stem
-from verify.formula.latex.atoms import ITERATE
 from verify.formula.latex.forms import Form
 
 SMALLEST_COPY, LARGE_COPY = 4, 8  # nodes
@@ -105,26 +104,6 @@ def stalled_recursions(chain: Chain, around: Surroundings) -> Iterator[Slip]:
         if sign in ("=", ":=") and steps and len(terms) == 2 and terms[0] == left.form:
             message = f"${left.quoted(left.form)}$ stands on both sides. Is one of the indices off by one?"
             yield Slip(right, terms[0].span, "binding", message, 0.7)
-
-
-def two_spellings(chain: Chain, around: Surroundings) -> Iterator[Slip]:
-    """Both shapes of epsilon, one index above a letter and below it, or a round and an entry swapped."""
-    for side, use in chain.uses():
-        name = use.name
-        if name.text == r"\varepsilon" and use.is_parsed and chain.has(Form("name", r"\epsilon", name.args)):
-            message = r"both $\varepsilon$ and $\epsilon$ occur here. Are they the same?"
-            yield Slip(side, name.span, "symbol", message, 0.6)
-        elif _is_round_second(name) and chain.has(Form("name", name.text, name.args[::-1])):
-            message = f"${side.quoted(name)}$ also occurs here with its indices in the other order."
-            yield Slip(side, name.span, "symbol", message, 0.6)
-        elif len(name.args) == 1 and chain.has(Form("name", name.text + ITERATE, name.args)):
-            above = f"{name.text}^{{({side.quoted(name.args[0])})}}"
-            message = f"both ${side.quoted(name)}$ and ${above}$ occur here. Are they the same?"
-            yield Slip(side, name.span, "symbol", message, 0.6)
-
-
-def _is_round_second(name: Form) -> bool:
-    return [index.text for index in name.args] in (["i", "t"], ["j", "t"])
 
 
 def regrouped_arguments(chain: Chain, around: Surroundings) -> Iterator[Slip]:

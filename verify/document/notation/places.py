@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from verify.document.notation.written import SUMS, Use, is_plain, stem, uses
@@ -88,8 +89,8 @@ def _ends_a_range(use: Use) -> bool:
 
 
 def _ends_a_list(use: Use) -> bool:
-    lists = (form.args[-2:] for form in use.parents if len(form.args) > 2)
-    return any(before.kind == "dots" and last is use.parents[-1] for before, last in lists)
+    neighbours = (pair for form in use.parents for pair in pairwise(form.args))
+    return any(before.kind == "dots" and last is use.parents[-1] for before, last in neighbours)
 
 
 def _scripts(use: Use) -> list[Place]:

@@ -31,8 +31,12 @@ def _freely_filled(chain: Chain) -> list[tuple[Place, str]]:
 def _lone(chain: Chain, around: Surroundings) -> Iterator[tuple[Side, Use]]:
     """Free letters that only fill places, all in one side, and that the rest of the sentence lacks."""
     free = around.tally(free_letters, chain.formula)
-    for side in chain.sides if len(chain.sides) > 1 or chain.formula.display else ():
+    is_mention = (
+        len(chain.sides) == 1 and not chain.formula.display and r"\gets" not in chain.clause.whole.latex
+    )
+    for side in chain.sides:
         placed = [use for use in side.uses if use.is_free and places(use) and not _is_generic(use)]
+        placed = [use for use in placed if not is_mention or places(use)[0].kind == "limit"]
         for letter, count in Counter(use.letter for use in placed).items():
             if count == free[letter] and not around.is_current(chain, letter):
                 yield side, next(use for use in placed if use.letter == letter)
@@ -108,11 +112,12 @@ def _for_argument(use: Use, rivals: list[str], chain: Chain, around: Surrounding
 
 def _for_limit(use: Use, rivals: list[str], chain: Chain, around: Surroundings) -> str:
     """A sum may end at the current round, or else at the last one."""
-    if not rivals:
-        return ""
-    meant, is_current = rivals[0], around.is_current(chain, use.letter, *CLOSE)
-    if meant in free_letters(chain):
+    meant = next((letter for letter in rivals if all(letter not in variables(b) for b in use.binders)), "")
+    is_current = around.is_current(chain, use.letter, *CLOSE)
+    if meant in free_letters(chain) or (meant not in RUNNING and around.is_current(chain, meant)):
         return meant * (not is_current)
+    if is_enumerated(use):
+        return ""
     usual = max(around.count(_filled, (place, meant), around.others(chain.formula)) for place in places(use))
     return meant * (meant not in RUNNING and usual >= (3 if is_current else 2) and use.letter not in RUNNING)
 
