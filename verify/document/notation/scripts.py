@@ -57,7 +57,8 @@ def two_spellings(chain: Chain, around: Surroundings) -> Iterator[Slip]:
         name = use.name
         if name.text == r"\varepsilon" and use.is_parsed and chain.has(Form("name", r"\epsilon", name.args)):
             message = r"both $\varepsilon$ and $\epsilon$ occur here. Are they the same?"
-            yield Slip(side, name.span, "symbol", message, 0.6)
+            if not all(around.introduces(chain, shape) for shape in (r"\epsilon", r"\varepsilon")):
+                yield Slip(side, name.span, "symbol", message, 0.6)
         elif _is_round_second(name) and chain.has(Form("name", name.text, name.args[::-1])):
             message = f"${side.quoted(name)}$ also occurs here with its indices in the other order."
             yield Slip(side, name.span, "symbol", message, 0.6)

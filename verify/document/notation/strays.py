@@ -113,8 +113,11 @@ def _for_argument(use: Use, rivals: list[str], chain: Chain, around: Surrounding
 def _for_limit(use: Use, rivals: list[str], chain: Chain, around: Surroundings) -> str:
     """A sum may end at the current round, or else at the last one."""
     meant = next((letter for letter in rivals if all(letter not in variables(b) for b in use.binders)), "")
+    if not meant:
+        return ""
     is_current = around.is_current(chain, use.letter, *CLOSE)
-    if meant in free_letters(chain) or (meant not in RUNNING and around.is_current(chain, meant)):
+    is_given = around.introduces(chain, meant) or (is_enumerated(use) and around.is_current(chain, meant))
+    if meant in free_letters(chain) or (meant not in RUNNING and is_given):
         return meant * (not is_current)
     if is_enumerated(use):
         return ""

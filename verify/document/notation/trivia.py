@@ -27,12 +27,7 @@ def empty_intervals(chain: Chain, around: Surroundings) -> Iterator[Slip]:
 def idle_lists(chain: Chain, around: Surroundings) -> Iterator[Slip]:
     """a_1, ..., b_n."""
     for side, form in chain.parts():
-        if len(form.args) != 3 + (form.kind == "applied") or form.kind not in (
-            "all",
-            "group",
-            "applied",
-            "sum",
-        ):
+        if len(form.args) != 3 + (form.kind == "applied"):
             continue
         first, dots, last = form.args[-3:]
         if dots.kind != "dots" or not (first.kind == last.kind == "name" and first.args and last.args):
@@ -58,5 +53,5 @@ def twin_operands(chain: Chain, around: Surroundings) -> Iterator[Slip]:
         inner = bare(form.args[0]) if form.kind == "norm" or form.text == "abs" else form
         if inner is not form and inner.signs == ("+", "-") and inner.args[0] == inner.args[1]:
             first, second = map(side.quoted, inner.args)
-            if first == second and side is chain.sides[0] and len(chain.sides) < 3:
+            if first == second and len(chain.sides) < 3 and all(s.form.text != "0" for s in chain.sides):
                 yield Slip(side, form.span, "symbol", f"${side.quoted(form)}$ is zero. Is that meant?", 0.7)
