@@ -42,6 +42,8 @@ def test_a_slip_gets_its_repair(body, repair):
         r"For a small error, \[(1 + \delta)^3 \le 1 + 4\delta\]",
         r"With a label, \[\|u + y v\|^2 = \|u\|^2 + 2y\langle u, v\rangle + \|v\|^2\]",
         r"The first moment is \[m_1 = \mathbb{E}[x]\]",
+        r"Neglecting the last term, \[(u + h)^2 = u^2 + 2uh\]",
+        r"For small $u$, \[\frac{1}{1 - u} \le 1 + 3u\]",
         r"At the optimum \[h(u, v) = \inf_w h(w, v)\]",
         r"On the sphere \[\langle u, v\rangle (1 - \|u\|^2) = 0\]",
         r"We get \[\max(\ln(a/b), \ln(b/a)) = \ln(a/b)\]",
@@ -74,3 +76,18 @@ def test_a_rounded_integer_is_not_refuted(claim):
 )
 def test_a_wrong_integer_is_refuted(claim):
     assert [finding.status for finding in edits_found(rf"We have \[{claim}\]")] == ["refuted"]
+
+
+@pytest.mark.parametrize(
+    ("text", "claim", "is_refuted"),
+    [
+        ("", r"\Phi(u) + \Phi(-u) = 1", False),
+        ("", "u^+ - u^- = u", False),
+        ("", "i^2 + 2 = 1", False),
+        (r"Let $m = \frac1n \sum_k u_k$.", r"\sum_{k=1}^n (u_k - m) = 0", False),
+        ("Let $f$ be convex.", r"f(u) + f(-u) \le 2 f(0)", True),
+    ],
+)
+def test_a_symbol_with_a_customary_meaning_is_not_taken_as_arbitrary(text, claim, is_refuted):
+    found = check(write(f"{text} Then\n% verify: complete\n\\[{claim}\\]")).links[-1].answer.status
+    assert (found == "refuted") == is_refuted

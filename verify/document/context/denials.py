@@ -14,6 +14,8 @@ _DENIAL = re.compile(
     r"(first|second|leading).order (approx|expans)|to (first|second|leading).order|"
     r"line to line|neglecting|ignoring|up to (\w+ ){0,3}(constant|factor|term)|"
     r"anti-?symmetric|skew|"
+    r"neglect|ignoring|rescaling|by symmetry|up to (an? )?(\w+ )?(constant|factor|term)|"
+    r"\b(small|large) enough|sufficiently (small|large)|\bfor (small|large)\b|"
     r"\bbase[- ][$\d]",
     re.I,
 )

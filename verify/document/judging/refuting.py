@@ -8,7 +8,7 @@ from verify.document.judging.edits import replaced
 from verify.document.judging.engines import Instances, counterexample
 from verify.document.judging.posing import Posed
 from verify.document.judging.questions import Answer, Question
-from verify.formula.tree import Node, minus, number, plus
+from verify.formula.tree import Assertion, Node, minus, number, plus, variable
 from verify.models import Witness
 
 EFFORT = 20  # times the usual search
@@ -23,6 +23,8 @@ def refuted(question: Question, read: Answer) -> Answer:
     claim, reading = posed.claim, posed.reading
     if claim.free and (reading.guesses or reading.opaque or not posed.is_whole or posed.is_mistyped):
         return replace(read, reason=f"{read.reason}, but it or a hypothesis was not fully understood")
+    if name := _unintroduced(posed):
+        return replace(read, reason=f"{read.reason}, but no hypothesis says what ${name}$ is")
     if (
         not claim.free and (reading.guesses or _may_be_a_convention(claim, question.claim))
     ) or _may_mean_otherwise(claim, question.claim, posed.conditions(claim)):
@@ -46,6 +48,21 @@ def witnessed(answer: Answer, witness: Witness) -> Answer:
     else:
         reason = "the link fails at an instance of all that was read"
     return replace(answer, reason=f"{reason}.", witness=[*witness.lines, *sides])
+
+
+def _unintroduced(posed: Posed) -> str | None:
+    """A symbol that may have a meaning by custom, such as KL, x^+ or i, or a size that the reader made up."""
+    told = frozenset[str]().union(*[n.free for n in posed.everything if posed.origins[n] is not None])
+    written = " ".join([posed.source, *[premise.latex for premise in posed.premises]])
+    for name, symbol in Assertion(posed.claim, tuple(posed.everything)).symbols.items():
+        is_customary = (
+            symbol.declared.kind == "function" or name.endswith(("+", "-")) or symbol == variable("i")
+        )
+        if (is_customary and name not in told) or (
+            symbol.declared.whole and "'" in name and name not in written
+        ):
+            return name
+    return None
 
 
 def _may_be_a_convention(claim: Node, source: str) -> bool:
