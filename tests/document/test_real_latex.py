@@ -115,10 +115,20 @@ def test_a_figure_with_a_preamble_does_not_hide_the_chapter_before_it():
     assert displays(outline(open_paper(Path("one.tex")))) == ["a=b"]
 
 
-def test_a_proof_as_a_journal_writes_it():
-    found = paper(r"\begin{lemma}\label{l}$a=b$\end{lemma}\proof{Proof of Lemma \ref{l}.}$c=d$\endproof $e$")
-    claim, proof, after = (formula.block for formula in found.formulas)
-    assert (proof.proves, after.kind) == (claim, "paper")
+@pytest.mark.parametrize(
+    "proof",
+    [
+        r"\begin{lemma}$x$\end{lemma}\proof{Proof of Lemma \ref{lem:l}.}$c=d$\endproof",
+        r"\noindent\textbf{Proof.} $c=d$ \qed",
+        r"{\em Proof:} $c=d$ \hfill$\Box$",
+        r"\paragraph{Proof of Lemma~\ref{lem:l}} $c=d$ \section{Next}",
+    ],
+)
+def test_a_proof_without_an_environment(proof):
+    found = paper(rf"\begin{{lemma}}\label{{lem:l}}$a=b$\end{{lemma}}{proof} $e$ Proof theory has $f$")
+    block = {formula.whole.latex: formula.block for formula in found.formulas}
+    assert block["c=d"].proves is block["a=b"]
+    assert "proof" not in (block["e"].kind, block["f"].kind)
 
 
 def test_a_paper_may_be_named_by_its_folder_or_without_its_ending():

@@ -86,6 +86,11 @@ def test_a_true_link_is_proved(link):
         (r"\mathrm{Lap}(b) - \mathrm{Lap}(b)", "=", "0"),
         (r"\mathrm{const} - \mathrm{const}", "=", "0"),
         (r"A A^\dagger B", "=", r"A^\dagger A B"),
+        (r"\|2 x\|_{\mathrm{nnz}}", "=", r"2 \|x\|_{\mathrm{nnz}}"),
+        (r"a \times b", "=", r"b \times a", r"a, b \in \mathbb{R}^3"),
+        ("(a + b i)(a - b i)", r"\le", "a^2"),
+        (r"\mathbb{E}[X - \mathbb{E}[X]]^2", "=", "0"),
+        ("E X Y", "=", "X E Y"),
         (r"\|x\|_y", "=", r"\|x\|_z"),
         (r"\exp(\mathbf{A} + \mathbf{B})", "=", r"\exp(\mathbf{A}) \exp(\mathbf{B})"),
         (r"\mathbf{A} \mathbf{B}", "=", r"\mathbf{B} \mathbf{A}"),
@@ -135,6 +140,11 @@ def test_a_statement_with_two_meanings_is_refused_with_the_cause(cause, claim, w
 )
 def test_an_operator_is_shown_with_the_limits_that_it_was_given(claim):
     assert latex(read_leniently(claim).assertion.claim).replace(" ", "") == claim.replace(" ", "")
+
+
+def test_a_number_to_the_horizon_is_a_power():
+    claim = read_leniently(r"p^T x \le x", ["0 < p < 1", r"T \ge 1"]).assertion.claim
+    assert claim.args[0].args[0].kind == "power"
 
 
 def test_a_premise_that_is_read_in_part_counts_as_not_read():

@@ -6,6 +6,7 @@ from verify.document.source.paper import Block, BlockKind, Paper
 from verify.document.source.tidying import commands
 from verify.formula.tex.tokens import Stream, written
 
+ENDS_OF_PROOFS = commands("qed endproof QED square blacksquare Box qedsymbol Halmos rule")
 DECLARATIONS = commands("newtheorem spnewtheorem newmdtheoremenv declaretheorem newtcbtheorem newsiamthm")
 _KINDS: dict[BlockKind, str] = {
     "proof": r"proof|^pf$|^solution|preuve",
@@ -16,6 +17,9 @@ _KINDS: dict[BlockKind, str] = {
     "aside": r"remark|^rem|example|exercise|^xca|problem|conjecture|question|figure|table|abstract",
 }
 _PROOF_OF = re.compile(r"\bof\b.*?ref\*?\s*[{\[]([^{}\]]*)")
+_TYPED = re.compile(
+    r"[.:}]| of (the )?([tT]heorem|[lL]emma|[pP]roposition|[cC]orollary|[cC]laim|\\[cC]ref)[^.}]*"
+)
 _RESULT = re.compile(r"theorem|thm|lemma|proposition|corollary|result")
 
 
@@ -32,6 +36,12 @@ def declared(command: str, stream: Stream) -> tuple[str, BlockKind]:
     named = re.search(r"(?:name|title)\s*=\W*(\w+)", title)
     words = re.sub(r"\\protect|\\|name\b", "", named[1] if named else title)
     return name, kind_of(words) or kind_of(name) or "aside"
+
+
+def proof_heading(stream: Stream) -> str | None:
+    """What follows a "Proof" that the author has typed, if it is a heading."""
+    found = _TYPED.match(written(stream.stack[:-60:-1]))
+    return found and found[0].replace("~", " ")
 
 
 def proved_by(proof: Block, heading: str, claims: list[Block], paper: Paper) -> Block | None:

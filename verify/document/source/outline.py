@@ -7,7 +7,14 @@ from verify.document.source.comments import apply_comment
 from verify.document.source.displays import DISPLAY_OPENINGS, END_OF_FOOTNOTE, OPENINGS, take_formula
 from verify.document.source.files import Source, shown
 from verify.document.source.frames import LABEL
-from verify.document.source.headings import DECLARATIONS, declared, kind_of, proved_by
+from verify.document.source.headings import (
+    DECLARATIONS,
+    ENDS_OF_PROOFS,
+    declared,
+    kind_of,
+    proof_heading,
+    proved_by,
+)
 from verify.document.source.paper import (
     ITEM,
     TITLED,
@@ -39,6 +46,8 @@ _PICTURES = (
 _SECTIONS = {r"\part": 0, r"\chapter": 0, r"\section": 1, r"\subsection": 2, r"\subsubsection": 3}
 _REFERENCES = commands("ref eqref cref Cref autoref vref labelcref")
 _SILENT = commands("cite citep citet color textcolor includegraphics vspace hspace lean uses begin end")
+_RUNNING_TEXT = ("paper", "section")
+_TYPED_PROOF = "typed proof"  # in the place of an environment's name
 _ABBREVIATION = re.compile(r"(\b[a-zA-Z]|\b(?:[Ee]qn?s?|cf|resp|Fig|Sec|Thm|al|vs))$")
 
 
@@ -80,21 +89,18 @@ class _Walk:
             self._in_preamble &= text != r"\begin{document}"
         elif text in OPENINGS:
             self._formula(text, place)
+        elif text == "Proof" and not self._sentence.text.strip() and self._block.kind in _RUNNING_TEXT:
+            self._typed_proof()
         elif text[0] != "\\":
             self._words(text)
         elif text.startswith(r"\begin{"):
             self._begin(text[7:-1])
+        elif text == r"\end{document}" and place.file == self._root:
+            stream.stack.clear()
         elif text.startswith(r"\end{"):
-            self._end(text[5:-1], place)
-        elif text == r"\proof":  # as the journals of INFORMS have it
-            heading = stream.argument() if stream.peek() == "{" else []
-            if re.match(r"Proof\b", written(heading)):
-                stream.push([("[", place), *heading, ("]", place)])
-                self._begin("proof")
-            else:
-                stream.push(heading)
-        elif text == r"\endproof":
-            self._end("proof", place)
+            self._end(text[5:-1])
+        elif text in ENDS_OF_PROOFS:
+            self._end(_TYPED_PROOF)
         elif text in _SECTIONS:
             self._section(_SECTIONS[text])
         elif text == r"\label":
@@ -178,6 +184,8 @@ class _Walk:
         kind = self._kinds.get(known_as) or kind_of(known_as)
         if kind is None or len(self._open) >= DEEPEST_BLOCK:
             return
+        if kind not in ("aside", "algorithm"):
+            self._end(_TYPED_PROOF)
         words = written(heading or stream.optional() or []).replace("~", " ")
         block = Block(kind, self._block, known_as.rstrip("*"), words.lower().strip())
         if kind == "proof":
@@ -191,13 +199,20 @@ class _Walk:
         self._open.append((name, self._block))
         self._enter(block)
 
+    def _typed_proof(self) -> None:
+        """A proof without an environment ends at its box, or with the next result or section."""
+        if (heading := proof_heading(self._stream)) is None:
+            return self._words("Proof")
+        self._open.append((_TYPED_PROOF, self._block))
+        self._enter(Block("proof", self._block, "proof", proves=self._last_claim))
+        self._proofs.append((self._block, heading.strip()))
+        return None
+
     def _follows_claim(self) -> bool:
         return self._last_claim is not None and self._last_claim.parent is self._block
 
-    def _end(self, name: str, place: Place) -> None:
-        if name == "document" and place.file == self._root:
-            self._stream.stack.clear()
-        elif any(name == opened for opened, _ in self._open):
+    def _end(self, name: str) -> None:
+        if any(name == opened for opened, _ in self._open):
             self._place_notes(None)
             while True:
                 if self._block.kind == "claim":
@@ -211,6 +226,7 @@ class _Walk:
         self._stream.take("*")
         self._stream.optional()
         heading = self._stream.argument()
+        self._end(_TYPED_PROOF)
         if self._open:
             return self._end_sentence()
         self._place_notes(None)
@@ -237,6 +253,8 @@ class _Walk:
         for note in notes:
             apply_comment(note, formula.notes, self.paper)
         self._add(formula)
+        if not ENDS_OF_PROOFS.isdisjoint(text for text, _ in tokens[-3:]):
+            self._end(_TYPED_PROOF)
 
     def _add(self, formula: Formula) -> None:
         self.paper.formulas.append(formula)

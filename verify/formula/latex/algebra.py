@@ -45,6 +45,9 @@ class Algebra(Products):
             return self.name(replace(below, text=below.text + ITERATE, args=(above, *below.args)))
         if self.lenient and below.kind == above.kind == "name" and self.is_label(below.text, above):
             self.fail(f"the superscript of {self.quoted(form)} is taken for a label", form)
+        centred = [arg.signs for arg in below.args[0].args] == [("+", "-")] if below.kind == "mean" else False
+        if self.lenient and centred and below.text == "expectation" and above.kind == "number":
+            self.fail("this power may be meant inside the mean", form)
         base = self.arithmetic(self.value(below), below)
         if above.kind == "transpose":
             return self.transposed(base, below)
@@ -88,7 +91,8 @@ class Algebra(Products):
         """A transpose, or a power. Where T is a horizon too, a factor after it speaks for the first."""
         (below, above), survey = form.args, self.survey
         letter = letter_of(base.open[-1].name) if base.open else ""
-        is_latin, leads = bool(letter) and letter not in LETTERS, form in survey.habits.transposed
+        is_latin, leads = bool(letter) and letter not in LETTERS, form in survey.transposed
+        leads &= below.text not in survey.bounded
         if rank(base) or any(slot.name in survey.normed for slot in base.open):
             return self.transposed(base, below)
         if (is_latin and not survey.has_horizon) or (self.lenient and leads and letter in _TRANSPOSED):
@@ -100,13 +104,13 @@ class Algebra(Products):
 
     def is_last_iterate(self, form: Form) -> bool:
         """The x^T of an algorithm that has x^t."""
-        (below, above), habits = form.args, self.survey.habits
-        if above != Form("name", "T") or form in habits.transposed or not self.survey.has_horizon:
+        (below, above), survey = form.args, self.survey
+        if above != Form("name", "T") or form in survey.transposed or not self.survey.has_horizon:
             return False
-        is_idle = form in habits.last_iterates
+        is_idle = form in survey.last_iterates
         if is_idle and not self.lenient and below.text not in self.survey.numbered:
             self.doubt(r"this may be an iterate or a transpose: write ^{(T)} or ^\top", form)
-        is_stepped = below.text in self.survey.numbered | self.symbols.iterates | habits.stepped
+        is_stepped = below.text in self.survey.numbered | self.symbols.iterates | survey.stepped
         return is_idle or (is_stepped and self.is_iterate(below.text, Form("name", "t")))
 
     def of_matrix(self, name: str, matrix: Node, form: Form, *others: Node) -> Typed:

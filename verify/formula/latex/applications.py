@@ -116,7 +116,7 @@ class Applications(Norms):
     def is_squared(self, form: Form) -> bool:
         """Whether a paper's f^2(x) is the square of f(x), and not the second of several functions."""
         (name, above), *args = form.args[0].args, *form.args[1:]
-        is_counted = name.text in self.survey.numbered | self.survey.habits.stepped
+        is_counted = name.text in self.survey.numbered | self.survey.stepped
         is_small = name.kind == "name" and not is_capital(name.text)
         return above.text == "2" and is_small and not is_counted and all(arg.kind == "name" for arg in args)
 

@@ -109,3 +109,9 @@ def spanning(kind: str, args: list[Form], signs: list[str] | None = None, text: 
 
 def is_truth(form: Form) -> bool:
     return form.kind in TRUTHS or (form.kind == "binder" and form.text in ("forall", "exists"))
+
+
+def leading_name(form: Form) -> Form | None:
+    while form.kind in ("power", "applied"):
+        form = form.args[0]
+    return form if form.kind == "name" else None

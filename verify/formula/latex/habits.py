@@ -1,10 +1,10 @@
-"""Signs with two customary meanings, and which one the formulas around them point to."""
+"""How the formulas use their letters, which tells what a sign with two customary meanings means there."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 
-from verify.formula.latex.forms import Form
+from verify.formula.latex.forms import Form, leading_name
 from verify.formula.latex.symbols import is_capital, letter_of
 
 _T = Form("name", "T")
@@ -16,6 +16,57 @@ class Habits:
     def __init__(self, forms: Sequence[Form]) -> None:
         self._claim = forms[0]
         self._parts = [part for form in forms for part in form.walk()]
+
+    @cached_property
+    def _pairs(self) -> list[tuple[Form, Form]]:
+        return [(part, arg) for part in self._parts for arg in part.args]
+
+    @cached_property
+    def quantified(self) -> set[str]:
+        binders = (part for part in self._parts if part.kind == "binder")
+        return {name for part in binders if part.text == "forall" for name in part.args[0].signs}
+
+    @cached_property
+    def unraised(self) -> set[str]:
+        """The names that stand somewhere without a superscript."""
+        pairs = self._pairs
+        return {a.text for p, a in pairs if a.kind == "name" and not (p.kind == "power" and a is p.args[0])}
+
+    @cached_property
+    def numbered(self) -> set[str]:
+        """The names that have the superscript 0 or 1 somewhere."""
+        pairs = self._pairs
+        return {
+            a.text
+            for p, a in pairs
+            if p.kind == "power" and a.kind == "name" and p.args[1].text in ("0", "1")
+        }
+
+    @cached_property
+    def from_zero(self) -> set[str]:
+        """The families that have the index 0, or lie under an operator that starts at 0."""
+        zero = Form("number", "0")
+        starts = [
+            part.args[1]
+            for part, limits in self._pairs
+            if limits.kind == "limits"
+            and any(item.signs == ("==",) and zero in item.args for item in limits.args)
+        ]
+        below = [name for body in starts for name in body.walk() if name.kind == "name" and name.args]
+        zeroth = [name for name in self._parts if name.kind == "name" and zero in name.args]
+        return {name.text for name in (*below, *zeroth)}
+
+    @cached_property
+    def alone(self) -> set[str]:
+        """The letters that stand somewhere without a name right after them."""
+        prefixes = {
+            id(arg)
+            for part, _ in self._pairs
+            if part.kind == "row"
+            for arg, sign, after in zip(part.args, part.signs[1:], part.args[1:], strict=False)
+            if not sign and leading_name(after)
+        }
+        return {arg.text for _, arg in self._pairs if arg.is_letter and id(arg) not in prefixes}
 
     @cached_property
     def _neighbours(self) -> list[tuple[Form, Form]]:
@@ -36,6 +87,13 @@ class Habits:
             for one, after in self._neighbours
             if one.kind == "power" and one.args[1] == _T and after.kind in _OPERANDS
         }
+
+    @cached_property
+    def bounded(self) -> set[str]:
+        """The names that are compared with a numeral other than 0, and so are numbers."""
+        chains = (part for part in self._parts if part.kind == "relation" and part.signs[0][0] in "<>")
+        numeric = (c for c in chains if any(side.kind == "number" and side.text != "0" for side in c.args))
+        return {side.text for chain in numeric for side in chain.args if side.kind == "name"}
 
     @cached_property
     def last_iterates(self) -> set[Form]:
@@ -109,6 +167,17 @@ class Habits:
         ]
         drawn = [name for part in below if part.signs == (r"\sim",) for name in part.args[0].walk()]
         return {name.text for name in drawn} | ({part.text for part in below} & set("xyz"))
+
+    @cached_property
+    def has_imaginary_unit(self) -> bool:
+        """Whether i multiplies a letter, and is no index, limit or subject of a comparison."""
+        i = Form("name", "i")
+        indices = [arg for part, arg in self._pairs if part.kind in ("name", "limits", "property")]
+        counts = any("i" in index.free for index in indices)
+        counts |= any(arg == i for part, arg in self._pairs if part.kind in ("relation", "entry", "applied"))
+        return not counts and any(
+            i in pair and pair[pair[0] == i].kind == "name" for pair in self._neighbours
+        )
 
     @cached_property
     def only_measured(self) -> set[str]:

@@ -99,7 +99,11 @@ class Measures(Ranges):
             self.scope[name] = slot, whole_space(self.symbols.type(slot))
         typed = body()
         self.scope = outer
-        taken = {*outer, *[part.text for part in (*self.survey.names, *typed.node.walk())]}
+        taken = {
+            *outer,
+            *[name.text for name in self.survey.names],
+            *[part.text for part in typed.node.walk()],
+        }
         k = variable(fresh("k", taken), NUMBER if form.text in _EXTREMES else INTEGER)
         points = {
             name: self.stand_in(where, name + POINT_MARK, measure, k, self.symbols.type(slot)).node

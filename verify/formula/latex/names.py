@@ -37,12 +37,12 @@ class Names(Demands):
 
     def may_be_random(self, slot: Slot) -> bool:
         """Under a paper's expectation, only sizes, and numbers and sets that also stand outside, are not."""
-        is_outside = slot.name in outside_means(self.form) | self.survey.habits.constants
+        is_outside = slot.name in outside_means(self.form) | self.survey.constants
         if slot.role == "element" and not slot.indices:
             return not is_outside
         if slot.indices or slot.role or self.symbols.type(slot).kind != "number":
             return True
-        if slot.name in self.survey.habits.drawn or slot.name.startswith(r"\hat"):
+        if slot.name in self.survey.drawn or slot.name.startswith(r"\hat"):
             return True
         if slot.name in self.survey.counters | self.survey.dimensions:
             return slot.name in self.survey.declared and self.symbols.kind(slot) == ""
@@ -163,6 +163,10 @@ class Names(Demands):
     def constant(self, form: Form) -> Node | None:
         if form.text in self.survey.declared or form.text in self.scope:
             return None
+        if form == Form("name", r"\mathrm{i}") or (
+            form == Form("name", "i") and self.survey.has_imaginary_unit
+        ):
+            self.fail(r"complex numbers are not read: if i is real, say i \in \mathbb{R}", form, "type")
         if (
             form.is_letter
             and form.text in ("e", r"\pi")

@@ -41,7 +41,7 @@ class Norms(Algebra):
             below = below.args[0]
         elif below.kind == "power" and below.args[0] == Form("name", r"\ell"):
             below = below.args[1]
-        elif self.lenient and below == self.survey.habits.hilbert_space:
+        elif self.lenient and below == self.survey.hilbert_space:
             below = Form("number", "2")
         word = re.sub(r"\\mathrm|[{}]", "", self.spelled(below)) if below.span[1] else below.text
         if rank(typed) == 2 or word in _MATRIX_NORMS.keys() - _NORMS.keys():
@@ -83,10 +83,11 @@ class Norms(Algebra):
         """All that is kept of it is that it is not negative, and that a factor may be taken out."""
         if not self.lenient:
             self.fail(problem, form)
-        if operand.kind == "product":
+        if operand.kind == "product" and not re.search("0|nnz", self.spelled(form.args[1])):
             inner = next(factor for factor in operand.args if type_of(factor).shape)
             factors = tuple(number(1) if factor is inner else factor for factor in operand.args)
-            size = call("abs", replace(operand, args=factors))
+            is_pair = operand.signs == ("*", "*") and inner is operand.args[1]
+            size = call("abs", factors[0] if is_pair else replace(operand, args=factors))
             return Typed(times(size, self.unknown_norm(inner, form, problem).node))
         below = form.args[1]
         name, args = r"\|\cdot\|" + script("_", self.spelled(below)), [operand]
@@ -106,6 +107,6 @@ class Norms(Algebra):
             self.fail(r"write \| \| for a norm, and \det for a determinant", form)
         for name in (part.text for part in inner.walk() if part.kind == "name" and not part.args):
             is_like_a_set = name.startswith(r"\mathcal") or name in _SETS
-            if is_like_a_set and name in self.survey.habits.only_measured - self.survey.declared:
+            if is_like_a_set and name in self.survey.only_measured - self.survey.declared:
                 self.doubt(rf"say whether {name} is a finite set or is in \mathbb{{R}}", form)
         return Typed(call("abs", self.demand(typed, NUMBER, form.args[0])))

@@ -1,12 +1,12 @@
 """Trees as LaTeX that reads back to the same tree."""
 
 import re
-from dataclasses import replace
 from functools import lru_cache
 
 from verify.formula.functions import FUNCTIONS
 from verify.formula.latex.atoms import ITERATE, script
-from verify.formula.latex.names import EVALUATION, FUNCTION_MARK, INDEX_MARK, POINT_MARK
+from verify.formula.latex.enumerations import enumeration
+from verify.formula.latex.names import EVALUATION, FUNCTION_MARK, INDEX_MARK
 from verify.formula.latex.spellings import GREEK, LETTERS
 from verify.formula.operations import MEANS, TRUTHS, type_of, whole_space
 from verify.formula.tree import INFINITY, Assertion, Node, number
@@ -291,39 +291,11 @@ def _limits(bound: Node, over: Node) -> str:
     return rf"{name} \in {latex(over)}"
 
 
-def _enumeration(bound: Node, body: Node) -> str:
-    """An operator over what is not understood, with the paper's own limits and letters again."""
-    points = {
-        part: (symbol.text[1:].rstrip(FUNCTION_MARK + INDEX_MARK)[:-1].partition(POINT_MARK), symbol)
-        for part in body.walk()
-        for symbol in [part.args[0] if part.kind == "apply" else part]
-        if POINT_MARK in symbol.text and bound in (*part.args[-1:], *symbol.args[-1:])
-        if type_of(part).kind != "function"
-    }
-    if not points:
-        return ""
-
-    def plain(node: Node) -> Node:
-        if node in points:
-            return Node("variable", points[node][0][0], declared=type_of(node))
-        return replace(node, args=tuple(map(plain, node.args)))
-
-    point, ((_, _, operator), symbol) = next(iter(points.items()))
-    outer = [arg for arg in (*symbol.args, *point.args[1:] * (point.kind == "apply")) if arg != bound]
-    for at, arg in reversed(list(enumerate(outer))):
-        operator = re.sub(rf"\\(square|diamond)'{{{at}}}", latex(arg).replace("\\", r"\\"), operator)
-    operator, _, measure = operator.partition(r"\,d")
-    is_weighted = body.signs == ("*", "*") and body.args[0].text == "abs"
-    term = plain(body.args[1] if measure and is_weighted else body)
-    if bound.text in term.free or (measure and not is_weighted):  # a proof has taken it apart
-        return ""
-    return f"{operator} {latex(term, PRODUCT)}" + rf" \, d{measure}" * bool(measure)
-
-
 def _binder(node: Node) -> tuple[str, int]:
     bound, over, body = node.args
-    if written := _enumeration(bound, body):
-        return written, OPERATOR
+    if found := enumeration(bound, body, latex):
+        measure = found.measure and rf" \, d{found.measure}"
+        return f"{found.operator} {latex(found.term, PRODUCT)}{measure}", OPERATOR
     name, limits = node.text, _limits(bound, over)
     if name in ("forall", "exists"):
         return rf"\{name} {limits}: {latex(body)}", QUANTIFIED

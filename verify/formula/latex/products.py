@@ -1,5 +1,6 @@
 """Products, whose meaning depends on the types of their factors."""
 
+import re
 from dataclasses import replace
 
 from verify.formula.latex.forms import Form
@@ -79,6 +80,8 @@ class Products(Rows):
                 and not (typed.row or factors[-1][0].row)
                 and rank(typed) == rank(factors[-1][0]) == 1
             ):
+                if re.search(r"\\times|×", self.source[factors[-1][1].span[1] : arg.span[0]]):
+                    self.fail(r"a cross product is not read: write \cdot for an inner product", form)
                 factors[-1] = replace(factors[-1][0], row=True), factors[-1][1]
             factors.append((typed, arg))
         return self.product(factors)

@@ -5,11 +5,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 from verify.formula.latex.binding import renamed
-from verify.formula.latex.forms import Form, spanning
+from verify.formula.latex.forms import Form, leading_name, spanning
 from verify.formula.latex.opaque import Opaque
 from verify.formula.latex.spellings import commands
-from verify.formula.latex.survey import leading_name
-from verify.formula.latex.symbols import letter_of
+from verify.formula.latex.symbols import is_capital, letter_of
 
 _OPERATOR = re.compile(r"\\mathrm\{\w+\}_\{.*\\(in|sim|to) ")  # a word with a range below it
 _CONVOLVED = frozenset("fgh") | commands("phi varphi psi mu nu")
@@ -45,10 +44,21 @@ class Rows(Opaque):
         for (one, after), sign in zip(pairwise(row.args), row.signs[1:], strict=True):
             if (name := leading_name(one)) and _OPERATOR.match(name.text):
                 self.fail(f"the operator {self.quoted(one)} is not known", one)
+            if self.lenient and not sign and self.is_plain_mean(one, after):
+                self.fail(f"this {one.text} may be a mean", row)
             if self.is_convolution(one, after):
                 self.fail(r"this * may be a convolution, which is not read: write \cdot for a product", row)
             if not sign and one.text == after.text == "()" and self.is_application(one, after):
                 self.fail(rf"{self.quoted(one)} may be a function: write \cdot for a product", row)
+
+    def is_plain_mean(self, one: Form, after: Form) -> bool:
+        """As in E X^2, and the P f of an empirical process."""
+        name = leading_name(after)
+        if one.kind != "name" or one.text in self.survey.declared:
+            return False
+        if one.text == "P":
+            return name is not None and name.text in ("f", "g", r"\ell")
+        return one.text == "E" and (after.kind in ("norm", "call") or bool(name and is_capital(name.text)))
 
     def is_convolution(self, one: Form, after: Form) -> bool:
         if self.source[one.span[1] : after.span[0]].strip(" {}") != "*" or one.kind != "name":
@@ -75,13 +85,12 @@ class Rows(Opaque):
         if form != Form("name", "d"):
             return False
         is_number = "d" in self.survey.declared | self.survey.dimensions | self.survey.counters
-        return self.quoted(form) != "d" or (self.survey.habits.has_differentials and not is_number)
+        return self.quoted(form) != "d" or (self.survey.has_differentials and not is_number)
 
     def is_transpose(self, form: Form) -> bool:
-        habits = self.survey.habits
-        if form.kind != "name" or form.text not in habits.primed or form.text in self.survey.declared:
+        if form.kind != "name" or form.text not in self.survey.primed or form.text in self.survey.declared:
             return False
-        return habits.has_quadratic_form or form.text[:-1] in self.survey.normed
+        return self.survey.has_quadratic_form or form.text[:-1] in self.survey.normed
 
 
 def _with(row: Form, at: int, count: int, factor: Form) -> Form:

@@ -36,12 +36,6 @@ def defined_by(form: Form) -> Iterator[str]:
             yield head(left).text
 
 
-def leading_name(form: Form) -> Form | None:
-    while form.kind in ("power", "applied"):
-        form = form.args[0]
-    return form if form.kind == "name" else None
-
-
 def is_projection(form: Form) -> bool:
     name = form.text.partition("_")[0]
     return (
@@ -49,7 +43,7 @@ def is_projection(form: Form) -> bool:
     )
 
 
-class Survey:
+class Survey(Habits):
     def __init__(self, claims: Sequence[Form], conditions: Sequence[Form]) -> None:
         self.bare: set[str] = set()  # stand somewhere as a value
         self.functions: set[str] = set()  # certainly functions
@@ -70,7 +64,7 @@ class Survey:
         self.chance: set[str] = set()  # are declared to be random
         self.convex: set[str] = set()
         self.forms = (*claims, *conditions)
-        self.habits = Habits(self.forms)
+        super().__init__(self.forms)
         for form in self.forms:
             self._visit(form)
         self.functions |= self.likely - self.bare
@@ -84,63 +78,13 @@ class Survey:
         }
 
     @cached_property
-    def _pairs(self) -> list[tuple[Form, Form]]:
-        return [(part, arg) for form in self.forms for part in form.walk() for arg in part.args]
-
-    @cached_property
-    def quantified(self) -> set[str]:
-        binders = (part for form in self.forms for part in form.walk() if part.kind == "binder")
-        return {name for part in binders if part.text == "forall" for name in part.args[0].signs}
-
-    @cached_property
     def coded(self) -> set[str]:
         """The functions that belong to a set over which a function runs."""
-        parts = [part for form in self.forms for part in form.walk()]
+        parts = self._parts
         bound = {name for part in parts if part.kind == "limits" for name in part.signs} & self.functions
         members = [(part.args[0].text, part.args[1]) for part in parts if part.signs == (r"\in",)]
         classes = {over for name, over in members if name in bound}
         return {name for name, over in members if over in classes} & self.functions
-
-    @cached_property
-    def unraised(self) -> set[str]:
-        """The names that stand somewhere without a superscript."""
-        pairs = self._pairs
-        return {a.text for p, a in pairs if a.kind == "name" and not (p.kind == "power" and a is p.args[0])}
-
-    @cached_property
-    def numbered(self) -> set[str]:
-        """The names that have the superscript 0 or 1 somewhere."""
-        pairs = self._pairs
-        return {
-            a.text
-            for p, a in pairs
-            if p.kind == "power" and a.kind == "name" and p.args[1].text in ("0", "1")
-        }
-
-    @cached_property
-    def from_zero(self) -> set[str]:
-        """The families that have the index 0, or lie under an operator that starts at 0."""
-        zero = Form("number", "0")
-        starts = [
-            part.args[1]
-            for part, limits in self._pairs
-            if limits.kind == "limits"
-            and any(item.signs == ("==",) and zero in item.args for item in limits.args)
-        ]
-        below = [name for body in starts for name in body.walk() if name.kind == "name" and name.args]
-        return {name.text for name in (*below, *[name for name in self.names if zero in name.args])}
-
-    @cached_property
-    def alone(self) -> set[str]:
-        """The letters that stand somewhere without a name right after them."""
-        prefixes = {
-            id(arg)
-            for part, _ in self._pairs
-            if part.kind == "row"
-            for arg, sign, after in zip(part.args, part.signs[1:], part.args[1:], strict=False)
-            if not sign and leading_name(after)
-        }
-        return {arg.text for _, arg in self._pairs if arg.is_letter and id(arg) not in prefixes}
 
     @property
     def factors(self) -> frozenset[str]:

@@ -72,7 +72,7 @@ class Values(Applications):
             case "unknown" if self.lenient and (applied := self.partial_derivative(form)):
                 return self.application(applied)
             case "entry" if form.args[0].text == r"\langle\rangle":
-                is_plain = self.lenient and form.args[1] == self.survey.habits.hilbert_space
+                is_plain = self.lenient and form.args[1] == self.survey.hilbert_space
                 if not is_plain and form.args[1].text not in ("2", "F", r"\mathrm{F}"):
                     self.fail(r"this inner product is not read: write x^\top A y", form)
                 return self.inner(form.args[0])
