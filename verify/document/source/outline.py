@@ -1,12 +1,11 @@
-"""Walk through a paper's tokens, and build its blocks, sentences and formulas."""
+"""Walk through a paper's tokens, and build its blocks and formulas."""
 
 import re
 
 from verify.document.source.clauses import split
 from verify.document.source.comments import apply_comment
-from verify.document.source.displays import DISPLAY_OPENINGS, END_OF_FOOTNOTE, OPENINGS, take_formula
+from verify.document.source.displays import END_OF_FOOTNOTE, OPENINGS, take_formula
 from verify.document.source.files import Source, shown
-from verify.document.source.frames import LABEL
 from verify.document.source.headings import (
     DECLARATIONS,
     ENDS_OF_PROOFS,
@@ -20,18 +19,13 @@ from verify.document.source.paper import (
     TITLED,
     Block,
     BlockKind,
-    Clause,
     Excerpt,
     Formula,
-    Notes,
     Paper,
-    Sentence,
 )
+from verify.document.source.prose import DEEPEST_BLOCK, Prose
 from verify.document.source.tidying import commands, tidied
 from verify.formula.tex.tokens import END_OF_NOTE, NOTE, PARAGRAPH, Place, Stream, Token, written
-
-DEEPEST_BLOCK = 50
-LONGEST_SENTENCE = 60  # clauses; a longer one is cut
 
 _PICTURES = (
     "tikzpicture",
@@ -48,28 +42,21 @@ _REFERENCES = commands("ref eqref cref Cref autoref vref labelcref")
 _SILENT = commands("cite citep citet color textcolor includegraphics vspace hspace lean uses begin end")
 _RUNNING_TEXT = ("paper", "section")
 _TYPED_PROOF = "typed proof"  # in the place of an environment's name
-_ABBREVIATION = re.compile(r"(\b[a-zA-Z]|\b(?:[Ee]qn?s?|cf|resp|Fig|Sec|Thm|al|vs))$")
 
 
 def outline(source: Source) -> Paper:
     return _Walk(source).paper
 
 
-class _Walk:
+class _Walk(Prose):
     def __init__(self, source: Source) -> None:
-        self.paper = Paper(warnings=list(source.warnings))
-        self._root, self._stream = shown(source.root), Stream(source.tokens)
-        self._block = self.paper.top
-        self._open: list[tuple[str, Block]] = []  # each environment that is a block, and the block around it
+        super().__init__(source)
+        self._root = shown(source.root)
         self._kinds: dict[str, BlockKind] = {}
-        self._sentence = Sentence(self._block)
         self._last_claim: Block | None = None
         self._claims: list[Block] = []
         self._restated: dict[str, Block] = {}  # by the command that states it again
         self._proofs: list[tuple[Block, str]] = []  # each with its heading
-        self._interrupted: list[Sentence] = []  # by a footnote
-        self._waiting: list[list[Token]] = []  # comments for whatever comes next
-        self._in_preamble = source.has_class and any(text == r"\begin{document}" for text, _ in source.tokens)
         while self._stream.stack:
             self._read(*self._stream.stack.pop())
         self._place_notes(None)
@@ -89,7 +76,11 @@ class _Walk:
             self._in_preamble &= text != r"\begin{document}"
         elif text in OPENINGS:
             self._formula(text, place)
-        elif text == "Proof" and not self._sentence.text.strip() and self._block.kind in _RUNNING_TEXT:
+        elif (
+            text == "Proof"
+            and not self._sentence.text.strip(f" {TITLED}")
+            and self._block.kind in _RUNNING_TEXT
+        ):
             self._typed_proof()
         elif text[0] != "\\":
             self._words(text)
@@ -125,49 +116,6 @@ class _Walk:
             self._sentence.text = {r"\item": ITEM, r"\paragraph": TITLED}.get(text, "")
         elif not text[1:].isalpha():
             self._words(" ")
-
-    def _goes_on(self) -> bool:
-        """Whether a blank line only sets a display apart from the rest of its sentence."""
-        following, sentence = self._stream.peek(), self._sentence
-        if sentence.clauses and sentence.clauses[-1].formula.display and re.search(r"\$\W*$", sentence.text):
-            return following.isalpha() and following.islower()
-        is_doubled = [text for text, _ in self._stream.stack[-2:]] == ["$", "$"]
-        return is_doubled or following == PARAGRAPH or following in DISPLAY_OPENINGS
-
-    def _footnote(self, place: Place) -> None:
-        """It is an aside, after which the sentence goes on."""
-        self._stream.optional()
-        if len(self._interrupted) < DEEPEST_BLOCK:
-            self._stream.push([*self._stream.argument(), (END_OF_FOOTNOTE, place)])
-            self._interrupted.append(self._sentence)
-            self._block = Block("aside", self._block, "footnote")
-            self._sentence = Sentence(self._block)
-
-    def _end_footnote(self) -> None:
-        self._end_sentence()
-        self._sentence = self._interrupted.pop()
-        self._block = self._sentence.block
-
-    def _words(self, text: str) -> None:
-        if text in "{}":
-            return None
-        if self._waiting and text.strip():
-            self._place_notes(None)
-        sentence = self._sentence
-        in_word = bool(self._stream.stack) and self._stream.stack[-1][0].isalnum()
-        if text in ".?!" and not in_word and not _ABBREVIATION.search(sentence.text[-6:]):
-            return self._end_sentence()
-        sentence.text += " " if text == "~" else text
-        return self._end_sentence() if len(sentence.text) > 5000 else None
-
-    def _end_sentence(self) -> None:
-        sentence = self._sentence
-        sentence.text = " ".join(sentence.text.split())
-        if sentence.text:
-            sentence.number = len(self.paper.sentences)
-            sentence.block.sentences.append(sentence)
-            self.paper.sentences.append(sentence)
-        self._sentence = Sentence(self._block)
 
     def _begin(self, name: str) -> None:
         stream = self._stream
@@ -255,46 +203,6 @@ class _Walk:
         self._add(formula)
         if not ENDS_OF_PROOFS.isdisjoint(text for text, _ in tokens[-3:]):
             self._end(_TYPED_PROOF)
-
-    def _add(self, formula: Formula) -> None:
-        self.paper.formulas.append(formula)
-        for text, _ in formula.whole.tokens:
-            if text.startswith(LABEL):
-                self.paper.labels[text.removeprefix(LABEL)] = formula
-        formula.whole = Excerpt([token for token in formula.whole.tokens if not token[0].startswith(LABEL)])
-        for part in formula.parts:
-            sentence = self._sentence
-            if isinstance(part, Clause):
-                part.sentence = sentence
-                sentence.text += f"{' ' * formula.display}${len(sentence.clauses)}$"
-                sentence.clauses.append(part)
-            elif part == "." or len(sentence.clauses) > LONGEST_SENTENCE:
-                self._end_sentence()
-            else:
-                sentence.text += " " + re.sub(r"#\{.*?\}", "#", part) + " "
-        if formula.display:
-            following = self._stream.peek()
-            self._words(" ")
-            if following.istitle() or len(self._sentence.clauses) > LONGEST_SENTENCE:
-                self._end_sentence()
-
-    def _note(self, note: list[Token]) -> None:
-        """A comment is about the formula on its line, or the block that it opens, or what follows it."""
-        formulas, block = self.paper.formulas, self._block
-        if self._in_preamble:
-            apply_comment(note, self.paper.top.notes, self.paper)
-        elif formulas and formulas[-1].last == note[0][1]:
-            apply_comment(note, formulas[-1].notes, self.paper)
-        elif self._open and not block.sentences and not self._sentence.text.strip():
-            apply_comment(note, block.notes, self.paper)
-        else:
-            self._waiting.append(note)
-
-    def _place_notes(self, notes: Notes | None) -> None:
-        for note in self._waiting:
-            in_file = self.paper.file_notes.setdefault(note[0][1].file, Notes())
-            apply_comment(note, notes or (self._block.notes if self._open else in_file), self.paper)
-        self._waiting.clear()
 
 
 def _references(tokens: list[Token]) -> list[tuple[str, Place]]:
