@@ -49,7 +49,7 @@ _BEFORE = re.compile(
 _NOUNS = {
     r"(?:mean|average|drift|difference|slope|sign|logarithm|log-\w+|natural parameter)s?|"
     r"\(?possibly negative": r"\text{ may be negative}",
-    r"maps?|mappings?|operators?": r"\text{ is no real number}",
+    r"maps?|mappings?|operators?|sets(?! of)": r"\text{ is no real number}",
     r"matri(?:x|ces)|Hessians?|Jacobians?|preconditioners?": r"\text{ is a matrix}",
     r"random(?! (?:vec|matri))|stopping times?|drawn|sampled|noise(?! (?:level|var|scale|rate|param))|"
     r"number of (?:pulls|times|visits)": r"\text{ is a random variable}",

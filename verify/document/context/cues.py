@@ -22,7 +22,7 @@ CUES: dict[Role, list[str]] = {
         r"we (?:need|want|require|claim|hope)(?: that)?|subject to|s\. ?t|unless|whether|solve|"
         r"(?<=\w )(?<!by )(?<!and )solving(?! for)",
         r"constraints?|(?:the|an) event(?: that)?|probability that|until|of the form",
-        r"the conditions?(?: that)?|we (?:also )?(?:show|prove)(?: that)?|^(?:is|does|do|can)",
+        r"(?<!under )the conditions?(?: that)?|we (?:also )?(?:show|prove)(?: that)?|^(?:is|does|do|can)",
         r"does not (?:hold|imply)|(?:not true|false|not the case|not assume) that|rather than|instead of",
         r"unlike(?: in)?(?: the \w+)?(?: where| when)?",
     ],
@@ -37,6 +37,7 @@ CUES: dict[Role, list[str]] = {
     "hypothesis": [
         r"let(?:ting)?(?! us|'s)|us (?:write|call)|defin(?:e|es|ed|ing)|denot(?:e|es|ed|ing)|writing|where",
         r"set|(?<!our )(?<!the )(?<!this )(?<!that )setting|introduc(?:e|ing)",
+        r"^throughout|^here(?=,? \$)",
         r"with(?! (?:high )?probability| respect| \(?#)|choos(?:e|ing)|choice|pick(?:ing)?",
         rf"(?:tak(?:e|ing)|put(?:ting)?)(?!(?: \w+){{0,3}} (?:{_OPERATIONS}))",
         r"fix(?:ing)?|consider|suppos(?:e|ing)(?: that)?|assum(?:e|ing)(?: that)?|given(?! by)|such that",
@@ -73,7 +74,7 @@ RESTATES = re.compile(r"\b(i\.e|that is|namely)\W*$")
 DERIVES = re.compile(r"(we|one).* (gets?|obtains?|find|conclude|deduce)|thus|hence|therefore|us|yield|impl")
 CALCULATES = re.compile(
     r"\b(also|rewritten|(check|verify|see|show)s? that|expand\w*|solving|simplif\w+|"
-    r"rearrang\w+|calculat\w+)\b",
+    r"rearrang\w+|calculat\w+|combining)\b",
     re.I,
 )
 LISTS_ALTERNATIVES = re.compile(r"\bone of the (following|two|three)\b", re.I)

@@ -175,6 +175,11 @@ def mark_conclusions(statement: Block, account: Account) -> None:
             for fact in facts:
                 if fact.clause is part.clause and not (fact.links or fact.is_type or fact.defines):
                     fact.is_conclusion |= is_promised and not is_granted
+    promised = {
+        fact.clause for fact in facts if fact.is_conclusion and fact.clause and fact.clause.formula.display
+    }
+    for link in (link for clause in promised for link in account.links_of[clause]):
+        link.assumed, link.is_denied = "", True  # it is claimed, though only for some value of a symbol
     if not any(fact.links or fact.is_conclusion for fact in facts):
         last = [fact for fact in facts if fact.clause and fact.clause.formula.display and not fact.is_type]
         last = last or [fact for fact in facts if not fact.is_type and not fact.defines]

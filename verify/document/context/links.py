@@ -37,7 +37,7 @@ def account_of(paper: Paper) -> Account:
         for part in parts:
             known |= symbols(part.clause.whole.latex)
             in_chapter.add(part.defines)
-            links = _links(part, sentence, last_side)
+            links = account.links_of[part.clause] = _links(part, sentence, last_side)
             for link in links:
                 link.is_denied = denied or has_own_sense(link, named, modular)
             named.add(part.defines or subject(part.clause.whole.latex))

@@ -204,7 +204,7 @@ def _best_claims(nearest_first: list[Fact], link: Link) -> list[Fact]:
             for side in (fact.links[0].left, fact.links[-1].right)
             if symbols(side.latex)
         )
-        return len(shared) / max(len(symbols(fact.plain)), 1) + quoted / 2
+        return len(shared) / max(len(symbols(fact.plain)), 1) + quoted / 2 + fact.is_cited * bool(shared) / 2
 
     ranked = [(merit(fact) - number / 50, fact) for number, fact in enumerate(nearest_first[:60])]
     ranked.sort(key=lambda pair: -pair[0])

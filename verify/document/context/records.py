@@ -134,6 +134,7 @@ class Account:
     """What a paper says, in its order."""
 
     links: list[Link] = field(default_factory=list)
+    links_of: dict[Clause, list[Link]] = field(default_factory=dict)
     facts: dict[Sentence, list[Fact]] = field(default_factory=dict)
     parts: dict[Sentence, list[Part]] = field(default_factory=dict)
     conditions: dict[Clause, list[Part]] = field(default_factory=dict)  # those of its sentence that govern it

@@ -5,15 +5,24 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import accumulate
 
+from verify.document.context.citations import Citations
 from verify.document.context.cues import ENDS_CASE, OPENS_CASE
 from verify.document.context.lifetimes import SUPPOSES, Lifetimes, current
-from verify.document.context.records import IN_WORDS, LOOK_BACK, Account, Fact, Link, before
+from verify.document.context.records import LOOK_BACK, Account, Fact, Link, before
 from verify.document.context.standing import Standing
 from verify.document.context.symbols import squeezed, symbols
-from verify.document.source.paper import ITEM, Block, Formula, Paper, Sentence
+from verify.document.source.paper import ITEM, Block, Paper, Sentence
 
 _EXPLAINS = re.compile(
-    r"\W*(where|here|(in |for )?(the|this) (\w+ ){0,3}((in)?equalit|step|line|follows|holds))", re.I
+    r"\W*(where|here|above|we (have |also )?used|this is (because|due)|"
+    r"(step \W*)?\w{1,3}\) (follows|holds|uses)|"
+    r"(in |for )?(the|this) (\w+ ){0,3}((in)?equalit|step|line|follows|holds))",
+    re.I,
+)
+_BORROWS = re.compile(
+    r"\b(under|in|with|assume|suppose)( that)? the (same )?(conditions|assumptions|hypotheses|setting|setup) "
+    r"(of|in|as in) \w* ?#",
+    re.I,
 )
 _ADDS = re.compile(r"\b(in particular|in addition|additionally|moreover|further(more)?|also)\b", re.I)
 _SETS = re.compile("let|set|tak|choos|pick|fix|suppos|assum|put|defin")
@@ -25,6 +34,7 @@ class Scopes:
     def __init__(self, paper: Paper, account: Account, standing: Standing) -> None:
         self._paper, self._account, self._standing = paper, account, standing
         self.lasting = Lifetimes(account, paper).lasting
+        self._citations = Citations(paper, account, self._hypotheses, self._earlier)
         self._proofs: dict[Block, Block] = {}
         for block in dict.fromkeys(sentence.block for sentence in account.facts):
             if block.kind == "proof" and block.proves:
@@ -42,13 +52,7 @@ class Scopes:
         near = current(
             list(dict.fromkeys([*own, *earlier, *self.lasting(self._standing.assumed(link), link)]))
         )
-        labels = [label for s in (sentence, *reasons, *before(block, sentence)[:1]) for label in s.references]
-        labels += [label for clause in sentence.clauses for label, _ in clause.formula.references]
-        granted = [fact for fact in near if not fact.links]
-        cited = [fact for label in labels for fact in self._cited(label, link, granted)]
-        defined = {fact.defined: squeezed(fact.latex) for fact in reversed(near) if fact.defines}
-        defined = {name: fact.latex for fact in near if fact.is_bare for name in fact.about} | defined
-        cited = [fact for fact in self.lasting(cited, link) if not self._is_outdated(fact, defined)]
+        cited = self.lasting(self._citations.of(link, reasons, near), link)
         if _MEAN.search(link.latex):  # what holds on a likely event says nothing of a mean
             near, cited = ([f for f in facts if f in own or not _is_likely(f)] for facts in (near, cited))
         count = sum(fact in own for fact in near)
@@ -99,6 +103,7 @@ class Scopes:
         for block in sentence.block.lineage():
             if block.kind == "claim":
                 yield from self._hypotheses(block, sentence)
+                yield from self._borrowed(block)
                 if proof := self._proofs.get(block):
                     names = symbols(link.latex) | {""}
                     yield from (f for f in self._so_far(proof, None) if f.links or f.defines not in names)
@@ -110,8 +115,17 @@ class Scopes:
             )
             if block.proves:
                 yield from self._hypotheses(block.proves)
+                yield from self._borrowed(block.proves)
             if block.kind != "proof" or not (block.parent and block.parent.kind == "proof"):
                 return
+
+    def _borrowed(self, statement: Block) -> Iterator[Fact]:
+        """As in "under the conditions of Theorem 1"."""
+        for sentence in statement.sentences[:1]:
+            if said := _BORROWS.search(sentence.text):
+                for label in sentence.references[sentence.text[: said.end()].count("#") - 1 :][:1]:
+                    if isinstance(other := self._paper.labels.get(label), Block) and other.kind == "claim":
+                        yield from (f for f in self._hypotheses(other) if f.role == "hypothesis")
 
     def _so_far(self, block: Block, sentence: Sentence | None) -> Iterator[Fact]:
         """What a proof or a section has said, but for what it said in a case that is over."""
@@ -160,74 +174,6 @@ class Scopes:
                 ]
                 is_alone = fact.role == "range" and not any(f.about & fact.about for f in others)
                 yield from [fact] * (is_alone or all(fact.clause in clauses for clauses in lists))
-
-    def _cited(self, label: str, link: Link, granted: list[Fact]) -> Iterator[Fact]:
-        """What a label names. Nothing rests on itself, on the lemma that it proves, or on its sequel."""
-        target = self._paper.labels.get(label)
-        if isinstance(target, Formula):
-            clauses = [c for c in target.clauses if label in c.labels] or target.clauses
-            facts = [
-                f for f in self._facts({c.sentence: 0 for c in clauses if c.sentence}) if f.clause in clauses
-            ]
-        elif target and target.kind in ("claim", "assumption", "definition"):
-            facts = [
-                f
-                for f in self._facts(target.sentences)
-                if f.links or f.defines or target.kind == "assumption"
-            ]
-        else:
-            return
-        blocks = list(link.sentence.block.lineage())
-        served = {block.proves for block in blocks} | {block for block in blocks if block.kind == "claim"}
-        retyped = {name for fact in granted if fact.is_type or fact.defines for name in fact.subjects}
-        for fact in facts:
-            assert fact.sentence
-            block = fact.sentence.block
-            if (
-                fact.links
-                and block.kind == "claim"
-                and _described(self._hypotheses(block)) & fact.symbols & retyped
-            ):
-                continue
-            if not (fact.links or fact.is_conclusion):
-                yield fact
-            elif block not in served and fact.sentence.number < link.sentence.number:
-                needs = [need.latex for need in self._needs(fact, granted)]
-                latex = r" \text{ and } ".join(needs) + rf" \implies \left({fact.latex}\right)"
-                yield replace(fact, latex=latex) if needs else fact
-
-    def _needs(self, claim: Fact, granted: list[Fact]) -> list[Fact]:
-        """What was granted of its symbols where a claim was made, unless it is granted here too."""
-        assert claim.sentence
-        block = claim.sentence.block
-        lemma = block if block.kind == "claim" else block.proves
-        then = (
-            current([*self._facts([claim.sentence]), *self._earlier(claim.links[0])]) if claim.links else []
-        )
-        same = {squeezed(fact.latex) for fact in granted}
-        names = claim.symbols.union(*[fact.subjects for fact in granted if not fact.is_type])
-        return [
-            need
-            for need in dict.fromkeys([*(self._hypotheses(lemma) if lemma else ()), *then])
-            if need.role == "hypothesis" or (need.sentence is claim.sentence and r"\text{ is" in need.latex)
-            if (need.symbols & claim.symbols or need.about & names) and squeezed(need.latex) not in same
-            if not (need.defines or need.is_type or need.is_bare or need.is_conclusion)
-        ]
-
-    def _is_outdated(self, fact: Fact, defined: dict[str, str]) -> bool:
-        """Whether one of its symbols had another definition where it was stated."""
-        assert fact.sentence
-        then = [*self._facts([fact.sentence, *before(fact.sentence.block, fact.sentence)])]
-        definitions = {f.defined: f for f in reversed(then) if f.defines in fact.symbols}
-        return any(
-            defined.get(name, text := squeezed(definition.latex)) != text
-            for name, definition in definitions.items()
-        )
-
-
-def _described(facts: Iterable[Fact]) -> set[str]:
-    """The plain letters of which something is said in words alone."""
-    return {name for fact in facts for name in fact.about if fact.latex == rf"{name} \text{{ is {IN_WORDS}}}"}
 
 
 def _is_met(claim: Fact, under: set[str]) -> bool:

@@ -13,6 +13,10 @@ _NEXT = re.compile(r"\+1\)?$")
 _ANALYSES = re.compile(
     "analys|proof|converg|regret|bound|guarantee|rate|lemma|result|theor|propert|preliminar"
 )
+_WE_ASSUME = re.compile(
+    r"(?=(.*\bthroughout)?)(throughout\b|we (will |shall |also |always |further )?assume)", re.I
+)
+_REPLACES = re.compile(r"\b(only|instead|now|merely)\b")
 _EXCEPTS = re.compile(r"\b(without|not|fails?|violat\w+|instead|except|either|or|if in addition)\b", re.I)
 
 
@@ -20,15 +24,24 @@ class Standing:
     def __init__(self, paper: Paper, account: Account) -> None:
         self._paper, self._account = paper, account
         self.by_symbol: dict[str, list[Fact]] = defaultdict(list)
-        self._uncited: dict[Block, list[Block]] = defaultdict(list)  # the assumptions of each section
+        self._uncited: dict[Block, list[Block]] = defaultdict(list)  # the assumptions of each chapter
         cited = {paper.labels.get(label) for sentence in paper.sentences for label in sentence.references}
-        for block in dict.fromkeys(sentence.block for sentence in account.facts):
-            if block.kind == "assumption" and block not in cited:
-                self._uncited[enclosing(block, 1)].append(block)
+        self._assumptions = [
+            b for b in dict.fromkeys(s.block for s in paper.sentences) if b.kind == "assumption"
+        ]
+        for block in self._assumptions:
+            self._uncited[enclosing(block, 0)] += [block] * (block not in cited)
+        self._supposed: dict[Block, list[Fact]] = defaultdict(list)  # in the running text of each chapter
         self._inner: dict[tuple[Block, str], list[Fact]] = defaultdict(list)  # the definitions in proofs
         for sentence, facts in account.facts.items():
             block = sentence.block
             for fact in facts:
+                if (
+                    block.kind in ("paper", "section")
+                    and fact.role == "hypothesis"
+                    and fact.cue.startswith(("assum", "suppos", "throughout"))
+                ):
+                    self._supposed[enclosing(block, 0)].append(fact)
                 if block.kind == "proof" and fact.is_naming and fact.role == "hypothesis":
                     self._inner[block, fact.defines].append(fact)
             if block.kind in ("paper", "section", "definition", "assumption", "algorithm"):
@@ -40,24 +53,50 @@ class Standing:
                             self.by_symbol[name].append(fact)
 
     def assumed(self, link: Link) -> list[Fact]:
-        """The assumptions that its lemma cites, or else the last of its section that nothing cites."""
+        """The assumptions that its lemma cites, or else one that nothing cites, and those of the text."""
         lemma = _lemma(link)
         start = lemma.sentences[0] if lemma and lemma.sentences else link.sentence
-        earlier = [
+        uncited = [
             b
-            for b in self._uncited.get(enclosing(start.block, 1), [])
+            for b in self._uncited.get(enclosing(start.block, 0), [])
             if b.sentences[-1].number < start.number
         ]
-        facts = self._account.said_in(
-            s for block in self._named(link) or earlier[-1:] for s in block.sentences
-        )
-        return [fact for fact in facts if fact.role == "hypothesis"]
+        local = [b for b in uncited if len(uncited) == 1 or enclosing(b, 1) is enclosing(start.block, 1)]
+        sentences = [s for block in self._named(link) or local[-1:] for s in block.sentences]
+        facts = [fact for fact in self._account.said_in(sentences) if fact.role == "hypothesis"]
+        return [*facts, *self._throughout(start)]
+
+    def _throughout(self, start: Sentence) -> Iterator[Fact]:
+        """What "we assume" in its section, or throughout the chapter, until the text supposes anew."""
+        facts = self._supposed.get(enclosing(start.block, 0), [])
+        end, anew = bisect_left(facts, start.number, key=lambda fact: fact.number), set[str]()
+        own = start.block.sentences if start.block.kind == "claim" else []
+        introduced = {name for fact in self._account.said_in(own) for name in fact.subjects}
+        for fact in reversed(facts[max(end - 30, 0) : end]):
+            assert fact.sentence
+            said = _WE_ASSUME.match(fact.sentence.text)
+            is_wide = bool(said and said[1]) and not re.search("section|proof|example", fact.sentence.text)
+            if (
+                not said
+                or fact.sentence.block is start.block
+                or (fact.about & introduced and "text" not in fact.latex)
+            ):
+                anew |= fact.symbols
+            elif (is_wide or fact.sentence.block in start.block.lineage()) and not fact.symbols & anew:
+                yield fact
+                anew |= fact.symbols if _REPLACES.search(fact.sentence.text) else set()
 
     def _named(self, link: Link) -> list[Block]:
-        lemma = _lemma(link)
-        sentences = [s for s in (lemma.sentences if lemma else []) if not _EXCEPTS.search(s.text)]
-        cited = [self._paper.labels.get(label) for sentence in sentences for label in sentence.references]
-        return [block for block in cited if isinstance(block, Block) and block.kind == "assumption"]
+        """With those between, as in "Assumptions 1 to 3"."""
+        lemma, found = _lemma(link), list[Block]()
+        for sentence in lemma.sentences if lemma else ():
+            cited = [self._paper.labels.get(label) for label in sentence.references]
+            blocks = [block for block in cited if isinstance(block, Block) and block in self._assumptions]
+            if len(blocks) == 2 and re.search(r"#\)? ?(-+|–|to|through) ?\(?#", sentence.text):
+                first, last = map(self._assumptions.index, blocks)
+                blocks = self._assumptions[first : last + 1]
+            found += [] if _EXCEPTS.search(sentence.text) else blocks
+        return found
 
     def far_back(self, name: str, link: Link) -> list[Fact]:
         """The only definition of a symbol in the link's proof, if it is too far back to have been seen."""
@@ -68,7 +107,7 @@ class Standing:
         return facts * (facts[0].sentence not in before(block, link.sentence))
 
     def updates(self, name: str, link: Link) -> list[Fact]:
-        """The rule that gives the next iterate, from the text or an algorithm of the same section."""
+        """The rule that gives the next iterate, from the same section. An analysis may use the only rule."""
         sections = {
             enclosing(block, 1) for block in (link.sentence.block, link.sentence.block.proves) if block
         }
@@ -76,8 +115,12 @@ class Standing:
             fact
             for fact in self.by_symbol.get(name, [])
             if fact.sentence and fact.sentence.number < link.sentence.number
-            if _NEXT.search(fact.defined) and enclosing(fact.sentence.block, 1) in sections
+            if _NEXT.search(fact.defined)
         ]
+        if len(rules) > 1 or not _ANALYSES.search(enclosing(link.sentence.block, 1).heading):
+            rules = [
+                rule for rule in rules if rule.sentence and enclosing(rule.sentence.block, 1) in sections
+            ]
         return [rule for rule in rules[-1:] if _may_reach(rule, link)]
 
     def about(self, name: str, link: Link) -> list[Fact]:
