@@ -51,6 +51,8 @@ EXTRA = [
     (r"\mathbb{E}[\exp(\sum_{i=1}^n X_i)] = e^{n/2}", [r"X_i \sim N(0,1)", r"X_i \text{ are independent}"]),
     (r"\mathbb{E}[\max_{1 \le i \le n} a_i Z] = -\mathbb{E}[\min_{1 \le i \le n} a_i Z]", [r"Z \sim N(0,1)"]),
     (r"\operatorname{tr}(A) = \sum_{i=1}^d A_{i,i}", [SQUARE]),
+    (r"\|A + B\|_2 \le \|A\|_2 + \|B\|_2", [SQUARE]),
+    (r"\|A B\|_F \le \|A\|_2 \|B\|_F", [SQUARE]),
     (r"\det(A B) = \det(A) \det(B)", [SQUARE]),
     (r"A + B \succeq A", [SQUARE, r"A \succ 0", r"B \succ 0"]),
 ]

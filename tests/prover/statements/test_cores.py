@@ -1,13 +1,16 @@
 """Each way to narrow a comparison, against the evaluator: its premises must give the comparison."""
 
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
 from tests.prover.statements.collection import as_statement, fault
 from verify.formula.reading import read
+from verify.formula.tree import conjuncts, number
 from verify.prover.kernel.statements import cores
 from verify.prover.kernel.statements.proofs import Rule
+from verify.prover.kernel.statements.trees import at_most, every
 
 RANDOM = [r"X, Y, Z \text{ are random variables}"]
 F = [r"f, g : \mathbb{R} \to \mathbb{R}"]
@@ -30,6 +33,8 @@ PAIRS = [
     (r"\sum_{i=1}^n a_i", r"\sum_{i=1}^m b_i", []),
     (r"\sum_{i=2}^n a_i - \sum_{i=1}^n p_i", r"\sum_{i=1}^n b_i", []),
     (r"\left| \sum_{i=1}^n a_i \right|", r"\sum_{i=1}^n b_i", []),
+    (r"\sum_{i=1}^n a_i", r"\sum_{i=1}^m b_i + \sum_{i=k}^n p_i", []),
+    (r"|a|", "b", []),
     (r"\prod_{i=1}^n a_i", r"\prod_{i=1}^n b_i", []),
     (r"p + c \max_{i \in [n]} a_i", r"\max_{i \in [m]} b_i", []),
     (r"\min_{i \in [n]} a_i", r"-c \max_{i \in [m]} b_i", []),
@@ -50,13 +55,24 @@ NONE = [
     (r"\sum_{i=1}^n a_i < \sum_{i=1}^n b_i", []),
     (r"f(a) \le f(b)", F),
     (r"f(a) = g(a)", F),
-    (r"|a| \le |b|", []),
+    (r"a \le |b|", []),
 ]
+
+
+def ranged(rule, *args):
+    """The evaluator needs a range for each general element. This one holds all that the sets here can."""
+
+    def within(premise):
+        ends = at_most(number(-3), premise.fresh), at_most(premise.fresh, number(30))
+        return premise._replace(assuming=every(*ends, *conjuncts(premise.assuming)))
+
+    right = rule.infer(*args)
+    return right._replace(premises=[within(p) if getattr(p, "fresh", None) else p for p in right.premises])
 
 
 def uses(claim, rule=cores.narrowed):
     count = len(list(cores.reductions(claim, "x'")))
-    return [as_statement(rule, (claim, "x'", number)) for number in range(count)]
+    return [as_statement(Rule("", partial(ranged, rule)), (claim, "x'", number)) for number in range(count)]
 
 
 @pytest.mark.parametrize(("left", "right", "where"), PAIRS)

@@ -46,6 +46,7 @@ RULES = [
     if type(v) is Rule
 ]
 RULES.remove(combining.scalar)  # the scalar prover has tests of its own
+RULES.remove(sums.geometric)  # no finite model has a series, so it is tested by its false neighbours
 
 
 @cache

@@ -9,7 +9,7 @@ from itertools import islice
 
 from verify.formula.conventions import vanishing
 from verify.formula.operations import is_random, type_of
-from verify.formula.tree import Node, conjuncts, relation
+from verify.formula.tree import Node, conjuncts, negated, relation
 from verify.prover.kernel.goals import require
 from verify.prover.kernel.statements.definedness import conventions, provisos, requirements
 from verify.prover.kernel.statements.normal import canonical
@@ -80,6 +80,8 @@ def reductions(claim: Node, name: str) -> Iterator[Reduction]:
     yield from under_an_operator(ones, sign, others, name)
     if sign == "<=" and is_call(left, *NORMS):
         yield from under_a_norm(left, others, name)
+    if sign == "<=" and is_call(left, "abs"):
+        yield _plain(at_most(left.args[0], right), at_most(negated(left.args[0]), right))
     if len(ones) > 1 and [up for up, _ in ones] == [up for up, _ in others]:
         pairs = [(a, b) if up else (b, a) for (up, a), (_, b) in zip(ones, others, strict=True)]
         yield _plain(*[relation(a, sign, b) for a, b in pairs])

@@ -73,8 +73,8 @@ def excluded_middle(formula: Node) -> Inference:
 
 
 @rule("a contradiction")
-def absurd(claim: Node) -> Inference:
-    return Inference(claim, [relation(ZERO, ">", ZERO)], whole=True)
+def absurd(claim: Node, both: Node | None = None) -> Inference:
+    return Inference(claim, [both, negation(both)] if both else [relation(ZERO, ">", ZERO)], whole=True)
 
 
 @rule("supposing")

@@ -253,6 +253,14 @@ def operator_norm(name: str, a: Node, v: Node) -> Inference:
     return Inference(at_most(length(matmul(a, v)), times(call(name, a), length(v))))
 
 
+@rule("the norm of a matrix")
+def norm_of_parts(name: str, a: Node, b: Node, multiplied: bool) -> Inference:
+    require(name in ("spectral", "frobenius"))
+    if multiplied:
+        return Inference(at_most(call(name, matmul(a, b)), times(call("spectral", a), call(name, b))))
+    return Inference(at_most(call(name, plus(a, b)), plus(call(name, a), call(name, b))))
+
+
 @rule("the trace of a product of semidefinite matrices")
 def trace_of_product(a: Node, b: Node) -> Inference:
     return Inference(at_most(ZERO, call("trace", matmul(a, b))), [semidefinite(a), semidefinite(b)])

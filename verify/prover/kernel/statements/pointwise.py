@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import compress, product
 from typing import NamedTuple
 
-from verify.formula.operations import is_random
-from verify.formula.tree import TRUE, Node, call, minus, relation
+from verify.formula.operations import is_random, type_of
+from verify.formula.tree import TRUE, Node, binder, call, minus, relation
 from verify.prover.kernel.statements.normal import canonical
 from verify.prover.kernel.statements.proofs import Premise
 from verify.prover.kernel.statements.trees import (
@@ -28,6 +29,9 @@ from verify.prover.kernel.statements.trees import (
     rebound,
     sum_of,
 )
+from verify.prover.kernel.statements.types import fits
+
+MOST_SETS = 3
 
 
 class Reduction(NamedTuple):
@@ -116,34 +120,50 @@ def _integrals(left: Side, sign: str, right: Side, integrals: list[Node], x: Nod
 
     left, right = list(map(spread, left)), list(map(spread, right))
     forwards = [Premise(f) for f in dict.fromkeys(f for node in integrals for f in oriented(node))]
-    for cores, conditions in _sums(left, sign, right, integrals, x):
-        yield Reduction(cores, [*conditions, *forwards, *needs])
+    for cores, _ in _cells(left, sign, right, x) if all(term.operator for term in (*left, *right)) else ():
+        yield Reduction(cores, [*forwards, *needs])
         if forwards and sign == "==" and len(cores) == 1:  # the ends may be in either order
             yield Reduction([cores[0]._replace(assuming=TRUE)], needs)
 
 
 def _sums(left: Side, sign: str, right: Side, sums: list[Node], x: Node) -> Iterator[Reduction]:
-    """Over one set, or over a set and a part of it."""
-    sets = {canonical(node.args[1]): node for node in sums}
-    if len(sets) > 2 or not all(term.operator for term in (*left, *right)):
+    """A term without a sum is a sum over one index, which a set leaves out."""
+    if all(term.operator for term in (*left, *right)):
+        yield from _cells(left, sign, right, x)
+        return
+    filters = [node for node in (total.args[1] for total in sums) if is_binder(node, "such")]
+    tests = [(node.args[0], node.args[2]) for node in filters if node.args[2].signs == ("!=",)]
+    points = [point for i, test in tests for point in test.args if i.text not in point.free]
+    if points and points[0].kind in ("variable", "number") and fits(type_of(points[0]), x.declared):
+        single = binder("sum", x, call("listed", points[0]), ONE)
+        one, other = (
+            [t if t.operator else t._replace(operator=single) for t in side] for side in (left, right)
+        )
+        yield from _cells(one, sign, other, x)
+
+
+def _cells(left: Side, sign: str, right: Side, x: Node) -> Iterator[Reduction]:
+    """For each way in which x may lie in some of the sets and not in the others."""
+    sets = {canonical(t.operator.args[1]): t.operator for t in (*left, *right) if t.operator}
+    terms = [term.at(x)[1] for term in (*left, *right)]
+    if len(sets) > (MOST_SETS if all(map(is_number, terms)) else 1):
         return
 
-    def total(side: Side, absent: Node | None) -> Node:
-        return sum_of([t.at(x) for t in side if t.operator and canonical(t.operator.args[1]) != absent])
+    def placed(node: Node, within: bool) -> Node:
+        over = node.args[1]
+        if node.text == "integral" and over.kind == "interval" and len(sets) > 1:  # the ends do not count
+            over = replace(over, signs=("<", "<") if within else ("<=", "<="))
+        return inside(x, over) if within else negation(inside(x, over))
 
-    def compared(absent: Node | None = None) -> Node:
-        return relation(total(left, absent), sign, total(right, absent))
-
-    if len(sets) == 1:
-        yield Reduction([Premise(compared(), inside(x, sums[0].args[1]), x)])
-    elif all(map(is_number, sums)):
-        for (key, part), (_, whole) in (sets.items(), reversed(sets.items())):
-            within, around = inside(x, part.args[1]), inside(x, whole.args[1])
-            cores = [
-                Premise(compared(), every(within, around), x),
-                Premise(compared(key), every(around, negation(within)), x),
-            ]
-            yield Reduction(cores, [Premise(around, within, x)])
+    cores = []
+    for turns in list(product((True, False), repeat=len(sets)))[:-1]:
+        present = list(compress(sets, turns))
+        one, other = (
+            sum_of([t.at(x) for t in side if t.operator and canonical(t.operator.args[1]) in present])
+            for side in (left, right)
+        )
+        cores.append(Premise(relation(one, sign, other), every(*map(placed, sets.values(), turns)), x))
+    yield Reduction(cores)
 
 
 def _extrema(left: Side, sign: str, right: Side, extrema: list[Node], x: Node) -> Iterator[Reduction]:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from verify.formula.operations import type_of
-from verify.formula.tree import Node, binder, call, minus, plus, relation, times
+from verify.formula.tree import INFINITY, Node, binder, call, divided, minus, negated, plus, relation, times
 from verify.prover.kernel.goals import require
 from verify.prover.kernel.statements.definedness import has_value, requirements
 from verify.prover.kernel.statements.logic import admitted
@@ -125,6 +125,16 @@ def swapped_triangle(node: Node, lag: Node) -> Inference:
         binder("sum", t, call("range", minus(s, lag), high), inner.args[2]),
     )
     return Inference(equal(node, swap), [at_most(plus(low, lag), start)])
+
+
+@rule("a geometric series")
+def geometric(node: Node, ratio: Node) -> Inference:
+    (t, within, body), low = node.args, node.args[1].args[0]
+    require(is_binder(node, "sum") and within == call("range", low, INFINITY) and type_of(low).whole)
+    require(t.declared.whole and t.text not in ratio.free)
+    each = rebound(node, "forall", equal(body_at(node, plus(t, ONE)), times(ratio, body)))
+    total = equal(node, divided(body_at(node, low), minus(ONE, ratio)))
+    return Inference(total, [each, relation(negated(ONE), "<", ratio), relation(ratio, "<", ONE)], whole=True)
 
 
 @rule("multiplying")

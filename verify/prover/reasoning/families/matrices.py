@@ -10,14 +10,25 @@ from verify.prover.kernel.statements.definedness import has_value
 from verify.prover.kernel.statements.matrices import form, identity, letters, matmul, semidefinite
 from verify.prover.kernel.statements.normal import is_linear_sum, normal, order
 from verify.prover.kernel.statements.proofs import Proof
-from verify.prover.kernel.statements.trees import ONE, at_most, dot, equal, is_call, is_number, squared
+from verify.prover.kernel.statements.trees import (
+    ONE,
+    at_most,
+    dot,
+    equal,
+    is_call,
+    is_number,
+    pieces_of,
+    squared,
+    sum_of,
+)
 from verify.prover.reasoning.family import Family, Proofs
 from verify.prover.reasoning.instances import lookup
+from verify.prover.reasoning.inverting import by_inverses
 from verify.prover.reasoning.laws import law
 from verify.prover.reasoning.proving import directly, first
 from verify.prover.reasoning.scope import DIRECT, SIDE, Fact, Known, Scope
 from verify.prover.reasoning.steps import choosing, drawn, instances, part, separated, solved
-from verify.prover.reasoning.terms import Pool, atoms_of, distinct, key, subterms
+from verify.prover.reasoning.terms import Pool, atoms_of, distinct, is_value, key, subterms
 from verify.prover.reasoning.unfolding import carried, unfolded
 from verify.prover.work import cached
 
@@ -87,6 +98,8 @@ class Matrices(Family):
                 )
         if is_call(claim, "symmetric"):
             return _symmetric(scope, term) or scope.derive(matrices.by_definition, claim, effort=DIRECT)
+        if claim.signs == ("==",) and is_value(term) and not is_number(term) and effort >= DIRECT:
+            return by_inverses(scope, claim)
         if not _is_order(claim):
             return None
         if is_call(term, "inverse") and claim == semidefinite(term, "≻"):
@@ -116,6 +129,7 @@ class Matrices(Family):
             yield from _between(scope, equation, itertools.product(points, points))
         for norm in pool.calls("spectral", "frobenius"):
             yield from (scope.once(matrices.operator_norm, norm.text, norm.args[0], v) for v in points)
+            yield from _by_parts(scope, norm)
         indexed = [t for k in scope.known for t in k.leaf.walk()] + [t for term in pool for t in term.walk()]
         named = {name for t in indexed if is_call(t, "entry") and len(t.args) == 3 for name in t.args[0].free}
         for term in pool.calls("trace", "entry") if named else ():
@@ -158,6 +172,14 @@ class Matrices(Family):
             if term not in chosen:
                 source = scope.derive(matrices.attaining, term)
                 yield choosing(scope, claim, source, lambda inner, v: _at_unit(inner, claim, effort, v))
+
+
+def _by_parts(scope: Scope, norm: Node) -> Proofs:
+    (a,) = norm.args
+    if is_call(a, "matmul"):
+        yield scope.once(matrices.norm_of_parts, norm.text, *a.args, True)
+    elif len(terms := pieces_of(a, "sum")) > 1:
+        yield scope.once(matrices.norm_of_parts, norm.text, sum_of(terms[:-1]), sum_of(terms[-1:]), False)
 
 
 def _symmetric(scope: Scope, a: Node) -> Proof | None:

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import partial
 
 from flint import fmpq
@@ -40,6 +41,7 @@ from verify.prover.kernel.statements.trees import (
     is_binder,
     is_call,
     is_number,
+    raised,
     rebound,
     squared,
 )
@@ -52,7 +54,7 @@ from verify.prover.reasoning.lifting import parted_by, summed
 from verify.prover.reasoning.proving import directly, rewriting
 from verify.prover.reasoning.quotients import reduced
 from verify.prover.reasoning.scope import DIRECT, Fact, Scope, fact_of, sign_of
-from verify.prover.reasoning.terms import Pool, atoms_of, is_ranged, key, matched, offset
+from verify.prover.reasoning.terms import EULER, Pool, atoms_of, is_ranged, key, matched, offset
 from verify.prover.reasoning.unfolding import carried, defining, unfolded
 
 LONGEST_EXPANSION, DEEPEST_SIGN = 5, 4
@@ -77,7 +79,7 @@ class Sums(Family):
         if term.args[0].text not in term.args[2].free and (proof := scope.derive(sums.counted, term)):
             return proof
         if not is_ranged(term):
-            return _inside(scope, term)
+            return _geometric(scope, term) or _inside(scope, term)
         low, high = sums.ends(term)
         length = rational(normal(minus(high, low)))
         if length is not None and length < 0:
@@ -88,7 +90,9 @@ class Sums(Family):
 
     def truth(self, scope: Scope, claim: Node, effort: int) -> Proof | None:
         if claim.args and claim == has_value(claim.args[0]):
-            return scope.derive(sums.over_finite, claim.args[0])
+            total = _geometric(scope, claim.args[0])
+            summable = total and scope.derive(logic.extracted, total.claim, claim, using=[total])
+            return summable or scope.derive(sums.over_finite, claim.args[0])
         return None
 
     def signs(self, scope: Scope, term: Node) -> Proofs:
@@ -175,6 +179,19 @@ def _swapped(scope: Scope, term: Node) -> Proof | None:
             swap = None if rest else scope.derive(sums.swapped_triangle, double, lag)
             return swap and scope.restate(swap, equal(term, swap.claim.args[1]))
     return None
+
+
+def _geometric(scope: Scope, term: Node) -> Proof | None:
+    """The value of a series in which the index stands only in exponents."""
+    if not is_binder(term, "sum") or is_linear_sum(term) or len(p := normal(term.args[2])) != 1:
+        return None
+    t, ratios = term.args[0], []
+    for a, e in sorted((pair for pair in next(iter(p)) if t.text in pair[0].free), key=lambda f: order(f[0])):
+        if a.kind != "power" and not is_call(a, "exp"):
+            return None
+        rise = key(minus(substituted(a.args[-1], {t.text: plus(t, ONE)}), a.args[-1]))
+        ratios.append(raised(a.args[0] if a.kind == "power" else EULER, times(number(Fraction(e)), rise)))
+    return scope.derive(sums.geometric, term, key(times(*ratios)), effort=DIRECT) if ratios else None
 
 
 def _telescoped(scope: Scope, term: Node) -> Proof | None:
