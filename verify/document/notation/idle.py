@@ -136,7 +136,7 @@ class _Idle:
     def _constant_extreme(self) -> Reason:
         """A symbol may depend on the variable in silence, as an estimate does on the size of the sample."""
         name, (limits, term) = self.name, self.operator.args
-        if term.kind in ("applied", "call") and all(use.is_function for use in self.free):
+        if term.kind in ("applied", "call") and self.free and all(use.is_function for use in self.free):
             return f"${self.side.quoted(term)}$ does not depend on ${name}$.", 0.8
         if self._is_tied(self._letters()):
             return None

@@ -55,7 +55,7 @@ def mistyped(chain: Chain, around: Surroundings) -> Iterator[Slip]:
         latex = _WORDS.sub(_blanked, side.excerpt.latex)
         for pattern, message in _MISTYPED:
             for found in pattern.finditer(latex):
-                yield Slip(side, found.span(), "typing", message.format(found[0].strip()), 0.8)
+                yield Slip(side, found.span(), "typing", message.format(" ".join(found[0].split())), 0.8)
 
 
 def _letters_with_digits(chain: Chain) -> Iterator[tuple[Side, Form, Form, Form]]:

@@ -42,7 +42,8 @@ def idle_quantifiers(chain: Chain, around: Surroundings) -> Iterator[Slip]:
             letter = use.letter
             if not (use.is_free and letter in sort_of(name) - {name} and places(use)):
                 continue
-            if not (around.is_current(chain, letter, *CLOSE * (name in POINTS)) or _has_range(chain, letter)):
+            close = () if name not in POINTS and _has_range(chain, name) else CLOSE  # words may refer back
+            if not (around.is_current(chain, letter, *close) or _has_range(chain, letter)):
                 message = f"this is said for all ${name}$, but has only ${letter}$. Is one letter meant?"
                 yield Slip(side, use.name.span, "binding", message, 0.7)
                 return

@@ -15,7 +15,7 @@ from verify.document.notation.places import (
     places,
 )
 from verify.document.notation.surroundings import Surroundings, free_letters
-from verify.document.notation.written import SUMS, Chain, Side, Slip, Use, uses, variables
+from verify.document.notation.written import SUMS, Chain, Side, Slip, Use, is_in_label, uses, variables
 from verify.formula.latex.atoms import ITERATE
 from verify.formula.latex.forms import Form
 
@@ -74,8 +74,8 @@ def _at_hand(use: Use, chain: Chain) -> list[str]:
 
 def _for_index(use: Use, rivals: list[str], chain: Chain, around: Surroundings) -> str:
     at_hand, letter = _at_hand(use, chain), use.letter
-    if any(form.kind == "row" for form in carrier(use).args) and letter not in "ijk":
-        return ""  # a label, as in d_{TV}
+    if is_in_label(use) or sum(form.kind == "name" for form in use.parents) > 1:
+        return ""
     like = [other for other in at_hand if {letter, other} <= RUNNING or letter.swapcase() == other]
     if around.is_current(chain, letter, *CLOSE):
         like = [other for other in like if other in rivals and _is_repeated(other, use, chain)]

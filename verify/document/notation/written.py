@@ -207,4 +207,12 @@ def operators(chain: Chain) -> Iterator[tuple[Side, Form, str]]:
 
 def is_counter(use: Use) -> bool:
     """Whether it is a plain letter in a subscript, of those that authors count with."""
-    return use.is_index and use.is_parsed and use.name.is_letter and use.name.text in _COUNTERS
+    is_letter = use.is_parsed and use.name.is_letter and use.name.text in _COUNTERS
+    return use.is_index and is_letter and not is_in_label(use)
+
+
+def is_in_label(use: Use) -> bool:
+    """Whether it is part of a word, as in x_{num} or d_{TV}, and not one of several indices."""
+    letters = use.parents[-1].args if use.parents[-1].kind == "row" else ()
+    is_word = len(letters) > 1 and all(form.is_letter for form in letters)
+    return is_word and not (use.letter in "ijk" and {form.text for form in letters} <= _COUNTERS)
