@@ -11,7 +11,7 @@ from tests.document.test_notation import displayed, findings
 SLIPS = [
     (r"Let $k \ge 1$. Then \[ z_{k+1} = z_k - \eta h_{<<j|k>>}. \]", "the index $j$ of $h_{j}$ is not bound here, nor introduced. Is $k$ meant?"),
     (r"With $w^t \ge 0$, \[ w^{t+1} = 2 w^{<<s|t>>} + b_t. \]", "the index $s$"),
-    (r"q(y) - q(0) \le 1 \le 2 q(<<z|y>>) + y", "the argument $z$ of $q(z)$"),
+    (r"q(y) - q(0) = 2 q(<<z|y>>) + y", "the argument $z$ of $q(z)$"),
     (r"Take $b_1, \dots, b_m$ with $\sum_{j \in [m]} b_j = 1$. So \[ \sum_{j=1}^{<<n|m>>} b_j^2 \le 1. \]", "up to $n$ here, but up to $m$"),
     (r"Let $\sum_{t=1}^T c_t \le 1$. Then \[ W = \sum_{t=1}^T c_{<<T|t>>} r_t. \]", "is taken at the limit of its sum"),
     (r"M(t) = \sum_{s=1}^t r(<<t|s>>)", "$s$ does not occur in its term"),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from verify.document.notation.surroundings import Surroundings
-from verify.document.notation.written import DIRECTIONS, Chain, Side, Slip, bare, outline, size
+from verify.document.notation.written import Chain, Slip, bare, outline, size
 from verify.formula.latex.forms import Form
 
 SMALLEST_COPY = {True: 6, False: 8}  # nodes, by whether the steps around it are equalities
@@ -42,23 +42,20 @@ def passing_changes(chain: Chain, around: Surroundings) -> Iterator[Slip]:
                 break
 
 
-def _conclusion(chain: Chain) -> tuple[Form, str, Side] | None:
-    signs = {DIRECTIONS.get(sign, "?") for sign in chain.signs}
-    signs = signs - {"="} or signs
-    return (chain.sides[0].form, min(signs), chain.sides[-1]) if len(signs) == 1 and chain.sides[1:] else None
+def _is_equation(chain: Chain) -> bool:
+    return len(chain.sides) > 1 and set(chain.signs) <= {"=", ":="}
 
 
 def restatements(chain: Chain, around: Surroundings) -> Iterator[Slip]:
-    """A statement whose proof ends nearly so. A proof may use other letters, or get a better constant."""
-    if not (own := _conclusion(chain)) or size(own[2].form) < SMALLEST_COPY[False]:
+    """An equation whose proof ends nearly so. A proof may use other letters, or get a better bound."""
+    side = chain.sides[-1]
+    if not _is_equation(chain) or size(side.form) < SMALLEST_COPY[False]:
         return
-    proved = (_conclusion(around.chain(c)) for f in around.proof(chain.formula) for c in f.clauses)
-    side, ends = own[2], [other[2] for other in proved if other and other[:2] == own[:2]]
-    is_reached = not ends or any(end.form == side.form for end in ends)
-    if is_reached or not (found := _slip_between(side.form, ends[-1].form)):
+    steps = filter(_is_equation, (around.chain(c) for f in around.proof(chain.formula) for c in f.clauses))
+    ends = [step.sides[-1] for step in steps if step.sides[0].form == chain.sides[0].form]
+    if not ends or any(end.form == side.form for end in ends):
         return
-    kinds = {form.kind for form in found}
-    if kinds != {"name"} and (kinds != {"number"} or own[1] == "="):
+    if (found := _slip_between(side.form, ends[-1].form)) and {form.kind for form in found} != {"name"}:
         message = (
             f"the statement has ${side.quoted(found[0])}$, where its proof arrives at "
             f"${ends[-1].quoted(found[1])}$ (line {ends[-1].excerpt.place(0).line})."

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from verify.document.notation.places import POINTS
 from verify.document.notation.surroundings import Surroundings
 from verify.document.notation.vectors import alike
 from verify.document.notation.written import Chain, Slip, bare, operators
@@ -39,7 +40,13 @@ def points_and_values(chain: Chain, around: Surroundings) -> Iterator[Slip]:
             and letter_of(first.text) == name
             and chain.signs[:1] in (["="], [":="], [r"\gets"])
         )
-        if form.text in ("min", "max") and is_named and side is chain.sides[1] and form is side.form:
+        if (
+            form.text in ("min", "max")
+            and is_named
+            and name in POINTS
+            and side is chain.sides[1]
+            and form is side.form
+        ):
             body = bare(form.args[1])
             is_set = any(part.kind in ("such", "relation") for part in (body, *body.args))
             if not is_set and any(part.kind in ("applied", "norm") for part in body.walk()):

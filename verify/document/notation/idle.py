@@ -75,7 +75,8 @@ class _Idle:
         if kind not in SUMS:
             return self._constant_extreme() or self._stray()
         for use in filter(is_counter, self.free):
-            return None if self._is_a_bound(use.letter) else (_only(use.letter), 0.95)
+            is_meant = self._is_a_bound(use.letter) or self._is_counted(use)
+            return None if is_meant else (_only(use.letter), 0.95)
         return self._unindexed() or self._stray() or self._unfinished()
 
     def _is_tied(self, letters: set[str]) -> bool:
@@ -106,6 +107,13 @@ class _Idle:
         bounded = (one for pair in steps if self.side in pair for one in pair if index in one.free)
         return any(
             u.letter == self.name and u.is_index and not u.is_free for one in bounded for u in one.uses
+        )
+
+    def _is_counted(self, index: Use) -> bool:
+        """The next side has the term by itself, as it has once the equal terms are counted."""
+        after = [right for left, _, right in self.chain.links() if left is self.side]
+        return any(
+            use.is_free and index.family in use.parents and not use.binders for s in after for use in s.uses
         )
 
     def _unindexed(self) -> Reason:

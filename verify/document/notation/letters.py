@@ -99,7 +99,7 @@ def stalled_recursions(chain: Chain, around: Surroundings) -> Iterator[Slip]:
     for left, sign, right in islice(
         chain.links(), chain.formula.display and chain.formula.block.kind != "algorithm"
     ):
-        steps = left.form.kind == "name" and not left.form.free.isdisjoint("ktn")
+        steps = left.form.kind == "name" and left.form.args and not left.form.free.isdisjoint("ktn")
         terms = right.form.args if right.form.kind == "sum" else ()
         if sign in ("=", ":=") and steps and len(terms) == 2 and terms[0] == left.form:
             message = f"${left.quoted(left.form)}$ stands on both sides. Is one of the indices off by one?"

@@ -1,6 +1,7 @@
 """A norm without the square that its neighbours have."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from verify.document.notation.surroundings import Surroundings
 from verify.document.notation.vectors import alike, is_inner_product, is_transposed
@@ -9,7 +10,7 @@ from verify.formula.latex.forms import Form
 from verify.formula.latex.spellings import commands
 
 _STEPS = commands("alpha beta gamma eta mu")  # other coefficients of a norm may be Lipschitz constants
-_MODULI = _STEPS | {*"cCLm", *commands("lambda sigma rho")}
+_MODULI = _STEPS | {*"cCLm", *commands("sigma rho")}
 _TWO = Form("number", "2")
 
 
@@ -41,6 +42,13 @@ def _is_halved(term: Form) -> bool:
     return any(_TWO in _factors(divisor) for divisor in divisors)
 
 
+def _is_linear_in(vector: Form, term: Form) -> bool:
+    """As the term before the square is, in a Taylor expansion."""
+    directions = {bare(arg) for f in _factors(term) for arg in (f.args if is_inner_product(f) else [f])}
+    turned = replace(vector, args=vector.args[::-1]) if vector.kind == "sum" else vector
+    return _degree(term) == 2 and not directions.isdisjoint([vector, turned])
+
+
 def _norms(chain: Chain) -> list[Form]:
     """A square is listed, and its norm too."""
     return [form for _, form in chain.parts() if form.kind == "norm" or _is_square(form)]
@@ -66,7 +74,8 @@ def missing_squares(chain: Chain, around: Surroundings) -> Iterator[Slip]:
             and coefficients <= _MODULI
             and norm not in squares
         ):
-            likely = (2 in degrees and len(group) > 2) or (is_unusual and squared > 1)
+            likely = any(_is_linear_in(norm.args[0], other) for _, other in group) and len(group) > 2
+            likely = likely or (is_unusual and squared > 1)
         else:
             likely = is_unusual and like and coefficients <= _STEPS and norm not in squares
             likely &= degrees.count(2) > 1 or squared > 1

@@ -12,8 +12,8 @@ from verify.document.notation.places import (
     places,
     sort_of,
 )
-from verify.document.notation.surroundings import Surroundings
-from verify.document.notation.written import DIRECTIONS, Chain, Side, Slip, Use, letters
+from verify.document.notation.surroundings import AFTER, BEFORE, Surroundings
+from verify.document.notation.written import Chain, Side, Slip, Use, letters
 from verify.formula.latex.symbols import letter_of
 
 _FOR_ALL = re.compile(r"\\forall\s*(\\?[a-zA-Z]+)\s*(?:\\(?:in|geq?|leq?)(?![a-zA-Z])|[=<>,:.]|$)")
@@ -55,21 +55,20 @@ def _has_range(chain: Chain, letter: str) -> bool:
 
 def idle_parameters(chain: Chain, around: Surroundings) -> Iterator[Slip]:
     """f(x) = y^2, where y comes from nowhere."""
-    if len(chain.sides) < 2 or chain.signs[0] not in DIRECTIONS or not all(s.is_parsed for s in chain.sides):
+    if len(chain.sides) < 2 or chain.signs[0] not in ("=", ":=") or not all(s.is_parsed for s in chain.sides):
         return
     head, body = chain.sides[:2]
     if head.form.kind not in ("applied", "name") or body.form.is_letter:
         return
     later = {letter_of(use.letter) for side in chain.sides[1:] for use in side.uses}
     idle = {use.letter for use in head.uses if places(use) and use.letter not in later}
-    sorts = [sort_of(name) for name in idle if DIRECTIONS[chain.signs[0]] == "="]  # a bound may hold for all
     new = {
         use.letter: use
         for use in reversed(body.uses)
         if use.is_free and use.name.is_letter and use.letter not in head.free
-        if use.letter.swapcase() in idle or any(use.letter in sort for sort in sorts)
+        if any(use.letter in sort_of(name) for name in idle)
         if not (use.is_function or is_enumerated(use) or is_contracted(use) or _is_transformed(use, head))
-        if not around.is_current(chain, use.letter, *CLOSE)
+        if not around.is_current(chain, use.letter, *((BEFORE, AFTER) if use.letter in POINTS else CLOSE))
     }
     for name, use in zip(sorted(idle), new.values(), strict=True) if len(idle) == len(new) == 1 else ():
         message = f"one side has ${name}$ and the other has ${use.letter}$. Is one letter meant?"

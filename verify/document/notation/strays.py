@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from verify.document.notation.places import (
     CLOSE,
+    POINTS,
     RUNNING,
     SIZES,
     Place,
@@ -61,8 +63,19 @@ def stray_letters(chain: Chain, around: Surroundings) -> Iterator[Slip]:
             for (place, letter), count in around.tally(_filled, formula).items():
                 rivals[letter] += count * (place in own and letter != use.letter)
         choose = {"index": _for_index, "argument": _for_argument, "limit": _for_limit}[own[0].kind]
-        if meant := choose(use, [letter for letter, n in rivals.most_common() if n], chain, around):
+        meant = choose(use, [letter for letter, n in rivals.most_common() if n], chain, around)
+        if meant and not _compares_two(side, use, meant, chain):
             yield Slip(side, use.name.span, "binding", _message(side, use, meant), 0.7)
+
+
+def _compares_two(side: Side, use: Use, rival: str, chain: Chain) -> bool:
+    """f(x) <= f(y) may hold for every y, and so may a bound in which y is used throughout."""
+    if set(chain.signs) <= {"=", ":=", r"\gets"} or use.binders or places(use)[0].kind == "limit":
+        return False
+    own = carrier(use)
+    twin = replace(own, args=tuple(Form("name", rival) if arg is use.name else arg for arg in own.args))
+    owners = {place.owner for other in side.uses if other.letter == use.letter for place in places(other)}
+    return len(owners) > 1 or (twin != own and chain.has(twin) and twin not in side.parts)
 
 
 def _at_hand(use: Use, chain: Chain) -> list[str]:
@@ -81,9 +94,8 @@ def _for_index(use: Use, rivals: list[str], chain: Chain, around: Surroundings) 
         like = [other for other in like if other in rivals and _is_repeated(other, use, chain)]
         return "" if around.introduces(chain, letter) else next(iter(like), "")
     like = [one for one in like if _is_repeated(one, use, chain) or _is_given(one, chain, around)]
-    if (
-        not use.is_index or ITERATE in carrier(use).text
-    ):  # it may be an exponent, or the order of a derivative
+    may_be_exponent = not use.is_index or ITERATE in carrier(use).text  # or the order of a derivative
+    if may_be_exponent:
         like = [other for other in like if other in rivals]
     indices = {other.letter for _, other in chain.uses() if places(other) and len(chain.sides) > 1}
     return next((other for other in [*rivals, *like] if other in like and other in indices | {*rivals}), "")
@@ -107,7 +119,8 @@ def _for_argument(use: Use, rivals: list[str], chain: Chain, around: Surrounding
         return ""  # a bound for every point
     if any(r"\int" in side.excerpt.latex for side in chain.sides):
         return ""
-    return next((other for other in rivals if other in _at_hand(use, chain) and other.islower()), "")
+    at_hand = _at_hand(use, chain) if use.letter in POINTS | RUNNING else []
+    return next((other for other in rivals if other in at_hand and other.islower()), "")
 
 
 def _for_limit(use: Use, rivals: list[str], chain: Chain, around: Surroundings) -> str:
@@ -122,7 +135,7 @@ def _for_limit(use: Use, rivals: list[str], chain: Chain, around: Surroundings) 
     if is_enumerated(use):
         return ""
     usual = max(around.count(_filled, (place, meant), around.others(chain.formula)) for place in places(use))
-    return meant * (meant not in RUNNING and usual >= (3 if is_current else 2) and use.letter not in RUNNING)
+    return meant * (meant not in RUNNING and usual >= (3 if is_current else 2) and use.letter in SIZES)
 
 
 def _message(side: Side, use: Use, meant: str) -> str:

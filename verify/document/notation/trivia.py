@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from verify.document.notation.surroundings import Surroundings
-from verify.document.notation.written import DIRECTIONS, Chain, Slip, bare, size
+from verify.document.notation.written import ORDERS, Chain, Slip, bare, size
 from verify.formula.latex.forms import Form
 
 
@@ -47,7 +47,7 @@ def twin_operands(chain: Chain, around: Surroundings) -> Iterator[Slip]:
     """A term compared with itself, or its distance from itself."""
     for left, sign, right in chain.links() if len(chain.sides) == 2 else ():
         is_same = left.excerpt.latex.split() == right.excerpt.latex.split()
-        if is_same and DIRECTIONS.get(sign, "=") != "=" and size(left.form) > 2:
+        if is_same and sign in ORDERS and size(left.form) > 2:
             yield Slip(right, right.form.span, "symbol", "the two sides are the same.", 0.7)
     for side, form in chain.parts():
         inner = bare(form.args[0]) if form.kind == "norm" or form.text == "abs" else form

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from verify.document.notation.surroundings import Surroundings
-from verify.document.notation.written import Chain, Side, bare, is_plain
+from verify.document.notation.written import ORDERS, Chain, Side, bare, is_plain
 from verify.formula.latex.forms import Form
 from verify.formula.latex.spellings import commands
 from verify.formula.latex.symbols import is_capital, letter_of
@@ -11,7 +11,6 @@ from verify.formula.latex.symbols import is_capital, letter_of
 Role = tuple[str, str, int]  # vector, number, differentiated or valued; a name; how many indices it has
 REACH = 12, 3  # formulas before and after, within which a name keeps its type
 _COEFFICIENTS = frozenset([*"cCL", *commands("alpha beta gamma eta lambda mu rho tau epsilon varepsilon")])
-_ORDERS = ("<", ">", r"\le", r"\ge")
 _T = Form("name", "T")
 
 
@@ -23,7 +22,7 @@ def terms(form: Form) -> list[Form]:
 def alike(chain: Chain) -> Iterator[list[tuple[Side, Form]]]:
     """Groups of terms that must have one type: those of a link, and those of a sum."""
     for left, sign, right in chain.links():
-        if sign in ("=", ":=", r"\gets", *_ORDERS):
+        if sign in ("=", ":=", r"\gets", *ORDERS):
             yield [(side, term) for side in (left, right) for term in terms(side.form)]
     for side, form in chain.parts():
         if form.kind == "sum":
@@ -78,7 +77,7 @@ def _may_be_vector(role: Role) -> bool:
 
 
 def _roles(chain: Chain) -> Iterator[Role]:
-    numbers = [side.form for a, sign, b in chain.links() for side in (a, b) if sign in _ORDERS]
+    numbers = [side.form for a, sign, b in chain.links() for side in (a, b) if sign in ORDERS]
     for left, sign, right in chain.links():
         space = right.form.args if right.form.kind == "power" else (right.form,)
         if (
@@ -165,7 +164,7 @@ class Shapes:
         while rest and not self.is_vector(rest[0]) and not any(map(is_transposed, rest[0].walk())):
             rest.pop(0)
         ends = len(rest) > 1 and self.is_vector(rest[0]) and self.is_vector(rest[-1])
-        return rest if ends and all(map(is_matrix, rest[1:-1])) else []
+        return rest if ends and "'" not in rest[0].text and all(map(is_matrix, rest[1:-1])) else []
 
     def factors(self, row: Form) -> list[Form]:
         """Those that are not made of numerals, divisors and the letters that authors keep for numbers."""

@@ -17,7 +17,7 @@ OPERATOR_NAMES |= {"sup": "supremum", "inf": "infimum", "argmin": "argmin", "arg
 OPERATOR_NAMES |= {r"\lim": "limit", r"\bigcup": "union", r"\bigcap": "intersection"}
 OPERATOR_NAMES |= {r"\cup": "union", r"\cap": "intersection", "expectation": "expectation"}
 SUMS = ("sum", "prod", r"\bigcup", r"\bigcap", r"\cup", r"\cap")
-DIRECTIONS = {"=": "=", ":=": "=", r"\le": "<", "<": "<", r"\ge": ">", ">": ">"}
+ORDERS = ("<", ">", r"\le", r"\ge")
 _COUNTERS = frozenset([*"hijklmnrst", r"\ell", r"\tau"])
 _SIZES = re.compile(r"\\(left|right|middle|[bB]igg?[lrm]?)(?![a-zA-Z])\.?")
 _FONT = re.compile(r"(?:\\(?:math[a-z]+|boldsymbol|bm|operatorname|text[a-z]*)[\s{]+)+$")
@@ -147,8 +147,9 @@ def _introduced(below: Form) -> set[str]:
     if below.kind in ("such", "given"):
         return _introduced(below.args[0])
     heads = (below.args[:-1] or below.args) if below.kind == "relation" else (below,)
-    if below.signs == (r"\sim",) and all(side.is_letter and side.text.islower() for side in below.args):
-        heads = below.args  # neighbours in a graph, of which either may run
+    is_pair = below.signs == (r"\sim",) or (below.signs == ("<",) and below.free <= set("ijk"))
+    if is_pair and all(side.is_letter and side.text.islower() for side in below.args):
+        heads = below.args  # as neighbours in a graph, of which either may run
     return {stem(part.text) for head in heads for part in head.walk() if part.kind == "name"}
 
 
