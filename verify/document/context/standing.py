@@ -161,11 +161,11 @@ def _assumed_before(facts: list[Fact], last: Sentence) -> Iterator[Fact]:
 
 
 def _may_reach(fact: Fact, link: Link) -> bool:
-    """An update rule does not reach a subsection that may be about another method."""
+    """An update rule does not reach a section that may be about another method."""
     if not (fact.sentence and _NEXT.search(fact.defined)):
         return True
     here = enclosing(_lemma(link) or link.sentence.block, 3)
-    return here.level < 2 or here in fact.sentence.block.lineage() or bool(_ANALYSES.search(here.heading))
+    return here.level < 1 or here in fact.sentence.block.lineage() or bool(_ANALYSES.search(here.heading))
 
 
 def _lemma(link: Link) -> Block | None:
