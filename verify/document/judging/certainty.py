@@ -15,6 +15,8 @@ from verify.formula.latex.printing import latex
 from verify.formula.tree import Node
 
 RARELY = 0.2  # a share of the instances
+WEAK = 0.45  # the certainty when an inequality is sharp after the edit, and nothing else speaks for it
+_PIECEWISE = ("min", "max", "inf", "sup", "abs", "sign", "floor", "ceil", "norm1", "norminf")
 _ARITHMETIC = ("sign", "constant", "exponent")
 _NUMERIC = (*_ARITHMETIC, "index")
 
@@ -47,8 +49,8 @@ class Case:
         return self.echo > 0 and not self.breaks
 
 
-def certainty(case: Case, question: Question, posed: Posed, has_hint: bool) -> float:
-    """From 0, for no finding, to 1. With a hint, a short hypothesis proves the link as it is printed."""
+def certainty(case: Case, question: Question, posed: Posed) -> float:
+    """From 0, for no finding, to 1."""
     repair, kind, claim = case.repair, case.repair.edit.kind, posed.claim
     is_equation, is_rare = claim.signs == ("==",), case.share < RARELY
     if case.mended and (repair.is_tight or not repair.erases):
@@ -66,14 +68,20 @@ def certainty(case: Case, question: Question, posed: Posed, has_hint: bool) -> f
     doubt = 0.15 * case.breaks + 0.1 * (kind not in _NUMERIC) + 0.1 * repair.erases - 0.05 * case.echo
     doubt += 0.01 * (repair.side == 0)  # the right side was written later
     if is_equation:
-        return (0.85 - doubt) * (is_rare or case.is_backed)
-    if repair.is_tight:
-        return (0.8 - doubt) * (case.is_backed or kind == "sign" or (is_rare and kind in _NUMERIC))
-    is_copied = case.is_backed or (kind in _ARITHMETIC and _is_mirrored(repair, posed))
-    if not repair.is_sharp:
-        return (0.55 - doubt) * (kind in _ARITHMETIC and is_copied)
-    is_telling = kind in _NUMERIC or bool(repair.touches - claim.free)
-    return (0.6 - doubt) * (is_copied or (is_telling and not has_hint))
+        return (0.85 - doubt) * (is_rare or case.is_backed or not _has_cases(claim))
+    if repair.is_tight and (case.is_backed or kind == "sign" or (is_rare and kind in _NUMERIC)):
+        return 0.8 - doubt
+    if case.is_backed or (kind in _ARITHMETIC and _is_mirrored(repair, posed)):
+        return (0.65 if repair.is_sharp else 0.6 * (kind in _ARITHMETIC)) * (1 - doubt)
+    is_telling = kind in _NUMERIC or kind.endswith("factor") or bool(repair.touches - claim.free)
+    return (WEAK - doubt) * (repair.is_sharp and is_telling)
+
+
+def _has_cases(claim: Node) -> bool:
+    """Otherwise an equation holds at many instances only by chance, as when a count is 1."""
+    return any(
+        part.kind == "relation" or part.text in _PIECEWISE for side in claim.args for part in side.walk()
+    )
 
 
 def _has_an_excuse(case: Case, opaque: frozenset[str]) -> bool:
@@ -89,7 +97,7 @@ def _has_an_excuse(case: Case, opaque: frozenset[str]) -> bool:
         return True  # a term that takes both signs may be zero
     if repair.erases and any(map(is_symbol, repair.printed.args)):
         return True  # it may define that symbol
-    return repair.printed.signs != ("==",) and (repair.erases or case.breaks)
+    return repair.printed.signs != ("==",) and (case.breaks or (repair.erases and kind != "index"))
 
 
 def _is_mirrored(repair: Repair, posed: Posed) -> bool:

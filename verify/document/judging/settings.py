@@ -29,10 +29,11 @@ class Setting:
     def witness(self) -> Witness | None:
         """It meets every premise, unless the link is false throughout and no premise seems to rescue it."""
         posed, claim = self.posed, self.posed.claim
-        if found := counterexample(claim, everything := tuple(next(posed.likeliest(claim)))):
-            return found
-        may_hold = self.instances.truth(claim).any() or fails(claim, posed.conditions(claim)) is False
-        return None if may_hold or everything == self.conditions else counterexample(claim, self.conditions)
+        everything, given = tuple(next(posed.likeliest(claim))), tuple(posed.conditions(claim))
+        tiers = [everything, given]
+        if not self.instances.truth(claim).any() and fails(claim, given) is not False:
+            tiers.append(self.conditions)
+        return next(filter(None, (counterexample(claim, tier) for tier in dict.fromkeys(tiers))), None)
 
 
 def _tiers(posed: Posed) -> Iterator[list[Node]]:

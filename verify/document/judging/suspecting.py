@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from functools import cache, partial
 
-from verify.document.judging.certainty import Case, certainty
+from verify.document.judging.certainty import WEAK, Case, certainty
 from verify.document.judging.engines import Proved, proved
 from verify.document.judging.neighbours import Neighbour
 from verify.document.judging.posing import Posed
@@ -35,7 +35,7 @@ def suspected(question: Question, posed: Posed, read: Answer) -> Answer:
     is_one_sided = any(instances.always(replace(claim, signs=(sign,))) for sign in ("<=", ">="))
     cases = [Case(repair, share, is_one_sided) for repair in found]
     cases = [c.beside(None if c.repair.side is None else beside(c.repair.side)) for c in cases]
-    rated = partial(certainty, question=question, posed=posed, has_hint=bool(read.hint))
+    rated = partial(certainty, question=question, posed=posed)
     for rank, case in enumerate(sorted(filter(rated, cases), key=rated, reverse=True)[:MOST_PROOFS]):
         repair = case.repair
         if case.mended and not case.mended[0].attempt(case.mended[1], thorough=not rank):
@@ -45,6 +45,9 @@ def suspected(question: Question, posed: Posed, read: Answer) -> Answer:
         ):
             continue
         if not _convinces(case, proof, setting):
+            continue
+        may_be_weaker = read.hint or repair.erases or repair.edit.kind.endswith("factor")
+        if rated(case) <= WEAK and may_be_weaker and not _follows_the_paper(posed, proof):
             continue
         if read.status != "refuted":
             if not (witness := setting.witness()):
@@ -76,6 +79,17 @@ def _convinces(case: Case, proof: Proved, setting: Setting) -> bool:
     if repair.side is None and posed.claim.signs == ("==",):
         return _is_strict(repair.claim, setting)
     return repair.is_tight or not case.share or not _is_idle(repair.claim, posed, proof)
+
+
+def _follows_the_paper(posed: Posed, proof: Proved) -> bool:
+    """Whether it rests on a premise that bounds one thing by another, or on a property of a function."""
+    told = [part for node in proof.used if posed.origins.get(node) is not None for part in node.walk()]
+    return any(
+        (part.kind == "relation" and "==" not in part.signs and len(part.free) > 1)
+        or (part.kind == "call" and part.args[0].declared.kind == "function")
+        for part in told
+        if part.args
+    )
 
 
 def _counts_from_one(posed: Posed, proof: Proved) -> bool:
