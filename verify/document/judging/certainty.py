@@ -87,7 +87,8 @@ def _has_cases(claim: Node) -> bool:
 def _has_an_excuse(case: Case, opaque: frozenset[str]) -> bool:
     """Whether a hypothesis of a common kind would do what the edit does."""
     repair, kind = case.repair, case.repair.edit.kind
-    *around, _ = [old for old, _ in repair.edit.surroundings(repair.printed)]
+    *around, old = [part for part, _ in repair.edit.surroundings(repair.printed)]
+    new = repair.edit.new
     functions = [part.args[0] if part.kind == "apply" else part for part in around]
     if repair.touches & opaque or any(is_symbol(part) and part.text in opaque for part in functions):
         return True  # what is not understood may be anything
@@ -95,9 +96,17 @@ def _has_an_excuse(case: Case, opaque: frozenset[str]) -> bool:
         return True  # a function may be even or linear
     if kind in ("missing term", "extra term") and not case.is_one_sided:
         return True  # a term that takes both signs may be zero
+    if kind.endswith("term") and any(map(_is_a_start, {*old.walk()} ^ {*new.walk()})):
+        return True  # a sequence may start at zero
+    if kind == "index" and any(part.declared.random for part in (*around[-1:], old)):
+        return True  # the members of a family may have one law
     if repair.erases and any(map(is_symbol, repair.printed.args)):
         return True  # it may define that symbol
     return repair.printed.signs != ("==",) and (case.breaks or (repair.erases and kind != "index"))
+
+
+def _is_a_start(part: Node) -> bool:
+    return is_symbol(part) and latex(part).endswith(("_0", "_1"))
 
 
 def _is_mirrored(repair: Repair, posed: Posed) -> bool:

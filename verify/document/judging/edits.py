@@ -158,7 +158,11 @@ def _changes(node: Node, stock: _Stock, is_term: bool, depth: int) -> Iterator[C
     type_ = type_of(node)
     if is_symbol(node):
         alike = (s for s in stock.symbols if replace(type_of(s), whole=type_.whole) == type_)
-        yield from (("index" if s.text == node.text else "symbol", s) for s in alike if s != node)
+        yield from (
+            ("index" if s.text == node.text else "symbol", s)
+            for s in alike
+            if s != node and s.declared.random == node.declared.random
+        )
     if type_.kind not in ("number", "vector", "matrix"):
         return
     if node.kind == "sum":

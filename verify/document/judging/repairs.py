@@ -8,6 +8,7 @@ from itertools import chain, islice
 
 import numpy as np
 
+from verify.document.context.symbols import symbols
 from verify.document.judging.edits import Edit, edits, is_symbol, replaced, scaled_terms
 from verify.document.judging.engines import Instances
 from verify.document.judging.posing import Posed
@@ -68,7 +69,9 @@ class Repair:
             return f"${_SPELLED[self.claim.signs[0]]}$ for ${_SPELLED[self.printed.signs[0]]}$"
         pairs, where = self.edit.surroundings(self.printed), f"on the {('left', 'right')[self.side]} side"
         old, new = pairs[-1]
-        if pairs[1:] and (self.edit.kind == "index" or not old.args) and pairs[-2][0].text != "range":
+        if pairs[1:] and pairs[-2][0].text == "range":
+            where = f"as the {('lower', 'upper')[self.edit.path[-1]]} limit {where}"
+        elif pairs[1:] and (self.edit.kind == "index" or not old.args):
             old, new = pairs[-2]
         elif self.edit.kind == "sign" and old.kind == new.kind == "sum" and old.args == new.args:
             at = next(k for k, sign in enumerate(old.signs) if sign != new.signs[k])
@@ -98,10 +101,10 @@ def may_be_mended(posed: Posed) -> bool:
 
 def holds_for_signs(claim: Node, instances: Instances) -> bool:
     """Whether it holds if one of its symbols is a label, which is 1 or -1."""
-    symbols = [part for part in dict.fromkeys(claim.walk()) if is_symbol(part) and part.declared == NUMBER]
+    numbers = [part for part in dict.fromkeys(claim.walk()) if is_symbol(part) and part.declared == NUMBER]
     return any(
         all(instances.always(replaced(claim, symbol, number(sign))) for sign in (1, -1))
-        for symbol in symbols
+        for symbol in numbers
         if symbol.text.rstrip("_") in _LABELS
     )
 
@@ -137,8 +140,11 @@ def _promising(posed: Posed) -> Iterator[Edit]:
     known = [
         p for node in near for p in node.walk() if p.kind == "variable" and p.text in node.free - claim.free
     ]
+    written = symbols(" ".join([posed.source, *[premise.latex for premise in posed.premises]]))
+    sizes = [part for part in (*claim.walk(), *known) if part.kind == "variable" and part.declared.whole]
+    unwritten = {size.text for size in sizes if not symbols(size.text) <= written}
     for edit in edits(claim, list(dict.fromkeys(known))):
-        if edit.old == edit.new:
+        if edit.old == edit.new or (edit.new.free - edit.old.free) & unwritten:
             continue
         if needed and not (edit.kind == "sign" and claim.signs != ("==",)):
             if not needed <= edit.old.free | edit.new.free:

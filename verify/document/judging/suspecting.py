@@ -39,7 +39,7 @@ def suspected(question: Question, posed: Posed, read: Answer) -> Answer:
     for rank, case in enumerate(sorted(filter(rated, cases), key=rated, reverse=True)[:MOST_PROOFS]):
         repair = case.repair
         if case.mended and not case.mended[0].attempt(case.mended[1], thorough=not rank):
-            case = replace(case, mended=None, echo=1)
+            case = replace(case, mended=None, echo=case.echo if repair.erases else 1)
         if not (
             rated(case) and (proof := posed.attempt(repair.claim, thorough=not rank and rated(case) > 0.5))
         ):
@@ -72,6 +72,8 @@ def _convinces(case: Case, proof: Proved, setting: Setting) -> bool:
     repair, posed = case.repair, setting.posed
     if case.mended or not posed.claim.free:
         return True
+    if not case.is_backed and _says_it_again(repair.claim, posed, proof):
+        return False
     if repair.erases and repair.edit.kind != "index" and not case.is_backed:
         return not posed.answer(proof).used  # or else the paper may have two names for one thing
     if repair.side is None and _counts_from_one(posed, proof):
@@ -79,6 +81,17 @@ def _convinces(case: Case, proof: Proved, setting: Setting) -> bool:
     if repair.side is None and posed.claim.signs == ("==",):
         return _is_strict(repair.claim, setting)
     return repair.is_tight or not case.share or not _is_idle(repair.claim, posed, proof)
+
+
+def _says_it_again(claim: Node, posed: Posed, proof: Proved) -> bool:
+    """Whether it is an earlier claim reworded. The printed link may be its twin, such as a lower tail."""
+    claimed = [node for node in proof.used if node in posed.everything and node not in posed.granted]
+    rest = [node for node in proof.used if node not in claimed]
+    return (
+        len(claimed) == 1
+        and claimed[0].free == claim.free
+        and bool(proved(claimed[0], [claim, *rest], thorough=False))
+    )
 
 
 def _follows_the_paper(posed: Posed, proof: Proved) -> bool:
