@@ -22,7 +22,13 @@ def parse(source: str, factors: frozenset[str] = frozenset()) -> Parsed:
                 return _Sentences(source, joined, factors).everything()
             except Misreading:
                 pass
-        return _Sentences(source, found, factors).everything()
+        try:
+            return _Sentences(source, found, factors).everything()
+        except Misreading as error:
+            if not error.problem.startswith("this | is not closed"):
+                raise
+        unsided = [token._replace(side="") if token.text == "|" else token for token in found]
+        return _Sentences(source, unsided, factors).everything()  # \lvert is often typed for "given"
     except Misreading as error:
         raise error.within(source) from None
     except RecursionError:

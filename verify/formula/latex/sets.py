@@ -9,6 +9,7 @@ from verify.formula.latex.values import Values
 from verify.formula.operations import INTEGERS, REALS, type_of
 from verify.formula.tree import (
     INFINITY,
+    INTEGER,
     Node,
     call,
     negated,
@@ -95,6 +96,8 @@ class Sets(Values):
         self.fail(f"{self.quoted(form)} is not read as a set", form)
 
     def dimension(self, form: Form) -> Node:
+        if self.lenient and form.is_letter and form.text in self.survey.sets - self.scope.keys():
+            return replace(self.stand_in(form, r"\#", type_=INTEGER).node, span=None)
         if form.free & self.scope.keys() or any(
             part.kind == "name" and part.args and part.args[0].free for part in form.walk()
         ):

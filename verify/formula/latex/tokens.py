@@ -139,6 +139,8 @@ class _Lexer:
                 self.add("sign", "}", (at, at))
         elif text.startswith(r"\not") and text != r"\notin" and text != r"\not":
             self.add("sign", "!=" if text.endswith("=") else r"\notin", span)
+        elif text in (r"\deg", r"\dim", r"\ker", r"\gcd"):
+            self.word(text[1:], span)
         elif text.isascii() and text.isalpha():
             self.letters(text, span, font)
         elif text in sp.LETTERS or text.startswith(r"\mathbb{"):
