@@ -173,6 +173,8 @@ def test_looks_are_no_part_of_a_formula(written, plain):
     assert displays(paper(rf"\[{written}\]")) == displays(paper(rf"\[{plain}\]"))
 
 
-@pytest.mark.parametrize("link", ["2^{10} = 1,024", r"900 \le 1,500", r"\frac12 = 0,5", r"2,500 \ge 600"])
+@pytest.mark.parametrize(
+    "link", [r"2^{10} = 1,024 \le 2000", r"900 \le 1,500", r"\frac12 = 0,5", r"2,500 \ge 600"]
+)
 def test_a_comma_in_a_number_refutes_nothing(link):
     assert not check(write(rf"We have \[{link}.\]")).findings

@@ -74,6 +74,8 @@ def _continues(chain: Piece, piece: Piece, between: str) -> bool:
     if "," in between and ROW not in between:  # a list, as in `a, b > 0` or `i = 1, \dots, n`
         if GAP in between or CELL in between:
             return False
+        if end[0][0].isdigit() and re.match(r"\d{3}(?!\d)", "".join(item[0][0] for item in piece.items[:4])):
+            return True  # it may separate thousands
         return not piece.has_sign or (not chain.has_sign and len(chain.items) < 60)
     if ":" in between or r"\colon" in between:
         return not chain.has_sign and any(item[0][0] == TENDS for item in piece.items)

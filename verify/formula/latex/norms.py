@@ -7,12 +7,13 @@ from verify.formula.latex.algebra import Algebra
 from verify.formula.latex.atoms import script
 from verify.formula.latex.forms import Form
 from verify.formula.latex.products import rank
-from verify.formula.latex.symbols import Typed, is_capital, letter_of
+from verify.formula.latex.symbols import Slot, Typed, is_capital, letter_of
 from verify.formula.operations import array, is_random, type_of
 from verify.formula.tree import NUMBER, Node, call, number, times
 
 _NORMS = {"1": "norm1", "2": "norm"}
 _MATRIX_NORMS = dict.fromkeys(("F", "Fro", "fro"), "frobenius") | dict.fromkeys(("2", "op"), "spectral")
+_MATRICES = frozenset(map(Slot, [*"ABMW", r"\Sigma", r"\Lambda"]))  # in a paper, unless it says otherwise
 _ENTRIES = "a vector: compare its entries, or say that it is real"
 _LEBESGUE = re.compile(r"(\\math\w+\{)?L\}?[_^]\{?(\d|p|q|\\infty)|\\psi *_")
 _SETS = frozenset("ABESV")
@@ -44,6 +45,8 @@ class Norms(Algebra):
         elif self.lenient and below == self.survey.hilbert_space:
             below = Form("number", "2")
         word = re.sub(r"\\mathrm|[{}]", "", self.spelled(below)) if below.span[1] else below.text
+        if self.lenient and typed.open and all(slot in _MATRICES for slot in typed.open):
+            self.shaped(typed, 2, form.args[0])
         if rank(typed) == 2 or word in _MATRIX_NORMS.keys() - _NORMS.keys():
             if word not in _MATRIX_NORMS:
                 return self.unknown_norm(typed.node, form, "this norm of a matrix is not read")
@@ -54,6 +57,8 @@ class Norms(Algebra):
             self.doubt_number(form.args[0], _ENTRIES)
             return Typed(call("abs", typed.node))
         vector = self.shaped(typed, 1, form.args[0])
+        if self.names_a_space(below) or (below.text != "2" and self.is_function(form.args[0])):
+            return self.unknown_norm(vector, form, "this norm is not read")
         if below.kind == "infinity" or below.text in _NORMS:
             return Typed(call(_NORMS.get(below.text, "norminf"), vector))
         if below.kind == "number" and float(below.text) < 1:
@@ -66,6 +71,26 @@ class Norms(Algebra):
                 call("weighted", vector, self.demand(weight, array(type_of(vector).shape * 2), below))
             )
         return Typed(call("normp", vector, self.demand(weight, NUMBER, below)))
+
+    def names_a_space(self, below: Form) -> bool:
+        """Whether a subscript is a space, a body or an abbreviation, and no matrix."""
+        names = below.args if below.kind == "row" else (below,)
+        if not all(name.kind == "name" and is_capital(name.text) for name in names):
+            return False
+        if any(self.symbols.kind(Slot(name.text, len(name.args))) == "matrix" for name in names):
+            return False
+        is_word = len(names) > 1 and all(name.is_letter and len(name.text) == 1 for name in names)
+        return (
+            is_word
+            or below.text.startswith(r"\mathcal")
+            or below.text in {"E", "K", "X", "Y", *self.survey.sets}
+        )
+
+    def is_function(self, operand: Form) -> bool:
+        """Whether a paper's term may be a function, whose p-norms compare otherwise than a vector's."""
+        terms = operand.args if operand.kind == "sum" else (operand,)
+        names = {term.text for term in terms if term.kind == "name"} - self.survey.arrays
+        return self.lenient and bool(names & {"f", *self.survey.functions})
 
     def may_be_lebesgue(self, typed: Typed, norm: Form) -> bool:
         """Whether it may be the norm of a function or a random variable, and not that of its value."""

@@ -34,6 +34,8 @@ class Sets(Values):
     def collection(self, form: Form) -> Node:
         scope = dict(self.scope)
         try:
+            if self.lenient and self.scope and form.is_letter and self.with_words_hiding(form) != form:
+                form = self.with_words_hiding(Form("group", "", (form,), span=form.span))
             return self.known_set(form)
         except Misreading as error:
             if not self.lenient or error.kind != "other":
