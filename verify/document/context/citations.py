@@ -12,6 +12,9 @@ from verify.document.source.paper import Block, Formula, Paper, Sentence
 _BY_NAME = re.compile(
     r"\b(?:by|from|using|applying) (?:the )?((?:[\w'-]+ ){1,3}(?:lemma|theorem|proposition|inequality))"
 )
+_GENERAL = re.compile(  # no other word, for it might single out one value
+    r"(\W|\d|\b(let|if|for|all|any|every|then|we|have|and|be|real|numbers|it|holds|that)\b)*", re.I
+)
 _LAST = re.compile(r"(previous|preceding|above|last) (lem|the|pro)")
 
 
@@ -132,7 +135,8 @@ class Citations:
         then = [*self._account.said_in([fact.sentence, *before(fact.sentence.block, fact.sentence)])]
         definitions = {f.defined: f for f in reversed(then) if f.defines in fact.symbols}
         return any(
-            defined.get(name, text := squeezed(definition.latex)) != text
+            defined.get(name, defined.get(definition.defines) if "(" in name else None)
+            not in (None, squeezed(definition.latex))
             for name, definition in definitions.items()
         )
 
@@ -145,6 +149,8 @@ def _own_letters(claim: Fact, needs: list[Fact]) -> frozenset[str]:
         or claim.links[0].sentence.block.kind != "claim"
         or re.search(r"_|\\text|\\mathbb", claim.latex)
     ):
+        return frozenset()
+    if not all(_GENERAL.fullmatch(sentence.text) for sentence in claim.links[0].sentence.block.sentences):
         return frozenset()
     text = squeezed(claim.latex)
     for name in claim.symbols - letters:

@@ -21,7 +21,7 @@ CUES: dict[Role, list[str]] = {
         r"(?:will|shall|now|first|next|to|us) (?:show|prove|verify|establish|check|ensure)(?: that)?",
         r"we (?:need|want|require|claim|hope)(?: that)?|subject to|s\. ?t|unless|whether|solve|"
         r"(?<=\w )(?<!by )(?<!and )solving(?! for)",
-        r"constraints?|(?:the|an) event(?: that)?|probability that|until|of the form",
+        r"constraints?|(?:the|an) event(?: that)?|probability that|until|as soon as|of the form",
         r"(?<!under )the conditions?(?: that)?|we (?:also )?(?:show|prove)(?: that)?|^(?:is|does|do|can)",
         r"does not (?:hold|imply)|(?:not true|false|not the case|not assume) that|rather than|instead of",
         r"unlike(?: in)?(?: the \w+)?(?: where| when)?",
@@ -36,7 +36,7 @@ CUES: dict[Role, list[str]] = {
     ],
     "hypothesis": [
         r"let(?:ting)?(?! us|'s)|us (?:write|call)|defin(?:e|es|ed|ing)|denot(?:e|es|ed|ing)|writing|where",
-        r"set|(?<!our )(?<!the )(?<!this )(?<!that )setting|introduc(?:e|ing)",
+        r"(?<!on a )set|(?<!our )(?<!the )(?<!this )(?<!that )setting|introduc(?:e|ing)",
         r"^throughout|^here(?=,? \$)",
         r"with(?! (?:high )?probability| respect| \(?#)|choos(?:e|ing)|choice|pick(?:ing)?",
         rf"(?:tak(?:e|ing)|put(?:ting)?)(?!(?: \w+){{0,3}} (?:{_OPERATIONS}))",
@@ -97,7 +97,8 @@ HEDGED = re.compile(  # after a supposition, which then is not granted outright
     r"after|until|before|initially))\b"
 )
 SELECTS = re.compile(  # as in "no x satisfies" and "the number of t such that"
-    r"\b(no \$\d+\$ \w+( that)?|(set|number|fraction) of [\w ]*\$\d+\$ (where|with|such that|for which)) $"
+    r"\b(no \$\d+\$ \w+( that)?|(set|number|fraction) of [\w ]*(\$\d+\$ )?"
+    r"(where|with|such that|(for|in) which)|(first|last) \w+ (\$\d+\$ )?((in|for|at) which|when|with)) $"
 )
 NEUTRAL = re.compile(  # what may stand between "for all" and a letter, and excludes no value
     r"(\W|\b(and|all|any|every|each|an?|two|of|fixed|given|arbitrary|real|such that|s\. ?t|with|satisfying|"

@@ -5,64 +5,13 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from verify.document.context import turns
 from verify.document.context.cues import GOES_ON
-from verify.document.context.records import Account, Fact, Link
+from verify.document.context.records import Account, Fact, Link, enclosing
 from verify.document.context.symbols import INDICES, named, recurs, squeezed, subject, symbols
 from verify.document.source.chains import BECOMES, TENDS
 from verify.document.source.paper import ITEM, Block, Paper, Sentence
 
-_HEARSAY = re.compile(  # what others assume, and what is only imagined
-    r"\bet al\b|^(In\W+)?(it is assumed|assumes?|considers?|requires?|sets?|takes?|uses?)\b|"
-    r"\b(?i:(prior|previous|earlier|existing|other|related|recent|classical|most|many|some|their) "
-    r"(\w+ )?(works?|papers?|analys[ie]s|authors|literature|approaches|studies)|"
-    r"(they|others|the authors) (\w+ )?(assum|consider|requir|set|t[ao]+k|us|cho)\w*|"
-    r"(common|customary|usual|typical|popular)(ly)? (to )?(assum|requir)\w*|tempting|ideally|unlike|"
-    r"conjecture|(one|we) (might|could) (\w+ )?(assume|choose|take|set|hope|try|think|expect|guess)|"
-    r"but we do not|(tests|checks))\b|^\W*(Show|Prove|Verify)\b"
-)
-_PASSING = re.compile(  # an example, or a condition that is only in words
-    r"^\W*(\w+,? ){0,2}(for (example|instance)|as an? (\w+ )?(example|illustration|warm)|to illustrate|"
-    r"in the (special|particular) case|(if|when|whenever) ((?!we\b)[a-z][^$,]*(,|\bthen\b)|"
-    r"\$\d+\$ (is|are|has))|on (the|this|that) (\w+ )?event|initially|in an? \w+ (round|step|iteration)|"
-    r"if we (\w+ )?(assum|suppos|ha[dv]|kn[eo]w|requir))|"
-    r"\$ on (the|this|that) (\w+ )?event|"
-    r"^\W*for (?!(all|any|each|every|the|this|that|these|such|an?|our|some|\w+ity|\w+ence)\b)\w+ \w+(,| we)",
-    re.I,
-)
-_TRIAL = re.compile(r"^\W*(\w+,? ){0,2}if we (\w+ )?(take|set|choose|pick)", re.I)
-_HEADING = re.compile(
-    r"\W*(case|example|exercise|problem|option|scenario|setting)\W+(\d|[ivx]+\b|[a-d]\b)", re.I
-)
-_NAMES = r"((?:\$\d+\$(?:,| and|, and)? ?)+)"
-_CHANGES = re.compile(
-    r"\b(?:replac|redefin|re-defin|rescal|scal|renam|relabel|reindex|reus|overload|swap|exchang|interchang|"
-    r"switch|doubl|halv|increment|decrement|increas|decreas|shift|translat|normali[sz]|negat|overwrit|"
-    rf"perturb|modify|permut)(?:e|p?ing)? (?:(?!by|with)[a-z]+ ){{0,3}}{_NAMES}|"
-    rf"{_NAMES}(?:now (?:denotes?|stands?|means?|refers?)|(?:is|are) (?:replaced|redefined|rescaled))|"
-    rf"(?:from now on|henceforth|abus\w+ (?:of )?notation),? {_NAMES}(?:is|denotes?|will|stands?)|"
-    rf"\bnon-?convex (?:\w+ )?{_NAMES}|{_NAMES}(?:is (?:not convex|merely|no longer)|differently)",
-    re.I,
-)
-_ANEW = re.compile(
-    r"\b(?:new|arbitrary|general|different|another|fresh|(?:fix|take|pick|consider) any) "
-    rf"(?:(?!of|in|to|for|from|than)[a-z]+ ){{0,2}}{_NAMES}(?!-)"
-)
-_ALTERNATIVES = re.compile(
-    r"\b(one of|either|are equivalent|(two|three|four|following) (\w+ )?(cases|options|possibilities))\b",
-    re.I,
-)
-_WAIVES = re.compile(
-    r"\b(drop|remov|relax|lift|without|violat|instead of|not (assum|requir|need|us)|no longer)\w* "
-    r"(\w+ ){0,3}\(?#|"
-    r"#\)? (fails|is (violated|dropped|not)|does not|need not|may (fail|not))",
-    re.I,
-)
-_NONCONVEX = re.compile(r"non-?convex|(drop|without)\w* (\w+ )?convexity", re.I)
-_WITHDRAWS = re.compile(
-    r"\b(drop|remov|relax|lift|dispens)\w* (\w+ ){0,3}(assumption|restriction|hypothes[ie]s|condition)|"
-    r"\bno longer (assum|requir|suppos)|\b(we|after|by) (\w+ )?(rescal|reparametri|renormali)\w* (?!\$)",
-    re.I,
-)
 SUPPOSES = re.compile("suppos|assum|if|when|case|in ")
 _INTRODUCES = re.compile("let|fix|consider|tak|choos|pick|for")
 
@@ -79,10 +28,20 @@ class Lifetimes:
                 self._end_divisions(block)
         self._waived: dict[Block, list[tuple[int, object]]] = defaultdict(list)  # assumptions, and from when
         for sentence in sentences:
-            if _WAIVES.search(sentence.text):
+            if turns.WAIVES.search(sentence.text):
                 self._waived[sentence.block] += [
                     (sentence.number, paper.labels.get(r)) for r in sentence.references
                 ]
+        last = {block: s.number for s in sentences for block in s.block.lineage() if block.kind == "section"}
+        for sentence in account.parts:
+            if sentence.block.kind in ("paper", "section") and turns.THIS_SECTION.search(sentence.text):
+                is_part = "subsection" in sentence.text
+                section = sentence.block if is_part else enclosing(sentence.block, 1)
+                self._end(
+                    [sentence],
+                    last.get(section, sentence.block.sentences[-1].number) + 1,
+                    but_definitions=True,
+                )
         self._nonconvex = [*_where_nonconvex(sentences)]
         for sentence in account.parts:
             if names := frozenset(self._changed(sentence)):
@@ -122,12 +81,12 @@ class Lifetimes:
             if passing and not GOES_ON.match(sentence.text):
                 self._end(passing, sentence.number, but_definitions=block.kind == "proof")
                 passing = []
-            if block.kind != "proof" and _HEARSAY.search(sentence.text):
+            if block.kind != "proof" and turns.HEARSAY.search(sentence.text):
                 self._end([sentence], sentence.number + 1)
             elif (
                 passing
-                or _PASSING.search(sentence.text)
-                or (block.kind != "proof" and _TRIAL.match(sentence.text))
+                or turns.PASSING.search(sentence.text)
+                or (block.kind != "proof" and turns.TRIAL.match(sentence.text))
             ):
                 passing.append(sentence)
         if passing:
@@ -138,7 +97,7 @@ class Lifetimes:
         is_open = False
         for sentence in block.sentences:
             if not sentence.text.startswith(ITEM):
-                is_open = bool(_ALTERNATIVES.search(sentence.text))
+                is_open = bool(turns.ALTERNATIVES.search(sentence.text))
             elif is_open:
                 self._end([sentence], sentence.number + 1)
 
@@ -147,7 +106,7 @@ class Lifetimes:
         starts: dict[str, int] = {}
         withdrawn = 0
         for at, sentence in enumerate(block.sentences):
-            if _WITHDRAWS.search(sentence.text):
+            if turns.WITHDRAWS.search(sentence.text):
                 self._end(block.sentences[withdrawn:at], sentence.number, but_definitions=True)
                 withdrawn = at
             if not (kind := _division(sentence)):
@@ -160,10 +119,10 @@ class Lifetimes:
 
     def _changed(self, sentence: Sentence) -> Iterator[str]:
         """The symbols to which it gives a new value or meaning."""
-        for match in _CHANGES.finditer(sentence.text):
+        for match in turns.CHANGES.finditer(sentence.text):
             for number in re.findall(r"\d+", match[match.lastindex or 0]):
                 yield from named(sentence.clauses[int(number)].sides[0].latex)
-        for match in _ANEW.finditer(sentence.text):
+        for match in turns.ANEW.finditer(sentence.text):
             for number in re.findall(r"\d+", match[1]):
                 letters = sentence.clauses[int(number)].sides[0].latex
                 yield from named(letters) - INDICES if not re.search("[_^(]", letters) else ()
@@ -190,7 +149,7 @@ def _where_nonconvex(sentences: list[Sentence]) -> Iterator[int]:
     for sentence in sentences:
         new = set(sentence.block.lineage()) - seen
         seen |= new
-        if any(_NONCONVEX.search(text) for text in (sentence.text, *[block.heading for block in new])):
+        if any(turns.NONCONVEX.search(text) for text in (sentence.text, *[block.heading for block in new])):
             yield sentence.number
 
 
@@ -204,8 +163,10 @@ def _depends(fact: Fact, names: frozenset[str]) -> bool:
 
 def _division(sentence: Sentence) -> str:
     """The kind of the division that it begins, if any."""
-    if heading := _HEADING.match(sentence.text):
+    if heading := turns.HEADING.match(sentence.text):
         return heading[1].lower()
+    if re.fullmatch(r"\W*(Lemma|Theorem|Proposition|Corollary) [\d.]+", sentence.text):  # typed by hand
+        return "statement"
     if re.match(r"\W*(implies|iff)\b", sentence.text):  # an arrow by itself
         return "direction"
     return ITEM * sentence.text.startswith(ITEM)

@@ -24,7 +24,7 @@ _ONE = re.compile(rf"\b({SOME}|exists?|there (is|are)|find|choose|pick|the)( [a-
 _DESCRIBED = re.compile(rf"\bfor (all )?({SOME}|(an?|the|any|every|each)( \w+)+)( \w+)* $", re.I)
 _THE_ONE = re.compile(
     r" ?((be|is|denotes?) (the|an? \w+ (such|with|for which|where))|"
-    r"(be )?such that|large|small|sufficiently|even|odd)\b"
+    r"(be )?such that|with|satisfying|for which|large|small|sufficiently|even|odd)\b"
 )
 
 

@@ -26,7 +26,11 @@ _BORROWS = re.compile(
 )
 _ADDS = re.compile(r"\b(in particular|in addition|additionally|moreover|further(more)?|also)\b", re.I)
 _SETS = re.compile("let|set|tak|choos|pick|fix|suppos|assum|put|defin")
-_LIKELY = re.compile(r"with (high )?prob|w\.(h\.)?p\b|on (the|this) event", re.I)
+_LIKELY = re.compile(
+    r"with (high )?prob|w\. ?(h\. ?)?p\b|(on|under|outside) (the|this|that|an?) (\w+ )?event|"
+    r"event (\$\d+\$ )?(holds|occurs)|condition(ed|ing|al(ly)?) on \$|except on|\$ on \W*\$",
+    re.I,
+)
 _MEAN = re.compile(r"\\math(bb|bf)\W*[EP]\b|\\Pr\b")
 
 
@@ -54,7 +58,8 @@ class Scopes:
         )
         cited = self.lasting(self._citations.of(link, reasons, near), link)
         if _MEAN.search(link.latex):  # what holds on a likely event says nothing of a mean
-            near, cited = ([f for f in facts if f in own or not _is_likely(f)] for facts in (near, cited))
+            sure = [] if re.search(r"w\. ?h\. ?p\. [A-Z]", sentence.text) else own
+            near, cited = ([f for f in facts if f in sure or not _is_likely(f)] for facts in (near, cited))
         count = sum(fact in own for fact in near)
         return list(dict.fromkeys([*near[:count], *cited, *near[count:]]))
 
@@ -191,5 +196,12 @@ def _is_addition(fact: Fact) -> bool:
 
 
 def _is_likely(fact: Fact) -> bool:
-    said = fact.sentence and _LIKELY.search(fact.sentence.text)
-    return bool(said and (fact.links or ("event" in said[0] and SUPPOSES.match(fact.cue))))
+    """Whether it may hold on an event only: its sentence says so, or it is claimed after one that does."""
+    if not (sentence := fact.sentence):
+        return False
+    if not fact.links:
+        return bool(
+            re.search("(on|under) (the|this) (\\w+ )?event", sentence.text, re.I) and SUPPOSES.match(fact.cue)
+        )
+    earlier = [] if _MEAN.search(fact.plain) else before(sentence.block, sentence)
+    return any(_LIKELY.search(other.text) for other in (sentence, *earlier))

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from verify.document.context.records import Account, Fact, Link, before, enclosing
-from verify.document.context.symbols import symbols
+from verify.document.context.symbols import INDICES, symbols
 from verify.document.source.paper import Block, Paper, Sentence
 
 _NEXT = re.compile(r"\+1\)?$")
@@ -16,6 +16,7 @@ _ANALYSES = re.compile(
 _WE_ASSUME = re.compile(
     r"(?=(.*\bthroughout)?)(throughout\b|we (will |shall |also |always |further )?assume)", re.I
 )
+_PART = re.compile(r"throughout (the|this) (?!(paper|article|work|thesis|book|chapter|notes)\b)", re.I)
 _REPLACES = re.compile(r"\b(only|instead|now|merely)\b")
 _EXCEPTS = re.compile(r"\b(without|not|fails?|violat\w+|instead|except|either|or|if in addition)\b", re.I)
 
@@ -72,10 +73,12 @@ class Standing:
         end, anew = bisect_left(facts, start.number, key=lambda fact: fact.number), set[str]()
         own = start.block.sentences if start.block.kind == "claim" else []
         introduced = {name for fact in self._account.said_in(own) for name in fact.subjects}
+        ranges = [part for s in own for part in self._account.parts.get(s, []) if part.is_narrowed]
+        anew = anew.union(*[symbols(part.clause.sides[0].latex) - INDICES for part in ranges])
         for fact in reversed(facts[max(end - 30, 0) : end]):
             assert fact.sentence
             said = _WE_ASSUME.match(fact.sentence.text)
-            is_wide = bool(said and said[1]) and not re.search("section|proof|example", fact.sentence.text)
+            is_wide = bool(said and said[1]) and not _PART.search(fact.sentence.text)
             if (
                 not said
                 or fact.sentence.block is start.block

@@ -85,7 +85,11 @@ def _with_plain_signs(items: list[list[Token]]) -> list[list[Token]]:
                     taken -= len(pending.pop())
                 defines = sign == "=" and re.search(r"def|Delta|triangle", above)
                 in_law = sign == "=" and re.fullmatch(r"(\\\w+)?\W*([dD]|law|\?)\W*", above)
-                item = [(DEFINES if defines else r"\sim" if in_law else SIGNS[sign], place)]
+                is_hedged = re.search(
+                    r"\?|\\to\b|rightarrow|w\. ?h\. ?p|^\+ ?[cC]$|^\\mathcal\W*L\W*$", above
+                )
+                plain = r"\approx" if is_hedged else SIGNS[sign]
+                item = [(DEFINES if defines else r"\sim" if in_law else plain, place)]
         elif text in ("^", "_") and result and is_sign(result[-1]) and pending and _is_reason(pending[-1]):
             pending.pop()
             continue
