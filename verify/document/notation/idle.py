@@ -130,7 +130,7 @@ class _Idle:
         is_like = any(places(use) and use.letter in sort_of(self.name) for use in self.free)
         is_dropped = self.operator.text == "sum" and self._is_active_elsewhere()  # a product may be of sets
         if is_result and (is_like or is_dropped) and not self._is_tied(self._letters()):
-            return f"${self.name}$ does not occur in its term.", 0.7
+            return _absent(self.name), 0.7
         return None
 
     def _letters(self) -> set[str]:
@@ -151,8 +151,12 @@ class _Idle:
         if any(item.signs == (r"\in",) for item in limits.args) and self._is_active_elsewhere():
             return f"${name}$ does not occur in its term, as it does in another step.", 0.6
         is_like = any(use.is_index and use.letter in sort_of(name) for use in self.free)
-        return (f"${name}$ does not occur in its term.", 0.7) if is_like and name in RUNNING else None
+        return (_absent(name), 0.7) if is_like and name in RUNNING else None
 
 
 def _only(letter: str) -> str:
     return f"its term has only ${letter}$, which is not bound here."
+
+
+def _absent(name: str) -> str:
+    return f"${name}$ does not occur in its term. Should one of the term's letters be ${name}$?"
