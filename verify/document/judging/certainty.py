@@ -12,6 +12,7 @@ from verify.document.judging.posing import Posed
 from verify.document.judging.questions import Question
 from verify.document.judging.repairs import Repair
 from verify.formula.latex.printing import latex
+from verify.formula.operations import MEANS
 from verify.formula.tree import Node
 
 RARELY = 0.2  # a share of the instances
@@ -98,7 +99,7 @@ def _has_an_excuse(case: Case, opaque: frozenset[str]) -> bool:
         return True  # a term that takes both signs may be zero
     if kind.endswith("term") and any(map(_is_a_start, {*old.walk()} ^ {*new.walk()})):
         return True  # a sequence may start at zero
-    if kind == "index" and any(part.declared.random for part in (*around[-1:], old)):
+    if kind == "index" and any(part.text in MEANS for part in around):
         return True  # the members of a family may have one law
     if repair.erases and any(map(is_symbol, repair.printed.args)):
         return True  # it may define that symbol
