@@ -3,6 +3,7 @@
 import re
 
 from verify.document.judging.engines import counterexample
+from verify.document.judging.orders import is_asymptotic
 from verify.document.judging.posing import Posed
 from verify.errors import VerifyError
 
@@ -66,6 +67,8 @@ def planted(question, rng):
 
 def is_false(slipped, question):
     """Whether it has a confirmed counterexample under the premises and the true link's suppositions."""
+    if is_asymptotic(slipped):
+        return False  # no single instance can show it
     try:
         true, posed = (Posed.read(one.claim, question.premises) for one in (question, slipped))
     except VerifyError:
