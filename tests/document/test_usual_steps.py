@@ -60,3 +60,9 @@ def test_what_has_no_value_is_not_supposed_to_have_one(step):
 )
 def test_a_letter_under_a_binder_may_be_a_function(step):
     assert posed(step, "").is_mistyped
+
+
+def test_what_is_supposed_is_said_once_and_in_words():
+    link = posed(r"A^{-1} A x / c + x / c = 2 x / c ;; A \in \mathbb{R}^{d \times d}", "")
+    supposed = link.answer(link.attempt(link.claim, thorough=True)).supposed
+    assert sorted(supposed) == [r"\text{both sides are defined}", "c > 0"]

@@ -23,10 +23,15 @@ def existing(claim: Node, conditions: Sequence[Node]) -> list[Node]:
     return []
 
 
+def valued(condition: Node) -> Node | None:
+    """The term of which it says only that it has a value."""
+    body = _innermost(condition)
+    return body.args[0] if body.signs == ("==",) and body == has_value(body.args[0]) else None
+
+
 def is_abstract(condition: Node) -> bool:
     """Whether it says that a binder has a value, which no finite instance could show."""
-    body = _innermost(condition)
-    return body.signs == ("==",) and body.args[0].kind == "binder" and body == has_value(body.args[0])
+    return (term := valued(condition)) is not None and term.kind == "binder"
 
 
 def _innermost(need: Node) -> Node:

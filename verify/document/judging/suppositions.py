@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from verify.document.judging.existence import is_abstract
+from verify.document.judging.existence import valued
 from verify.formula.latex.printing import latex
 from verify.formula.operations import type_of
 from verify.formula.tree import INFINITY, INTEGER, Node, binder, call, number, relation, variable
@@ -37,7 +37,7 @@ def worded(supposed: list[Node], used: tuple[Node, ...]) -> list[str]:
         stronger = any(bound.args[0] == node.args[0] for bound in bounds if is_sign and bound != node)
         return stronger or (is_sign and is_positive(node.args[0], node))
 
-    told = [DEFINED if is_abstract(node) else latex(node) for node in supposed if not is_plain(node)]
+    told = [DEFINED if valued(node) else latex(node) for node in supposed if not is_plain(node)]
     return list(dict.fromkeys(told))
 
 

@@ -64,7 +64,7 @@ def _granted(claim: Node) -> tuple[Node, ...]:
 def reductions(claim: Node, name: str) -> Iterator[Reduction]:
     """Any one of them is enough."""
     if claim.kind == "implies":
-        yield from _part_by_part(*claim.args, name)
+        yield from _part_by_part(claim.args[0], claim.args[1], name)
         return
     require(claim.kind == "relation" and claim.signs in (("==",), ("<=",), (">=",), ("<",), (">",)))
     left, right = claim.args[:: -1 if ">" in claim.signs[0] else 1]
