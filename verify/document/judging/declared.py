@@ -13,6 +13,7 @@ _MATRIX = (
     r"\\in[^:]*\^\{[^:]*\\times|\\in\W*\\math\w+\W*S\W*[_^]|"
     r"\\text\{ is (?:a matrix|symmetric|no real)|\\succ|\\prec"
 )
+_VECTOR = r"\\in\W*\\mathbb\W*R\}*\^\{?[a-zA-Z2-9]\}?\s*$"
 _RANDOM = r"\\sim\b|\\text\{ is a random"
 _COMPLEX = r"\\in\W*\\mathbb\W*[CFH]\b"
 _SIGNED = (
@@ -94,6 +95,12 @@ def is_mistyped(claim: Node, source: str, premises: list[str]) -> bool:
     if OTHER_BASE in premises or _multiplies_arrays(claim, source, premises):
         return True
     unreal, random = _said(f"{_MATRIX}|{_COMPLEX}", premises), _said(_RANDOM, premises)
+    vectors = _said(_VECTOR, [premise for premise in premises if "_" not in premise.partition(r"\in")[0]])
+    if any(
+        n.kind == "variable" and n.declared.kind == "number" and n.text in vectors
+        for n in Assertion(claim).symbols.values()
+    ):
+        return True
     has_mean = any(part.text in ("expectation", "variance", "probability") for part in claim.walk())
     if re.search(r"\\sum_.*\^\{?\\tau\b", source):  # by custom a stopping time
         random.add(r"\tau")
