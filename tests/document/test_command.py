@@ -138,12 +138,13 @@ def test_runaway_input_ends_under_a_cap_on_memory():
     towers = (
         r"\[9^{9^{9^{9}}} = 1 + 1\] \[(10^{10})! \le 2 + \sum_{k=1}^{10^{12}} k^k\] \[(a+b+c+d)^{4000} = a\]"
     )
+    towers += r"\[a_{1000000000} + b \le \sum_{i=1}^{n} a_{i^{9}}\]"
     write(towers + rf"\[{'(' * 3000}x{')' * 3000} = x\] \[x = {'x + ' * 20_000}x\]")
     cap = "import resource; resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31))"
     code = f"{cap}; from verify.cli import main; main(['check', 'main.tex', '--jobs=1', '--html=page.html'])"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=300)
     assert (done.returncode, done.stderr) == (0, "")
-    assert "5 links in 5 displays" in done.stdout
+    assert "6 links in 6 displays" in done.stdout
 
 
 @pytest.mark.parametrize("workers", [[], ["-n", "1"]])

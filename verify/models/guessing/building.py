@@ -89,8 +89,11 @@ class Builder:
         ) and (symbol.text, (indices[0] - 1, *indices[1:])) not in self.model.members:
             earlier = range(1 + indices[0] % _STRIDE, indices[0], _STRIDE)[::-1]
             missing = takewhile(lambda k: (symbol.text, (k, *indices[1:])) not in self.model.members, earlier)
+            steps = []
+            for k in missing:
+                self.model.meter.spend(1 / 4)
+                steps.append(k)
             with suppress(Circular):
-                self.model.meter.spend(len(steps := list(missing)) / 4)
                 for k in reversed(steps):
                     self.model.member(symbol, (k, *indices[1:]))
 
