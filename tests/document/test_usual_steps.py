@@ -66,3 +66,12 @@ def test_what_is_supposed_is_said_once_and_in_words():
     link = posed(r"A^{-1} A x / c + x / c = 2 x / c ;; A \in \mathbb{R}^{d \times d}", "")
     supposed = link.answer(link.attempt(link.claim, thorough=True)).supposed
     assert sorted(supposed) == [r"\text{both sides are defined}", "c > 0"]
+
+
+def test_a_claim_about_all_functions_does_not_hide_what_is_said_of_one():
+    premises = (
+        Premise(r"g \text{ is convex}"),
+        Premise(r"\forall g \in \mathcal{G} : g(u) \le 1", claimed=True),
+    )
+    link = Posed.read(r"2 g(\frac{u + v}{2}) \le g(u) + g(v)", premises)
+    assert link.attempt(link.claim)

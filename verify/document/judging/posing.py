@@ -1,5 +1,6 @@
 """A question as trees: the claim, and its conditions by where they come from."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -33,7 +34,7 @@ class Posed:
         """A premise may use a letter in another sense. Then the claim is read alone."""
         particular = [number for number, premise in enumerate(premises) if not premise.general]
         try:
-            reading = read_leniently(claim, [premise.latex for premise in premises], particular)
+            reading = read_leniently(claim, [_usable(premise, premises) for premise in premises], particular)
         except VerifyError:
             if not premises:
                 raise
@@ -201,6 +202,14 @@ class Posed:
             supposed=suppositions.worded(supposed, proof.used),
             proof=proof.outline,
         )
+
+
+def _usable(premise: Premise, premises: tuple[Premise, ...]) -> str:
+    """Reading a claim about all functions f would part the f of the link from what is said of it."""
+    names = re.findall(r"\\forall (\w)\b", premise.latex) if premise.claimed else []
+    shaped = r" \\text\{ is .*(?:convex|concave|smooth|Lipschitz)"
+    is_lost = any(re.match(name + shaped, other.latex) for name in names for other in premises)
+    return "" if is_lost else premise.latex
 
 
 def _suppresses_an_argument(formula: Node) -> bool:
