@@ -99,6 +99,7 @@ def test_a_true_link_is_proved(link):
         (r"\|f\|_\infty", r"\le", r"\|f\|_2"),
         (r"\|\Sigma\|^2", "=", r"\langle \Sigma, \Sigma \rangle"),
         (r"\sum_{t=1}^T \sum_{i \in \text{active}} x_i", "=", r"T \sum_{i \in \text{active}} x_i"),
+        ("2 T(n/2)", "=", "4 T(n/4)"),
         (r"\|x\|_y", "=", r"\|x\|_z"),
         (r"\exp(\mathbf{A} + \mathbf{B})", "=", r"\exp(\mathbf{A}) \exp(\mathbf{B})"),
         (r"\mathbf{A} \mathbf{B}", "=", r"\mathbf{B} \mathbf{A}"),

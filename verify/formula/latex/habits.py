@@ -180,6 +180,12 @@ class Habits:
         )
 
     @cached_property
+    def recurrences(self) -> set[str]:
+        """The names of costs, as in T(n/2). They are functions unless they also stand as a value."""
+        applied = (part for part in self._parts if part.kind == "applied" and len(part.args) == 2)
+        return {part.args[0].text for part in applied if part.args[1].free == {"n"}} & {"T", "C"}
+
+    @cached_property
     def only_measured(self) -> set[str]:
         """The names that never stand outside bars."""
         barred = (part for part in self._parts if (part.kind, part.text) == ("call", "abs"))

@@ -56,7 +56,7 @@ class Inference:
             piece.parse(frozenset())
         first = self.surveyed()
         factors = first.factors | (
-            (first.unsure.keys() & _COEFFICIENTS) - first.functions if lenient else set()
+            (first.unsure.keys() & _COEFFICIENTS) - first.functions - first.recurrences if lenient else set()
         )
         for piece in self.pieces:
             if own := factors & {part.text for part in piece.form.walk()}:
