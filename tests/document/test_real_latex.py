@@ -90,7 +90,6 @@ def saved(files):
         (r"\import{p/}{one}", {"p/one.tex": r"\subimport*{q/}{main}", "p/q/main.tex": r"\[a=b\]"}),
         (r"\subimport{p/}{one}", {"p/one.tex": r"\subimport{./}{main}", "p/main.tex": r"\[a=b\]"}),
         (r"\input{one}", {"one.tex": "é\n\\[a=b\\]".encode("latin-1")}),
-        (r"\input{one}", {"one.tex": r"\[a=b\]".encode("utf-16")}),
         (r"\input{one}\[a=b\]", {"one.tex": bytes(1000)}),
         (r"\input{one}", {"one.tex": r"\ifdraft\input{main}\fi\[a=b\]"}),
         (

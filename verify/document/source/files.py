@@ -1,6 +1,5 @@
 """The files of a paper: which of them may be read, and which is the root."""
 
-import codecs
 import os
 import re
 from collections.abc import Iterator
@@ -39,23 +38,15 @@ def project_of(file: Path) -> Path:
 
 
 def text_of(path: Path) -> str:
-    """A byte that is not UTF-8 is taken for Latin-1."""
     try:
         if path.stat().st_size > MOST_BYTES:
             raise VerifyError(f"{shown(path)} is larger than {MOST_BYTES:,} bytes")
-        data = path.read_bytes()
+        text = path.read_text(encoding="utf-8-sig", errors="replace")
     except OSError as error:
         raise VerifyError(f"{shown(path)} cannot be opened ({error.strerror})") from None
-    if data.startswith(b"%PDF-"):
-        raise VerifyError(f"{shown(path)} is a PDF. Give the LaTeX source")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    else:
-        text = data.decode("utf-8-sig", errors="surrogateescape")
-        text = re.sub("[\udc80-\udcff]", lambda byte: chr(ord(byte[0]) - 0xDC00), text)
     if text.count("\0") > len(text) / 100:
         raise VerifyError(f"{shown(path)} is not text in UTF-8. Give the LaTeX source, saved as UTF-8")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text
 
 
 class Source:

@@ -43,7 +43,7 @@ BASE = r"""
 \def\DeclareMathAlphabet#1#2#3#4#5{\undef#1}\def\eqalign#1{\begin{aligned}#1\end{aligned}}
 \let\eqalignno\eqalign\let\displaylines\eqalign\def\IEEEeqnarraymulticol#1#2#3{#3}
 \def\setlength#1#2{}\def\addtolength#1#2{}\def\fontsize#1#2{}\def\qopname#1#2#3{\operatorname{#3}}
-\def\operator@font{\rm}
+\def\operator@font{\rm}\newcommand\todo[2][]{}\def\sout#1{}
 \def\@environment#1{\csdef{#1}{\begin{#1}}\csdef{end#1}{\end{#1}}}
 \forcsvlist\@environment{equation,equation*,align,align*,gather,gather*,multline,multline*,eqnarray,eqnarray*}
 \forcsvlist\@environment{flalign,alignat,displaymath,aligned,split}
