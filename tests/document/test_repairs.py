@@ -95,3 +95,8 @@ def test_a_wrong_integer_is_refuted(claim):
 def test_a_symbol_with_a_customary_meaning_is_not_taken_as_arbitrary(text, claim, is_refuted):
     found = check(write(f"{text} Then\n% verify: complete\n\\[{claim}\\]")).links[-1].answer.status
     assert (found == "refuted") == is_refuted
+
+
+def test_a_false_constant_is_mended_before_its_relation():
+    (finding,) = edits_found(r"So \[\frac14 + 1 = \frac65\]")
+    assert r"$\frac{5}{4}$ for $\frac{6}{5}$" in finding.message

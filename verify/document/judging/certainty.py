@@ -59,7 +59,7 @@ def certainty(case: Case, question: Question, posed: Posed) -> float:
     if question.denied or (repair.is_vacuous and kind != "constant"):
         return 0
     if not claim.free:
-        return 0.9 * (repair.is_tight or kind == "relation")
+        return 0.9 - 0.01 * (repair.side == 0) if repair.is_tight else 0.85 * (kind == "relation")
     if question.inline and (not is_equation or any(map(is_symbol, claim.args))):
         return 0  # it may be a condition, or set a parameter
     if kind == "relation":

@@ -182,7 +182,7 @@ def _changes(node: Node, stock: _Stock, is_term: bool, depth: int) -> Iterator[C
         yield from _changes_of_product(node)
     if is_term:
         yield from (("constant", new) for new in (times(TWO, node), divided(node, TWO)))
-        for factor in stock.factors:
+        for factor in (f for f in stock.factors if node.kind != "product" or f not in node.args):
             yield from (("missing factor", new) for new in (times(factor, node), divided(node, factor)))
     if (node.kind == "power" and node.args[1].kind == "number") or node.text == "sqrt":
         yield "exponent", node.args[0]

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from verify.document.judging.edits import is_symbol
+from verify.document.judging.engines import fails
 from verify.document.judging.posing import Posed
 from verify.document.judging.questions import Question
 from verify.document.judging.repairs import Repair, is_sharp
@@ -36,8 +37,9 @@ class Neighbour:
 
     @cached_property
     def holds(self) -> bool:
-        """As it is printed."""
-        return self.accepts(self.posed.claim)
+        """As it is printed. A search finds a failure that random instances miss."""
+        claim, setting = self.posed.claim, self._setting
+        return setting is not None and self.accepts(claim) and not fails(claim, setting.conditions)
 
     @cached_property
     def far_parts(self) -> set[str]:

@@ -13,6 +13,7 @@ from verify.models import Witness
 
 EFFORT = 20  # times the usual search
 LONGEST_WITNESS = 100  # characters, in a finding
+_NUMBER = re.compile(r"\w+ = -?[\d./]+")
 
 
 def refuted(question: Question, read: Answer) -> Answer:
@@ -40,11 +41,14 @@ def witnessed(answer: Answer, witness: Witness) -> Answer:
         if witness.sides
         else []
     )
-    point = re.sub(r"\\([a-zA-Z]+)\b(?!\{)", r"\1", ", ".join(witness.lines))
+    lines = [re.sub(r"\\([a-zA-Z]+)\b(?!\{)", r"\1", line) for line in witness.lines]
+    point = ", ".join(lines)
     if not point:
         reason = ": ".join(["this is false", *sides])
     elif len(point) <= LONGEST_WITNESS:
         reason = f"the link fails at {point}"
+    elif 0 < len(numbers := ", ".join(filter(_NUMBER.fullmatch, lines))) <= LONGEST_WITNESS:
+        reason = f"the link fails at an instance with {numbers}"
     else:
         reason = "the link fails at an instance of all that was read"
     return replace(answer, reason=f"{reason}.", witness=[*witness.lines, *sides])
