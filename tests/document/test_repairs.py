@@ -48,6 +48,7 @@ def test_a_slip_gets_its_repair(body, repair):
         r"We get \[3n + \sqrt{n} \le 4n\]",
         r"From the start, \[\|u_0\|^2 + 2 c^2 = c^2 + c^2\]",
         r"They have one law, so \[\mathbb{E}[Z_k] \mathbb{E}[Z_l] = \mathbb{E}[Z_k]^2\]",
+        r"Let $c_k = a - b_k$. Then \[\sum_{k=1}^n c_k u_k = \sum_{k \in [n], c_k > 0} c_k u_k\]",
         r"At the optimum \[h(u, v) = \inf_w h(w, v)\]",
         r"On the sphere \[\langle u, v\rangle (1 - \|u\|^2) = 0\]",
         r"We get \[\max(\ln(a/b), \ln(b/a)) = \ln(a/b)\]",

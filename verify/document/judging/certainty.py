@@ -99,6 +99,8 @@ def _has_an_excuse(case: Case, opaque: frozenset[str]) -> bool:
         return True  # a term that takes both signs may be zero
     if kind.endswith("term") and any(map(_is_a_start, {*old.walk()} ^ {*new.walk()})):
         return True  # a sequence may start at zero
+    if any(part.text == "such" for part in around):
+        return True  # the terms that a condition leaves out may be zero
     if kind == "index" and any(part.text in MEANS for part in around):
         return True  # the members of a family may have one law
     if repair.erases and any(map(is_symbol, repair.printed.args)):
