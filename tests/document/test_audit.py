@@ -106,6 +106,10 @@ We work in $\mathbb{Z}_5$. It is small. We have \[3 + 4 = 2.\]
 We have \[2 \cdot 512 = 1 \text{ KB}.\]
 We have \[0^0 = 0\] by convention.
 We have \[[2.5] + 1 = 3.\]
+We have \[\|x_{t+1} - u\|^2 \le \|y_{t+1} - u\|^2 = \|x_t - \eta g_t - u\|^2.\]
+Stopping gives \[\sum_{t=1}^\tau r_t \le \sum_{t=1}^T r_t.\]
+The Legendre symbol is \[\left(\frac{2}{7}\right) = 1.\]
+The rising factorial gives \[2^{(3)} = 24.\]
 """.strip().splitlines()
 
 TRUE_UNDER_ITS_HYPOTHESES = r"""

@@ -101,7 +101,7 @@ def saved(files):
             {"p/one.tex": r"\documentclass[../main]{subfiles}\begin{document}x\end{document}"},
         ),
     ],
-    ids=range(10),
+    ids=range(9),
 )
 def test_files_as_they_are_kept(body, files):
     saved(files)

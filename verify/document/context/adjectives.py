@@ -25,7 +25,8 @@ _PROPERTIES = {
     r"(?:strictly )?positive": "S > 0",
     r"negative(?![- ](?:semi|def))": "S < 0",
     r"real numbers?|reals|real(?=\W*$| \$)|Rademacher|Gaussian(?=\W*$)": r"S \in \mathbb{R}",
-    r"(?:linear )?operators?|group elements?|complex(?: numbers?)?": r"S \text{ is no real number}",
+    r"(?:linear )?operators?|group elements?|elements? of (?:a|the) group|"
+    r"complex(?: numbers?)?": r"S \text{ is no real number}",
     r"non-?negative": r"S \ge 0",
     r"non-?positive": r"S \le 0",
     r"integers?|natural numbers?": r"S \in \mathbb{Z}",
@@ -58,7 +59,7 @@ _ADJECTIVES = r"(?:(?!(?:of|in|on|for|with|by|to|from|at|and|not|no|non|that|tha
 _OPTIMUM = re.compile(
     r"\$(?P<point>\d+)\$ (?:(?:is|be|denotes?) (?:an?y?|the) (?:unique |global )*)?"
     r"(?P<kind>min|max)imi[sz]e(?:r of|s) \$(?P<function>\d+)\$(?: (?:over|on|in) \$(?P<set>\d+)\$)?"
-    r"(?=$|[,;]| and )"
+    r"(?=$|;|,? (?:and|then|so|we|let)\b|, \$)"
 )
 _INTRODUCED = re.compile(rf"\b[Ll]et (?P<subjects>{_SUBJECTS}) (?:be|denote) ")
 _UNDERSTOOD = re.compile(rf"{_RUN}(?:$|\$|such that|[,;])")

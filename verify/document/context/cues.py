@@ -74,7 +74,7 @@ RESTATES = re.compile(r"\b(i\.e|that is|namely)\W*$")
 DERIVES = re.compile(r"(we|one).* (gets?|obtains?|find|conclude|deduce)|thus|hence|therefore|us|yield|impl")
 CALCULATES = re.compile(
     r"\b(also|rewritten|(check|verify|see|show)s? that|expand\w*|solving|simplif\w+|"
-    r"rearrang\w+|calculat\w+|combining)\b",
+    r"rearrang\w+|calculat\w+|compute|combining)\b",
     re.I,
 )
 LISTS_ALTERNATIVES = re.compile(r"\bone of the (following|two|three)\b", re.I)
@@ -84,7 +84,7 @@ DECLARING = (r"\in", r"\subseteq", r"\sim", r"\to")
 DOUBTED_BEFORE = re.compile(
     r"\bn?or\W*$|\b(not|never|cannot|neither|[Ww]ithout|one of)\b(?! (hard|difficult|only|(any )?loss))"
     r"( \w+){0,4}\W*$|\b(e\.g|resp|(probability|mean|expectation|variance) of)\W*$|"
-    r"[,(] ?for (example|instance)\W*$"
+    r"[,(] ?for (example|instance)\W*$|\b([Tt]ypically|[Uu]sually|[Oo]ften)\W*$"
 )
 DOUBTED_AFTER = re.compile(
     r"\W*(or|fails|(does|need|may) not|cannot|unless|except|resp\b|is (not|false|violated)|"

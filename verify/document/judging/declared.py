@@ -51,7 +51,7 @@ def nonnegative(premises: list[str]) -> set[str]:
 def _multiplies_arrays(claim: Node, source: str, premises: list[str]) -> bool:
     """Whether it multiplies, as numbers, two symbols that look like vectors or matrices."""
     looks = r"\\mathbf\W*[a-zA-Z\\]|\\boldsymbol"
-    looks += r"|^[A-Z]$" * bool(re.search(r"\(\s*I\s*[-+]", source))
+    looks += r"|^[A-Z]$" * bool(re.search(r"\(\s*I\s*[-+]|\([A-Z] ?[A-Z]\)\^\{-1", source))
     doubted = _said(re.escape(MAY_BE_MATRIX), premises) | _in_both_orders(claim)
 
     def arrays(node: Node) -> set[str]:
@@ -79,6 +79,12 @@ def _in_both_orders(claim: Node) -> set[str]:
     return {first for first, second in pairs if first != second and (second, first) in pairs}
 
 
+def _has_an_operator(claim: Node, source: str) -> bool:
+    """Whether it has as a number the D of D(fg), where a factor would need no brackets."""
+    applied = set(re.findall(r"(?<![\w\\^])(\\[dD]elta|D) ?\([a-z]+ ?[a-z]\)(?!\^)", source))
+    return any(n.text in applied and n.declared.kind == "number" for n in claim.walk())
+
+
 def is_mistyped(claim: Node, source: str, premises: list[str]) -> bool:
     """Whether the reading has a real constant where the paper has a matrix, or a complex or random one."""
     has_norm = any(part.kind == "call" and part.text == "norm" for part in claim.walk())
@@ -88,6 +94,8 @@ def is_mistyped(claim: Node, source: str, premises: list[str]) -> bool:
         and len(re.findall(r"\\\||Vert", source))
         > 2 * len(re.findall(r"(?:\\\||Vert)\s*(?:\^\{?2\}?)?_", source))
     ):
+        return True
+    if _has_an_operator(claim, source):
         return True
     names = {name.lstrip("\\") for name in _said(re.escape(IS_A_NAME), premises)}
     if any(part.kind == "constant" and part.text.lstrip("\\") in names for part in claim.walk()):

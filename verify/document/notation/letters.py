@@ -22,6 +22,8 @@ def odd_letters(chain: Chain, around: Surroundings) -> Iterator[Slip]:
             if counts[use.letter] > 1 or not (use.is_parsed and use.is_free):
                 continue
             usual, nodes = _in_its_place(use, chain)
+            if chain.turns_on(side, use, usual):
+                continue
             neighbours = [other for other in chain.sides[at - 1 : at + 2 : 2] if stem(usual) in other.free]
             passing = len(neighbours) == 2 and nodes >= LARGE_COPY
             twin = usual.swapcase() == use.name.text and usual in chain.sides[0].free & side.free

@@ -64,7 +64,7 @@ def stray_letters(chain: Chain, around: Surroundings) -> Iterator[Slip]:
                 rivals[letter] += count * (place in own and letter != use.letter)
         choose = {"index": _for_index, "argument": _for_argument, "limit": _for_limit}[own[0].kind]
         meant = choose(use, [letter for letter, n in rivals.most_common() if n], chain, around)
-        if meant and not _compares_two(side, use, meant, chain):
+        if meant and not (_compares_two(side, use, meant, chain) or chain.turns_on(side, use, meant)):
             yield Slip(side, use.name.span, "binding", _message(side, use, meant), 0.7)
 
 

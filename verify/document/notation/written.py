@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from verify.document.context.symbols import squeezed
 from verify.document.source.paper import Clause, Excerpt
 from verify.formula.latex.forms import UNPARSED, Form, Misreading, Span, excerpt
 from verify.formula.latex.sentences import parse
@@ -112,6 +113,14 @@ class Chain:
 
     def links(self) -> Iterator[tuple[Side, str, Side]]:
         return zip(self.sides, self.signs, self.sides[1:], strict=False)
+
+    def turns_on(self, side: Side, use: Use, letter: str) -> bool:
+        """Whether with this letter in its place, an inequality would have the same term on both sides."""
+        start, latex = use.name.span[0], side.excerpt.latex
+        edited = squeezed(latex[:start] + latex[start:].replace(use.name.text, letter, 1))
+        pairs = [(a, b) for a, sign, b in self.links() if sign in ORDERS]
+        others = [b if a is side else a for a, b in pairs if side is a or side is b]
+        return any(squeezed(other.excerpt.latex) == edited for other in others)
 
     def parts(self) -> Iterator[tuple[Side, Form]]:
         return ((side, part) for side in self.sides for part in side.parts)
