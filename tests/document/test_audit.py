@@ -149,6 +149,18 @@ def test_a_rounding_or_a_convention_is_no_finding(body):
     assert status(body) not in ("refuted", "suspect")
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        r"Let $h(x) = 1$. For the other family we use $h(x) = 3 e^{-x^2}$.",
+        r"If $x$ is stationary, then $\langle x, z \rangle^2 = \|x\|^4$.",
+        r"Let $w_i = v_{i-1}$. We had $c(w_{i-1}) \ge c(v_{i-1})$. So \[c(v_{i-1}) \le c(w_{i-1}).\]",
+    ],
+)
+def test_a_setting_or_a_repeated_claim_is_no_finding(body):
+    assert not check(write(body)).findings
+
+
 @pytest.mark.parametrize("body", TRUE_UNDER_ITS_HYPOTHESES)
 def test_a_counterexample_meets_every_hypothesis(body):
     assert status(body.replace(r"\[", "\\[\n% verify: complete\n")) != "refuted"

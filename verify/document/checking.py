@@ -105,7 +105,7 @@ def _refuse_unreadable(assumptions: list[Fact]) -> None:
 
 
 def _ordered(findings: list[Finding]) -> list[Finding]:
-    return sorted(findings, key=lambda finding: -finding.certainty)
+    return sorted(dict.fromkeys(findings), key=lambda finding: -finding.certainty)
 
 
 def _findings(checked: list[Checked]) -> Iterator[Finding]:

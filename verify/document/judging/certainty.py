@@ -60,8 +60,9 @@ def certainty(case: Case, question: Question, posed: Posed) -> float:
         return 0
     if not claim.free:
         return 0.9 - 0.01 * (repair.side == 0) if repair.is_tight else 0.85 * (kind == "relation")
-    if question.inline and (not is_equation or any(map(is_symbol, claim.args))):
-        return 0  # it may be a condition, or set a parameter
+    sets = is_symbol(claim.args[1]) or is_symbol(claim.args[0]) or claim.args[0].kind == "apply"
+    if question.inline and (not is_equation or sets or (repair.erases and not case.is_backed)):
+        return 0  # it may be a condition, set a parameter, or state how two things are related
     if kind == "relation":
         return 0.5 * (claim.args[0].free == claim.args[1].free) if is_equation else 0.65 * is_rare
     if not case.is_backed and _has_an_excuse(case, posed.reading.opaque):
@@ -75,7 +76,7 @@ def certainty(case: Case, question: Question, posed: Posed) -> float:
     if case.is_backed or (kind in _ARITHMETIC and _is_mirrored(repair, posed)):
         return (0.65 if repair.is_sharp else 0.6 * (kind in _ARITHMETIC)) * (1 - doubt)
     is_telling = kind in _NUMERIC or kind.endswith("factor") or bool(repair.touches - claim.free)
-    return (WEAK - doubt) * (repair.is_sharp and is_telling)
+    return (WEAK - doubt) * (repair.is_sharp and is_telling and posed.is_whole and not posed.is_repeated)
 
 
 def _has_cases(claim: Node) -> bool:
@@ -95,6 +96,8 @@ def _has_an_excuse(case: Case, opaque: frozenset[str]) -> bool:
         return True  # what is not understood may be anything
     if around and around[-1].kind == "apply" and kind in ("sign", "constant", "operation"):
         return True  # a function may be even or linear
+    if around and around[-1].kind == "apply" and kind == "symbol" and repair.printed.signs != ("==",):
+        return True  # or monotone
     if kind in ("missing term", "extra term") and not case.is_one_sided:
         return True  # a term that takes both signs may be zero
     if kind.endswith("term") and any(map(_is_a_start, {*old.walk()} ^ {*new.walk()})):

@@ -76,6 +76,11 @@ class Posed:
         bearing = _connected([node for node, _ in pairs], frozenset(Assertion(self.claim).symbols))
         return {node: origin for node, origin in pairs[::-1] if node in bearing}
 
+    @property
+    def is_repeated(self) -> bool:
+        """Whether the paper has compared these two sides before."""
+        return any(_is_copy(node, self.claim) for node in self.reading.assertion.conditions)
+
     @cached_property
     def everything(self) -> list[Node]:
         return list(reversed(self.origins))
