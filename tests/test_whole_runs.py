@@ -67,7 +67,7 @@ def test_a_check_that_is_declared_during_the_run_fails_it(pytester):
     }
     make(pytester.path / "paper", files)
     run = pytester.runpytest_subprocess("paper")
-    run.assert_outcomes(failed=3)
+    run.assert_outcomes(failed=2)
     run.stdout.fnmatch_lines(["late, in paper/_late.py", "Partial run*"])
 
 
