@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from verify.document.context.symbols import squeezed, subject, subjects, symbols
 from verify.document.source.paper import Clause, Sentence
 
+_SMOOTH = r"S \text{ is } P\text{-smooth}"
 # Each wording, and its condition. S is the subject, and P the parameter before the hyphen.
 _PROPERTIES = {
     r"\$(\d+)\$-? ?strongly[- ]convex": r"S \text{ is } P\text{-strongly convex}",
-    r"\$(\d+)\$-? ?(?:smooth|Lipschitz(?: continuous)? gradients?)": r"S \text{ is } P\text{-smooth}",
-    r"\$(\d+)\$-? ?Lipschitz(?: continuous)?": r"S \text{ is } P\text{-Lipschitz}",
+    r"\$(\d+)\$-? ?(?:smooth|Lipschitz(?: continuous)? (?:gradients?|derivatives?|smooth))": _SMOOTH,
+    r"\$(\d+)\$-? ?Lipschitz(?: continuous)?(?! (?:continuously )?diff)": r"S \text{ is } P\text{-Lipschitz}",
     r"(?:strictly |strongly )?convex(?:ity)?": r"S \text{ is convex}",
     r"(?:strictly |strongly )?concav(?:e|ity)": r"S \text{ is concave}",
     r"(?:strictly )?increasing|non-?decreasing": r"S \text{ is increasing}",
@@ -41,27 +42,18 @@ _FILLERS = (
 _WORD = re.compile("|".join(f"(?P<p{n}>{wording})" for n, wording in enumerate(_PROPERTIES)))
 _ANY = re.sub(r"\((?=\\d)", "(?:", "|".join(_PROPERTIES))
 _RUN = rf"(?:(?:{_ANY}|{_FILLERS})(?![\w-]),? ?){{1,12}}"
-_SUBJECTS = r"\$\d+\$(?:(?:,| and|, and) \$\d+\$){0,4}(?!-)"
-_AFTER = re.compile(rf"(?P<subjects>{_SUBJECTS}) (?:is|are|be|has|with) (?P<said>{_RUN})(?P<rest>.{{0,20}})")
+SUBJECTS = r"\$\d+\$(?:(?:,| and|, and) \$\d+\$){0,4}(?!-)"
+_REST = r"(?=(?P<rest>.{0,40}))"
+_AFTER = re.compile(rf"(?P<subjects>{SUBJECTS}) (?P<verb>is|are|be|has|with) (?P<said>{_RUN}){_REST}")
 _BEFORE = re.compile(
-    rf"(?<![\w-])(?<!not )(?<!non )(?<!ly )(?P<said>{_RUN})(?P<subjects>{_SUBJECTS})(?P<rest>)"
+    rf"(?<![\w-])(?<!not )(?<!non )(?<!ly )(?P<said>{_RUN})(?P<subjects>{SUBJECTS}) ?{_REST}"
 )
-# What a noun says of its subject, whatever adjectives precede it.
-_NOUNS = {
-    r"(?:mean|average|drift|difference|slope|sign|logarithm|log-\w+|natural parameter)s?|"
-    r"\(?possibly negative": r"\text{ may be negative}",
-    r"maps?|mappings?|operators?|sets(?! of)": r"\text{ is no real number}",
-    r"matri(?:x|ces)|Hessians?|Jacobians?|preconditioners?": r"\text{ is a matrix}",
-    r"random(?! (?:vec|matri))|stopping times?|drawn|sampled|noise(?! (?:level|var|scale|rate|param))|"
-    r"number of (?:pulls|times|visits)": r"\text{ is a random variable}",
-}
-_ADJECTIVES = r"(?:(?!(?:of|in|on|for|with|by|to|from|at|and|not|no|non|that|than|as)\b)[\w$-]+ ){0,4}?"
 _OPTIMUM = re.compile(
     r"\$(?P<point>\d+)\$ (?:(?:is|be|denotes?) (?:an?y?|the) (?:unique |global )*)?"
     r"(?P<kind>min|max)imi[sz]e(?:r of|s) \$(?P<function>\d+)\$(?: (?:over|on|in) \$(?P<set>\d+)\$)?"
     r"(?=$|;|,? (?:and|then|so|we|let)\b|, \$)"
 )
-_INTRODUCED = re.compile(rf"\b[Ll]et (?P<subjects>{_SUBJECTS}) (?:be|denote) ")
+_INTRODUCED = re.compile(rf"\b[Ll]et (?P<subjects>{SUBJECTS}) (?:be|denote) ")
 _UNDERSTOOD = re.compile(rf"{_RUN}(?:$|\$|such that|[,;])")
 _OF_ANOTHER = re.compile(  # the words are denied, or are about something else, as in "the domain of f is"
     r"((?<!each )(?<!all )(?<!both )\bof|\b(or|on|in|to|over|between)|\b(not|never|cannot)( \w+){1,3}) $"
@@ -69,6 +61,13 @@ _OF_ANOTHER = re.compile(  # the words are denied, or are about something else, 
 _QUALIFIED = re.compile(
     r"\W*(?:in\b|on\b|over\b|near\b|around\b|with respect|w\.r\.t|combination|hull|or\b|if\b|only)"
 )
+_PARTLY = re.compile(  # what limits the shape of a function
+    r"\W*(along|outside|inside|within|away|at|relative|under|up to|except|almost|locally|when|whenever|"
+    r"provided|between|beyond|as a|(coordinate|block|component|piece)-?wise|"
+    r"for(?! (some|all|any|every|each)))\b"
+)
+_ENDS = re.compile(r"\W|$|(and|then|so|we|it|such|with|where|satisf\w+|for|since|because|by|as|but)\b")
+_SHAPE = re.compile("conv|conc|smooth|Lip|creasing")
 
 
 def described(sentence: Sentence) -> Iterator[tuple[Clause, str]]:
@@ -85,29 +84,19 @@ def described(sentence: Sentence) -> Iterator[tuple[Clause, str]]:
                     said = f"{constant[0]}-smooth"
                 else:
                     continue
-            if (
-                pattern is _BEFORE and re.search(r"(?<!ity )(?<!sequence )of $|(,|and|with|has) $", said)
-            ) or (
-                _QUALIFIED.match(match["rest"])
-                and not _is_domain(said, match["rest"], sentence)
-                and not re.search(r"(vector|matri|integer|variable|number)\w* $", said)
-            ):
+            if pattern is _AFTER:
+                said = _of_the_subject(match["verb"], said, match["rest"])
+            elif re.search(r"(?<!ity )(?<!sequence )of $|(,|and|with|has) $", said):
+                continue
+            if (pattern is _AFTER or _SHAPE.search(said)) and _is_qualified(said, match["rest"], sentence):
                 continue
             for number in re.findall(r"\d+", match["subjects"]):
                 clause = sentence.clauses[int(number)]
-                if _is_number(clause) and re.search("conv|conc|matri|vector|smooth|Lip", said):
+                if is_number(clause) and re.search("conv|conc|matri|vector|smooth|Lip", said):
                     continue
-                for name in _names(clause):
+                for name in names_in(clause):
                     yield from ((clause, text) for text in _conditions(said, name, sentence))
     yield from _optima(sentence)
-    for noun, said in _NOUNS.items():
-        wording = (
-            rf"({_SUBJECTS}) (?:is|are|be|denotes?) {_ADJECTIVES}(?:{noun})(?![\w-])(?! (?:norm|size|dim))"
-        )
-        for match in re.finditer(wording, sentence.text):
-            for clause in (sentence.clauses[int(number)] for number in re.findall(r"\d+", match[1])):
-                if not _is_number(clause):
-                    yield from ((clause, f"{name} {said}") for name in _names(clause))
 
 
 def _optima(sentence: Sentence) -> Iterator[tuple[Clause, str]]:
@@ -139,22 +128,42 @@ def introduced(sentence: Sentence) -> Iterator[tuple[Clause, bool]]:
                 yield clause, bool(_UNDERSTOOD.match(sentence.text, match.end()))
 
 
+def _of_the_subject(verb: str, said: str, rest: str) -> str:
+    """Without the words that are about something else, as in "has positive mean" and "the negative part"."""
+    own, *parts = re.split(r"\b(?:has|with) ", f"{verb} {said}")
+    is_open = not (_ENDS.match(rest) or _QUALIFIED.match(rest) or _PARTLY.match(rest))
+    if is_open and not parts and not re.search(r"\ban? |(able|ber|ger|tor|ion|ant|set)s? |matri", own):
+        own = re.sub(r"((?!\band\b)[^,])*$", "", own)
+    return " ".join([own, *[part for part in parts if re.search("Lipschitz.* (gradient|deriv)", part)]])
+
+
+def _is_qualified(said: str, rest: str, sentence: Sentence) -> bool:
+    """Whether the words that follow limit where, or in what sense, it holds."""
+    if _SHAPE.search(said) and _PARTLY.match(rest) and not re.search(r"\b(and|with),? $", said):
+        return True
+    return bool(
+        _QUALIFIED.match(rest)
+        and not _is_domain(said, rest, sentence)
+        and not re.search(r"(vector|matri|integer|variable|number)\w* $", said)
+    )
+
+
 def _is_domain(said: str, rest: str, sentence: Sentence) -> bool:
     """Whether "on" names all of a function's domain, as in "a convex function on K", and not a part of it."""
     if re.search(r"functions? $", said):
-        return bool(re.match(r"(on|over) (an? |the |\$)", rest))
+        return bool(re.match(r"(on|over) (an? |the |\$)(?!.*(level|neighbo|region|interior|segment))", rest))
     where = re.match(r"(?:on|over) \$(\d+)\$", rest)
     return bool(
         where and re.fullmatch(r"\\mathbbR(\^\w)?", squeezed(sentence.clauses[int(where[1])].whole.latex))
     )
 
 
-def _is_number(clause: Clause) -> bool:
+def is_number(clause: Clause) -> bool:
     """As in "matrices $i \\in [n]$", where the words are about something else."""
     return bool(re.search(r"[<>]|\\[lg]e\b|\\in *(\[|\\\{ *\d)", clause.whole.latex))
 
 
-def _names(clause: Clause) -> list[str]:
+def names_in(clause: Clause) -> list[str]:
     first = clause.sides[0].latex
     if clause.signs and clause.signs[0][0] == r"\to":
         first = re.split(r":|\\colon", first)[0]
@@ -169,7 +178,7 @@ def _conditions(said: str, name: str, sentence: Sentence) -> Iterator[str]:
         template = list(_PROPERTIES.values())[int((word.lastgroup or "p0")[1:])]
         if "function" in said and r"\text" not in template:
             continue
-        of_function = re.search("conv|conc|smooth|Lip|creasing", template)
+        of_function = _SHAPE.search(template)
         fillings = {"S": re.sub(r"(?<!\^\{)(\\left)?\(.*\)$", "", name) if of_function else name}
         if parameter := re.match(r"\$(\d+)\$", word[0]):
             fillings["P"] = f"{{{sentence.clauses[int(parameter[1])].whole.latex}}}"

@@ -2,7 +2,7 @@
 
 import re
 
-from verify.document.context.records import Link
+from verify.document.context.records import Fact, Link
 from verify.document.context.symbols import symbols
 from verify.document.source.paper import Block, Paper, Sentence
 
@@ -19,6 +19,7 @@ _DENIAL = re.compile(
     r"\bbase[- ][$\d]",
     re.I,
 )
+_SINCE = re.compile(r"\b(?:[Ss]ince|[Aa]s|[Bb]ecause) \$(\d+)\$ (?:and \$\d+\$ )?(?:is|are)\b")
 _CONSTANT = re.compile(r"(?<![\\a-zA-Z])e(?![a-zA-Z^])|\\pi\b")  # which a paper may use as a name
 _FINITE_RING = re.compile(r"mathbb\W*(F|Z\W*_\W*[1-9a-z])")
 _UNIT = re.compile(r"\W*(?!(and|or|where|if|for|so|with|since|by|as|when|then|thus|hence|because)\b)[a-zA-Z]")
@@ -36,6 +37,15 @@ def _is_modular(sentence: Sentence) -> bool:
 
 def modular_blocks(paper: Paper) -> set[Block]:
     return {sentence.block for sentence in paper.sentences if _is_modular(sentence)}
+
+
+def rests_on_words(link: Link, facts: list[Fact]) -> bool:
+    """Whether its reason is a property that no fact expresses, as in "since $P$ is a projection"."""
+    known = {fact.clause for fact in facts if not re.search("may be|no real", fact.latex)}
+    described = (link.sentence.clauses[int(number)] for number in _SINCE.findall(link.sentence.text))
+    return "idempoten" in link.sentence.text or any(
+        clause not in known and symbols(clause.whole.latex) & symbols(link.latex) for clause in described
+    )
 
 
 def has_own_sense(link: Link, named: set[str], modular: set[Block]) -> bool:

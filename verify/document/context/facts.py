@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from verify.document.context.adjectives import described, introduced, is_asserted
+from verify.document.context.nouns import classified
 from verify.document.context.records import IN_WORDS, TYPE, Account, Fact, Link
 from verify.document.context.symbols import INDICES, named, recurs, squeezed, subject, symbols
 from verify.document.context.wording import Part
@@ -11,6 +13,7 @@ from verify.document.source.chains import BECOMES, DEFINED_BY, DEFINES, INEXACT,
 from verify.document.source.paper import Block, Clause, Sentence
 
 _ORDERS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\preceq", r"\succeq", r"\prec", r"\succ")
+_WITHIN = ([r"\in", r"\subseteq"], [r"\in", r"\subset"])
 _WHOLE_RANGE = re.compile(r"\\in\[\w\]$|(=|\\in\\?)[01],(2,)?\\[lc]?dots|\\ge[01]$|^[01]\\le\w\\le\w$")
 _FINITE_RANGE = re.compile(r"\\in\[\w\]$|dots\w?,|\\ge[01]$|^[01]\\le\w\\le\w$")
 _EXISTENCE = re.compile(
@@ -51,6 +54,9 @@ def facts_of(part: Part, links: list[Link], conditions: list[Part]) -> list[Fact
         ends = f"{links[0].left.latex} {sign} {links[-1].right.latex}"
         claimed = tuple(link for link in links if not link.assumed)
         facts.append(Fact(ends, links[0].place, clause.sentence, "claim", links=claimed, clause=clause))
+    if [sign for sign, _ in clause.signs] in _WITHIN and all(link.assumed for link in links) and facts:
+        latex = rf"{clause.sides[0].latex} \in {clause.sides[2].latex}"
+        facts += [replace(facts[0], latex=latex)] * bool(TYPE.search(latex))
     for fact in facts:
         if fact.links:
             fact.plain, fact.provisos = fact.latex, tuple(conditions)
@@ -59,7 +65,7 @@ def facts_of(part: Part, links: list[Link], conditions: list[Part]) -> list[Fact
             conditions = [p for p in conditions if p.clause.sentence is clause.sentence]
             ranges = [p for p in conditions if _FINITE_RANGE.search(squeezed(p.clause.whole.latex))]
             limits = [p for p in conditions if _narrows(p, fact)]
-            if ranges and not fact.defines:
+            if ranges:
                 fact.ranged = qualified(fact.latex, [p for p in conditions if p in ranges or p in limits])
             fact.plain, fact.latex = fact.latex, qualified(fact.latex, limits)
     return facts
@@ -85,7 +91,7 @@ def _restated(link: Link, part: Part) -> list[Fact]:
         name, value = (right, left) if link.sign == DEFINED_BY else (left, right)
         fact.defines, fact.defined, fact.latex = subject(name), squeezed(name), f"{name} = {value}"
     elif link.assumed:
-        fact.about = named(left if symbols(left) else right)
+        fact.about = named((left if symbols(left) else right).strip("| "))
     else:
         fact.links = (link,)
     return [fact]
@@ -132,8 +138,9 @@ def in_words(latex: str, clause: Clause) -> Fact:
 
 def descriptions(sentence: Sentence, parts: list[Part]) -> Iterator[Fact]:
     roles = {part.clause: part.role for part in parts}
-    for clause, latex in described(sentence):
-        if (role := roles.get(clause, "mention")) != "mention":
+    for clause, latex in (*described(sentence), *classified(sentence)):
+        role = "hypothesis" if "may be" in latex else roles.get(clause, "mention")  # a doubt does no harm
+        if role != "mention":
             about = named(clause.sides[0].latex.split(":")[0])
             fact = Fact(latex, clause.formula.first, sentence, role, about=about, clause=clause)
             if role == "claim":

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from verify.document.context.conditions import carried, conditions_of, opening_ranges
-from verify.document.context.denials import has_own_sense, is_denied, modular_blocks
+from verify.document.context.denials import has_own_sense, is_denied, modular_blocks, rests_on_words
 from verify.document.context.facts import descriptions, facts_of, mark_conclusions
 from verify.document.context.records import Account, Link, enclosing
 from verify.document.context.symbols import squeezed, subject, symbols
@@ -47,6 +47,8 @@ def account_of(paper: Paper) -> Account:
             if links and part.clause.formula.display:
                 last_side = links[-1].right
         facts += descriptions(sentence, parts)
+        for link in (link for part in parts for link in account.links_of[part.clause]):
+            link.is_denied |= rests_on_words(link, facts)
         cues = {part.clause: part.cue for part in parts}
         for fact in facts:
             fact.cue = cues.get(fact.clause, "") if fact.clause else ""

@@ -7,6 +7,7 @@ from dataclasses import replace
 from verify.document.context.conventions import Conventions
 from verify.document.context.cues import SOME
 from verify.document.context.facts import in_words
+from verify.document.context.indices import holds_for_all
 from verify.document.context.matrices import Matrices
 from verify.document.context.records import IN_WORDS, Account, Fact, Link, before
 from verify.document.context.scopes import Scopes
@@ -20,12 +21,7 @@ LONGEST_PREMISE = 600  # characters
 
 _BOUND = re.compile(r"\\(?:sum|prod|max|min)(?:\^\{[^{}]*\}|\^\w)?_\{?\s*([a-z])\b")
 _LAYS_DOWN = ("let", "set", "defin", "where", "with", "suppos", "assum", "choos", "tak", "put", "pick")
-_ONE = re.compile(rf"\b({SOME}|exists?|there (is|are)|find|choose|pick|the)( [a-z]+){{0,2}}\W*$", re.I)
 _DESCRIBED = re.compile(rf"\bfor (all )?({SOME}|(an?|the|any|every|each)( \w+)+)( \w+)* $", re.I)
-_THE_ONE = re.compile(
-    r" ?((be|is|denotes?) (the|an? \w+ (such|with|for which|where))|"
-    r"(be )?such that|with|satisfying|for which|large|small|sufficiently|even|odd)\b"
-)
 
 
 class Context:
@@ -92,7 +88,7 @@ class Context:
         others.sort(key=lambda fact: (not (fact.about or fact.symbols) & own, not fact.is_type))
         facts = [*_connected(self.stated(link), wanted), *[*chosen, *others][:MOST_GRANTED], *claimed]
         facts = [fact for fact in facts if not self._conventions.hides_a_domain(fact)]
-        facts += [*self._conventions.departures(link), *self._matrices.doubts(link)]
+        facts += [*self._conventions.departures(link, facts), *self._matrices.doubts(link)]
         if _BOUND.search(link.latex):  # a sum may reach past the range
             facts = [replace(fact, latex=fact.ranged) if fact.ranged else fact for fact in facts]
         distinct = {squeezed(fact.latex): fact for fact in reversed(facts)}
@@ -145,21 +141,7 @@ class Context:
             return False
         if fact.defines and not fact.cue.startswith(_LAYS_DOWN) and not symbols(fact.latex.partition("=")[2]):
             return False  # as in "the learner errs, and m_t = 1"
-        subscripts = symbols(" ".join(re.findall(r"(?:_|\^\{?\()(\{[^{}]*\}|\w)", fact.latex)))
-        return not (subscripts and subscripts & self._singled_out(fact))
-
-    def _singled_out(self, fact: Fact) -> frozenset[str]:
-        """The letters for one value of which a fact holds, as after "for some j" or "let j be the last"."""
-        if fact.sentence is None:
-            return frozenset()
-        found = set[str]()
-        for sentence in (fact.sentence, *before(fact.sentence.block, fact.sentence)):
-            parts = self._account.parts.get(sentence, [])
-            for part, following in zip(parts, [*parts[1:], None], strict=False):
-                sequel = following.lead if following else sentence.text.rpartition("$")[2]
-                if part.defines or part.is_narrowed or _ONE.search(part.lead) or _THE_ONE.match(sequel):
-                    found.update(map(subject, subjects(part.clause.sides[0].latex)))
-        return frozenset(found) & fact.symbols
+        return holds_for_all(fact, self._account)
 
     def _introduced(self, link: Link, granted: list[Fact]) -> set[str]:
         """The symbols to which the link's own lemma or proof gives a meaning."""

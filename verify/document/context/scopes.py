@@ -31,6 +31,7 @@ _LIKELY = re.compile(
     r"event (\$\d+\$ )?(holds|occurs)|condition(ed|ing|al(ly)?) on \$|except on|\$ on \W*\$",
     re.I,
 )
+_CHANCE = re.compile(r"with (high )?prob|w\. ?(h\. ?)?p\b|almost surely", re.I)
 _MEAN = re.compile(r"\\math(bb|bf)\W*[EP]\b|\\Pr\b")
 
 
@@ -57,8 +58,9 @@ class Scopes:
             list(dict.fromkeys([*own, *earlier, *self.lasting(self._standing.assumed(link), link)]))
         )
         cited = self.lasting(self._citations.of(link, reasons, near), link)
-        if _MEAN.search(link.latex):  # what holds on a likely event says nothing of a mean
-            sure = [] if re.search(r"w\. ?h\. ?p\. [A-Z]", sentence.text) else own
+        chances = _CHANCE.findall(sentence.text)
+        if chances or _MEAN.search(link.latex):  # a likely event says nothing of a mean, or of another event
+            sure = [] if chances[1:] or re.search(r"w\. ?h\. ?p\. [A-Z]|\beach with", sentence.text) else own
             near, cited = ([f for f in facts if f in sure or not _is_likely(f)] for facts in (near, cited))
         count = sum(fact in own for fact in near)
         return list(dict.fromkeys([*near[:count], *cited, *near[count:]]))

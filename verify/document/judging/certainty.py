@@ -60,6 +60,8 @@ def certainty(case: Case, question: Question, posed: Posed) -> float:
         return 0
     if not claim.free:
         return 0.9 - 0.01 * (repair.side == 0) if repair.is_tight else 0.85 * (kind == "relation")
+    if _only_drops_terms(claim) and (is_equation or kind not in ("relation", "sign")):
+        return 0  # they may be zero, or have a sign
     sets = is_symbol(claim.args[1]) or is_symbol(claim.args[0]) or claim.args[0].kind == "apply"
     if question.inline and (not is_equation or sets or (repair.erases and not case.is_backed)):
         return 0  # it may be a condition, set a parameter, or state how two things are related
@@ -77,6 +79,16 @@ def certainty(case: Case, question: Question, posed: Posed) -> float:
         return (0.65 if repair.is_sharp else 0.6 * (kind in _ARITHMETIC)) * (1 - doubt)
     is_telling = kind in _NUMERIC or kind.endswith("factor") or bool(repair.touches - claim.free)
     return (WEAK - doubt) * (repair.is_sharp and is_telling and posed.is_whole and not posed.is_repeated)
+
+
+def _only_drops_terms(claim: Node) -> bool:
+    """Whether one side is the other without some terms, none of them a constant."""
+    fewer, more = sorted(map(_terms, claim.args), key=len)
+    return fewer < more and all(term.free for _, term in more - fewer)
+
+
+def _terms(side: Node) -> set[tuple[str, Node]]:
+    return set(zip(side.signs, side.args, strict=True)) if side.kind == "sum" else {("+", side)}
 
 
 def _has_cases(claim: Node) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import combinations
 
-from verify.document.context.conventions import ANY_NORM, IS_A_NAME, OTHER_BASE
+from verify.document.context.conventions import ANY_NORM, IS_A_NAME, OWN_SENSE
 from verify.document.context.matrices import CUSTOMARY, MAY_BE_MATRIX
 from verify.document.context.symbols import subject, subjects, symbols
 from verify.formula.tree import Assertion, Node
@@ -15,12 +15,14 @@ _MATRIX = (
 )
 _VECTOR = r"\\in\W*\\mathbb\W*R\}*\^\{?[a-zA-Z2-9]\}?\s*$"
 _RANDOM = r"\\sim\b|\\text\{ is a random"
+_EVENT = r"\\text\{ may be an event|=\s*(?:\\left)?\\\{"
+_DEVIATION = re.compile(r"N\W*\([^,()]*,\s*\\sigma(_\w)?\s*(\\right)?\)")  # or is it the variance?
 _COMPLEX = r"\\in\W*\\mathbb\W*[CFH]\b"
 _SIGNED = (
     r"\\in\W*\\mathbb\W*[RZ]\}*\s*$|\\in\s*(?:\\left)?\s*(?:[\[(]|\\\{)\s*(?:-|\\pm)|\\ne\b|(?:<|\\le)\s*(?:0\s*$|-)|"
     r"(?:>|\\ge)\s*-|\\text\{ may be negative"
 )
-_DIFFERENCE = r"=[^/{(]*(?:\([^()]*\)[^/{(]*)*-"
+_DIFFERENCE = r"=[^/{(]*(?:\([^()]*\)[^/{(]*)*-|=\s*(?:\\left\s*)?\\(?:langle|min_|inf_|lambda_\W*min|nabla)"
 _BOUNDED_BELOW_ZERO = re.compile(
     r"^\s*-[^<>=]*?(?:<|\\le\b)(.*)|^\s*(?:\\left)?(?:\||\\lvert)(.*?)(?:\\right)?(?:\||\\rvert)"
 )
@@ -41,6 +43,15 @@ def signed(premises: list[str]) -> set[str]:
     )
 
 
+def events(premises: list[str]) -> set[str]:
+    """The symbols that the paper calls events, or defines as sets."""
+    return _said(_EVENT, premises)
+
+
+def random(premises: list[str]) -> set[str]:
+    return _said(_RANDOM, premises)
+
+
 def nonnegative(premises: list[str]) -> set[str]:
     """The symbols that the paper allows to be zero."""
     return _said(r"\\ge\s*0\s*$|\\in\s*(?:\\left)?\[\s*0", premises) | {
@@ -58,7 +69,7 @@ def _multiplies_arrays(claim: Node, source: str, premises: list[str]) -> bool:
         if node.kind in ("sum", "product", "power") or node.text == "exp":
             return set[str]().union(*map(arrays, node.args))
         is_number = node.kind in ("variable", "indexed") and node.declared.kind == "number"
-        is_array = re.search(looks, node.text) or subject(node.text.rstrip("_")) in doubted
+        is_array = re.search(looks, node.text) or symbols(node.text) & doubted
         return {node.text} if is_number and is_array else set()
 
     return any(
@@ -71,12 +82,12 @@ def _multiplies_arrays(claim: Node, source: str, premises: list[str]) -> bool:
 
 def _in_both_orders(claim: Node) -> set[str]:
     """The capitals that it multiplies in two orders, which would be pointless if they were numbers."""
-    pairs = set[tuple[str, str]]()
+    pairs = set[tuple[Node, Node]]()
     for product in (part for part in claim.walk() if part.kind == "product"):
         factors = [arg.args[0] if arg.kind == "power" else arg for arg in product.args]
-        names = [f.text for f, sign in zip(factors, product.signs, strict=True) if sign != "/"]
-        pairs.update(combinations([name for name in names if name in CUSTOMARY], 2))
-    return {first for first, second in pairs if first != second and (second, first) in pairs}
+        factors = [f for f, sign in zip(factors, product.signs, strict=True) if sign != "/"]
+        pairs.update(combinations([f for f in factors if f.text.partition("_")[0] in CUSTOMARY], 2))
+    return {one.text.partition("_")[0] for one, other in pairs if one != other and (other, one) in pairs}
 
 
 def _has_an_operator(claim: Node, source: str) -> bool:
@@ -100,9 +111,14 @@ def is_mistyped(claim: Node, source: str, premises: list[str]) -> bool:
     names = {name.lstrip("\\") for name in _said(re.escape(IS_A_NAME), premises)}
     if any(part.kind == "constant" and part.text.lstrip("\\") in names for part in claim.walk()):
         return True
-    if OTHER_BASE in premises or _multiplies_arrays(claim, source, premises):
+    if any(OWN_SENSE in premise for premise in premises) or _multiplies_arrays(claim, source, premises):
         return True
-    unreal, random = _said(f"{_MATRIX}|{_COMPLEX}", premises), _said(_RANDOM, premises)
+    if _said(_COMPLEX, premises) & symbols(source):
+        return True
+    unreal, by_chance = (
+        _said(_MATRIX, premises),
+        random(premises) | _said(r"\\text\{ may be random", premises),
+    )
     vectors = _said(_VECTOR, [premise for premise in premises if "_" not in premise.partition(r"\in")[0]])
     if any(
         n.kind == "variable" and n.declared.kind == "number" and n.text in vectors
@@ -110,11 +126,13 @@ def is_mistyped(claim: Node, source: str, premises: list[str]) -> bool:
     ):
         return True
     has_mean = any(part.text in ("expectation", "variance", "probability") for part in claim.walk())
+    if has_mean and any(map(_DEVIATION.search, [source, *premises])):
+        return True
     if re.search(r"\\sum_.*\^\{?\\tau\b", source):  # by custom a stopping time
-        random.add(r"\tau")
+        by_chance.add(r"\tau")
     return any(
         (name in unreal and node.declared.kind == "number")
-        or (name in random and has_mean and not node.declared.random)
+        or (name in by_chance and has_mean and not node.declared.random)
         for node in Assertion(claim).symbols.values()
         if len(own := symbols(node.text)) == 1
         for name in own

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from verify.document.context.symbols import symbols
 from verify.document.judging import declared, suppositions
+from verify.document.judging.conditioning import mixes_laws
 from verify.document.judging.engines import Proved, fails, is_possible, proved
 from verify.document.judging.existence import existing, is_abstract
 from verify.document.judging.questions import Answer, Premise
@@ -182,6 +183,8 @@ class Posed:
 
     def _is_faithful(self, claim: Node, proof: Proved) -> bool:
         """The premises must be satisfiable. What is supposed or claimed must also fit what is granted."""
+        if mixes_laws([claim, *proof.used], [premise.latex for premise in self.premises]):
+            return False
         used = tuple(node for node in proof.used if not is_abstract(node))
         if not is_satisfiable(used):
             return False

@@ -71,11 +71,13 @@ def _unintroduced(posed: Posed) -> str | None:
 
 def _may_be_a_convention(claim: Node, source: str) -> bool:
     """An angle may be in degrees, and e a name. Needless brackets may make an integer part of [2.5], a rising
-    factorial of 2^(3) and a Legendre symbol of (2/7)."""
+    factorial of 2^(3) and a Legendre symbol of (2/7). 60/20/20 may be a split, and 3 x 4 a shape."""
     parts = list(claim.walk())
     if claim.kind != "relation" or all(not side.args for side in claim.args):
         return True
     if re.search(r"\[[\d./ ]+\]|\^\{\(\d+\)\}|\(\s*\\frac(\{-?\d+\}){2}\s*(\\right)?\)(?!\^)", source):
+        return True
+    if re.search(r"\d/\d+/\d|\\times.*\\ne.*\\times", source):
         return True
     return any(part.text in ("inf", "sin", "cos", "tan") for part in parts) or any(
         side.kind == "constant" for side in claim.args if not any("." in p.text for p in parts)
