@@ -110,6 +110,12 @@ We have \[\|x_{t+1} - u\|^2 \le \|y_{t+1} - u\|^2 = \|x_t - \eta g_t - u\|^2.\]
 Stopping gives \[\sum_{t=1}^\tau r_t \le \sum_{t=1}^T r_t.\]
 The Legendre symbol is \[\left(\frac{2}{7}\right) = 1.\]
 The rising factorial gives \[2^{(3)} = 24.\]
+As $q$ is idempotent, \[(1 - q)^2 = 1 - 2q + q.\]
+We have \[(a + b)^2 = a^2 + 2ab + b^2 = a^2 + b^2.\]
+We have \[\|x - y\|^2 = \|x\|^2 - 2\langle x, y \rangle + \|y\|^2 = \|x\|^2 + \|y\|^2.\]
+We have \[\|x - y\|^2 = \|x\|^2 - 2\langle x, y \rangle + \|y\|^2 \le \|x\|^2 + \|y\|^2.\]
+The split is \[60/20/20 = 600/200/200.\]
+The shapes differ, \[3 \times 4 \ne 4 \times 3.\]
 """.strip().splitlines()
 
 TRUE_UNDER_ITS_HYPOTHESES = r"""

@@ -31,6 +31,10 @@ _LIKELY = re.compile(
     r"event (\$\d+\$ )?(holds|occurs)|condition(ed|ing|al(ly)?) on \$|except on|\$ on \W*\$",
     re.I,
 )
+_SUPPOSED_LIKELY = re.compile(
+    r"(on|under) (the|this) (\w+ )?event|\b(assume|suppose|that|each),? with (high )?probability(?! one)",
+    re.I,
+)
 _CHANCE = re.compile(r"with (high )?prob|w\. ?(h\. ?)?p\b|almost surely", re.I)
 _MEAN = re.compile(r"\\math(bb|bf)\W*[EP]\b|\\Pr\b")
 
@@ -202,8 +206,7 @@ def _is_likely(fact: Fact) -> bool:
     if not (sentence := fact.sentence):
         return False
     if not fact.links:
-        return bool(
-            re.search("(on|under) (the|this) (\\w+ )?event", sentence.text, re.I) and SUPPOSES.match(fact.cue)
-        )
+        is_sure = any(clause.whole.latex == "1" for clause in sentence.clauses)
+        return bool(_SUPPOSED_LIKELY.search(sentence.text) and SUPPOSES.match(fact.cue) and not is_sure)
     earlier = [] if _MEAN.search(fact.plain) else before(sentence.block, sentence)
     return any(_LIKELY.search(other.text) for other in (sentence, *earlier))
