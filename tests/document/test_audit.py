@@ -1,5 +1,7 @@
 """Papers on which the checker once gave a wrong verdict."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.document.papers import write
@@ -167,6 +169,11 @@ def test_a_setting_or_a_repeated_claim_is_no_finding(body):
     assert not check(write(body)).findings
 
 
+@pytest.mark.parametrize("body", Path(__file__).with_name("correct.txt").read_text().splitlines())
+def test_a_step_whose_reason_is_in_words_is_no_finding(body):
+    assert not check(write(body)).findings
+
+
 @pytest.mark.parametrize("body", TRUE_UNDER_ITS_HYPOTHESES)
 def test_a_counterexample_meets_every_hypothesis(body):
     assert status(body.replace(r"\[", "\\[\n% verify: complete\n")) != "refuted"
@@ -177,6 +184,9 @@ def test_a_counterexample_meets_every_hypothesis(body):
     [
         (r"We have \[2^{32} = 4.5 \times 10^9.\]", "refuted"),
         (r"We have \[0.5 + 0.25 = 0.95.\]", "refuted"),
+        (r"Let $a, b > 0$. Then \[a + b \le 2\sqrt{ab}.\]", "suspect"),
+        (r"We have \[x^2 - 2x + 1 \le 0.\]", "suspect"),
+        (r"Let $\eta = 1/\sqrt{T}$. Then \[\frac{1}{\eta} + \eta T = \sqrt{T}.\]", "suspect"),
         (r"We have \[x^2 \le x \quad (0 \le x \le 1).\]", "proved"),
         (r"Suppose $a_t \le 1$ for $t = 1, \dots, T$. Then \[\sum_{t=1}^T a_t \le T.\]", "proved"),
         (r"Suppose $a_t \le 1$ for all $t \in [T]$. Then \[\sum_{t=1}^T a_t \le T.\]", "proved"),

@@ -24,9 +24,14 @@ _OTHER_PROJECTION = re.compile(
     r"projection\b.*\b(in|with respect to|under|w\.r\.t\.?) (the |an? )?(?!Euclid)(\S+ )?(norm|diverg|metric)"
 )
 _CONSTRAINED = re.compile(
-    r"feasible|(?<!un)constrain|projection|function (on|over) (an? |the |\$)|"
-    r"(minimi|maximi|optimi|ERM)\w* (\S+ ){0,3}(over|on|within|among) (an?|the)\b"
+    r"feasible|(?<!un)constrain|project(ion|ed)|function (on|over) (an? |the |\$)|"
+    r"(minimi|maximi|optimi|ERM)\w* (\S+ ){0,8}(over|on|within|among) (an?|the)\b"
 )
+_OPTIMISED_OVER = re.compile(r"\b[Ww]e (?:\w+ ){0,2}(?:minimi|maximi|optimi)\w* (?:\S+ ){0,8}over \$(\d+)\$")
+_ENTRYWISE = re.compile(
+    r"^(?=.*\b(operations?|division|root)s?\b).*\b(element|entry|coordinate|component)[- ]?wise"
+)
+_ROOT_OF_A_VECTOR = r"\\sqrt\W*(\\(hat|tilde|bar|mathbf|boldsymbol)\W*)*[gGhsuvV]|(/|\}\{)\s*[vV](?![a-z])"
 _LIMITED_OPTIMUM = re.compile(r"\\(?:min|max)_\\?\w+\\in(?!\\mathbbR).*?(\\?[a-zA-Z])(?:_\w)?\(")
 _UNCONSTRAINED_OPTIMUM = re.compile(r"arg\W*(?:min|max)_\w\\?\w*(\w)(?:_\w)?\(\w\)$")
 
@@ -49,6 +54,8 @@ class Conventions:
                 self._own_senses[paper.top]["[n]"] = r"\\in\s*(\\left)?\[[^,\]]*\]"
             if _OTHER_PROJECTION.search(sentence.text):
                 self._own_senses[section][r"\Pi"] = r"\\Pi|[Pp]roj"
+            if _ENTRYWISE.search(sentence.text):
+                self._own_senses[paper.top][r"\div"] = _ROOT_OF_A_VECTOR
             self._constrained[section].update(f for one in said for f in _LIMITED_OPTIMUM.findall(one))
             self._constrained[section].update([""] * _limits_a_domain(sentence))
         self._names: set[tuple[Block, str]] = {
@@ -108,6 +115,8 @@ def _gives_a_base(sentence: Sentence) -> bool:
 
 
 def _limits_a_domain(sentence: Sentence) -> bool:
-    domains = (re.search(r":(.*?)\\to", formula) for formula in _formulas(sentence))
-    is_limited = any(d and not re.fullmatch(r"\\mathbbR(\^\w)?", d[1]) for d in domains)
+    said = _formulas(sentence)
+    domains = [domain for formula in said for domain in re.findall(r":(.*?)\\to", formula)[:1]]
+    domains += [said[int(number)].split(r"\in")[-1] for number in _OPTIMISED_OVER.findall(sentence.text)]
+    is_limited = any(not re.fullmatch(r"\\mathbbR(\^\w)?", domain) for domain in domains)
     return is_limited or bool(_CONSTRAINED.search(sentence.text))

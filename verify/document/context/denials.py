@@ -2,7 +2,7 @@
 
 import re
 
-from verify.document.context.records import Fact, Link
+from verify.document.context.records import Fact, Link, before
 from verify.document.context.symbols import symbols
 from verify.document.source.paper import Block, Paper, Sentence
 
@@ -18,6 +18,14 @@ _DENIAL = re.compile(
     r"\b(small|large) enough|sufficiently (small|large)|\bfor (small|large)\b|"
     r"\bbase[- ][$\d]",
     re.I,
+)
+_EQUATES = re.compile(  # words that stand for an equation
+    r"idempoten|indicator|Bernoulli|exchangeab|ghost|(same|identical)(ly)? (distribut|law)|fixed.point|"
+    r"Bellman (\w+ )?equation|\b(is|are) constant\b"
+)
+_GENERIC = re.compile(
+    r"line to line|generic (\w+ )?constant|[Aa]bsorb\w* .*constant|"
+    r"constants?\b.*\b(change|differ|vary)\w* (\w+ ){1,2}(occurrence|appearance|line|place|instance)"
 )
 _SINCE = re.compile(r"\b(?:[Ss]ince|[Aa]s|[Bb]ecause) \$(\d+)\$ (?:and \$\d+\$ )?(?:is|are)\b")
 _CONSTANT = re.compile(r"(?<![\\a-zA-Z])e(?![a-zA-Z^])|\\pi\b")  # which a paper may use as a name
@@ -39,11 +47,20 @@ def modular_blocks(paper: Paper) -> set[Block]:
     return {sentence.block for sentence in paper.sentences if _is_modular(sentence)}
 
 
+def generic_constants(sentence: Sentence) -> set[str]:
+    """The letters that it allows to change from line to line."""
+    if not _GENERIC.search(sentence.text):
+        return set()
+    inline = [clause for clause in sentence.clauses if not clause.formula.display]
+    return {"c", "C"}.union(*[symbols(clause.sides[0].latex) for clause in inline])
+
+
 def rests_on_words(link: Link, facts: list[Fact]) -> bool:
     """Whether its reason is a property that no fact expresses, as in "since $P$ is a projection"."""
     known = {fact.clause for fact in facts if not re.search("may be|no real", fact.latex)}
     described = (link.sentence.clauses[int(number)] for number in _SINCE.findall(link.sentence.text))
-    return "idempoten" in link.sentence.text or any(
+    passage = [link.sentence, *before(link.sentence.block, link.sentence)[:1]]
+    return any(_EQUATES.search(sentence.text) for sentence in passage) or any(
         clause not in known and symbols(clause.whole.latex) & symbols(link.latex) for clause in described
     )
 

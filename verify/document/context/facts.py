@@ -141,7 +141,7 @@ def descriptions(sentence: Sentence, parts: list[Part]) -> Iterator[Fact]:
     for clause, latex in (*described(sentence), *classified(sentence)):
         role = "hypothesis" if "may be" in latex else roles.get(clause, "mention")  # a doubt does no harm
         if role != "mention":
-            about = named(clause.sides[0].latex.split(":")[0])
+            about = named(clause.sides[0].latex.split(":")[0]) or named(latex.partition(r" \text")[0])
             fact = Fact(latex, clause.formula.first, sentence, role, about=about, clause=clause)
             if role == "claim":
                 is_stated = sentence.block.kind == "claim" and is_asserted(clause, sentence)

@@ -4,7 +4,13 @@ import re
 from collections import defaultdict
 
 from verify.document.context.conditions import carried, conditions_of, opening_ranges
-from verify.document.context.denials import has_own_sense, is_denied, modular_blocks, rests_on_words
+from verify.document.context.denials import (
+    generic_constants,
+    has_own_sense,
+    is_denied,
+    modular_blocks,
+    rests_on_words,
+)
 from verify.document.context.facts import descriptions, facts_of, mark_conclusions
 from verify.document.context.records import Account, Link, enclosing
 from verify.document.context.symbols import squeezed, subject, symbols
@@ -24,7 +30,9 @@ def account_of(paper: Paper) -> Account:
     account, known, defined = Account(), set[str](), defaultdict[Block, set[str]](set)
     last_side, named, modular = Excerpt([]), set[str](), modular_blocks(paper)
     ranges: dict[tuple[Block, int], list[Part]] = {}  # those that may reach a sentence
+    generic = set[str]()
     for sentence in paper.sentences:
+        generic |= generic_constants(sentence)
         if not sentence.clauses:
             continue
         in_chapter, denied = defined[enclosing(sentence.block, level=0)], is_denied(sentence, paper)
@@ -48,7 +56,7 @@ def account_of(paper: Paper) -> Account:
                 last_side = links[-1].right
         facts += descriptions(sentence, parts)
         for link in (link for part in parts for link in account.links_of[part.clause]):
-            link.is_denied |= rests_on_words(link, facts)
+            link.is_denied |= rests_on_words(link, facts) or not generic.isdisjoint(symbols(link.latex))
         cues = {part.clause: part.cue for part in parts}
         for fact in facts:
             fact.cue = cues.get(fact.clause, "") if fact.clause else ""

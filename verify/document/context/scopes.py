@@ -31,11 +31,9 @@ _LIKELY = re.compile(
     r"event (\$\d+\$ )?(holds|occurs)|condition(ed|ing|al(ly)?) on \$|except on|\$ on \W*\$",
     re.I,
 )
-_SUPPOSED_LIKELY = re.compile(
-    r"(on|under) (the|this) (\w+ )?event|\b(assume|suppose|that|each),? with (high )?probability(?! one)",
-    re.I,
-)
-_CHANCE = re.compile(r"with (high )?prob|w\. ?(h\. ?)?p\b|almost surely", re.I)
+_ON_AN_EVENT = re.compile(r"(on|under) (the|this) (\w+ )?event", re.I)
+_RISK = re.compile(r"with (high )?probability(?! one)|w\. ?(h\. ?)?p\b", re.I)
+_CHANCE = re.compile(rf"{_RISK.pattern}|probability one|almost surely", re.I)
 _MEAN = re.compile(r"\\math(bb|bf)\W*[EP]\b|\\Pr\b")
 
 
@@ -65,9 +63,24 @@ class Scopes:
         chances = _CHANCE.findall(sentence.text)
         if chances or _MEAN.search(link.latex):  # a likely event says nothing of a mean, or of another event
             sure = [] if chances[1:] or re.search(r"w\. ?h\. ?p\. [A-Z]|\beach with", sentence.text) else own
-            near, cited = ([f for f in facts if f in sure or not _is_likely(f)] for facts in (near, cited))
+            near, cited = (
+                [f for f in facts if f in sure or not self._is_likely(f)] for facts in (near, cited)
+            )
         count = sum(fact in own for fact in near)
         return list(dict.fromkeys([*near[:count], *cited, *near[count:]]))
+
+    def _is_likely(self, fact: Fact) -> bool:
+        """Whether it may hold on an event only, as its sentence says or, for a claim, an earlier one."""
+        if not (sentence := fact.sentence):
+            return False
+        if fact.links:
+            earlier = [] if _MEAN.search(fact.plain) else before(sentence.block, sentence)
+            return any(_LIKELY.search(other.text) for other in (sentence, *earlier))
+        if _ON_AN_EVENT.search(sentence.text) and SUPPOSES.match(fact.cue):
+            return True
+        is_about_a_claim = any(other.links for other in self._facts([sentence]))
+        is_sure = fact.is_naming or fact.is_type or any(c.whole.latex == "1" for c in sentence.clauses)
+        return bool(_RISK.search(sentence.text)) and not (is_about_a_claim or is_sure)
 
     def conceivable(self, link: Link) -> list[Fact]:
         """Everything granted in and around the link's block, in force or not, the nearest first."""
@@ -199,14 +212,3 @@ def _is_addition(fact: Fact) -> bool:
     """Whether a lemma, having made one claim, supposes it for the sake of another."""
     is_added = fact.sentence and _ADDS.search(fact.sentence.text) and fact.role == "hypothesis"
     return bool(is_added and not fact.is_type and not re.match("let|where|defin|denot", fact.cue))
-
-
-def _is_likely(fact: Fact) -> bool:
-    """Whether it may hold on an event only: its sentence says so, or it is claimed after one that does."""
-    if not (sentence := fact.sentence):
-        return False
-    if not fact.links:
-        is_sure = any(clause.whole.latex == "1" for clause in sentence.clauses)
-        return bool(_SUPPOSED_LIKELY.search(sentence.text) and SUPPOSES.match(fact.cue) and not is_sure)
-    earlier = [] if _MEAN.search(fact.plain) else before(sentence.block, sentence)
-    return any(_LIKELY.search(other.text) for other in (sentence, *earlier))

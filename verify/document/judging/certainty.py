@@ -4,16 +4,20 @@ Most links that fail only lack a hypothesis, and many of those are mended by som
 be one that no hypothesis could stand in for.
 """
 
+from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import permutations
 
 from verify.document.judging.edits import is_symbol
 from verify.document.judging.neighbours import Neighbour
 from verify.document.judging.posing import Posed
 from verify.document.judging.questions import Question
 from verify.document.judging.repairs import Repair
+from verify.document.judging.suppositions import ANY_REAL
 from verify.formula.latex.printing import latex
 from verify.formula.operations import MEANS
-from verify.formula.tree import Node
+from verify.formula.tree import NUMBER, Node
+from verify.prover.kernel.statements.trees import is_binder
 
 RARELY = 0.2  # a share of the instances
 WEAK = 0.45  # the certainty when an inequality is sharp after the edit, and nothing else speaks for it
@@ -65,8 +69,10 @@ def certainty(case: Case, question: Question, posed: Posed) -> float:
     sets = is_symbol(claim.args[1]) or is_symbol(claim.args[0]) or claim.args[0].kind == "apply"
     if question.inline and (not is_equation or sets or (repair.erases and not case.is_backed)):
         return 0  # it may be a condition, set a parameter, or state how two things are related
+    if kind == "relation" and is_equation:
+        return 0.5 * (claim.args[0].free == claim.args[1].free and not _may_telescope(claim))
     if kind == "relation":
-        return 0.5 * (claim.args[0].free == claim.args[1].free) if is_equation else 0.65 * is_rare
+        return 0.65 * (is_rare and not _is_tuned(claim))
     if not case.is_backed and _has_an_excuse(case, posed.reading.opaque):
         return 0
     doubt = 0.15 * case.breaks + 0.1 * (kind not in _NUMERIC) + 0.1 * repair.erases - 0.05 * case.echo
@@ -79,6 +85,21 @@ def certainty(case: Case, question: Question, posed: Posed) -> float:
         return (0.65 if repair.is_sharp else 0.6 * (kind in _ARITHMETIC)) * (1 - doubt)
     is_telling = kind in _NUMERIC or kind.endswith("factor") or bool(repair.touches - claim.free)
     return (WEAK - doubt) * (repair.is_sharp and is_telling and posed.is_whole and not posed.is_repeated)
+
+
+def _is_tuned(claim: Node) -> bool:
+    """Whether one side trades off a parameter that the other lacks. It may have its best value."""
+    return any(
+        count > 1 and part.declared == NUMBER and part.text in side.free - other.free - ANY_REAL
+        for side, other in permutations(claim.args)
+        for part, count in Counter(part for part in side.walk() if part.kind == "variable").items()
+    )
+
+
+def _may_telescope(claim: Node) -> bool:
+    """Whether a sum has a term such as x_{t-1}, which may be zero at one end by convention."""
+    terms = [term for part in claim.walk() if is_binder(part, "sum") for term in part.args[2].walk()]
+    return any(term.kind == "indexed" and any(index.kind == "sum" for index in term.args) for term in terms)
 
 
 def _only_drops_terms(claim: Node) -> bool:

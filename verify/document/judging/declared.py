@@ -17,6 +17,7 @@ _VECTOR = r"\\in\W*\\mathbb\W*R\}*\^\{?[a-zA-Z2-9]\}?\s*$"
 _RANDOM = r"\\sim\b|\\text\{ is a random"
 _EVENT = r"\\text\{ may be an event|=\s*(?:\\left)?\\\{"
 _DEVIATION = re.compile(r"N\W*\([^,()]*,\s*\\sigma(_\w)?\s*(\\right)?\)")  # or is it the variance?
+_ROOT = re.compile(r"^\{\\sqrt \{(.*)\}\}$")  # one that was not understood
 _COMPLEX = r"\\in\W*\\mathbb\W*[CFH]\b"
 _SIGNED = (
     r"\\in\W*\\mathbb\W*[RZ]\}*\s*$|\\in\s*(?:\\left)?\s*(?:[\[(]|\\\{)\s*(?:-|\\pm)|\\ne\b|(?:<|\\le)\s*(?:0\s*$|-)|"
@@ -121,10 +122,11 @@ def is_mistyped(claim: Node, source: str, premises: list[str]) -> bool:
     )
     vectors = _said(_VECTOR, [premise for premise in premises if "_" not in premise.partition(r"\in")[0]])
     if any(
-        n.kind == "variable" and n.declared.kind == "number" and n.text in vectors
+        n.kind == "variable" and n.declared.kind == "number" and _ROOT.sub(r"\1", n.text) in vectors
         for n in Assertion(claim).symbols.values()
     ):
         return True
+    nonlinear = _said(r"\\text\{ may be nonlinear", premises)
     has_mean = any(part.text in ("expectation", "variance", "probability") for part in claim.walk())
     if has_mean and any(map(_DEVIATION.search, [source, *premises])):
         return True
@@ -132,8 +134,9 @@ def is_mistyped(claim: Node, source: str, premises: list[str]) -> bool:
         by_chance.add(r"\tau")
     return any(
         (name in unreal and node.declared.kind == "number")
+        or (name in nonlinear and node.declared.kind != "function")
         or (name in by_chance and has_mean and not node.declared.random)
         for node in Assertion(claim).symbols.values()
-        if len(own := symbols(node.text)) == 1
+        if len(own := symbols(re.sub(r"_[A-Z]$", "", node.text))) == 1
         for name in own
     )

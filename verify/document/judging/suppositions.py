@@ -12,7 +12,7 @@ from verify.prover.kernel.statements.trees import is_call
 ZERO, ONE = number(0), number(1)
 DEFINED = r"\text{both sides are defined}"
 # Letters that stand for any real number. The others, as divisors, are taken for positive parameters.
-_SIGNED = frozenset("abfguvwxyzXYZ")
+ANY_REAL = frozenset("abfguvwxyzXYZ")
 _POSITIVE_BY_CUSTOM = frozenset([r"\eta", r"\epsilon", r"\varepsilon", r"\delta", *"dmnKLNT"])
 
 
@@ -80,7 +80,7 @@ def _needs(node: Node, of_parameters: bool) -> Iterator[Node]:
     for part, sign in _restricted(node):
         if of_parameters:
             parameters = [
-                f for f in _factors(part) if (f is part and sign == ">") or f.text.rstrip("_") not in _SIGNED
+                f for f in _factors(part) if (f is part and sign == ">") or f.text.rstrip("_") not in ANY_REAL
             ]
             yield from (relation(factor, ">", ZERO) for factor in parameters)
         elif _is_number(part):
